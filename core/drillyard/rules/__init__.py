@@ -1,0 +1,1 @@
+"""The games' rules, as functions that neither roll nor save."""

@@ -1,0 +1,1 @@
+"""GURPS, third and fourth edition."""

@@ -1,0 +1,161 @@
+"""A character's level in a skill, and the price of the next one."""
+
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from drillyard.rules.gurps.costs import CostTable, cost_table, first_level
+from drillyard.rules.learner import Learner
+from drillyard.rules.model import ZERO, Character, Definition, Skill
+from drillyard.rules.values import HIGHEST_LEVEL
+from drillyard.rules.wording import fold
+
+ATTRIBUTES = {"gurps3": ("ST", "DX", "IQ", "HT"), "gurps4": ("ST", "DX", "IQ", "HT", "Will", "Per")}
+USUAL_ATTRIBUTE = 10
+HIGHEST_DEFAULTING_ATTRIBUTE = 20
+EIDETIC_MULTIPLIER = (1, 2, 4)
+LEAST_POINTS = Decimal("0.25")
+LEAST_SPELL_POINTS = Decimal(1)
+
+
+class Scale(NamedTuple):
+    """How one character's points turn into levels of one skill."""
+
+    first: int
+    table: CostTable
+    least: Decimal
+    multiplier: int
+    credit: Decimal
+
+    def level_for(self, points: Decimal) -> int | None:
+        step = self.table.step(points * self.multiplier + self.credit)
+        return self.first + step if points >= self.least and step >= 0 else None
+
+    def points_for(self, level: int) -> Decimal:
+        return max(self.least, (self.table.cost(level - self.first) - self.credit) / self.multiplier)
+
+
+class Standing(NamedTuple):
+    level: int | None
+    default: int | None
+    scale: Scale | None  # None for a maneuver whose skill he does not know.
+    next_level: int | None
+    price: Decimal
+
+
+def attribute(character: Character, name: str) -> int:
+    if name in ("Will", "Per") and name not in character.attributes:
+        name = "IQ"
+    return int(character.attributes.get(name, USUAL_ATTRIBUTE))
+
+
+def controlling_attribute(character: Character, definition: Definition) -> int:
+    value = attribute(character, definition.attribute)
+    if definition.kind == "spell":
+        value += character.magery + (character.eidetic if character.system == "gurps3" else 0)
+    return value
+
+
+def standing(learner: Learner) -> Standing:
+    return _standing_in(learner, learner.skill, learner.definition, own_points_only=False)
+
+
+def _standing_in(learner: Learner, skill: Skill, definition: Definition, own_points_only: bool) -> Standing:
+    student = learner.student
+    from_attribute = from_skill = None
+    for default in definition.defaults:
+        if default.source in ATTRIBUTES[student.system] or default.source in student.attributes:
+            value = min(attribute(student, default.source), HIGHEST_DEFAULTING_ATTRIBUTE) + default.penalty
+            from_attribute = _highest(from_attribute, value)
+        elif not own_points_only and (source := student.skills.get(fold(default.source))) and source.points:
+            bought = _bought_level(learner, source, with_bonus=definition.kind == "maneuver")
+            from_skill = _highest(from_skill, None if bought is None else bought + default.penalty)
+    return _work_out(
+        definition,
+        controlling_attribute(student, definition),
+        from_attribute,
+        from_skill,
+        student.eidetic,
+        skill.points,
+        None if own_points_only else skill.relative,
+        skill.bonus + skill.talent,
+        skill.credit,
+    )
+
+
+def _bought_level(learner: Learner, skill: Skill, with_bonus: bool) -> int | None:
+    """What a skill's own points buy: the level that another skill's default counts from."""
+    definition = skill.definition or learner.system.require_definition(learner.world, skill.name)
+    scale = _standing_in(learner, skill, definition, own_points_only=True).scale
+    level = scale.level_for(skill.points) if scale else None
+    return level if level is None or with_bonus else level - skill.bonus - skill.talent
+
+
+@lru_cache(maxsize=16_384)
+def _work_out(
+    definition: Definition,
+    controlling: int,
+    from_attribute: int | None,
+    from_skill: int | None,
+    eidetic: int,
+    points: Decimal,
+    relative: int | None,
+    bonus: int,
+    credit: Decimal,
+) -> Standing:
+    table = cost_table(definition)
+    default = _highest(from_attribute, from_skill)
+    if definition.kind != "maneuver":
+        first = first_level(definition, controlling)
+        if from_skill is not None and from_skill >= first:
+            credit = max(credit, table.cost(from_skill - first))
+    elif default is None:
+        return Standing(None, None, None, None, ZERO)
+    else:
+        first = default + 1
+    spell = definition.kind == "spell"
+    multiplied = definition.system == "gurps3" and not definition.physical and not spell
+    scale = Scale(
+        first + bonus,
+        table,
+        LEAST_SPELL_POINTS if spell or definition.system == "gurps4" else LEAST_POINTS,
+        EIDETIC_MULTIPLIER[eidetic] if multiplied else 1,
+        credit,
+    )
+    default = None if default is None else default + bonus
+    level = _highest(scale.level_for(points), default, None if relative is None else scale.first + relative)
+    if level is not None and level >= HIGHEST_LEVEL:
+        return Standing(level, default, scale, None, ZERO)
+    needed = scale.points_for(scale.first if level is None else max(scale.first, level + 1))
+    return Standing(level, default, scale, scale.level_for(needed), needed - points)
+
+
+def _highest(*levels: int | None) -> int | None:
+    return max((level for level in levels if level is not None), default=None)
+
+
+def level_in_play(learner: Learner) -> int | None:
+    """His own level, or a drilled one while that is higher."""
+    drill = learner.drill
+    drilled = drill.level if drill and drill.skill == fold(learner.skill.name) else None
+    return _highest(standing(learner).level, drilled)
+
+
+def set_points(learner: Learner, points: Decimal) -> None:
+    """Coming to know a skill lifts its block, and ends whatever led to a first purchase."""
+    learner.change_skill(points=points)
+    if points:
+        rights = tuple(right for right in learner.skill.rights if right.kind == "level")
+        learner.change_skill(relative=None, blocked=False, rights=rights, schooling=(), tried=0)
+
+
+def gain_points(learner: Learner, points: Decimal) -> None:
+    set_points(learner, learner.skill.points + points)
+
+
+def why_no_next_level(learner: Learner) -> str:
+    name = learner.skill.name
+    if standing(learner).scale:
+        return f"{name} cannot rise above {HIGHEST_LEVEL}."
+    bases = " or ".join(default.source for default in learner.definition.defaults)
+    return f"{name} is a maneuver, and {learner.student.name} must first know {bases}."

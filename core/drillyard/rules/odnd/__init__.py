@@ -1,0 +1,1 @@
+"""OD&D, after Liber Zero."""

@@ -1,0 +1,45 @@
+"""How names, numbers and lists are written and compared."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+
+# Controls, line separators, lone surrogates and the marks that reverse the direction of text.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@lru_cache(maxsize=16_384)
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return " ".join(unicodedata.normalize("NFC", name).replace("’", "'").casefold().split())
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub("\ufffd", text)
+
+
+def number(amount: Decimal | int) -> str:
+    return f"{Decimal(amount).normalize() + 0:f}"
+
+
+def coins(amount: Decimal | int) -> str:
+    places = max(2, len(number(amount).partition(".")[2])) if amount % 1 else 0
+    return f"{'-' if amount < 0 else ''}${abs(amount):,.{places}f}"
+
+
+def count(amount: Decimal | int, noun: str) -> str:
+    return f"{number(amount)} {noun}{'' if amount and -1 <= amount <= 1 else 's'}"
+
+
+def percent(chance: float) -> str:
+    """A chance, never rounded to a certainty that it is not."""
+    if 1e-9 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 - 1e-9 else f"{chance:.0%}"
+
+
+def listing(words: Iterable[str], last: str = "and") -> str:
+    *most, final = list(words) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final

@@ -1,0 +1,36 @@
+"""What a campaign adds to the published rules: house rules, and its own skills."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from drillyard.rules.model import Definition
+from drillyard.rules.params import Param
+from drillyard.rules.values import Kind
+
+T = TypeVar("T")
+
+HOUSE_RULES: dict[str, Param[Any]] = {}
+
+
+def house_rule(name: str, kind: Kind[T], default: object, help: str) -> Param[T]:
+    """Declare a value that the GM can change, beside the rule that uses it."""
+    HOUSE_RULES[name] = rule = Param(name, kind, help, str(default))
+    return rule
+
+
+class World:
+    def __init__(self, house_rules: Mapping[str, str], definitions: Mapping[str, Definition]) -> None:
+        self.house_rules = house_rules
+        self.definitions = definitions
+        self._read: dict[tuple[Param[Any], str], Any] = {}
+
+    def rule(self, rule: Param[T]) -> T:
+        return self.read(rule, self.house_rules.get(rule.name, rule.default))
+
+    def read(self, param: Param[T], text: str) -> T:
+        """Parse a saved setting once, however many days ask for it."""
+        try:
+            value: T = self._read[param, text]
+        except KeyError:
+            value = self._read[param, text] = param.read(text)
+        return value
