@@ -1,0 +1,52 @@
+"""Reading the ledger."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from drillyard.campaign.ledger import run_until
+from drillyard.campaign.records import Entry
+from drillyard.campaign.view import View
+from drillyard.rules.wording import coins, count
+
+
+def open_runs(view: View) -> list[Entry]:
+    """Daily amounts that are still running, as far as today."""
+    return [run_until(run, view.day) for _, run in sorted(view.book.state.runs.items())]
+
+
+def entries(view: View, character: str | None = None) -> Iterator[Entry]:
+    """Each line that this actor may see, in the order in which they were completed."""
+    for stretch in view.book.entries.stretches(range(view.book.mark.entries)):
+        yield from (entry for entry in stretch.records if admits(view, entry, character))
+        if stretch.damage:
+            yield Entry(
+                -1, "", "money", Decimal(0), f"{count(len(stretch.places), 'line')} lost. {stretch.damage}"
+            )
+    yield from (entry for entry in open_runs(view) if admits(view, entry, character))
+
+
+def admits(view: View, entry: Entry, character: str | None) -> bool:
+    return character in (None, entry.character) and view.campaign.sees(entry.character)
+
+
+def total(entry: Entry) -> Decimal:
+    return entry.amount * entry.days
+
+
+def span(entry: Entry) -> str:
+    return (
+        "?"
+        if entry.day < 0
+        else f"{entry.day}-{entry.day + entry.days - 1}"
+        if entry.days > 1
+        else str(entry.day)
+    )
+
+
+def purpose(entry: Entry) -> str:
+    return f"{entry.what}, {entry.days} days at {coins(abs(entry.amount))}" if entry.days > 1 else entry.what
+
+
+def signed(entry: Entry) -> str:
+    amount = total(entry)
+    return "+" * (amount > 0) + (coins(amount) if entry.currency == "money" else count(amount, "point"))

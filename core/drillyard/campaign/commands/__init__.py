@@ -1,0 +1,1 @@
+"""The commands that change a campaign, each as one step of undo."""

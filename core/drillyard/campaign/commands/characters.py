@@ -1,0 +1,201 @@
+"""Adding, correcting and removing characters."""
+
+import dataclasses
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from drillyard.campaign import ledger
+from drillyard.campaign.campaign import Campaign
+from drillyard.campaign.commands.common import PARTY, SYSTEM, WHO, for_each, party
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.hours import FREE_HOURS
+from drillyard.campaign.keeping import end_training
+from drillyard.campaign.language import Hotkey, command
+from drillyard.rules.errors import Misunderstood, Refusal
+from drillyard.rules.model import Character
+from drillyard.rules.params import Given, Param, name_param
+from drillyard.rules.registry import METHODS, SYSTEMS
+from drillyard.rules.values import DAYS, MOST_MONEY, NAME, PRICE, TEXT, YES_NO, Amount, Choice, OrNone
+from drillyard.rules.wording import count, fold
+from drillyard.rules.world import World
+
+NEW_NAME = name_param("NAME", NAME, "What the character is called.")
+RENAME = Param("name", NAME, "A new name.")
+MONEY = Param("money", OrNone(Amount(-MOST_MONEY, MOST_MONEY)), "The purse. With none, he can always pay.")
+POINTS = Param("points", Amount(-10_000, 10_000), "Unspent character points.")
+STATUS = Param("status", Choice(*FREE_HOURS), "What fills his days, and so how many hours are free.")
+LASTS = Param("for", OrNone(DAYS, "ever"), "Days after which the status ends by itself.", "ever")
+PLAIN_FIELDS: tuple[Param[Any], ...] = (
+    Param("player", NAME, "Who plays him. Remote players see only characters that have a player."),
+    Param(
+        "dice",
+        Choice("auto", "player", "table"),
+        "auto: the app rolls. player or table: days wait for his roll.",
+    ),
+    Param("wounded", YES_NO, "Wounded or sick."),
+    Param("wage", PRICE, "Earned each day with the status job."),
+    Param("upkeep", PRICE, "Spent each day."),
+    Param("npc", YES_NO, "Left out of all, and of reports."),
+    Param("background", TEXT, "A description of his background."),
+)
+TRAITS = tuple({param.name: param for system in SYSTEMS.values() for param in system.traits}.values())
+FIELDS: tuple[Param[Any], ...] = (MONEY, POINTS, STATUS, LASTS, *PLAIN_FIELDS)
+
+
+def reserved_names() -> set[str]:
+    teachers = (word for method in METHODS for word in method.hired_teachers(World({}, {})))
+    return {"all", "self", *map(fold, teachers)}
+
+
+def check_name(draft: Draft, name: str, own_id: str = "") -> None:
+    if not name or fold(name) in reserved_names() or "=" in name:
+        raise Refusal(
+            f'"{name}" cannot be a name: it is empty, has an = in it, or is a word of the commands.'
+        )
+    if (other := draft.look_up(name)) and other.id != own_id:
+        raise Refusal(f"There is already a character called {other.name}.")
+
+
+def enrol(draft: Draft, name: str, system: str) -> Character:
+    """Put a blank character on the roster. His id is his first name, so his dice depend on nobody else."""
+    check_name(draft, name)
+    stem = identity = fold(name).replace("/", "-")
+    while (
+        identity in draft.state.characters or identity in draft.state.departed or identity in reserved_names()
+    ):
+        identity = f"{stem}-{draft.next_place()}"
+    draft.put_character(character := Character(identity, name, system, draft.next_place()))
+    return character
+
+
+def fields_of(campaign: Campaign, character: Character) -> Iterator[Param[Any]]:
+    """The keys that apply to a character, each at its present value."""
+    system = SYSTEMS[character.system]
+    yield from system.attribute_keys(campaign.world, character)
+    for param in (*FIELDS, *system.traits):
+        if param is LASTS:
+            yield LASTS.at(character.status_ends and character.status_ends - campaign.state.day)
+        else:
+            yield param.at(getattr(character, param.name))
+
+
+def apply_fields(draft: Draft, character: Character, given: Given, what: str) -> str:
+    """Set whichever fields and attributes are given, and say what they now are."""
+    system = SYSTEMS[character.system]
+    attributes = system.attribute_keys(draft.world, character)
+    for key, text in given.without([*FIELDS, *TRAITS, RENAME, SYSTEM, *attributes]).texts.items():
+        if made_up := system.new_attribute(draft.world, key, text):
+            attributes.append(made_up)
+    params = [*attributes, *FIELDS, *system.traits]
+    given.without([RENAME, SYSTEM]).allow_only(params, f"A {system.title} character")
+    values = given.values(params)
+
+    changes = given.values([*PLAIN_FIELDS, *system.traits]) | _status_changes(draft, character, given)
+    if levels := given.values(attributes):
+        changes["attributes"] = character.attributes | levels
+    draft.put_character(replace(character, **changes))
+    if MONEY in given:
+        ledger.set_purse(draft, character.id, given[MONEY], what)
+    if POINTS in given:
+        ledger.move(draft, character.id, "points", given[POINTS] - character.points, what)
+    said = (f"{p.name} {p.kind.show(values[p.name]) or 'none'}" for p in params if p in given)
+    return ", ".join(said).rstrip(".")
+
+
+def _status_changes(draft: Draft, character: Character, given: Given) -> dict[str, Any]:
+    if STATUS not in given and LASTS not in given:
+        return {}
+    status, days = given.get(STATUS) or character.status, given[LASTS]
+    if days is None:
+        return {"status": status, "status_ends": None, "status_after": "free"}
+    after = (
+        character.status_after if character.status_ends or status == character.status else character.status
+    )
+    return {"status": status, "status_ends": draft.state.day + days, "status_after": after}
+
+
+def _add_keys(campaign: Campaign, given: Given) -> Iterator[Param[Any]]:
+    yield SYSTEM.at(campaign.state.system)
+    yield from fields_of(campaign, Character("", "", given.get(SYSTEM) or campaign.state.system))
+
+
+@command(
+    "add",
+    "Add a character. Attributes are keys too, such as IQ=12 or Strength=Great.",
+    names=(NEW_NAME,),
+    keys=(SYSTEM, *FIELDS, *TRAITS),
+    tailor=_add_keys,
+    hotkeys=(Hotkey("a", "roster", "Add"),),
+)
+def add(draft: Draft, given: Given) -> None:
+    if RENAME in given:
+        raise Misunderstood("add takes the name first, as in: add Fred IQ=12")
+    character = enrol(draft, given[NEW_NAME], given.get(SYSTEM) or draft.state.system)
+    fields = apply_fields(draft, character, given, "Opening balance")
+    draft.log(
+        "change",
+        f"Joins the roster ({SYSTEMS[character.system].title}){': ' * bool(fields)}{fields}.",
+        character.id,
+    )
+
+
+def _set_keys(campaign: Campaign, given: Given) -> list[Param[Any]]:
+    first, *others = party(campaign, given)
+    if not others:
+        return [*fields_of(campaign, first), RENAME.at(first.name)]
+    # A value that the party does not share is shown as blank, so that choosing any sets it for all.
+    values = {(p.name, p.default) for p in fields_of(campaign, first)}
+    values = values.intersection(*({(p.name, p.default) for p in fields_of(campaign, c)} for c in others))
+    shared = dict(values)
+    return [dataclasses.replace(param, default=shared.get(param.name, "")) for param in FIELDS]
+
+
+@command(
+    "set",
+    "Correct a character's attributes, purse, status or name.",
+    names=(PARTY,),
+    keys=(*FIELDS, *TRAITS, RENAME),
+    tailor=_set_keys,
+    hotkeys=(Hotkey("e", "roster", "Edit"), Hotkey("t", "", "Status", focus="status")),
+)
+def set_(draft: Draft, given: Given) -> None:
+    if SYSTEM in given:
+        raise Refusal("A character's system cannot change. Add a new character instead.")
+    if not given.without([]).texts:
+        raise Misunderstood("set needs something to change, as in: set Fred status=job")
+    if RENAME in given and party(draft, given)[1:]:
+        raise Refusal("Only one character can be renamed at a time.")
+
+    def correct(character: Character) -> None:
+        if RENAME in given:
+            check_name(draft, given[RENAME], character.id)
+        if fields := apply_fields(draft, character, given, "Correction"):
+            draft.log("change", f"Now has {fields}.", character.id)
+        if RENAME in given:
+            draft.change_character(character.id, name=given[RENAME])
+            draft.log("change", f"Was called {character.name}.", character.id)
+
+    for_each(draft, given, correct)
+
+
+@command(
+    "remove",
+    "Take a character off the roster and stop his trainings. The log keeps his name.",
+    names=(WHO,),
+    hotkeys=(Hotkey("x", "roster", "Remove"),),
+)
+def remove(draft: Draft, given: Given) -> None:
+    state, character = draft.state, draft.character(given[WHO])
+    for training in draft.trainings_of(character):
+        end_training(draft, training, "Training stopped.")
+    del state.characters[character.id]
+    state.departed = {**state.departed, character.id: character.name}
+    state.made = {key: made for key, made in state.made.items() if not key.startswith(f"{character.id}/")}
+    draft.changed()
+    draft.log("change", "Leaves the roster.", character.id)
+    if students := sum(training.teacher == character.id for training in state.trainings.values()):
+        draft.tell(
+            f"{count(students, 'training')} that {character.name} taught will stall without a new teacher."
+        )

@@ -1,0 +1,174 @@
+"""The GM's rulings on rolls: a modifier before one, and a new result or a mishap after it."""
+
+from msgspec.structs import replace
+
+from drillyard.campaign.commands.common import OWN_SKILL, ROLLS, SECRET, WHO, WHY, learner_named
+from drillyard.campaign.commands.table import roll_waiting_for
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.language import Hotkey, command
+from drillyard.campaign.lessons import next_roll
+from drillyard.campaign.rolling import answer, apply_throw, make_roll
+from drillyard.campaign.schedule import lesson_for
+from drillyard.campaign.state import MadeRoll
+from drillyard.rules.dice import Throw, odds, read_dice
+from drillyard.rules.errors import Misunderstood, Refusal
+from drillyard.rules.learner import Learner
+from drillyard.rules.model import Modifier, training_id
+from drillyard.rules.params import Given, Param, name_param
+from drillyard.rules.rolls import DueRoll
+from drillyard.rules.system import System
+from drillyard.rules.values import LEVEL, NAME, TEXT, Choice
+from drillyard.rules.wording import fold
+
+BY = name_param("MODIFIER", LEVEL, "Such as +2 or -1. A positive one helps.")
+LABEL = Param("why", NAME, "Its name in the log.", "GM's ruling")
+TOTAL = name_param(
+    "TOTAL", NAME, "The right total, or each face. Empty: the app rolls again.", required=False
+)
+RESULT = Param(
+    "result", Choice("success", "failure", "critical-success", "critical-failure"), "Or force the result."
+)
+MISHAP = name_param("TEXT", TEXT, "What went wrong.")
+MOST_RULINGS = 20
+MISHAP_REACH = 5_000  # Events to look back through for the critical failure.
+
+
+def _keys(key: str, label: str) -> tuple[Hotkey, ...]:
+    return tuple(Hotkey(key, page, label) for page in ("queue", "sheet", "log"))
+
+
+@command(
+    "modify",
+    "Put a named modifier on the next roll in a skill.",
+    names=(WHO, OWN_SKILL, BY),
+    keys=(LABEL,),
+    hotkeys=_keys("+", "Modifier"),
+)
+def modify(draft: Draft, given: Given) -> None:
+    learner, modifier = (
+        learner_named(draft, given),
+        Modifier(given[BY], given[LABEL] or LABEL.default, ruled=True),
+    )
+    name = learner.skill.name
+    draft.log(
+        "ruling",
+        f"GM's ruling: {modifier.label} {modifier.value:+} on the next roll.",
+        learner.student.id,
+        name,
+    )
+    if waiting := roll_waiting_for(draft, learner.student, name):
+        changed = replace(waiting, modifiers=(*waiting.modifiers, modifier))
+        draft.state.waiting = tuple(changed if roll is waiting else roll for roll in draft.state.waiting)
+        if not learner.system.throws_dice(changed):
+            answer(draft, changed, None)
+        return
+    training = draft.training_in(learner.student, name)
+    if training and (coming := next_roll(draft.lesson(training))):
+        learner = draft.learner(draft.state.characters[coming.roll.roller], name)
+    if len(learner.skill.rulings) >= MOST_RULINGS:
+        raise Refusal(f"One roll can carry {MOST_RULINGS} rulings at most.")
+    learner.change_skill(rulings=(*learner.skill.rulings, modifier))
+    draft.put_skill(learner)
+
+
+def _made_rolls(draft: Draft, learner: Learner) -> dict[str, MadeRoll]:
+    """One of today's rolls, for each skill that it decided."""
+    student, key, today = learner.student, fold(learner.skill.name), draft.state.made
+    as_roller = (m for m in today.values() if m.roll.roller == student.id and fold(m.roll.skill) == key)
+    if made := today.get(training_id(student.id, key)) or next(as_roller, None):
+        decided = made.roll.trainings or (training_id(student.id, key),)
+        if all(each in today and today[each].roll == made.roll for each in decided):
+            return {each: today[each] for each in decided}
+    raise Refusal(
+        f"{student.name} has no roll in {learner.skill.name} that can still be replaced: only one "
+        "made today, "
+        "on which nothing later depends. Undo back to it instead."
+    )
+
+
+def _before_the_roll(draft: Draft, key: str, made: MadeRoll) -> Learner:
+    student = draft.state.characters[key.partition("/")[0]]
+    learner = (
+        lesson_for(draft.world, draft.state, made.training)
+        if made.training
+        else draft.learner(student, made.skill.name)
+    )
+    learner.skill, learner.drill, learner.points_spent = made.skill, made.drill, -made.points_spent
+    return learner
+
+
+def _forced(system: System, roll: DueRoll, total: int, outcome: str) -> tuple[DueRoll, int]:
+    """The roll and the total nearest to those made that give this outcome."""
+    totals = sorted(odds(read_dice(roll.dice)), key=lambda other: abs(other - total))
+    for shift in sorted(range(-300, 301), key=abs):
+        shifted = (
+            replace(roll, modifiers=(*roll.modifiers, Modifier(shift, "forced", ruled=True)))
+            if shift
+            else roll
+        )
+        for other in totals:
+            if system.judge(shifted, other) == outcome:
+                return shifted, other
+    raise Refusal(f"This roll has no {outcome}. Give a total instead.")
+
+
+@command(
+    "reroll",
+    "Replace a roll just made: roll again, correct its total, or force its result. The original "
+    "stays in the log.",
+    names=(WHO, OWN_SKILL, TOTAL),
+    rest=" ",
+    keys=(RESULT, WHY, ROLLS),
+    hotkeys=(Hotkey("o", "", "Overrule"),),
+)
+def reroll(draft: Draft, given: Given) -> None:
+    made = _made_rolls(draft, learner_named(draft, given))
+    first, total, why = next(iter(made.values())), given.get(TOTAL), given.get(WHY)
+    roll, learners = first.roll, [_before_the_roll(draft, key, each) for key, each in made.items()]
+    # A further roll that the first one earned goes with it.
+    draft.state.waiting = tuple(
+        other for other in draft.state.waiting if not set(other.trainings) & set(made)
+    )
+    draft.changed()
+    thrown = learners[0].system.throws_dice(roll)
+    ruling = (
+        f"GM's ruling{f' ({why})' if why else ''}: the {f'roll of {first.total}' if thrown else 'attempt'}"
+    )
+    if RESULT in given:
+        if total:
+            raise Misunderstood("Give a total or result=, not both.")
+        outcome = given[RESULT].replace("-", " ")
+        roll, forced = _forced(learners[0].system, roll, first.total, outcome)
+        further = apply_throw(draft, roll, learners, Throw(forced), f"{ruling} counts as a {outcome}.")
+        make_roll(draft, further, learners, may_wait=bool(roll.trainings))
+    elif not thrown:
+        raise Refusal("No dice could make that attempt, so only result= can replace it.")
+    else:
+        draft.log("ruling", f"{ruling} is set aside.", roll.roller, roll.skill, rule=roll.purpose)
+        called = total or (None if ROLLS in given else "")
+        make_roll(draft, roll, learners, may_wait=bool(roll.trainings), called=called)
+
+
+@command(
+    "mishap",
+    "Write what went wrong onto the latest critical failure in a skill.",
+    names=(WHO, OWN_SKILL, MISHAP),
+    rest=" ",
+    keys=(SECRET,),
+    hotkeys=_keys("M", "Mishap"),
+)
+def mishap(draft: Draft, given: Given) -> None:
+    learner, last = learner_named(draft, given), draft.book.mark.events
+    who, name = learner.student, learner.skill.name
+    for stretch in draft.book.events.stretches(range(max(0, last - MISHAP_REACH), last), backward=True):
+        for event in reversed(stretch.records):
+            if (
+                event.outcome == "critical failure"
+                and event.character == who.id
+                and fold(event.skill or "") == fold(name)
+            ):
+                draft.secret |= event.secret
+                text = f"GM's ruling, a mishap on the critical failure of day {event.day}: {given[MISHAP]}"
+                draft.log("ruling", text, who.id, name, rule=event.rule)
+                return
+    raise Refusal(f"{who.name} has no recent critical failure in {name}. Try note.")

@@ -1,0 +1,95 @@
+"""One day: wages and upkeep, fees, progress, and the rolls that fall due."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from drillyard.campaign import ledger
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.keeping import end_if_over, keep_and_log, settle
+from drillyard.campaign.lessons import serve
+from drillyard.campaign.rolling import make_roll
+from drillyard.campaign.schedule import Schedule, wage_of
+from drillyard.rules.method import Lesson
+from drillyard.rules.rolls import DueRoll
+
+VEILED_REASON = "The teacher cannot go on with it for now. The GM can say why."
+
+
+def pass_day(draft: Draft, *, may_wait: bool) -> None:
+    schedule, state = draft.schedule, draft.state
+    state.day += 1
+    state.made = {}
+    ledger.move_daily(draft, _flows(draft, schedule))
+    for lessons, roll in _work(schedule):
+        for lesson in lessons:
+            keep_and_log(draft, lesson)
+        if roll:
+            _use_up_teachers_rulings(draft, roll, lessons[0])
+            roll = replace(roll, trainings=tuple(lesson.training.id for lesson in lessons), day=state.day)
+            make_roll(draft, roll, lessons, may_wait=may_wait)
+        else:
+            end_if_over(draft, lessons[0])
+    _end_statuses(draft)
+    settle(draft)
+    _log_new_stalls(draft, schedule)
+
+
+def _flows(draft: Draft, schedule: Schedule) -> Iterator[ledger.Flow]:
+    for character in draft.state.characters.values():
+        if character.wage:
+            yield character.id, "Wage", wage_of(character)
+        if character.upkeep:
+            yield character.id, "Upkeep", -character.upkeep
+    for lesson, state, _, fee, _ in schedule.values():
+        if fee and state == "active":
+            yield lesson.student.id, f"Training in {lesson.skill.name}", -fee
+            if lesson.teacher:
+                yield lesson.teacher.id, f"Teaching {lesson.skill.name}", fee
+
+
+def _work(schedule: Schedule) -> list[tuple[list[Lesson], DueRoll | None]]:
+    """Add the day to each training. Those that one roll decides are grouped at the place of the first."""
+    worked: list[tuple[list[Lesson], DueRoll | None]] = []
+    classes: dict[tuple[str, str, str], list[Lesson]] = {}
+    for slot in schedule.values():
+        if slot.state == "active":
+            roll = serve(lesson := slot.lesson.fork())
+            group = classes.setdefault((roll.purpose, roll.roller, lesson.training.skill), []) if roll else []
+            if not group:
+                worked.append((group, roll))
+            group.append(lesson)
+        elif slot.state in ("waiting", "stalled") and slot.lesson.method.days_to_interruption(slot.lesson):
+            slot.lesson.method.idle(lesson := slot.lesson.fork())
+            worked.append(([lesson], None))
+    return worked
+
+
+def _use_up_teachers_rulings(draft: Draft, roll: DueRoll, lesson: Lesson) -> None:
+    if roll.roller != lesson.student.id:
+        teacher = draft.learner(draft.state.characters[roll.roller], roll.skill)
+        teacher.change_skill(rulings=())
+        draft.put_skill(teacher)
+
+
+def _end_statuses(draft: Draft) -> None:
+    ending = [c for c in draft.state.characters.values() if c.status_ends == draft.state.day]
+    for character in sorted(ending, key=lambda character: character.place):
+        draft.change_character(
+            character.id, status=character.status_after, status_ends=None, status_after="free"
+        )
+        draft.log(
+            "change", f"The status {character.status} ends: now {character.status_after}.", character.id
+        )
+
+
+def _log_new_stalls(draft: Draft, today: Schedule) -> None:
+    for key, (lesson, state, obstacle, _, _) in draft.schedule.items():
+        if state == "stalled" and obstacle and today[key].state != "stalled":
+            veil = (
+                {"reveals": obstacle.reveals, "veiled": f"Stalls. {VEILED_REASON}"}
+                if obstacle.reveals
+                else {}
+            )
+            text = f"Stalls. {obstacle.text}"
+            draft.log("stall", text, lesson.student.id, lesson.skill.name, rule=lesson.method.name, **veil)

@@ -1,0 +1,152 @@
+"""Commands as declarations, and the one parser of the lines that issue them."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from drillyard.campaign.campaign import Campaign
+from drillyard.rules.errors import Misunderstood, Refusal, suggestion
+from drillyard.rules.params import Given, Param
+from drillyard.rules.wording import fold
+
+LONGEST_LINE = 100_000
+# Word processors curl the quotes that were typed straight.
+STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
+QUOTED = r'"(?:[^"]|"")*+"'
+WORD = re.compile(rf'(?:((?:[^\s"=]|{QUOTED})++)(?:=|\s+=\s+))?((?:[^\s"]|{QUOTED})*+)')
+
+
+class Hotkey(NamedTuple):
+    key: str
+    page: str  # Empty for every page.
+    label: str
+    at_once: bool = False  # No form, if the selected row gives all that it needs.
+    preset: Mapping[str, str] = {}
+    focus: str = ""  # The key at which the form opens.
+
+
+@dataclass(frozen=True)
+class Command:
+    verb: str
+    help: str
+    run: Callable[[Any, Given], Any]
+    # A draft is changed, as one step of undo. A view is only read. The desk has the whole save.
+    works_on: Literal["draft", "view", "desk"] = "draft"
+    names: tuple[Param[Any], ...] = ()
+    keys: tuple[Param[Any], ...] = ()
+    rest: str | None = None  # The last name takes all further words, joined by this.
+    # Set where the keys depend on the character or the method: it gives those that apply, at their
+    # present values, and `run` itself refuses the others.
+    tailor: Callable[[Campaign, Given], Iterable[Param[Any]]] | None = None
+    hotkeys: tuple[Hotkey, ...] = ()
+    # everyone: watchers too. player: players too. aside: a player's is shown but not kept.
+    # proposal: a player's waits for the GM. local: only the GM at the machine.
+    access: Literal["everyone", "player", "aside", "proposal", "gm", "local"] = "gm"
+    in_scripts: bool = True
+    read_only: bool = False  # For the desk; a view always is.
+    previews: bool = True  # Whether a form may try it out at each keystroke.
+
+    @property
+    def writes(self) -> bool:
+        return self.works_on != "view" and not self.read_only
+
+    @property
+    def usage(self) -> str:
+        names = (param.name if param.required else f"[{param.name}]" for param in self.names)
+        return " ".join([self.verb, *names, *(f"[{param.name}=]" for param in self.keys)])
+
+    def line(self, texts: Mapping[str, str]) -> "Line":
+        return Line(self, Given(texts))
+
+
+def command(verb: str, help: str, **declaration: Any) -> Callable[[Callable[[Any, Given], Any]], Command]:
+    return lambda run: Command(verb, help, run, **declaration)
+
+
+def declared_in(*modules: object) -> dict[str, Command]:
+    found = (value for module in modules for value in vars(module).values())
+    return {each.verb: each for each in found if isinstance(each, Command)}
+
+
+class Line(NamedTuple):
+    command: Command
+    given: Given
+
+    def __str__(self) -> str:
+        texts = dict(self.given.texts)
+        names = [texts.pop(param.key) for param in self.command.names if param.key in texts]
+        words = (quote(word) for name in names for word in name.split("\n"))
+        return " ".join([self.command.verb, *words, *(f"{quote(k)}={quote(v)}" for k, v in texts.items())])
+
+
+class Word(NamedTuple):
+    key: str | None
+    text: str
+
+
+def quote(text: str) -> str:
+    return text if re.fullmatch(r'[^\s"=]+', text) else '"' + text.replace('"', '""') + '"'
+
+
+def split_line(text: str) -> list[Word]:
+    if len(text) > LONGEST_LINE:
+        raise Refusal(f"The line has {len(text):,} characters; the limit is {LONGEST_LINE:,}.")
+    text = text if '"' in text else text.translate(STRAIGHT_QUOTES)
+    if text.count('"') % 2:
+        raise Misunderstood(f"The quote at character {text.rindex(chr(34)) + 1} is never closed.")
+    found = (word for word in WORD.finditer(text) if word[0])
+    return [Word(word[1] and _unquote(word[1]), _unquote(word[2])) for word in found]
+
+
+def _unquote(text: str) -> str:
+    return re.sub(QUOTED, lambda quoted: quoted[0][1:-1].replace('""', '"'), text)
+
+
+def split_arguments(arguments: Iterable[str]) -> list[Word]:
+    """Words that a shell has already split and unquoted."""
+    parts = (argument.partition("=") for argument in arguments)
+    return [
+        Word(key, text) if key and equals else Word(None, key + equals + text) for key, equals, text in parts
+    ]
+
+
+def parse(words: Sequence[Word], verbs: Mapping[str, Command]) -> Line:
+    if not words or words[0].key:
+        raise Misunderstood("A line starts with a verb. Try help.")
+    verb = fold(words[0].text).replace("_", "-")
+    if not (found := verbs.get(verb)):
+        raise Misunderstood(f'"{words[0].text}" is not a command.{suggestion(verb, verbs, "Try help.")}')
+    names, texts = [], {}
+    for key, text in words[1:]:
+        if key is None:
+            names.append(text)
+        elif found.rest and fold(key) not in (param.key for param in found.keys) and _is_free_text(found):
+            names.append(f"{key}={text}")
+        elif fold(key) in texts or not fold(key).lstrip("<") or key.lstrip().startswith("<"):
+            raise Misunderstood(
+                f"{key}= is given twice." if fold(key) in texts else f'"{key}=" is not a key.'
+            )
+        else:
+            texts[fold(key)] = text
+    last = len(found.names) - 1
+    if found.rest and names[last:]:
+        names[last:] = [found.rest.join(names[last:])]
+    if extra := names[last + 1 :]:
+        raise Misunderstood(
+            f'{verb} did not expect "{extra[0]}". Put double quotes around a name with spaces. '
+            f"Usage: {found.usage}"
+        )
+    return found.line({param.key: name for param, name in zip(found.names, names, strict=False)} | texts)
+
+
+def _is_free_text(found: Command) -> bool:
+    return found.names[-1].name == "TEXT"
+
+
+def check_keys(line: Line) -> None:
+    for param in line.command.names:
+        if param.required and not line.given.texts.get(param.key, "").strip():
+            raise Misunderstood(f"{param.name} is missing. Usage: {line.command.usage}")
+    if not line.command.tailor:
+        line.given.allow_only(line.command.keys, line.command.verb)

@@ -1,0 +1,54 @@
+"""Undo's patches: the fields that changed, each with its old and new value.
+
+A patch is a dict that mirrors the state. Each leaf is a pair, `[old, new]`, with null for "absent".
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import astuple
+
+from drillyard.campaign.state import State
+
+Patch = dict[str, Any]
+OLD, NEW = 0, 1
+
+
+def difference(before: State, after: State) -> Patch:
+    patch: Patch = msgspec.to_builtins(_changes(before, after))
+    return patch
+
+
+def _changes(old: Any, new: Any) -> Any:
+    if isinstance(old, msgspec.Struct) and type(old) is type(new):
+        fields = zip(old.__struct_fields__, astuple(old), astuple(new), strict=True)
+        return {name: _changes(a, b) for name, a, b in fields if a is not b and a != b}
+    if isinstance(old, dict):
+        changed = {key: _changes(a, b) for key, b in new.items() if (a := old.get(key)) is not b and a != b}
+        return changed | {key: [old[key], None] for key in old.keys() - new.keys()}
+    return [old, new]
+
+
+def patched(state: State, patches: Iterable[Patch], side: int) -> State:
+    """The state with the OLD or NEW side of each patch put in."""
+    data = msgspec.to_builtins(state)
+    for patch in patches:
+        _apply(data, patch, side)
+    return msgspec.convert(data, State)
+
+
+def _apply(data: dict[str, Any], patch: Patch, side: int) -> None:
+    for key, change in patch.items():
+        if isinstance(change, dict):
+            data[key] = dict(data.get(key, ()))  # A copy, since it may have come out of a patch.
+            _apply(data[key], change, side)
+        elif change[side] is None:
+            data.pop(key, None)
+        else:
+            data[key] = change[side]
+
+
+def weight(patch: Patch) -> int:
+    """Roughly how many records it is worth, for deciding when to seal history."""
+    return 1 + sum(map(len, patch.values()))

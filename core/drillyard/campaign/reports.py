@@ -1,0 +1,230 @@
+"""The commands that print a campaign: status, log and ledger."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+from drillyard.campaign import accounts, journal
+from drillyard.campaign.commands.days import day_named
+from drillyard.campaign.language import command
+from drillyard.campaign.records import Entry, Event
+from drillyard.campaign.reply import Reply
+from drillyard.campaign.view import TrainingView, View
+from drillyard.rules.learner import Learner
+from drillyard.rules.model import Character, Training
+from drillyard.rules.params import Given, Param, name_param
+from drillyard.rules.registry import SYSTEMS
+from drillyard.rules.values import NAME, Whole
+from drillyard.rules.wording import coins, count, number, percent
+
+ONE = name_param("NAME", NAME, "Only this character.", "character", required=False)
+SINCE = Param("since", NAME, "The first day or date to show.")
+LAST = Param("last", Whole(1, 100_000), "Only this many of the latest lines.")
+
+
+def attributes_of(view: View, character: Character) -> str:
+    params = SYSTEMS[character.system].attribute_keys(view.campaign.world, character)
+    return "  ".join(f"{param.name} {param.default}" for param in params)
+
+
+def facts_of(view: View, character: Character) -> Iterator[str]:
+    """A character's circumstances, leaving out those that are as usual."""
+    yield SYSTEMS[character.system].title
+    ends = f" until {view.campaign.when(character.status_ends)}" if character.status_ends else ""
+    yield character.status + ends
+    yield from ["wounded"] * character.wounded
+    yield from [coins(character.money)] if character.money is not None else []
+    if character.points:
+        yield f"{count(abs(character.points), 'point')} {'owed' if character.points < 0 else 'unspent'}"
+    for name in ("wage", "upkeep", "eidetic", "magery", "player"):
+        if value := getattr(character, name):
+            yield f"{name} {coins(value) if isinstance(value, Decimal) else value}"
+    yield from [f"dice {character.dice}"] * (character.dice != "auto")
+    yield from ["npc"] * character.npc
+
+
+def level_text(level: object) -> str:
+    return "-" if level is None else str(level)
+
+
+def outlook(view: View, row: TrainingView) -> str:
+    """A training's next roll, or why it is not running."""
+    if row.roll:
+        chance = "" if row.roll.chance is None else f" ({percent(row.roll.chance)})"
+        when = "Waiting since" if row.state == "pending" else "Next roll on"
+        return f"{when} {view.campaign.when(row.roll.day)}: {row.roll.explanation}{chance}."
+    return f"{row.state.capitalize()}. {row.reason or 'No roll is needed.'}"
+
+
+def _status_lines(view: View, roster: list[Character], queue: list[Training]) -> Iterator[str]:
+    yield view.campaign.when(view.day).replace("day", "Day", 1)
+    for character in roster:
+        yield ""
+        yield f"{character.name}: {', '.join(facts_of(view, character))}"
+        yield from filter(str.strip, [f"  {attributes_of(view, character)}", f"  {character.background}"])
+        for learner in view.sheet(character):
+            remarks = ", ".join(learner.system.remarks(learner))
+            level = level_text(learner.system.level_in_play(learner))
+            yield f"  {learner.skill.name} {level}{f' ({remarks})' * bool(remarks)}"
+    yield from ["", "Queue"] * bool(queue)
+    for row in map(view.training, queue):
+        lesson, (done, needed, unit) = row.lesson, row.progress
+        goal = "" if row.goal is None else f" → {row.goal}"
+        yield (
+            f"  {lesson.student.name}, {lesson.skill.name} {level_text(row.level)}{goal} "
+            f"({lesson.method.name}, {lesson.teacher_name}): {number(done)}/{number(needed)} {unit}. "
+            f"{outlook(view, row)}"
+        )
+    for proposal in view.proposals():
+        yield f"Proposal {proposal.number}, from {proposal.by}: {proposal.line}"
+
+
+def _skill_data(learner: Learner) -> dict[str, Any]:
+    skill = learner.skill
+    return {
+        "name": skill.name,
+        "level": learner.system.level_in_play(learner),
+        "points": skill.points,
+        "study_points": skill.study_points,
+        "blocked": skill.blocked,
+        "rights": len(skill.rights),
+    } | {
+        param.name: getattr(skill, param.name) for param in learner.system.skill_keys if param.name != "level"
+    }
+
+
+def _character_data(view: View, character: Character) -> dict[str, Any]:
+    system = SYSTEMS[character.system]
+    fields = (
+        "name",
+        "system",
+        "money",
+        "points",
+        "status",
+        "wounded",
+        "wage",
+        "upkeep",
+        "player",
+        "npc",
+        "dice",
+    )
+    attributes = system.attribute_keys(view.campaign.world, character)
+    return {
+        name: getattr(character, name) for name in (*fields, "background", *(t.name for t in system.traits))
+    } | {
+        "attributes": {param.name: param.read(param.default) for param in attributes},
+        "skills": [_skill_data(learner) for learner in view.sheet(character)],
+    }
+
+
+def _training_data(view: View, row: TrainingView) -> dict[str, Any]:
+    lesson = row.lesson
+    return {
+        "student": lesson.student.name,
+        "skill": lesson.skill.name,
+        "method": lesson.method.name,
+        "state": row.state,
+        "reason": row.reason,
+        "teacher": lesson.teacher_name,
+        "goal": row.goal,
+        "progress": row.progress._asdict(),
+        "next_roll": row.roll and row.roll._asdict(),
+    }
+
+
+def _status_data(view: View, roster: list[Character], queue: list[Training]) -> Iterator[dict[str, Any]]:
+    yield {
+        "day": view.day,
+        "date": view.campaign.date(view.day) or None,
+        "characters": [_character_data(view, character) for character in roster],
+        "trainings": [_training_data(view, view.training(training)) for training in queue],
+    }
+
+
+@command(
+    "status", "Print the day, the characters and the queue.", works_on="view", names=(ONE,), access="everyone"
+)
+def status(view: View, given: Given) -> Reply:
+    campaign = view.campaign
+    roster = [campaign.character(given[ONE])] if ONE in given else campaign.roster()
+    queue = campaign.trainings_of(roster[0]) if ONE in given else campaign.queue()
+    return Reply(_status_lines(view, roster, queue), _status_data(view, roster, queue))
+
+
+def event_line(view: View, event: Event) -> str:
+    return view.sentence(event) if event.day < 0 else f"Day {event.day}  {view.sentence(event)}"
+
+
+def event_data(view: View, event: Event) -> dict[str, Any]:
+    data: dict[str, Any] = {"day": event.day, "kind": event.kind}
+    if event.character:
+        data["character"] = view.campaign.name_of(event.character)
+    if event.skill:
+        data["skill"] = event.skill
+    if event.dice or event.outcome:
+        data |= {name: getattr(event, name) for name in ("dice", "faces", "total", "target", "outcome")}
+        data["modifiers"] = [{"value": each.value, "label": each.label} for each in event.modifiers]
+    extras = {"levels": event.levels, "by": event.by, "secret": event.secret}
+    return data | {name: value for name, value in extras.items() if value} | {"text": event.text}
+
+
+@command(
+    "log",
+    "Print the log, oldest first.",
+    works_on="view",
+    names=(journal.WORDS,),
+    rest=" ",
+    keys=(*journal.FILTER_KEYS, SINCE, LAST),
+    access="everyone",
+)
+def log(view: View, given: Given) -> Reply:
+    wanted, last = journal.LogFilter.read(view.campaign, given), given.get(LAST)
+    first = journal.first_place_of(view, day_named(view.campaign, given[SINCE])) if SINCE in given else 0
+    places = range(first, view.book.mark.events)
+
+    def events() -> Iterator[Event]:
+        yield from (
+            journal.latest(view, places, last, wanted) if last else journal.events(view, places, wanted)
+        )
+
+    return Reply((event_line(view, e) for e in events()), (event_data(view, e) for e in events()))
+
+
+def totals_of(character: Character) -> str:
+    purse = "no purse" if character.money is None else f"purse {coins(character.money)}"
+    return (
+        f"money in {coins(character.money_in)}, out {coins(character.money_out)}, {purse}; "
+        f"points in {number(character.points_in)}, out {number(character.points_out)}, left "
+        f"{number(character.points)}"
+    )
+
+
+def entry_data(view: View, entry: Entry) -> dict[str, Any]:
+    return {
+        "day": entry.day,
+        "days": entry.days,
+        "character": view.campaign.name_of(entry.character),
+        "currency": entry.currency,
+        "amount": accounts.total(entry),
+        "what": entry.what,
+    }
+
+
+@command(
+    "ledger",
+    "Print money and character points, in and out.",
+    works_on="view",
+    names=(ONE,),
+    access="everyone",
+)
+def ledger(view: View, given: Given) -> Reply:
+    one = view.campaign.character(given[ONE]) if ONE in given else None
+    whose = one.id if one else None
+
+    def lines() -> Iterator[str]:
+        for entry in accounts.entries(view, whose):
+            name = view.campaign.name_of(entry.character)
+            yield f"Day {accounts.span(entry)}  {name}: {accounts.signed(entry)}  {accounts.purpose(entry)}"
+        yield from (f"{each.name}: {totals_of(each)}" for each in ([one] if one else view.campaign.roster()))
+
+    return Reply(lines(), (entry_data(view, entry) for entry in accounts.entries(view, whose)))

@@ -1,0 +1,114 @@
+"""Making a due roll: throwing it, or leaving it for a player, and logging what came of it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.keeping import end_if_over, keep, keep_and_log
+from drillyard.campaign.lessons import resolve
+from drillyard.campaign.state import MadeRoll
+from drillyard.rules.dice import Throw, read_dice
+from drillyard.rules.learner import Learner
+from drillyard.rules.method import Lesson
+from drillyard.rules.model import training_id
+from drillyard.rules.rolls import DueRoll
+from drillyard.rules.wording import fold
+
+NO_THROW = Throw(0)
+
+
+def make_roll(
+    draft: Draft,
+    roll: DueRoll | None,
+    learners: Sequence[Learner],
+    *,
+    may_wait: bool,
+    called: str | None = None,
+) -> None:
+    """Make a roll and those that follow from it. `called` answers the first; if empty, the app throws it."""
+    while roll:
+        roller = draft.state.characters.get(roll.roller)
+        waits = may_wait and called is None and roller is not None and roller.dice != "auto"
+        if not learners[0].system.throws_dice(roll):
+            throw: Throw | None = NO_THROW
+        elif waits and draft.thrower.called is None:
+            draft.state.waiting += (roll,)
+            draft.changed()
+            return
+        else:
+            throw = draft.thrower.throw(draft.state, roll, called)
+        if throw is None:
+            return
+        roll, called = apply_throw(draft, roll, learners, throw), None
+
+
+def apply_throw(
+    draft: Draft, roll: DueRoll, learners: Sequence[Learner], throw: Throw, ruling: str = ""
+) -> DueRoll | None:
+    """Resolve and log one roll. With a `ruling`, that is logged in place of the dice."""
+    further, made = None, {}
+    for learner in learners:
+        training = learner.training if isinstance(learner, Lesson) else None
+        skill, drill, refund = learner.skill, learner.drill, learner.points_spent
+        further = resolve(learner, roll, throw.total)
+        before = MadeRoll(roll, throw.total, skill, training, drill, learner.points_spent - refund)
+        made[training_id(learner.student.id, fold(skill.name))] = before
+
+    own = learners[0].student.id == roll.roller
+    said, levels = keep(draft, learners[0]) if own else ("", None)
+    if ruling:
+        text, outcome = f"{ruling} {said}".strip(), learners[0].system.judge(roll, throw.total)
+        draft.log("ruling", text, roll.roller, roll.skill, levels=levels, rule=roll.purpose, outcome=outcome)
+    else:
+        _log_roll(draft, roll, learners[0], throw, said, levels=levels)
+    for learner in learners:
+        if not own:
+            keep_and_log(draft, learner)
+        if isinstance(learner, Lesson) and not further:
+            end_if_over(draft, learner)
+    draft.state.made |= made
+    return further
+
+
+def _log_roll(draft: Draft, roll: DueRoll, learner: Learner, throw: Throw, said: str, **more: Any) -> None:
+    outcome = learner.system.judge(roll, throw.total)
+    verdict = f"{outcome.capitalize()}. {said}" if outcome else said
+    if throw is NO_THROW:
+        result = f"which no dice can make. {verdict}".strip()
+    else:
+        result = f"rolled {read_dice(roll.dice).describe(throw)}. {verdict}".strip()
+        more |= {"dice": roll.dice, "faces": throw.faces, "total": throw.total}
+    if roll.day and roll.day < draft.state.day:
+        result += f" (Due on day {roll.day}.)"
+    if roll.reveals:
+        more |= {"reveals": roll.reveals, "veiled": f"{veiled_need(roll)}, {result}"}
+    draft.log(
+        "attempt" if throw is NO_THROW else "roll",
+        f"{roll.explain()}, {result}",
+        roll.roller,
+        roll.skill,
+        rule=roll.purpose,
+        target=roll.target,
+        outcome=outcome,
+        modifiers=roll.modifiers,
+        **more,
+    )
+
+
+def veiled_need(roll: DueRoll) -> str:
+    """A roll's need without the teacher's numbers. A target to roll under is one of them."""
+    return (
+        f"{roll.dice} against the teacher's level"
+        if roll.reading == "under"
+        else f"{roll.dice} {roll.need()}"
+    )
+
+
+def answer(draft: Draft, roll: DueRoll, called: str | None, *, may_wait: bool = True) -> None:
+    """Make a roll that was waiting."""
+    draft.state.waiting = tuple(other for other in draft.state.waiting if other != roll)
+    draft.changed()
+    lessons = [draft.lesson(draft.state.trainings[training]) for training in roll.trainings]
+    make_roll(draft, replace(roll, left=False), lessons, may_wait=may_wait, called=called)

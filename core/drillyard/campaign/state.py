@@ -1,0 +1,39 @@
+"""Everything about a campaign that undo takes back."""
+
+from decimal import Decimal
+
+from msgspec import Struct
+
+from drillyard.campaign.calendar import Calendar
+from drillyard.campaign.records import Entry
+from drillyard.rules.model import ZERO, Character, Definition, Drill, Skill, Training, Value
+from drillyard.rules.rolls import DueRoll
+
+
+class MadeRoll(Value, frozen=True):
+    """One of today's rolls, with its skill as it stood before, so that a ruling can replace it."""
+
+    roll: DueRoll
+    total: int
+    skill: Skill
+    training: Training | None = None
+    drill: Drill | None = None
+    points_spent: Decimal = ZERO
+
+
+class State(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """Only a draft changes one, and only its own copy. No rule depends on the order of a dict."""
+
+    system: str
+    day: int = 0
+    serial: int = 0  # The last place given out, on the roster or in the queue.
+    calendar: Calendar | None = None
+    house_rules: dict[str, str] = {}
+    definitions: dict[str, Definition] = {}
+    characters: dict[str, Character] = {}
+    departed: dict[str, str] = {}  # Names of removed characters, for the log.
+    trainings: dict[str, Training] = {}
+    waiting: tuple[DueRoll, ...] = ()
+    roll_counts: dict[str, int] = {}
+    made: dict[str, MadeRoll] = {}  # By student and skill, while nothing later depends on the roll.
+    runs: dict[str, Entry] = {}  # The ledger's daily amounts that were still running today.

@@ -1,0 +1,109 @@
+"""The campaign as one actor may see it. Screens and reports read nothing else."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from drillyard.campaign.book import Book, Proposal
+from drillyard.campaign.day import VEILED_REASON
+from drillyard.campaign.lessons import chance_of_success, next_roll
+from drillyard.campaign.records import Event
+from drillyard.campaign.roles import Actor
+from drillyard.campaign.rolling import veiled_need
+from drillyard.campaign.schedule import TrainingState
+from drillyard.rules.learner import Learner
+from drillyard.rules.method import Lesson, Progress
+from drillyard.rules.model import Character, Level, Training
+from drillyard.rules.registry import SYSTEMS
+from drillyard.rules.rolls import DueRoll
+from drillyard.rules.wording import count, fold
+
+
+class RollView(NamedTuple):
+    day: int
+    dice: str
+    explanation: str
+    chance: float | None  # None without a pass or fail, or if it would give away a hidden teacher.
+
+
+class TrainingView(NamedTuple):
+    lesson: Lesson
+    state: TrainingState
+    reason: str | None
+    level: Level | None
+    goal: Level | None
+    progress: Progress
+    roll: RollView | None  # The next one, or the one that waits.
+    interrupted_in: int | None
+
+
+class View:
+    def __init__(self, book: Book, actor: Actor) -> None:
+        self.book = book
+        self.actor = actor
+        self.campaign = book.campaign.seen_by(actor)
+        self.day = book.state.day
+
+    def sheet(self, character: Character) -> list[Learner]:
+        return [self.campaign.learner(character, key) for key in sorted(character.skills)]
+
+    def proposals(self) -> list[Proposal]:
+        return [
+            each for each in self.book.proposals if self.actor.is_gm or fold(each.by) == fold(self.actor.name)
+        ]
+
+    def state_of(self, training: Training) -> tuple[TrainingState, str | None]:
+        _, state, obstacle, *_ = self.campaign.schedule[training.id]
+        return state, obstacle and (obstacle.text if self.campaign.sees(obstacle.reveals) else VEILED_REASON)
+
+    def training(self, training: Training) -> TrainingView:
+        lesson = self.campaign.schedule[training.id].lesson
+        method, (state, reason), roll = lesson.method, self.state_of(training), None
+        if state == "pending":
+            roll = next(self.roll(due) for due in self.book.state.waiting if training.id in due.trainings)
+        elif state == "active" and (coming := next_roll(lesson)):
+            roll = self.roll(replace(coming.roll, trainings=(training.id,), day=self.day + coming.in_days))
+        countdown = method.days_to_interruption(lesson) if state in ("waiting", "stalled") else None
+        if countdown:
+            reason = f"Loses all progress in {count(countdown, 'day')}. {reason}"
+        level = lesson.system.level_in_play(lesson)
+        return TrainingView(
+            lesson, state, reason, level, method.goal(lesson), method.progress(lesson), roll, countdown
+        )
+
+    def roll(self, roll: DueRoll) -> RollView:
+        """A roll that decides a training."""
+        state = self.book.state
+        system = SYSTEMS[state.characters[state.trainings[roll.trainings[0]].student].system]
+        if self.campaign.sees(roll.reveals):
+            return RollView(roll.day, roll.dice, roll.explain(), chance_of_success(system, roll))
+        chance = None if roll.reading == "under" else chance_of_success(system, roll)
+        return RollView(roll.day, roll.dice, veiled_need(roll), chance)
+
+    def remarks(self, lesson: Lesson) -> Iterator[str]:
+        if self.campaign.sees(lesson.training.teacher):
+            yield from lesson.method.remarks(lesson)
+
+    def event(self, event: Event) -> Event | None:
+        """An event as this actor may see it, if at all."""
+        if self.actor.is_gm:
+            return event
+        if event.secret or not self.campaign.sees(event.character):
+            return None
+        if self.campaign.sees(event.reveals):
+            return event
+        return replace(event, text=event.veiled, modifiers=(), target=None, reveals=None)
+
+    def subject(self, event: Event) -> str:
+        """Whom and what an event is about, by today's names."""
+        who = self.campaign.name_of(event.character) if event.character else None
+        return ", ".join(filter(None, (who, event.skill)))
+
+    def sentence(self, event: Event) -> str:
+        subject = self.subject(event)
+        return f"{subject}{': ' * bool(subject)}{event.text}{marks(event)}"
+
+
+def marks(event: Event) -> str:
+    return " (secret)" * event.secret + f" (by {event.by})" * bool(event.by)
