@@ -1,0 +1,1 @@
+"""The verbs that read and write other programs' files."""

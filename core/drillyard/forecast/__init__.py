@@ -1,0 +1,1 @@
+"""Exact odds of finishing, and the planner that compares ways to learn."""

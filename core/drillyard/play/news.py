@@ -1,0 +1,33 @@
+"""Putting a reply into words, the same for the shell and the screens."""
+
+from collections.abc import Iterator
+
+from drillyard.campaign import journal
+from drillyard.campaign.digest import digest
+from drillyard.campaign.reply import Reply
+from drillyard.campaign.reports import event_data, event_line
+from drillyard.campaign.view import View
+from drillyard.rules.wording import count
+
+
+def digest_title(view: View, reply: Reply) -> str:
+    assert reply.since
+    return f"{count(view.day - reply.since.day, 'day')}, to {view.campaign.when(view.day)}"
+
+
+def in_words(view: View, reply: Reply) -> Iterator[str]:
+    yield from (event_line(view, event) for event in journal.events(view, reply.events))
+    if reply.since and view.day - reply.since.day > 1:
+        yield f"{digest_title(view, reply)}:"
+        yield from (f"  {name}: {text}" for name, text in digest(view, reply.since))
+    elif reply.since and not reply.events:
+        yield f"Day {view.day}  Nothing to report."
+    yield from reply.lines
+
+
+def as_data(view: View, reply: Reply) -> Iterator[object]:
+    if reply.data is not None:
+        yield from reply.data
+    else:
+        events = [event_data(view, event) for event in journal.events(view, reply.events)]
+        yield {"day": view.day, "events": events, "messages": list(reply.lines)}

@@ -1,0 +1,80 @@
+"""Undo, redo, and the list of steps."""
+
+from collections.abc import Iterator
+
+from drillyard.campaign.language import Hotkey, command
+from drillyard.campaign.records import Step
+from drillyard.campaign.reply import Reply
+from drillyard.campaign.view import View
+from drillyard.play.desk import Desk
+from drillyard.rules.errors import Refusal
+from drillyard.rules.params import Given, name_param
+from drillyard.rules.values import Whole
+from drillyard.rules.wording import count
+
+HOW_MANY = name_param("N", Whole(1, 10**9), "How many steps.", required=False)
+STEPS_LISTED = 20
+
+
+def describe(step: Step) -> str:
+    return f"{step.line}{f' (by {step.by})' * bool(step.by)}"
+
+
+def _travel(desk: Desk, steps: int, direction: int) -> Reply:
+    book, verb = desk.book, "undo" if direction < 0 else "redo"
+    available = book.mark.steps if direction < 0 else book.undone
+    if steps > available:
+        raise Refusal(
+            f"Only {count(available, 'step')} to {verb}." if available else f"There is nothing to {verb}."
+        )
+    desk.book = after = book.at_step(book.mark.steps + direction * steps)
+    furthest = describe(book.steps[after.mark.steps - (direction > 0)])
+    what = f": {furthest}" if steps == 1 else f" {steps} steps, as far as: {furthest}"
+    day = f"It is {after.campaign.when(after.state.day)} again." if after.state.day != book.state.day else ""
+    lines = [f"{'Took back' if direction < 0 else 'Did again'}{what}", *filter(None, [day])]
+    return Reply(lines, events=range(book.mark.events, after.mark.events))
+
+
+@command(
+    "undo",
+    "Take back the last steps.",
+    works_on="desk",
+    names=(HOW_MANY,),
+    hotkeys=(Hotkey("u", "", "Undo", at_once=True),),
+)
+def undo(desk: Desk, given: Given) -> Reply:
+    return _travel(desk, given.get(HOW_MANY) or 1, -1)
+
+
+@command(
+    "redo",
+    "Do undone steps again.",
+    works_on="desk",
+    names=(HOW_MANY,),
+    hotkeys=(Hotkey("U", "", "Redo", at_once=True),),
+)
+def redo(desk: Desk, given: Given) -> Reply:
+    return _travel(desk, given.get(HOW_MANY) or 1, 1)
+
+
+@command(
+    "history",
+    "List the latest steps, each with the N that undoes back to before it.",
+    works_on="view",
+    names=(HOW_MANY,),
+)
+def history(view: View, given: Given) -> Reply:
+    done = view.book.mark.steps
+    places = range(max(0, done - (given.get(HOW_MANY) or STEPS_LISTED)), done)
+
+    def numbered() -> Iterator[tuple[int, Step]]:
+        for stretch in view.book.steps.stretches(places):
+            yield from zip((done - place for place in stretch.places), stretch.records, strict=False)
+
+    return Reply(
+        (f"{back:>4}  day {step.day}  {describe(step)}" for back, step in numbered()),
+        (
+            {"undo": back, "day": step.day, "line": step.line, "by": step.by or None}
+            for back, step in numbered()
+        ),
+    )

@@ -1,0 +1,1 @@
+"""A campaign on disk: a folder of TinyDB files."""

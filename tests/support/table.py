@@ -1,0 +1,64 @@
+"""A campaign on disk, driven by lines of the command language."""
+
+from pathlib import Path
+
+import pytest
+
+from drillyard.campaign.roles import LOCAL_GM
+from drillyard.campaign.state import State
+from drillyard.play.game import Game
+from drillyard.play.news import in_words
+from drillyard.rules.errors import Refusal
+
+
+class Table:
+    def __init__(self, game):
+        self.game = game
+
+    @classmethod
+    def new(cls, path: Path, script="", *, system="gurps3", seed="1"):
+        return cls(Game.create(path, State(system), seed, script))
+
+    def reopened(self):
+        return Table(Game.open(self.game.folder.path))
+
+    @property
+    def state(self):
+        return self.game.book.state
+
+    def do(self, lines, actor=LOCAL_GM):
+        """Issue each line as its own command, and return what the last one printed."""
+        for line in filter(str.strip, lines.splitlines()):
+            reply = self.game.execute(line, actor)
+        return "\n".join(in_words(self.game.view(actor), reply))
+
+    def refused(self, line, actor=LOCAL_GM):
+        """The message of a refusal that changed nothing."""
+        before = self.game.folder.head.read_bytes()
+        with pytest.raises(Refusal) as refusal:
+            self.game.execute(line, actor)
+        assert self.game.folder.head.read_bytes() == before
+        return str(refusal.value)
+
+    def data(self, line, actor=LOCAL_GM):
+        return list(self.game.execute(line, actor).data)
+
+    def status(self, actor=LOCAL_GM):
+        return self.data("status", actor)[0]
+
+    def character(self, name):
+        return next(each for each in self.status()["characters"] if each["name"] == name)
+
+    def skill(self, name, skill):
+        return next(each for each in self.character(name)["skills"] if each["name"] == skill)
+
+    def training(self, name, skill):
+        """An open training, or None."""
+        trainings = self.status()["trainings"]
+        return next((each for each in trainings if (each["student"], each["skill"]) == (name, skill)), None)
+
+    def rolls(self):
+        return self.data("log kind=roll")
+
+    def targets(self):
+        return [roll["target"] for roll in self.rolls()]

@@ -1,0 +1,44 @@
+"""The worked examples: scripts in which `#=` lines say what must hold, and `#!` lines must be refused."""
+
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from drillyard.campaign.language import split_line
+
+EXAMPLES = sorted(Path(__file__).with_name("examples").glob("*.txt"))
+
+
+def fields_of(table, names):
+    if not names:
+        return table.status()
+    if len(names) == 1:
+        return table.character(*names)
+    training = table.training(*names)
+    return table.skill(*names) | {"state": training["state"] if training else "ended"}
+
+
+def as_written(value):
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value.normalize():f}" if isinstance(value, Decimal) else str(value).lower()
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_example(example, table):
+    rolls_seen = 0
+    for line in example.read_text(encoding="utf-8").splitlines():
+        if line.startswith("#!"):
+            assert table.refused(line[2:])
+        elif line.startswith("#="):
+            words = split_line(line[2:])
+            fields = fields_of(table, [word.text for word in words if not word.key])
+            for key, expected in (word for word in words if word.key):
+                if key == "targets":
+                    fresh, rolls_seen = table.targets()[rolls_seen:], len(table.targets())
+                    assert ",".join(map(as_written, fresh)) == expected, line
+                else:
+                    assert as_written(fields[key]) == expected.lower(), line
+        elif line.strip() and not line.startswith("#"):
+            table.do(line)
