@@ -30,6 +30,10 @@ class Mark(Value, frozen=True):
     entries: int = 0
 
 
+def misfit(error: Exception) -> Refusal:
+    return Refusal(f"The history does not fit the saved state ({error}). Try verify.")
+
+
 @dataclass(frozen=True)
 class Book:
     campaign: Campaign
@@ -66,7 +70,7 @@ class Book:
         except MissingHistory as damage:
             raise damage.at(f"{'Undo' if back else 'Redo'} cannot go that far") from None
         except (msgspec.ValidationError, TypeError, ValueError, LookupError) as error:
-            raise Refusal(f"The history does not fit the saved state ({error}). Try verify.") from None
+            raise misfit(error) from None
         side = OLD if back else NEW
         return replace(
             self, campaign=Campaign(state), mark=Mark(steps, last.events[side], last.entries[side])

@@ -11,6 +11,10 @@ from drillyard.rules.params import Given, Param
 from drillyard.rules.wording import fold
 
 LONGEST_LINE = 100_000
+LONGEST_WORD = 10_000  # Normalising a run of accents takes time by the square of its length.
+NOT_TEXT = re.compile(
+    "[\ud800-\udfff]"
+)  # What Python makes of bytes that are not in the terminal's encoding.
 # Word processors curl the quotes that were typed straight.
 STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
 QUOTED = r'"(?:[^"]|"")*+"'
@@ -76,8 +80,10 @@ class Line(NamedTuple):
     def __str__(self) -> str:
         texts = dict(self.given.texts)
         names = [texts.pop(param.key) for param in self.command.names if param.key in texts]
-        words = (quote(word) for name in names for word in name.split("\n"))
-        return " ".join([self.command.verb, *words, *(f"{quote(k)}={quote(v)}" for k, v in texts.items())])
+        if self.command.rest == "\n" and len(names) == len(self.command.names):
+            names[-1:] = names[-1].split("\n")
+        keys = (f"{quote(key)}={quote(text)}" for key, text in texts.items())
+        return " ".join([self.command.verb, *map(quote, names), *keys])
 
 
 class Word(NamedTuple):
@@ -85,18 +91,30 @@ class Word(NamedTuple):
     text: str
 
 
+class SpacedWord(Word):
+    """Typed as `key = text`. Free text keeps those spaces."""
+
+
 def quote(text: str) -> str:
-    return text if re.fullmatch(r'[^\s"=]+', text) else '"' + text.replace('"', '""') + '"'
+    return text if re.fullmatch(r'[^\s"“”„=]+', text) else '"' + text.replace('"', '""') + '"'
 
 
 def split_line(text: str) -> list[Word]:
-    if len(text) > LONGEST_LINE:
-        raise Refusal(f"The line has {len(text):,} characters; the limit is {LONGEST_LINE:,}.")
+    _check_length("The line", len(text), LONGEST_LINE)
     text = text if '"' in text else text.translate(STRAIGHT_QUOTES)
     if text.count('"') % 2:
         raise Misunderstood(f"The quote at character {text.rindex(chr(34)) + 1} is never closed.")
-    found = (word for word in WORD.finditer(text) if word[0])
-    return [Word(word[1] and _unquote(word[1]), _unquote(word[2])) for word in found]
+    return [_word(found) for found in WORD.finditer(text) if found[0]]
+
+
+def _check_length(what: str, length: int, limit: int) -> None:
+    if length > limit:
+        raise Refusal(f"{what} has {length:,} characters; the limit is {limit:,}.")
+
+
+def _word(found: re.Match[str]) -> Word:
+    spaced = found[1] and found.start(2) - found.end(1) > 1
+    return (SpacedWord if spaced else Word)(found[1] and _unquote(found[1]), _unquote(found[2]))
 
 
 def _unquote(text: str) -> str:
@@ -105,28 +123,43 @@ def _unquote(text: str) -> str:
 
 def split_arguments(arguments: Iterable[str]) -> list[Word]:
     """Words that a shell has already split and unquoted."""
-    parts = (argument.partition("=") for argument in arguments)
-    return [
-        Word(key, text) if key and equals else Word(None, key + equals + text) for key, equals, text in parts
-    ]
+    words: list[Word] = []
+    for argument in arguments:
+        key, equals, text = argument.partition("=")
+        if len(words) > 1 and words[-1] == (None, "=") and words[-2].key is None:
+            words[-2:] = [SpacedWord(words[-2].text, argument)]
+        else:
+            words.append(Word(key, text) if key and equals else Word(None, argument))
+    return words
+
+
+def _check_words(words: Sequence[Word]) -> None:
+    texts = [(word.key or "") + word.text for word in words]
+    _check_length("The line", sum(map(len, texts)), LONGEST_LINE)
+    for number, text in enumerate(texts, 1):
+        _check_length(f"Word {number}", len(text), LONGEST_WORD)
+        if NOT_TEXT.search(text):
+            raise Misunderstood(f"Word {number} is not UTF-8 text. Check the terminal's encoding.")
 
 
 def parse(words: Sequence[Word], verbs: Mapping[str, Command]) -> Line:
-    if not words or words[0].key:
+    _check_words(words)
+    if not words or words[0].key is not None:
         raise Misunderstood("A line starts with a verb. Try help.")
     verb = fold(words[0].text).replace("_", "-")
     if not (found := verbs.get(verb)):
         raise Misunderstood(f'"{words[0].text}" is not a command.{suggestion(verb, verbs, "Try help.")}')
     names, texts = [], {}
-    for key, text in words[1:]:
+    for word in words[1:]:
+        key, text = word
         if key is None:
             names.append(text)
-        elif found.rest and fold(key) not in (param.key for param in found.keys) and _is_free_text(found):
-            names.append(f"{key}={text}")
-        elif fold(key) in texts or not fold(key).lstrip("<") or key.lstrip().startswith("<"):
-            raise Misunderstood(
-                f"{key}= is given twice." if fold(key) in texts else f'"{key}=" is not a key.'
-            )
+        elif _is_part_of_name(found, key):
+            names.append(f"{key}{' = ' if isinstance(word, SpacedWord) else '='}{text}")
+        elif fold(key) in texts:
+            raise Misunderstood(f"{key}= is given twice.")
+        elif fold(key)[:1] in ("", "<"):
+            raise Misunderstood(f'"{key}=" is not a key.')
         else:
             texts[fold(key)] = text
     last = len(found.names) - 1
@@ -140,8 +173,12 @@ def parse(words: Sequence[Word], verbs: Mapping[str, Command]) -> Line:
     return found.line({param.key: name for param, name in zip(found.names, names, strict=False)} | texts)
 
 
-def _is_free_text(found: Command) -> bool:
-    return found.names[-1].name == "TEXT"
+def _is_part_of_name(found: Command, key: str) -> bool:
+    """Free text may hold an equals sign, and so may a path, which no shell can mark as one word."""
+    if not found.names or fold(key) in (param.key for param in found.keys):
+        return False
+    last = found.names[-1]
+    return bool(found.rest and last.name == "TEXT") or (last.source == "file" and bool(set(key) & set("/\\")))
 
 
 def check_keys(line: Line) -> None:

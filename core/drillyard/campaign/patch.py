@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from drillyard.campaign.state import State
 
@@ -26,13 +26,16 @@ def _changes(old: Any, new: Any) -> Any:
         return {name: _changes(a, b) for name, a, b in fields if a is not b and a != b}
     if isinstance(old, dict):
         changed = {key: _changes(a, b) for key, b in new.items() if (a := old.get(key)) is not b and a != b}
-        return changed | {key: [old[key], None] for key in old.keys() - new.keys()}
+        return changed | {key: [old[key], None] for key in sorted(old.keys() - new.keys())}
     return [old, new]
 
 
 def patched(state: State, patches: Iterable[Patch], side: int) -> State:
-    """The state with the OLD or NEW side of each patch put in."""
-    data = msgspec.to_builtins(state)
+    """The state with the OLD or NEW side of each patch put in.
+
+    Whatever no patch touches stays the same object, so that it need not be checked or encoded again.
+    """
+    data = asdict(state)
     for patch in patches:
         _apply(data, patch, side)
     return msgspec.convert(data, State)
@@ -41,7 +44,8 @@ def patched(state: State, patches: Iterable[Patch], side: int) -> State:
 def _apply(data: dict[str, Any], patch: Patch, side: int) -> None:
     for key, change in patch.items():
         if isinstance(change, dict):
-            data[key] = dict(data.get(key, ()))  # A copy, since it may have come out of a patch.
+            whole = data.get(key, {})  # It is copied, since it belongs to a state or to a patch.
+            data[key] = asdict(whole) if isinstance(whole, msgspec.Struct) else dict(whole)
             _apply(data[key], change, side)
         elif change[side] is None:
             data.pop(key, None)

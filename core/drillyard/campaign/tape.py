@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Annotated, Any, Generic, Protocol, TypeVar
+
+from msgspec import Meta
 
 from drillyard.campaign.patch import weight
 from drillyard.campaign.records import Step
@@ -19,7 +21,7 @@ class Part(Value, frozen=True):
     """The first `count` records under a sealed file: a segment, or at a depth above 0 an index of parts."""
 
     name: str
-    count: int
+    count: Annotated[int, Meta(gt=0)]
     depth: int = 0
 
 
@@ -72,8 +74,11 @@ class Tape(Generic[T]):
                     start += part.count
                 stop = min(stop, start + part.count)
                 if not part.depth:
-                    return Stretch(range(start, stop), self.shelf.fetch(self.kind, part.name)[: stop - start])
+                    records = self.shelf.fetch(self.kind, part.name)
+                    _check_length(part, len(records))
+                    return Stretch(range(start, stop), records[: stop - start])
                 parts = self.shelf.fetch(Part, part.name)
+                _check_length(part, sum([each.count for each in parts]))
         except MissingHistory as damage:
             return Stretch(range(start, stop), (), damage)
 
@@ -106,6 +111,11 @@ class Tape(Generic[T]):
                 count = sum(part.count for part in last)
                 parts[-INDEX_PARTS:] = [Part(self.shelf.seal(Part, last), count, last[0].depth + 1)]
         return replace(self, parts=tuple(parts), tail=tail)
+
+
+def _check_length(part: Part, held: int) -> None:
+    if held < part.count:
+        raise MissingHistory(f"{part.name} holds {held:,} records, not {part.count:,}.")
 
 
 def _weight(records: Sequence[Any]) -> int:

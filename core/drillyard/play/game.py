@@ -21,8 +21,8 @@ from drillyard.play.verbs import VERBS
 from drillyard.rules.errors import Refusal, suggestion
 from drillyard.saves.folder import Folder, Stamp
 from drillyard.saves.places import campaigns
-from drillyard.saves.storage import NewerSave, SaveError, make_folder
-from drillyard.saves.upkeep import conflict_warning, sweep
+from drillyard.saves.storage import SaveError, make_folder, reading
+from drillyard.saves.upkeep import conflict_warning, sweep, with_remedy
 
 
 class Change(NamedTuple):
@@ -41,12 +41,15 @@ class Game:
         self.damage: Refusal | None = None  # Why the head on disk cannot be read.
         self._book: Book | None = None
         self._stamp: Stamp = None
+        self._doubt: str | None = None  # That the disk has kept the new campaign.
         self._turn = threading.RLock()
 
     @classmethod
     def open(cls, path: Path, verbs: Mapping[str, Command] = VERBS) -> "Game":
         game = cls(path, verbs)
-        if not game.folder.exists:
+        with reading(path):
+            exists = game.folder.exists
+        if not exists:
             near = suggestion(path.name, (folder.path.name for folder in campaigns()), "Create it with new.")
             raise Refusal(f"There is no campaign at {path}.{near}")
         game.catch_up()
@@ -65,12 +68,14 @@ class Game:
         game = cls(path, verbs)
         try:
             make_folder(path)
-            with game.folder.locked():
+            with game.folder.transaction():
                 if game.folder.exists:
                     raise Refusal(f"There is already a campaign at {path}. Choose another name.")
                 book = Book.blank(state, os.urandom(8).hex(), seed or fresh_seed(), game.folder.history)
                 run_script(desk := Desk(book, game.folder, verbs, LOCAL_GM), script, "script")
-                game._commit(desk.book)
+                game._doubt = game._commit(desk.book)
+                with suppress(OSError):
+                    game.folder.back_up("opened")
         except OSError as error:
             raise SaveError(f"{path} cannot be created: {error.strerror}.") from None
         return game
@@ -86,7 +91,8 @@ class Game:
         return View(self.book, actor)
 
     def warnings(self) -> list[str]:
-        return [conflict_warning(copy.name) for copy in self.folder.conflicted_copies()]
+        conflicts = (conflict_warning(copy.name) for copy in self.folder.conflicted_copies())
+        return [*filter(None, [self._doubt]), *conflicts]
 
     def parse(self, text: str) -> Line:
         return parse(split_line(text), self.verbs)
@@ -99,13 +105,13 @@ class Game:
         """Read the head again if someone else has replaced it."""
         with self._turn:
             stamp, before = self.folder.stamp(), self._book
-            if stamp == self._stamp and stamp is not None:
+            if stamp == self._stamp and before and not self.damage:  # A failure to read may pass.
                 return
             self._stamp = stamp
             try:
                 self._book, self.damage = self.folder.load(), None
             except SaveError as damage:
-                self.damage = damage if isinstance(damage, NewerSave) else SaveError(f"{damage} Try restore.")
+                self.damage = with_remedy(damage)
             else:
                 self._announce(before, None)
 
@@ -125,35 +131,29 @@ class Game:
         return reply
 
     def _transact(self, line: Line, actor: Actor, watcher: Watcher | None) -> Reply:
-        desk = None
         try:
-            with self.folder.locked() if line.command.writes else nullcontext():
+            with self.folder.transaction() if line.command.writes else nullcontext():
                 self.catch_up()
-                before, desk = (
-                    self._book,
-                    Desk(self.damage or self.book, self.folder, self.verbs, actor, watcher),
-                )
+                before = self._book
+                desk = Desk(self.damage or self.book, self.folder, self.verbs, actor, watcher)
                 reply = desk.perform(line)
                 changed = isinstance(desk.loaded, Book) and desk.loaded is not before
                 if desk.branched:
                     self.folder.back_up("branched")
-                if changed:
-                    self._commit(desk.book)
+                if changed and (doubt := self._commit(desk.book)):
+                    reply.say(doubt)
         except OSError as error:
-            stamp = self._stamp
-            self.catch_up()  # The rename may have happened before the failure.
-            landed = desk is not None and self._stamp != stamp
-            outcome = (
-                "The command was saved, but may not survive a power cut" if landed else "Nothing was changed"
-            )
-            raise SaveError(f"{self.folder.path} cannot be written: {error.strerror}. {outcome}.") from None
+            raise SaveError(
+                f"{self.folder.path} cannot be written: {error.strerror}. Nothing was changed."
+            ) from None
         if changed or reply.asides:
             self._announce(before, reply)
         return reply
 
-    def _commit(self, book: Book) -> None:
-        self.folder.commit(book)
+    def _commit(self, book: Book) -> str | None:
+        doubt = self.folder.commit(book)
         self._book, self._stamp, self.damage = book, self.folder.stamp(), None
+        return doubt
 
     def _announce(self, before: Book | None, reply: Reply | None) -> None:
         for listener in list(self.listeners):

@@ -9,7 +9,7 @@ from drillyard.campaign.book import Book
 from drillyard.campaign.language import command
 from drillyard.campaign.reply import Reply
 from drillyard.play.desk import Desk
-from drillyard.rules.errors import Refusal
+from drillyard.rules.errors import Refusal, suggestion
 from drillyard.rules.params import Given, name_param
 from drillyard.rules.values import NAME, Whole
 from drillyard.rules.wording import count
@@ -39,7 +39,12 @@ def reseed(desk: Desk, given: Given) -> Reply:
 
 
 @command(
-    "verify", "Check the whole save, history included.", works_on="desk", access="local", in_scripts=False
+    "verify",
+    "Check the whole save, history included.",
+    works_on="desk",
+    access="local",
+    in_scripts=False,
+    read_only=True,
 )
 def verify(desk: Desk, given: Given) -> Reply:
     if found := list(faults(desk.folder)):
@@ -58,7 +63,7 @@ def _read(desk: Desk, path: Path) -> Book | None:
 
 def _summary(backup: Backup, book: Book | None) -> str:
     holds = f"day {book.state.day}, {count(book.mark.steps, 'step')}" if book else "damaged"
-    return f"{backup.taken:%Y-%m-%d %H:%M:%S}, {REASONS[backup.reason]}: {holds}"
+    return f"{backup.taken.astimezone():%Y-%m-%d %H:%M:%S}, {REASONS[backup.reason]}: {holds}"
 
 
 @command("backups", "List the backups, newest first.", works_on="desk", read_only=True)
@@ -76,6 +81,10 @@ def _choose(desk: Desk, name: str | None) -> tuple[Book, str]:
     copies = {path.name: path for path in (*folder.conflicted_copies(), *(backup.path for backup in kept))}
     if name in copies:
         return read_head(copies[name], folder.history), name
+    if name and name.casefold().endswith(".json"):
+        raise Refusal(
+            f"No backup or conflicted copy is called {name}.{suggestion(name, copies, 'Try backups.')}"
+        )
     if name and kept:
         backup = kept[name_param(BACKUP.name, Whole(1, len(kept)), "").read(name) - 1]
         return (chosen := read_head(backup.path, folder.history)), _summary(backup, chosen)
@@ -99,7 +108,8 @@ def restore(desk: Desk, given: Given) -> Reply:
     if isinstance(desk.loaded, NewerSave):
         raise desk.loaded
     book, which = _choose(desk, given.get(BACKUP))
+    kept = ["What it replaced is now among the backups."] * desk.folder.head.exists()
     desk.folder.back_up("replaced")
     # An older seed may be one that players have seen.
     desk.book = replace(book, seed=desk.loaded.seed) if isinstance(desk.loaded, Book) else book
-    return Reply([f"Restored {which}.", "What it replaced is now among the backups."])
+    return Reply([f"Restored {which}.", *kept])

@@ -19,9 +19,9 @@ FILE = name_param("FILE", Verbatim("a file"), "The script. In the shell, - is st
 
 
 def run_script(desk: Desk, script: str, source: str) -> Reply:
-    lines = re.split(r"\r\n|\r|\n", script)
+    lines = re.split(r"\r\n|\r|\n", script.rstrip(), maxsplit=MOST_LINES)
     if len(lines) > MOST_LINES:
-        raise Refusal(f"{source} has {len(lines):,} lines; the limit is {MOST_LINES:,}.")
+        raise Refusal(f"{source} has more lines than the limit of {MOST_LINES:,}. Split it.")
     whole, first, watcher = Reply(), desk.book.mark.events, desk.watcher
     data: list[object] = []
 

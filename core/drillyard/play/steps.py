@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from drillyard.campaign.book import misfit
 from drillyard.campaign.language import Hotkey, command
 from drillyard.campaign.records import Step
 from drillyard.campaign.reply import Reply
@@ -11,6 +12,7 @@ from drillyard.rules.errors import Refusal
 from drillyard.rules.params import Given, name_param
 from drillyard.rules.values import Whole
 from drillyard.rules.wording import count
+from drillyard.saves.soundness import check_book
 
 HOW_MANY = name_param("N", Whole(1, 10**9), "How many steps.", required=False)
 STEPS_LISTED = 20
@@ -28,6 +30,10 @@ def _travel(desk: Desk, steps: int, direction: int) -> Reply:
             f"Only {count(available, 'step')} to {verb}." if available else f"There is nothing to {verb}."
         )
     desk.book = after = book.at_step(book.mark.steps + direction * steps)
+    try:
+        check_book(after)  # After an edit by hand, old patches may lead to a state that cannot be opened.
+    except ValueError as error:
+        raise misfit(error) from None
     furthest = describe(book.steps[after.mark.steps - (direction > 0)])
     what = f": {furthest}" if steps == 1 else f" {steps} steps, as far as: {furthest}"
     day = f"It is {after.campaign.when(after.state.day)} again." if after.state.day != book.state.day else ""
@@ -69,10 +75,16 @@ def history(view: View, given: Given) -> Reply:
 
     def numbered() -> Iterator[tuple[int, Step]]:
         for stretch in view.book.steps.stretches(places):
+            if stretch.damage:
+                lost = f"{count(len(stretch.places), 'step')} cannot be shown or undone. {stretch.damage}"
+                yield done - stretch.places[-1], Step(lost, -1, {}, (0, 0), (0, 0))
             yield from zip((done - place for place in stretch.places), stretch.records, strict=False)
 
     return Reply(
-        (f"{back:>4}  day {step.day}  {describe(step)}" for back, step in numbered()),
+        (
+            f"{back:>4}  day {'?' if step.day < 0 else step.day}  {describe(step)}"
+            for back, step in numbered()
+        ),
         (
             {"undo": back, "day": step.day, "line": step.line, "by": step.by or None}
             for back, step in numbered()

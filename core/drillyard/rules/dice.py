@@ -13,6 +13,7 @@ from drillyard.rules.values import Whole
 MOST_DICE = 100
 MOST_SIDES = 1_000
 NOTATION = re.compile(r"([0-9]{0,9})d([0-9]{1,9}|f|%|)((?:[+-][0-9]{1,6}){0,10})")
+PLAIN = str.maketrans("−–", "--", " ")
 FUDGE_FACES = {"-": -1, "0": 0, "+": 1}
 
 
@@ -81,8 +82,8 @@ class Dice(NamedTuple):
 @lru_cache(maxsize=64)
 def read_dice(text: str) -> Dice:
     """Read `3d6+1`, `4dF`, `d%`, or GURPS's `1d-2`."""
-    parts = NOTATION.fullmatch(text.casefold().replace(" ", "").replace("−", "-"))
-    if not parts:
+    parts = NOTATION.fullmatch(text.casefold().translate(PLAIN))
+    if not parts or re.search("[0-9] +[0-9]", text):  # 3d6 1 is not 3d61.
         raise Misunderstood(f'"{text}" is not dice. Try 3d6+1, 1d-2, 4dF or d100.')
     number = int(parts[1] or 1)
     sides = 3 if parts[2] == "f" else 100 if parts[2] == "%" else int(parts[2] or 6)

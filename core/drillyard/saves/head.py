@@ -13,8 +13,11 @@ from drillyard.campaign.records import Entry, Event, Step
 from drillyard.campaign.state import State
 from drillyard.campaign.tape import Part, Shelf, Tape
 from drillyard.rules.model import Character, Definition, Training, Value
-from drillyard.saves.soundness import check_book
-from drillyard.saves.storage import FORMAT, read_bytes, reading, render, tables_in
+from drillyard.saves.soundness import check_book, check_values
+from drillyard.saves.storage import FORMAT, read_bytes, reading
+from drillyard.saves.tables import checksum, render, tables_in
+
+CHECKSUM = "checksum"
 
 
 class Meta(Value, frozen=True):
@@ -41,7 +44,14 @@ class Head(Value, frozen=True):
 
 def read_head(path: Path, shelf: Shelf) -> Book:
     with reading(path):
-        head = msgspec.convert(tables_in(path, read_bytes(path)), Head)
+        tables = tables_in(read_bytes(path))
+        promised = tables.pop(CHECKSUM, None)
+        head = msgspec.convert(tables, Head)
+        found = checksum(map(msgspec.json.encode, tables[name]) for name in Head.__struct_fields__)
+        if promised and promised != [{"crc32": found}]:
+            raise ValueError(
+                f'it is not what was saved (after an edit by hand, delete its "{CHECKSUM}" table)'
+            )
         meta = head.meta[0]
         state = replace(
             head.state[0],
@@ -56,6 +66,8 @@ def read_head(path: Path, shelf: Shelf) -> Book:
             Tape(Entry, shelf, meta.sealed.get("entries", ()), head.entries),
             meta.identity, meta.seed, meta.mark, meta.proposals, meta.proposed,
         )  # fmt: skip
+        if not promised:
+            check_values(book)
         check_book(book)
         return book
 
@@ -92,7 +104,9 @@ class HeadWriter:
             pairs = [earlier.get(id(value)) or (value, _encode(value)) for value in values]
             self._encoded.update(zip(map(id, values), pairs, strict=True))
             tables[name] = [document for _, document in pairs]
-        return render(tables)
+        # Not last, so that deleting its lines by hand leaves no stray comma.
+        promise = {"meta": tables["meta"], CHECKSUM: [b'{"crc32":%d}' % checksum(tables.values())]}
+        return render(promise | tables)
 
 
 def _encode(value: Any) -> bytes:

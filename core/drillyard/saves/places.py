@@ -18,9 +18,12 @@ def locate(campaign: str) -> Path:
     """A path is taken as it is, and a bare name lies in the saves folder."""
     if not campaign.strip() or "\0" in campaign:
         raise Refusal("A campaign needs a name.")
-    if Path(campaign).name == campaign and campaign not in ("..", "~"):
+    if Path(campaign).name == campaign and campaign not in ("..", "~", HEAD):
         return saves_folder() / campaign
-    path = Path(campaign).expanduser().absolute()
+    try:
+        path = Path(campaign).expanduser().absolute()
+    except RuntimeError:
+        raise Refusal(f"{campaign} starts with a home folder that does not exist.") from None
     return path.parent if path.name == HEAD else path
 
 

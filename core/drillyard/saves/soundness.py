@@ -1,69 +1,97 @@
 """Checks that a save's values make sense together, beyond having the right types."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from typing import Any
 
-from msgspec.structs import astuple
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from drillyard.campaign.book import Book
-from drillyard.campaign.campaign import Campaign
+from drillyard.campaign.day import pass_day
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.reports import status
+from drillyard.campaign.roles import LOCAL_GM
+from drillyard.campaign.rolling import answer
+from drillyard.campaign.thrower import Thrower
+from drillyard.campaign.view import View
 from drillyard.rules.errors import Refusal
 from drillyard.rules.model import training_id
+from drillyard.rules.params import Given
 from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.wording import fold
 from drillyard.rules.world import HOUSE_RULES
 
 LARGEST_EXPONENT = 24
+LARGEST_WHOLE = 10**9
 
 
 def check_book(book: Book) -> None:
-    """Raise ValueError for a head on which the rules could not run."""
-    mark, campaign = book.mark, book.campaign
-    for name in ("steps", "events", "entries"):
-        used, held = getattr(mark, name), getattr(book, name)
-        if not 0 <= used <= len(held):
-            raise ValueError(f"it counts {used} {name}, but holds {len(held)}")
+    """Raise ValueError for a book whose parts do not fit. It is quick enough for every undo."""
+    campaign = book.campaign
+    with _as_damage():
+        for name in ("steps", "events", "entries"):
+            used, held = getattr(book.mark, name), len(getattr(book, name))
+            _require(0 <= used <= held, f"it counts {used} {name}, but holds {held}")
+        _require(book.state.system in SYSTEMS and book.state.day >= 0, "its system or its day is impossible")
+        for name in book.state.house_rules:
+            campaign.world.rule(HOUSE_RULES[name])
+        campaign.date(book.state.day)
+        _require(len(campaign.schedule) == len(book.state.trainings), "its queue cannot be planned")
+
+
+def check_values(book: Book) -> None:
+    """The slow checks, for a head that someone else has written."""
+    state = book.state
+    with _as_damage():
+        _check_numbers((state, book.events.tail, book.entries.tail), "it")
+        for character in state.characters.values():
+            for key, skill in character.skills.items():
+                _require(key == fold(skill.name), f"{character.name}'s {skill.name} is filed as {key}")
+        for key, training in state.trainings.items():
+            _require(key == training_id(training.student, training.skill), f"{key} is misnamed")
+        for roll in state.waiting:
+            _require(
+                bool(roll.trainings) and set(roll.trainings) <= set(state.trainings),
+                "a roll waits for no training",
+            )
+        _rehearse(book)
+
+
+def _rehearse(book: Book) -> None:
+    """Show the campaign and play a day of it, keeping nothing."""
+    reply = status.run(View(book, LOCAL_GM), Given({}))
+    list(reply.lines), list(reply.data)
+    draft = Draft(book, LOCAL_GM, Thrower(book.seed, None))
+    with suppress(Refusal):
+        for roll in book.state.waiting:
+            answer(draft, roll, None, may_wait=False)
+        pass_day(draft, may_wait=False)
+
+
+def _check_numbers(value: Any, field: str) -> None:
+    if isinstance(value, Decimal):
+        sound = value.is_finite() and (not value or abs(value.adjusted()) < LARGEST_EXPONENT)
+        _require(sound, f"{field} is {value}")
+    elif isinstance(value, int):
+        _require(abs(value) <= LARGEST_WHOLE, f"{field} is too large")
+    elif isinstance(value, tuple):
+        for each in value:
+            _check_numbers(each, field)
+    elif isinstance(value, Struct | dict):
+        for name, each in (value if isinstance(value, dict) else asdict(value)).items():
+            _check_numbers(each, name if field == "it" else f"{field}.{name}")
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
     try:
-        _check_state(campaign)
-    except (Refusal, LookupError, TypeError, ArithmeticError) as error:
-        what = f"it refers to {error}, which does not exist" if isinstance(error, KeyError) else str(error)
-        raise ValueError(what.rstrip(".")) from None
-
-
-def _check_state(campaign: Campaign) -> None:
-    state = campaign.state
-    _require(state.system in SYSTEMS and state.day >= 0, "its system or its day is impossible")
-    for name in state.house_rules:
-        campaign.world.rule(HOUSE_RULES[name])
-    for character in state.characters.values():
-        _check_amounts(character, character.name)
-        for key, skill in character.skills.items():
-            _check_amounts(skill, f"{character.name}'s {skill.name}")
-            _require(key == fold(skill.name), f"{character.name}'s {skill.name} is filed as {key}")
-            learner = campaign.learner(character, key)
-            learner.system.level(learner)
-    for training in state.trainings.values():
-        _check_amounts(training, training.id)
-        _require(training.id == training_id(training.student, training.skill), f"{training.id} is misnamed")
-    for run in state.runs.values():
-        _check_amounts(run, run.what)
-    for roll in state.waiting:
-        _require(
-            bool(roll.trainings) and set(roll.trainings) <= set(state.trainings),
-            "a roll waits for no training",
-        )
-    campaign.date(state.day)
-    _require(len(campaign.schedule) == len(state.trainings), "its queue cannot be planned")
-
-
-def _check_amounts(value: Any, whose: str) -> None:
-    for field in astuple(value):
-        if (
-            type(field) is Decimal
-            and field
-            and not (field.is_finite() and abs(field.adjusted()) < LARGEST_EXPONENT)
-        ):
-            raise ValueError(f"{whose} has the amount {field}")
+        yield
+    except KeyError as error:
+        raise ValueError(f"it refers to {error}, which does not exist") from None
+    except Exception as error:  # The rules trust their values, so impossible ones can raise anything.
+        raise ValueError(str(error).rstrip(".") or "its values are impossible") from None
 
 
 def _require(holds: bool, otherwise: str) -> None:

@@ -1,21 +1,26 @@
-"""TinyDB files that are replaced whole or not at all, with one document a line."""
+"""Files that are replaced whole or not at all, on Linux, macOS and Windows."""
 
+import errno
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import sys
+import time
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TypeVar
 
 import msgspec
-from tinydb import Storage, TinyDB
 
 from drillyard.rules.errors import Refusal
+
+T = TypeVar("T")
 
 FORMAT = 1
 TEMPORARY = ".tmp"
 LARGEST_FILE = 256 * 2**20
-
-Tables = dict[str, list[Any]]
+# Windows will not replace a file while a reader or a virus scanner has it open, nor open it meanwhile.
+PAUSES = (0.002, 0.005, 0.01, 0.02, *[0.05] * 40) if sys.platform == "win32" else ()
 
 
 class SaveError(Refusal):
@@ -26,74 +31,54 @@ class NewerSave(SaveError):
     """Nothing is wrong with the save, so nothing may replace it."""
 
 
-def render(tables: Mapping[str, Iterable[bytes]]) -> bytes:
-    """A TinyDB file, from documents that are already JSON."""
-    blocks = (
-        b'"%b": {\n%b\n}'
-        % (name.encode(), b",\n".join([b'"%d": %b' % each for each in enumerate(documents, 1)]))
-        for name, documents in tables.items()
-    )
-    return b"{\n%b\n}\n" % b",\n".join(blocks)
-
-
-class Snapshot(Storage):
-    """One reading of a file, so that all its tables come from the same commit."""
-
-    def __init__(self, content: bytes) -> None:
-        self.tables = msgspec.json.decode(content, type=dict[str, dict[str, dict[str, Any]]])
-
-    def read(self) -> dict[str, dict[str, Any]]:
-        return self.tables
-
-    def write(self, data: dict[str, dict[str, Any]]) -> None:
-        raise SaveError("A snapshot is never written: each commit replaces the whole file.")
+def patiently(action: Callable[[], T]) -> T:
+    for pause in PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
 
 
 def read_bytes(path: Path) -> bytes:
-    if path.stat().st_size > LARGEST_FILE:
-        raise SaveError(f"{path} is larger than {LARGEST_FILE // 2**20} MiB, which no save is.")
-    return path.read_bytes()
+    """A save's file, without the marks that an editor or Git on Windows may have added."""
+    if patiently(path.stat).st_size > LARGEST_FILE:
+        raise ValueError(f"it is larger than {LARGEST_FILE // 2**20} MiB, which no save is")
+    return patiently(path.read_bytes).removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[None]:
+def reading(name: Path | str) -> Iterator[None]:
     """Turn whatever is wrong with a file into one message."""
     try:
         yield
+    except NewerSave as newer:
+        raise NewerSave(f"{name} {newer}") from None
+    except FileNotFoundError:
+        raise SaveError(f"{name} is missing.") from None
     except OSError as error:
-        raise SaveError(f"{path} cannot be read: {error.strerror}.") from None
-    except (ValueError, ArithmeticError, RecursionError) as error:
-        raise SaveError(f"{path} is damaged: {error}.") from None
+        raise SaveError(f"{name} cannot be read: {error.strerror}.") from None
+    except (msgspec.MsgspecError, ValueError, ArithmeticError, RecursionError) as error:
+        raise SaveError(f"{name} is damaged: {error}.") from None
 
 
-def tables_in(path: Path, content: bytes) -> Tables:
-    if not content.strip():
-        raise ValueError("it is empty")  # TinyDB would take this for a database with nothing in it.
-    database = TinyDB(content, storage=Snapshot)
-    tables = {name: database.table(name).all() for name in database.tables()}
-    version = tables["meta"][0].get("format") if tables.get("meta") else None
-    if isinstance(version, int) and version > FORMAT:
-        raise NewerSave(
-            f"{path} has format {version}, and this Drillyard reads up to {FORMAT}. Upgrade Drillyard."
-        )
-    if version != FORMAT:
-        raise ValueError("it has no format version")
-    return dict(tables)
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """Once this returns, the new content survives a crash. Until the rename, the old content does."""
+def put_file(path: Path, content: bytes) -> None:
+    """Replace a file in one step. The new one outlasts a power cut once its folder is synced."""
     temporary = path.with_name(path.name + TEMPORARY)
     try:
         with temporary.open("wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
-        temporary.replace(path)
+            _sync(file.fileno())
+        patiently(lambda: temporary.replace(path))
     except OSError:
         with suppress(OSError):
             temporary.unlink()
         raise
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Once this returns, the new content survives a crash. Until the rename, the old content does."""
+    put_file(path, content)
     sync_folder(path.parent)
 
 
@@ -104,10 +89,22 @@ def make_folder(folder: Path) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    if os.name != "posix":  # Windows cannot open a folder, and journals its renames.
+    if sys.platform == "win32":  # It cannot open a folder, and journals its renames.
         return
     handle = os.open(folder, os.O_RDONLY)
     try:
-        os.fsync(handle)
+        _sync(handle)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # Some shared drives cannot sync a folder.
+            raise
     finally:
         os.close(handle)
+
+
+def _sync(handle: int) -> None:
+    os.fsync(handle)
+    if sys.platform == "darwin":  # There, fsync leaves the data in the drive's own cache.
+        import fcntl
+
+        with suppress(OSError):  # Not every drive can be asked to empty it.
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)

@@ -2,32 +2,47 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
 
 from drillyard.campaign.book import Book
-from drillyard.campaign.tape import Part
+from drillyard.campaign.tape import MissingHistory, Part
 from drillyard.rules.errors import Refusal
 from drillyard.saves.folder import Folder
 from drillyard.saves.head import read_head
-from drillyard.saves.history import TABLES, History
+from drillyard.saves.history import FILE_NAME, TABLES, History
+from drillyard.saves.storage import TEMPORARY, NewerSave, SaveError
 
 SWEEP_AFTER_SECONDS = 30 * 24 * 3600
 
 
+def with_remedy(damage: SaveError) -> SaveError:
+    return damage if isinstance(damage, NewerSave) else SaveError(f"{damage} Try restore.")
+
+
 def faults(folder: Folder) -> Iterator[str]:
     """Everything that is wrong with a save, read afresh from the disk."""
-    history = History(folder.history.folder)
+    history, checked = History(folder.history.folder), set[str]()
     try:
         book = read_head(folder.head, history)
-    except Refusal as damage:
-        yield f"{damage} Try restore."
+    except SaveError as damage:
+        yield str(with_remedy(damage))
     else:
         yield from _history_faults(book)
+        list(_files(history, book, checked))
     for backup in folder.backups.newest_first():
         try:
-            read_head(backup.path, history)
-        except Refusal as damage:
-            if backup.reason != "replaced":  # Those keep what a restore replaced, damaged or not.
-                yield str(damage)
+            book = read_head(backup.path, history)
+        except SaveError as damage:
+            # What a restore replaced is kept, damaged or not. Another process may have pruned the rest.
+            if backup.reason != "replaced" and backup.path.exists():
+                yield f"{damage} It is only a backup, and can be deleted."
+            continue
+        for kind, name in _files(history, book, checked):
+            try:
+                history.fetch(kind, name)
+            except MissingHistory as damage:
+                yield f"{damage} That loses some history of the backup {backup.path.name}."
     for copy in folder.conflicted_copies():
         yield conflict_warning(copy.name)
 
@@ -40,10 +55,10 @@ def _history_faults(book: Book) -> Iterator[str]:
     whole = True
     for tape in (book.steps, book.events, book.entries):
         for stretch in tape.stretches(range(len(tape))):
-            if stretch.damage or len(stretch.records) != len(stretch.places):
+            if stretch.damage:
                 whole = False
                 lost = f"{TABLES[tape.kind]} {stretch.places.start + 1} to {stretch.places.stop}"
-                yield f"{stretch.damage or 'A sealed file is shorter than the head says.'} That loses {lost}."
+                yield f"{stretch.damage} That loses {lost}."
     if whole and book.mark.steps:
         try:
             if book.at_step(0).at_step(book.mark.steps).state != book.state:
@@ -54,27 +69,35 @@ def _history_faults(book: Book) -> Iterator[str]:
 
 def sweep(folder: Folder) -> None:
     """Under the lock, remove old history files that neither the head nor any copy of it names."""
-    old = time.time() - SWEEP_AFTER_SECONDS
-    unnamed = {path.name: path for path in folder.history.folder.glob("*") if path.stat().st_mtime < old}
-    heads = [
-        folder.head,
-        *folder.conflicted_copies(),
-        *(backup.path for backup in folder.backups.newest_first()),
-    ]
-    seen: set[str] = set()
+    history, old = folder.history, time.time() - SWEEP_AFTER_SECONDS
+    ours = (
+        path for path in history.folder.glob("*") if FILE_NAME.fullmatch(path.name.removesuffix(TEMPORARY))
+    )
+    aged = [path for path in ours if path.stat().st_mtime < old]
+    backups = (backup.path for backup in folder.backups.newest_first())
+    named: set[str] = set()
     try:
-        for head in heads if unnamed else ():
-            book = read_head(head, folder.history)
-            _collect(folder.history, (*book.steps.parts, *book.events.parts, *book.entries.parts), seen)
+        for head in (folder.head, *folder.conflicted_copies(), *backups) if aged else ():
+            for kind, name in _files(history, read_head(head, history), named):
+                if kind is Part:
+                    history.fetch(Part, name)
     except Refusal:
         return  # What cannot be read may name anything.
-    for name in unnamed.keys() - seen:
-        unnamed[name].unlink()
+    for path in aged:
+        if path.name not in named:
+            path.unlink()
 
 
-def _collect(history: History, parts: Iterable[Part], seen: set[str]) -> None:
-    for part in parts:
-        if part.name not in seen:
-            seen.add(part.name)
-            if part.depth:
-                _collect(history, history.fetch(Part, part.name), seen)
+def _files(history: History, book: Book, seen: set[str]) -> Iterator[tuple[Any, str]]:
+    """The kind and name of each file not yet in `seen`, as far as the indexes can be read."""
+
+    def under(kind: Any, parts: Iterable[Part]) -> Iterator[tuple[Any, str]]:
+        for part in parts:
+            if part.name not in seen:
+                seen.add(part.name)
+                yield (Part if part.depth else kind), part.name
+                with suppress(MissingHistory):
+                    yield from under(kind, history.fetch(Part, part.name) if part.depth else ())
+
+    for tape in (book.steps, book.events, book.entries):
+        yield from under(tape.kind, tape.parts)

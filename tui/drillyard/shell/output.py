@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -10,20 +11,33 @@ import msgspec
 from drillyard.campaign.reply import Reply
 from drillyard.play.game import Game
 from drillyard.play.news import as_data, in_words
+from drillyard.rules.errors import Refusal
 from drillyard.rules.wording import number, printable
 
 LONGEST_COMPLAINT = 1_000
 
 
 def print_lines(lines: Iterable[str]) -> int:
-    encoding = sys.stdout.encoding or "utf-8"
-    sys.stdout.buffer.writelines(f"{printable(line)}\n".encode(encoding, "replace") for line in lines)
-    sys.stdout.buffer.flush()
+    _write(f"{printable(line)}\n".encode(sys.stdout.encoding, "replace") for line in lines)
     return 0
 
 
+def _write(lines: Iterable[bytes]) -> None:
+    if sys.stdout is None:  # It was closed.
+        return
+    try:
+        sys.stdout.buffer.writelines(lines)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # Or Python would try to flush it again at exit, and complain.
+        raise Refusal(f"The command was done, but its output cannot be written: {error.strerror}.") from None
+
+
 def complain(*lines: str) -> None:
-    for line in lines:
+    for line in lines if sys.stderr else ():  # With it closed, print would use standard output.
         half = LONGEST_COMPLAINT // 2
         print(
             printable(line if len(line) <= LONGEST_COMPLAINT else f"{line[:half]}…{line[-half:]}"),
@@ -32,19 +46,20 @@ def complain(*lines: str) -> None:
 
 
 def _plain(value: Any) -> Any:
-    """Amounts as JSON numbers, without trailing zeros."""
+    """Amounts as JSON numbers, without trailing zeros, and text without control characters."""
+    if isinstance(value, str):
+        return printable(value)
     if isinstance(value, Decimal):
         return msgspec.Raw(number(value))
     if isinstance(value, dict):
         return {key: _plain(each) for key, each in value.items()}
-    return [_plain(each) for each in value] if isinstance(value, list) else value
+    return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 
 def print_reply(game: Game, reply: Reply, *, as_json: bool) -> int:
     if as_json:
         data = reply.data or [{"messages": list(reply.lines)}] if game.damage else as_data(game.view(), reply)
-        sys.stdout.buffer.writelines(msgspec.json.encode(_plain(each)) + b"\n" for each in data)
-        sys.stdout.buffer.flush()
+        _write(msgspec.json.encode(_plain(each)) + b"\n" for each in data)
     elif reply.failed:
         complain(*reply.lines)
     else:

@@ -1,0 +1,117 @@
+"""`campaign.json`: who can read it, and what happens when it is damaged."""
+
+import json
+import re
+
+import pytest
+from tinydb import Query, TinyDB
+
+from drillyard.play.game import Game
+from drillyard.saves.storage import SaveError
+from tests.saves.voyage import files
+from tests.support.table import Table
+
+
+def by_hand(content, old, new):
+    assert old in content
+    return re.sub(rb'"checksum": \{\n.*\n\},\n', b"", content).replace(old, new, 1)
+
+
+DAMAGE = {
+    "empty": (lambda head: b"", "it is empty"),
+    "zeroed": (lambda head: bytes(len(head)), "malformed"),
+    "cut short": (lambda head: head[:-200], "truncated"),
+    "no tables": (lambda head: b"{}", "no format version"),
+    "a list": (lambda head: b"[]", "Expected `object`"),
+    "one digit": (lambda head: head.replace(b'"DX":13', b'"DX":17'), "not what was saved"),
+    "not a number": (lambda head: by_hand(head, b'"upkeep":"1.5"', b'"upkeep":"NaN"'), "upkeep is NaN"),
+    "unknown field": (lambda head: by_hand(head, b'"upkeep"', b'"upkept"'), "upkept"),
+    "unknown student": (lambda head: by_hand(head, b'"id":"magpie"', b'"id":"crow"'), "magpie"),
+}
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_a_damaged_head_is_named_changes_nothing_and_can_be_restored(kind, voyage):
+    (damage, cause), folder = DAMAGE[kind], voyage.game.folder
+    folder.head.write_bytes(damaged := damage(folder.head.read_bytes()))
+    before, table = files(folder.path), voyage.reopened()
+    for line in ("status", "advance", "undo"):
+        assert re.search(rf"campaign.json is damaged: .*{cause}.* Try restore\.$", table.refused(line))
+    assert cause in table.data("verify")[0]["faults"][0]
+    table.game.close(tidy=True)
+    assert files(folder.path) == before
+    table.do("restore")
+    assert table.state == voyage.state and damaged in files(folder.path).values()
+    assert "sound" in table.do("verify")
+
+
+def test_a_newer_save_is_never_replaced(voyage):
+    folder = voyage.game.folder
+    folder.head.write_bytes(folder.head.read_bytes().replace(b'"format":1', b'"format":2,"moons":3'))
+    before = files(folder.path)
+    for line in ("status", "advance", "restore"):
+        assert voyage.refused(line).endswith(
+            "has format 2, and this Drillyard reads up to 1. Upgrade Drillyard."
+        )
+    assert "restore" not in voyage.data("verify")[0]["faults"][0].split("campaign.json")[1]
+    assert files(folder.path) == before
+
+
+def test_a_lost_head_is_restored_and_not_created_anew(voyage):
+    folder = voyage.game.folder
+    folder.head.unlink()
+    with pytest.raises(Exception, match="already a campaign"):
+        Table.new(folder.path)
+    table = voyage.reopened()
+    assert str(table.game.damage).endswith("is missing. Try restore.")
+    assert "What it replaced" not in table.do("restore") and table.state == voyage.state
+
+
+def test_a_failure_to_read_is_not_remembered(voyage, monkeypatch):
+    def fail(path):
+        raise OSError(5, "Input/output error")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("pathlib.Path.read_bytes", fail)
+        game = Game.open(voyage.game.folder.path)
+        with pytest.raises(SaveError, match="Input/output error"):
+            game.execute("status")
+    game.execute("status")
+    assert game.book.state == voyage.state
+
+
+def test_files_that_passed_through_windows_or_a_formatter_still_verify(voyage):
+    folder = voyage.game.folder
+    folder.head.write_text(json.dumps(json.loads(folder.head.read_bytes()), indent=4))
+    for path in folder.path.rglob("*.json"):
+        path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert "sound" in voyage.reopened().do("verify")
+
+
+def test_stock_tinydb_queries_every_file(voyage):
+    folder, found = voyage.game.folder, {}
+    for path in folder.path.rglob("*.json"):
+        with TinyDB(path, encoding="utf-8") as database:
+            assert database.table("meta").get(Query().format == 1)
+            for name in database.tables() if path.parent.name != "backups" else ():
+                found.setdefault(name, []).extend(database.table(name).all())
+    assert len(found["events"]) == len(voyage.data("log")) and found["index"] and found["entries"]
+    assert sum(step["line"] == "advance 3" for step in found["steps"]) == 12
+    assert "Åsa" in [character["name"] for character in found["characters"]]
+
+
+def test_an_edit_through_tinydb_is_taken_once_the_checksum_is_dropped(voyage):
+    with TinyDB(voyage.game.folder.head, encoding="utf-8") as database:
+        database.table("characters").update({"background": "Cook"}, Query().name == "Kit")
+        assert 'delete its "checksum" table' in voyage.refused("advance")
+        database.drop_table("checksum")
+    voyage.do("advance")
+    assert voyage.reopened().character("Kit")["background"] == "Cook"
+
+
+def test_the_head_does_not_grow_with_history(tmp_path):
+    sizes = [
+        Table.new(tmp_path / str(notes), "note Calm\n" * notes).game.folder.head.stat().st_size
+        for notes in (1_499, 16_499)  # Each just short of sealing, when the head is at its largest.
+    ]
+    assert sizes[1] < 1.05 * sizes[0]

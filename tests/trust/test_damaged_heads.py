@@ -1,0 +1,91 @@
+"""Random damage to `campaign.json` is refused in one message, and an edit never leads to a traceback."""
+
+import json
+import random
+from collections import Counter
+
+import pytest
+
+from drillyard.play.game import Game
+from drillyard.rules.errors import Refusal
+from tests.saves.voyage import VOYAGE, files
+from tests.support.table import Table
+from tests.trust.trials import on_disk, times
+
+VALUES = [None, True, 0, -1, 3, 101, 10**8, 10**30, "", "x", "NaN", "sNaN", "-Infinity", "1E+999", "-5", "0"]
+VALUES += ["mate", "fudge", "quick", "Good", "\x1b[2J", [], {}, [1], [0, 999], [None, None], {"x": 1}]
+AFTERWARDS = (
+    "status",
+    "log",
+    "ledger",
+    "history",
+    "verify",
+    "undo",
+    "redo",
+    "advance 30 pending=roll",
+    "undo 9",
+)
+
+
+@pytest.fixture
+def played(tmp_path):
+    script = (
+        "calendar gregorian today=2027-01-01\ntrain Wren Seamanship method=quick teacher=Mate\nadvance 9\n"
+    )
+    return Table.new(tmp_path / "played", VOYAGE + script).game
+
+
+def test_flipped_and_cut_bytes_are_refused(played):
+    folder, chance, outcomes = played.folder, random.Random(1), Counter()
+    whole, before = folder.head.read_bytes(), on_disk(folder.path)
+    for _ in range(times(300, 20_000)):
+        damaged, place = bytearray(whole), chance.randrange(len(whole))
+        if chance.random() < 0.8:
+            damaged[place] ^= 1 << chance.randrange(8)
+        else:
+            del damaged[place : place + chance.choice([1, 512, len(whole)])]
+        folder.head.write_bytes(damaged)
+        kept, game = files(folder.path), Game.open(folder.path)
+        if game.damage:
+            with pytest.raises(Refusal, match=r"campaign.json (is damaged|has format)"):
+                game.execute("advance pending=roll")
+            assert files(folder.path) == kept
+        else:  # It hit the layout, or a document's number.
+            assert on_disk(folder.path) == before
+        outcomes["refused" if game.damage else "harmless"] += 1
+    print(f"\ndamaged heads: {dict(outcomes)}")
+
+
+def fields(value):
+    for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+        yield value, key
+        if isinstance(each, dict | list):
+            yield from fields(each)
+
+
+def test_no_edit_by_hand_leads_to_a_traceback(played):
+    folder, chance, outcomes = played.folder, random.Random(1), Counter()
+    whole = folder.head.read_bytes()
+    for _ in range(times(150, 10_000)):
+        tables = json.loads(whole)
+        del tables["checksum"]
+        holder, key = chance.choice(list(fields(chance.choice([each for each in tables.values() if each]))))
+        alike = [value for value in VALUES if type(value) is type(holder[key])]
+        if chance.random() < 0.2:
+            del holder[key]
+        else:
+            holder[key] = chance.choice(chance.choice([alike or VALUES, VALUES]))
+        folder.head.write_text(json.dumps(tables))
+        table = Table(Game.open(folder.path))
+        outcomes["refused" if table.game.damage else "opened"] += 1
+        for line in () if table.game.damage else AFTERWARDS:
+            try:
+                table.do(line)
+            except Refusal:
+                continue
+            except Exception as error:
+                error.add_note(f"{line}, after editing {key} in {holder}")
+                raise
+        assert table.game.damage or not Game.open(folder.path).damage
+    assert outcomes["refused"] and outcomes["opened"]
+    print(f"\nedited heads: {dict(outcomes)}")

@@ -1,0 +1,150 @@
+"""Any line at all is carried out or cleanly refused."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+
+from drillyard.campaign.language import parse, quote, split_arguments, split_line
+from drillyard.play.news import as_data, in_words
+from drillyard.play.verbs import VERBS
+from drillyard.rules.dice import read_dice
+from drillyard.rules.errors import Refusal
+from drillyard.rules.registry import METHODS_OF
+from drillyard.rules.world import HOUSE_RULES
+from drillyard.saves.soundness import check_values
+from drillyard.saves.upkeep import faults
+from tests.saves.voyage import VOYAGE
+from tests.support.table import Table
+from tests.trust.trials import times
+
+PEOPLE = ["Mate", "Wren", "Åsa", "Pell", "Magpie", "Kit"]
+SKILLS = ["Seamanship", "Shield", "Harpoon", "Forgery", "Climbing", "Teaching"]
+NUMBERS = ["0", "1", "2", "3", "9", "12", "-1", "½", "0.0001", "24", "100", "-100", "101", "1000000000000"]
+HOSTILE = [
+    "", " ", '"', '""', "=", "==", "“", "“x”", "'", "\\", ",", ",,", "-", "#", "<name>", "{0}", "%s", "[b]",
+    "\0", "\x1b[2J", "\n", "\r", "\x85", "\u202e", "\ufeff", "\udc80", "İ", "ß", "ǰ", "e\u0301", "🎲",
+    "$", "²", "٣", "NaN", "inf", "1e999", "1/0", "1/3", "0x10", "1_0", "1,000", "--1", "9" * 25, "9" * 5000,
+    "1/" + "0" * 5000 + "1", "all", "self", "none", "npc", "default", "next", "later", "Mate,Kit", "Mate,",
+    "Mate,Mate", "a/b", "x" * 121, "3d6", "0d6", "d", "4dF", "101d6", "DX-5", "IQ-", "Shield-2", "2w",
+    "day 5", "31 Feb", "0000-00-00", "Good",
+]  # fmt: skip
+LOOSE_KEYS = ["IQ", "DX", "Strength", "level", "points", "method", "teacher", "until", "days", "hours", "fee"]
+METHODS = sorted({name for methods in METHODS_OF.values() for name in methods})
+
+
+class Typist:
+    """Writes lines that are mostly right, so that they get past the parser and into the rules."""
+
+    def __init__(self, seed):
+        self.chance = random.Random(seed)
+
+    def value(self, param, command):
+        pick, luck = self.chance.choice, self.chance.random()
+        if luck < 0.12:
+            text = pick(HOSTILE) + (pick(HOSTILE) if luck < 0.03 else "")
+            # A line may name a file to read or write, which must stay in the test's own folder.
+            return text if command.access != "local" else text.replace("/", "").replace("\\", "")
+        if param and param.source in ("character", "party", "teacher"):
+            return pick(PEOPLE)
+        if param and (param.source or param.name == "SKILL") and param.source != "file":
+            return pick(SKILLS)
+        if param and param.kind.choices and (param.kind.closed or luck < 0.7):
+            return pick(param.kind.choices)
+        if param and param.name in ("NAME", "DICE"):
+            return pick(["Ann", "Bo", "3d6", "4dF"])
+        return pick(NUMBERS)
+
+    def line(self, command, campaign):
+        chance, words, params = self.chance, [command.verb], [*command.keys]
+        names = {
+            each.key: self.value(each, command)
+            for each in command.names
+            if each.required or chance.random() < 0.5
+        }
+        words += map(quote, names.values())
+        if command.tailor:
+            with suppress(Refusal):
+                params += command.tailor(campaign, command.line(names).given)
+        params += HOUSE_RULES.values() if command.verb == "rule" else ()
+        for param in chance.sample(params, min(len(params), chance.choice([0, 1, 1, 2, 3]))):
+            words.append(f"{quote(param.name)}={quote(self.value(param, command))}")
+        if chance.random() < 0.15:
+            key = chance.choice(LOOSE_KEYS + HOSTILE)
+            words.append(f"{key}={chance.choice(METHODS) if key == 'method' else self.value(None, command)}")
+        text = " ".join(words)
+        if chance.random() < 0.08:
+            place = chance.randrange(len(text))
+            text = text[:place] + chance.choice(["", " ", '"', "=", " = ", "“"]) + text[place + 1 :]
+        return text
+
+
+def check_it_reads_back(line):
+    again = parse(split_line(str(line)), VERBS)
+    assert (again.command, again.given.texts) == (line.command, line.given.texts)
+
+
+@pytest.mark.parametrize("seed", range(times(4, 100)))
+def test_every_verb_with_hostile_and_nearly_right_words(seed, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)  # Or run - would wait for it.
+    table, typist, outcomes = Table.new(tmp_path / "fuzzed", VOYAGE), Typist(seed), Counter()
+    game = table.game
+    for command in [*VERBS.values()] * times(12, 25):
+        if command.verb in ("remove", "restore", "undo", "stop", "forget") and typist.chance.random() < 0.8:
+            continue  # Or little would be left to try the rest on.
+        before, text = game.book, typist.line(command, game.book.campaign)
+        try:
+            check_it_reads_back(line := game.parse(text))
+            reply = game.execute(line)
+            list(in_words(game.view(), reply)), list(as_data(game.view(), reply))
+            outcomes["done"] += 1
+        except Refusal as refusal:
+            assert str(refusal) and game.book is before and not game.is_stale
+            outcomes["refused"] += 1
+        except Exception as error:
+            error.add_note(ascii(text[:300]))
+            raise
+    assert list(faults(game.folder)) == [] and table.reopened().state == table.state
+    check_values(game.book)
+    assert min(outcomes["done"], outcomes["refused"]) > outcomes.total() / 6
+    print(f"\nfuzzed lines: {dict(outcomes)}")
+
+
+def test_any_characters_parse_and_read_back_or_are_refused():
+    chance, parsed = random.Random(1), 0
+    pieces = [*'""  ==“”„\n\t\x1c<,/\\aİǰ\u0301', " = ", "secret", "name", "K"]
+    for _ in range(times(5_000, 300_000)):
+        verb, rest = chance.choice([*VERBS]), "".join(chance.choices(pieces, k=chance.randrange(9)))
+        for split, typed in ((split_line, f"{verb} {rest}"), (split_arguments, [verb, *rest.split(" ")])):
+            try:
+                line = parse(split(typed), VERBS)
+            except Refusal:
+                continue
+            check_it_reads_back(line)
+            parsed += 1
+    assert parsed > 1_000
+    print(f"\nrandom lines that parsed and read back: {parsed}")
+
+
+def test_any_dice_roll_within_their_range_or_are_refused():
+    chance, read = random.Random(1), 0
+    pieces = [*"0123469ddDF%+-− ,.x²٣\n", "00", "100", "1001", "9" * 12]
+
+    def typed():
+        return "".join(chance.choices(pieces, k=chance.randrange(4)))
+
+    for _ in range(times(10_000, 1_000_000)):
+        try:
+            dice = read_dice(f"{typed()}d{typed()}")
+        except Refusal:
+            continue
+        read += 1
+        assert read_dice(str(dice)) == dice and dice.number <= 100 and len(dice.faces) <= 1_000
+        throws = [dice.free(), dice.keyed("1", "trial")]
+        with suppress(Refusal):
+            throws.append(dice.called(typed()))
+        for throw in throws:
+            assert dice.number * dice.faces[0] <= throw.total - dice.plus <= dice.number * dice.faces[-1]
+    assert read > 300
+    print(f"\nrandom dice that were read: {read}")

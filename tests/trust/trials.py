@@ -1,0 +1,103 @@
+"""What the trials share: their length, a campaign to try, and the commands to try on it."""
+
+import os
+import resource
+import shutil
+import traceback
+from pathlib import Path
+from typing import NamedTuple
+
+from drillyard.campaign.state import State
+from drillyard.play.game import Game
+from drillyard.saves.folder import Folder
+from drillyard.saves.upkeep import faults
+from tests.saves.voyage import VOYAGE
+
+LONG = os.environ.get("DRILLYARD_LONG") == "1"
+
+
+def times(short, long):
+    return long if LONG else short
+
+
+class Trial(NamedTuple):
+    """One kind of command, and what must have been done before it."""
+
+    line: str
+    setup: tuple[str, ...] = ()
+
+    def prepare(self, path):
+        Path("script.txt").write_text("add Ann money=9\nadvance 9\nundo\naward Ann money=1\nadvance 12\n")
+        if self.line != "new":
+            game = Game.create(path, State("gurps3"), "1", VOYAGE)
+            for line in self.setup:
+                game.execute(line)
+            game.close()
+
+    def issue(self, path, game=None):
+        """The game, and what it said."""
+        if self.line == "new":
+            game = Game.create(path, State("gurps3"), "1", "add Ann\n" + "note Fair winds\n" * 12)
+            return game, game.warnings()
+        game = game or Game.open(path)
+        return game, list(game.execute(self.line).lines)
+
+
+TRIALS = {
+    "new": Trial("new"),
+    "day": Trial("advance"),
+    "edit": Trial("add Ann IQ=12 money=50"),
+    "long run": Trial("advance 90"),
+    "script": Trial("run script.txt"),
+    "undo": Trial("undo 9", ("advance 20",)),
+    "redo": Trial("redo 9", ("advance 20", "undo 9")),
+    "branch": Trial("advance 9", ("advance 20", "undo 3")),
+    "restore": Trial("restore", ("advance 20",)),
+    "reseed": Trial("reseed"),
+}
+
+
+def copy_of(source, path):
+    shutil.rmtree(path, ignore_errors=True)
+    if source.exists():
+        shutil.copytree(source, path)
+    return path
+
+
+def contents(book):
+    tapes = (book.steps, book.events, book.entries)
+    records = [[each for stretch in t.stretches(range(len(t))) for each in stretch.records] for t in tapes]
+    return book.state, book.mark, book.seed == "1", records
+
+
+def on_disk(path):
+    """All that a campaign holds, which must verify. None if there is none."""
+    if not Folder(path).exists:
+        return None
+    assert list(faults(Folder(path))) == []
+    return contents(Folder(path).load())
+
+
+def fork(work):
+    """The id of a child that does this work, and exits with 0 unless it raises."""
+    if child := os.fork():
+        return child
+    try:
+        work()
+    except BaseException:
+        os.write(2, traceback.format_exc()[-3000:].encode(errors="replace"))
+        os._exit(1)
+    os._exit(0)
+
+
+def exit_code(child):
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def cap(seconds, mebibytes):
+    """In a child: die on using more processor time, or on needing more memory than it has now plus this."""
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+    if (pages := Path("/proc/self/statm")).exists():
+        size = int(pages.read_text().split()[0]) * resource.getpagesize() + mebibytes * 2**20
+        resource.setrlimit(resource.RLIMIT_AS, (size, size))
