@@ -1,0 +1,175 @@
+"""Every way in which one character could reach a level, compared."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from math import inf
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from drillyard.campaign.campaign import Campaign
+from drillyard.campaign.commands.common import PARTY, SKILL, learner_named
+from drillyard.campaign.commands.trainings import train
+from drillyard.campaign.enrolment import METHOD, TEACHER, UNTIL, new_lesson
+from drillyard.campaign.schedule import entangled
+from drillyard.forecast.chain import Work
+from drillyard.forecast.forecast import IMPOSSIBLE, Forecast
+from drillyard.forecast.forecaster import Forecaster
+from drillyard.forecast.wording import brief, price
+from drillyard.rules.errors import Refusal
+from drillyard.rules.learner import Learner
+from drillyard.rules.method import Lesson, Method
+from drillyard.rules.model import Character, Level, training_id
+from drillyard.rules.params import Given, Param
+from drillyard.rules.registry import METHODS_OF
+from drillyard.rules.values import DAYS, MOST_DAYS, PRICE, OrNone, Verbatim
+from drillyard.rules.wording import coins, count, fold, percent
+
+GOAL = Param(UNTIL.name, Verbatim("a level, or next", "next"), "The level to reach.", "next")
+BY = Param("by", OrNone(DAYS), "A deadline, in days from today.", "none")
+BUDGET = Param("budget", OrNone(PRICE), "The most that it may cost.", "none")
+LIKELY = 0.5 - IMPOSSIBLE  # A way with less chance is never marked as the best.
+
+
+class Way(NamedTuple):
+    label: str
+    line: str  # The command that starts it.
+    needs_adventure: bool
+    refusal: str | None = None
+    time: str = ""
+    cost: str = ""
+    chance: str = ""
+    marks: str = ""
+    forecast: Forecast | None = None
+    odds: float | None = None  # Of reaching the goal, within the deadline and the budget.
+
+
+class Plan(NamedTuple):
+    title: str
+    ways: list[Way]
+
+
+class Aim(NamedTuple):
+    learner: Learner
+    goal: Level
+    days: int | None
+    budget: Decimal | None
+
+    def is_met(self, level: Level | None) -> bool:
+        system, world = self.learner.system, self.learner.world
+        return level is not None and system.rank(world, level) >= system.rank(world, self.goal)
+
+
+def plan(forecaster: Forecaster, campaign: Campaign, given: Given) -> Work[Plan]:
+    """A line that cannot be planned is refused at once, before any work."""
+    learner = learner_named(campaign, given)
+    if fold(given[GOAL]) == "next":
+        goal = learner.system.next_level(learner)
+    else:
+        goal = Param(GOAL.name, learner.system.level_kind(learner.world), GOAL.help).read(given[GOAL])
+    if goal is None or (aim := Aim(learner, goal, given[BY], given[BUDGET])).is_met(learner.level):
+        advice = "It can rise no further." if goal is None else "Give a higher until=."
+        raise Refusal(f"{learner.student.name} already has {learner.skill.name} at {learner.level}. {advice}")
+    return _compare(forecaster, campaign, aim)
+
+
+def _compare(forecaster: Forecaster, campaign: Campaign, aim: Aim) -> Work[Plan]:
+    student, skill = aim.learner.student, aim.learner.skill.name
+    title = f"{student.name}: {skill} to {aim.goal}"
+    title += f", within {count(aim.days, 'day')}" if aim.days else ""
+    title += f", for at most {coins(aim.budget)}" if aim.budget is not None else ""
+    trainings = dict(campaign.state.trainings)
+    if trainings.pop(training_id(student.id, fold(skill)), None):
+        title += " (stop the present training first)"
+    campaign = Campaign(replace(campaign.state, trainings=trainings), campaign.actor)
+    ways = []
+    for method, teacher, terms in _candidates(campaign, student):
+        label = ", ".join(
+            [method.name, *(text if key == TEACHER.key else f"{key}={text}" for key, text in terms.items())]
+        )
+        terms = {METHOD.key: method.name, **terms}
+        terms |= {UNTIL.key: str(aim.goal)} if UNTIL.name in method.shared_keys else {}
+        line = train.line({PARTY.key: student.name, SKILL.key: skill, **terms})
+        way = Way(label, str(line), method.needs_adventure)
+        try:
+            lesson = new_lesson(campaign, student, skill, Given(terms))
+        except Refusal as refusal:
+            if not teacher or fold(skill) in teacher.skills:  # The rest of the roster would bury the list.
+                ways.append(way._replace(refusal=str(refusal)))
+        else:
+            ways.append((yield from _weigh(forecaster, _with(campaign, lesson), lesson, aim, way)))
+        yield
+    return Plan(title, _marked(sorted(ways, key=_order)))
+
+
+def _candidates(
+    campaign: Campaign, student: Character
+) -> Iterator[tuple[Method, Character | None, dict[str, str]]]:
+    roster = [each for each in campaign.roster() if each.system == student.system and each.id != student.id]
+    for method in METHODS_OF[student.system].values():
+        teachers: dict[str, Character | None] = {"": None}
+        if TEACHER.name in method.shared_keys:
+            teachers = dict.fromkeys(["self", *method.hired_teachers(campaign.world)])
+            teachers |= {each.name: each for each in roster}
+        for name, teacher in teachers.items():
+            for variant in method.variants(campaign.world):
+                yield method, teacher, {TEACHER.key: name, **variant} if name else variant
+
+
+def _with(campaign: Campaign, lesson: Lesson) -> Campaign:
+    """As much of the campaign as bears on a lesson, with that at the end of the queue."""
+    state, student = campaign.state, lesson.student
+    training = replace(lesson.training, place=state.serial + 1)
+    student = replace(student, skills=student.skills | {training.skill: lesson.skill})
+    state = replace(
+        state,
+        characters=state.characters | {student.id: student},
+        trainings=state.trainings | {training.id: training},
+    )
+    state.trainings = {each.id: each for each in entangled(state, student.id)}
+    tried = Campaign(state, campaign.actor)
+    tried.world = campaign.world
+    return tried
+
+
+def _weigh(forecaster: Forecaster, campaign: Campaign, lesson: Lesson, aim: Aim, way: Way) -> Work[Way]:
+    training = campaign.state.trainings[lesson.training.id]
+    forecast = yield from forecaster.of(campaign, training)
+    way = way._replace(forecast=forecast, time=brief(forecast))
+    if forecast.withheld or forecast.chance_of("depends") > IMPOSSIBLE:
+        return way
+    days = aim.days or MOST_DAYS
+    complete = forecast.chance_of("uncounted") < IMPOSSIBLE or days <= forecast.counted_days
+    if forecast.goal is None or (aim.budget is not None and forecast.mean_cost):
+        _, endings, complete = yield from forecaster.within(campaign, training, days, aim.budget)
+        odds = min(1.0, sum(chance for ending, chance in endings.items() if aim.is_met(ending.level)))
+    else:
+        odds = forecast.by(days)
+    cost = "" if forecast.mean_cost is None else price(forecast)
+    return way._replace(cost=cost, chance=percent(odds) + "+" * (not complete), odds=odds)
+
+
+def _days(way: Way) -> tuple[float, float]:
+    median, mean = (way.forecast.median_days, way.forecast.mean_days) if way.forecast else (None, None)
+    return inf if median is None else median, inf if mean is None else round(mean, 6)
+
+
+def _cost(way: Way) -> float:
+    return round((way.forecast and way.forecast.mean_cost) or 0, 4)
+
+
+def _order(way: Way) -> tuple[object, ...]:
+    return bool(way.refusal), way.needs_adventure, (way.odds or 0) < LIKELY, _days(way), _cost(way)
+
+
+def _marked(ways: list[Way]) -> list[Way]:
+    """Those that need an adventure are not open to choice, so they do not compete."""
+    rivals = [way for way in ways if not way.needs_adventure and (way.odds or 0) >= LIKELY]
+    best = {"fastest": min(rivals, key=_days), "cheapest": min(rivals, key=_cost)} if rivals else {}
+    marked = []
+    for way in ways:
+        marks = [mark for mark, winner in best.items() if winner is way]
+        if way.forecast and (purse := way.forecast.purse) and purse.runs_out > IMPOSSIBLE:
+            marks.append(f"purse short {percent(purse.runs_out)}")
+        marked.append(way._replace(marks=", ".join(marks)))
+    return marked
