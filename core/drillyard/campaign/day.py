@@ -1,15 +1,16 @@
 """One day: wages and upkeep, fees, progress, and the rolls that fall due."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from msgspec.structs import replace
 
 from drillyard.campaign import ledger
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.keeping import end_if_over, keep_and_log, settle
-from drillyard.campaign.lessons import serve
+from drillyard.campaign.lessons import days_served, serve
 from drillyard.campaign.rolling import make_roll
-from drillyard.campaign.schedule import Schedule, wage_of
+from drillyard.campaign.schedule import Schedule, entangled, plan_day, wage_of
 from drillyard.rules.method import Lesson
 from drillyard.rules.rolls import DueRoll
 
@@ -21,18 +22,23 @@ def pass_day(draft: Draft, *, may_wait: bool) -> None:
     state.day += 1
     state.made = {}
     ledger.move_daily(draft, _flows(draft, schedule))
-    for lessons, roll in _work(schedule):
+    worked = _work(schedule)
+    for lessons, roll in worked:
+        may_be_over = lessons[0].said or days_served(lessons[0])  # No goal is reached in silence.
         for lesson in lessons:
             keep_and_log(draft, lesson)
         if roll:
-            _use_up_teachers_rulings(draft, roll, lessons[0])
             roll = replace(roll, trainings=tuple(lesson.training.id for lesson in lessons), day=state.day)
             make_roll(draft, roll, lessons, may_wait=may_wait)
-        else:
+        elif may_be_over:
             end_if_over(draft, lessons[0])
+    # Last, since a teacher's own study writes back his skill as it stood that morning.
+    for lessons, roll in worked:
+        if roll and roll.roller != lessons[0].student.id:
+            _use_up_teachers_rulings(draft, roll)
     _end_statuses(draft)
     settle(draft)
-    _log_new_stalls(draft, schedule)
+    _log_new_stalls(draft, schedule, draft.schedule)
 
 
 def _flows(draft: Draft, schedule: Schedule) -> Iterator[ledger.Flow]:
@@ -65,9 +71,9 @@ def _work(schedule: Schedule) -> list[tuple[list[Lesson], DueRoll | None]]:
     return worked
 
 
-def _use_up_teachers_rulings(draft: Draft, roll: DueRoll, lesson: Lesson) -> None:
-    if roll.roller != lesson.student.id:
-        teacher = draft.learner(draft.state.characters[roll.roller], roll.skill)
+def _use_up_teachers_rulings(draft: Draft, roll: DueRoll) -> None:
+    teacher = draft.learner(draft.state.characters[roll.roller], roll.skill)
+    if teacher.skill.rulings:
         teacher.change_skill(rulings=())
         draft.put_skill(teacher)
 
@@ -83,9 +89,18 @@ def _end_statuses(draft: Draft) -> None:
         )
 
 
-def _log_new_stalls(draft: Draft, today: Schedule) -> None:
-    for key, (lesson, state, obstacle, _, _) in draft.schedule.items():
-        if state == "stalled" and obstacle and today[key].state != "stalled":
+@contextmanager
+def logging_stalls(draft: Draft, people: Collection[str]) -> Iterator[None]:
+    """Log the stalls that a change to these characters brings about between two days."""
+    before = plan_day(draft.world, draft.state, entangled(draft.state, *people))
+    yield
+    settle(draft)
+    _log_new_stalls(draft, before, plan_day(draft.world, draft.state, entangled(draft.state, *people)))
+
+
+def _log_new_stalls(draft: Draft, before: Schedule, after: Schedule) -> None:
+    for key, (lesson, state, obstacle, _, _) in after.items():
+        if state == "stalled" and obstacle and (key not in before or before[key].state != "stalled"):
             veil = (
                 {"reveals": obstacle.reveals, "veiled": f"Stalls. {VEILED_REASON}"}
                 if obstacle.reveals

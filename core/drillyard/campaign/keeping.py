@@ -17,14 +17,14 @@ Levels = tuple[Level | None, Level | None]
 def keep(draft: Draft, learner: Learner) -> tuple[str, Levels | None]:
     """Write a learner into the draft. Returns what the rule said, and the move in level if there was one."""
     student, levels = draft.state.characters[learner.student.id], None
+    draft.put_skill(learner)
+    if learner.drill is not learner.student.drill:
+        draft.change_character(student.id, drill=learner.drill)
     if learner.said:  # No rule moves a level in silence.
-        earlier = Learner(learner.world, learner.system, student, student.skill(learner.skill.name))
-        before, after = learner.system.level_in_play(earlier), learner.system.level_in_play(learner)
+        now = draft.state.characters[student.id]
+        before, after = (learner.system.level_in_play(learner.as_for(sheet)) for sheet in (student, now))
         levels = None if before == after else (before, after)
         draft.unsettled.add(student.id)
-    draft.put_skill(learner)
-    if learner.drill != learner.student.drill:
-        draft.change_character(student.id, drill=learner.drill)
     if learner.points_spent:
         ledger.move(draft, student.id, "points", -learner.points_spent, learner.skill.name)
         if (left := student.points - learner.points_spent) < 0 < learner.points_spent:

@@ -64,9 +64,11 @@ def _book_money(draft: Draft, character_id: str, amount: Decimal) -> None:
     character = draft.state.characters[character_id]
     money = None if character.money is None else character.money + amount
     if amount > 0:
-        draft.change_character(character_id, money=money, money_in=character.money_in + amount)
+        character = replace(character, money=money, money_in=character.money_in + amount)
     else:
-        draft.change_character(character_id, money=money, money_out=character.money_out - amount)
+        character = replace(character, money=money, money_out=character.money_out - amount)
+    draft.state.characters[character_id] = character
+    draft.changed()
 
 
 def _book_points(draft: Draft, character_id: str, amount: Decimal) -> None:

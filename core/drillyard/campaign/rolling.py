@@ -1,6 +1,6 @@
 """Making a due roll: throwing it, or leaving it for a player, and logging what came of it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -36,6 +36,8 @@ def make_roll(
         elif waits and draft.thrower.called is None:
             draft.state.waiting += (roll,)
             draft.changed()
+            need = roll.explain() if draft.sees(roll.reveals) else veiled_need(roll)
+            draft.tell(f"{draft.name_of(roll.roller)}, {roll.skill}: a roll of {roll.dice} waits. {need}.")
             return
         else:
             throw = draft.thrower.throw(draft.state, roll, called)
@@ -104,6 +106,10 @@ def veiled_need(roll: DueRoll) -> str:
         if roll.reading == "under"
         else f"{roll.dice} {roll.need()}"
     )
+
+
+def students_of(rolls: Iterable[DueRoll]) -> list[str]:
+    return [training.partition("/")[0] for roll in rolls for training in roll.trainings]
 
 
 def answer(draft: Draft, roll: DueRoll, called: str | None, *, may_wait: bool = True) -> None:

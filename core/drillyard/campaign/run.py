@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from drillyard.campaign.campaign import Campaign
-from drillyard.campaign.day import pass_day
+from drillyard.campaign.day import logging_stalls, pass_day
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.rolling import answer
+from drillyard.campaign.rolling import answer, students_of
 from drillyard.campaign.schedule import wage_of
 from drillyard.rules.errors import Refusal
 from drillyard.rules.wording import listing
@@ -47,7 +47,9 @@ def run_days(
             why = "nothing more is under way"
         if draft.watcher and not draft.watcher(state.day - first, days):
             why = why or "you stopped it"
-    if why and state.day < first + days:
+    if open_ended and not why:
+        why = f"nothing happened in {days:,} days"
+    if why and (open_ended or state.day < first + days):
         draft.reply.goal_day = None if open_ended else first + days
         of = "" if open_ended else f", {first + days - state.day} short of day {first + days}"
         draft.tell(f"Stopped on {draft.when(state.day)}{of}: {why}.")
@@ -56,9 +58,12 @@ def run_days(
 
 def _deal_with_waiting_rolls(draft: Draft, pending: Pending) -> None:
     state = draft.state
+    if not state.waiting:
+        return
     if pending == "roll":
-        for roll in state.waiting:
-            answer(draft, roll, None, may_wait=False)
+        with logging_stalls(draft, students_of(state.waiting)):
+            for roll in state.waiting:
+                answer(draft, roll, None, may_wait=False)
     elif pending == "leave":
         state.waiting = tuple(replace(roll, left=True) for roll in state.waiting)
     elif names := [f"{draft.name_of(roll.roller)} ({roll.skill})" for roll in state.waiting if not roll.left]:

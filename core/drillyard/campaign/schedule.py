@@ -1,5 +1,6 @@
 """How a day would go: down the queue, which trainings run, for how long and for what fee."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from operator import attrgetter
@@ -84,13 +85,16 @@ def _serve(lesson: Lesson, timetable: Timetable, purses: dict[str, Decimal]) -> 
     return Slot(lesson, "active", None, fee)
 
 
-def entangled(state: State, student: str) -> list[Training]:
-    """The trainings that can affect a student's: those of everyone tied to him by teaching."""
-    people, size = {student}, 0
-    taught = [training for training in state.trainings.values() if training.teacher]
-    while size < len(people):
-        size = len(people)
-        for training in taught:
-            if training.student in people or training.teacher in people:
-                people |= {training.student, training.teacher or student}
+def entangled(state: State, *students: str) -> list[Training]:
+    """The trainings that can affect these students': those of everyone tied to them by teaching."""
+    ties = defaultdict[str, list[str]](list)
+    for training in state.trainings.values():
+        if training.teacher:
+            ties[training.student].append(training.teacher)
+            ties[training.teacher].append(training.student)
+    people, unvisited = set(students), list(students)
+    while unvisited:
+        tied = set(ties[unvisited.pop()]) - people
+        people |= tied
+        unvisited += tied
     return [training for training in state.trainings.values() if training.student in people]

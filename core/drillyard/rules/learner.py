@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Learner:
     """A rule reads it, changes `skill` and says what happened. The caller keeps or drops the result."""
 
-    __slots__ = ("drill", "points_spent", "said", "skill", "student", "system", "world")
+    __slots__ = ("_defined", "drill", "points_spent", "said", "skill", "student", "system", "world")
 
     def __init__(self, world: World, system: "System", student: Character, skill: Skill) -> None:
         self.world = world
@@ -25,10 +25,13 @@ class Learner:
         self.drill = student.drill
         self.points_spent: Decimal = ZERO
         self.said: tuple[str, ...] = ()
+        self._defined: Definition | None = None
 
     @property
     def definition(self) -> Definition:
-        return self.skill.definition or self.system.require_definition(self.world, self.skill.name)
+        if not (definition := self.skill.definition or self._defined):
+            definition = self._defined = self.system.require_definition(self.world, self.skill.name)
+        return definition
 
     @property
     def level(self) -> Level | None:

@@ -68,10 +68,12 @@ class Lesson(Learner):
 
     def fork(self) -> "Lesson":
         """A copy to work on, which has said and spent nothing yet."""
-        return Lesson(
+        copy = Lesson(
             self.world, self.system, self.student, self.skill,
             self.method, self.training, self.teacher, self.hours,
         )  # fmt: skip
+        copy._defined = self._defined
+        return copy
 
     def option(self, param: Param[T]) -> T:
         return self.world.read(param, self.training.options.get(param.name, param.default))

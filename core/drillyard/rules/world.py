@@ -22,10 +22,15 @@ class World:
     def __init__(self, house_rules: Mapping[str, str], definitions: Mapping[str, Definition]) -> None:
         self.house_rules = house_rules
         self.definitions = definitions
+        self._rules: dict[Param[Any], Any] = {}
         self._read: dict[tuple[Param[Any], str], Any] = {}
 
     def rule(self, rule: Param[T]) -> T:
-        return self.read(rule, self.house_rules.get(rule.name, rule.default))
+        try:
+            value: T = self._rules[rule]
+        except KeyError:
+            value = self._rules[rule] = rule.read(self.house_rules.get(rule.name, rule.default))
+        return value
 
     def read(self, param: Param[T], text: str) -> T:
         """Parse a saved setting once, however many days ask for it."""

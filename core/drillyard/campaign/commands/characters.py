@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from drillyard.campaign import ledger
 from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.commands.common import PARTY, SYSTEM, WHO, for_each, party
+from drillyard.campaign.day import logging_stalls
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.hours import FREE_HOURS
 from drillyard.campaign.keeping import end_training
@@ -50,10 +51,10 @@ def reserved_names() -> set[str]:
 
 
 def check_name(draft: Draft, name: str, own_id: str = "") -> None:
-    if not name or fold(name) in reserved_names() or "=" in name:
-        raise Refusal(
-            f'"{name}" cannot be a name: it is empty, has an = in it, or is a word of the commands.'
-        )
+    if not name or "=" in name:
+        raise Refusal("A name cannot be empty, or have an = in it. Choose another.")
+    if fold(name) in reserved_names():
+        raise Refusal(f'"{name}" already means something in commands. Choose another name.')
     if (other := draft.look_up(name)) and other.id != own_id:
         raise Refusal(f"There is already a character called {other.name}.")
 
@@ -173,11 +174,12 @@ def set_(draft: Draft, given: Given) -> None:
             check_name(draft, given[RENAME], character.id)
         if fields := apply_fields(draft, character, given, "Correction"):
             draft.log("change", f"Now has {fields}.", character.id)
-        if RENAME in given:
+        if RENAME in given and given[RENAME] != character.name:
             draft.change_character(character.id, name=given[RENAME])
             draft.log("change", f"Was called {character.name}.", character.id)
 
-    for_each(draft, given, correct)
+    with logging_stalls(draft, [member.id for member in party(draft, given)]):
+        for_each(draft, given, correct)
 
 
 @command(

@@ -86,7 +86,7 @@ def advance(draft: Draft, given: Given) -> None:
             )
         run_days(draft, days, given[STOP], pending)
     elif fold(span) == "next":
-        run_days(draft, LONGEST_WAIT, STOPS, pending, open_ended=True)
+        run_days(draft, LONGEST_WAIT, given[STOP] or STOPS, pending, open_ended=True)
     else:
         run_days(draft, days_in(span), given[STOP], pending)
 

@@ -132,7 +132,8 @@ def end_adventure(draft: Draft, given: Given) -> None:
             learner = draft.learner(character, character.drill.skill)
             draft.state.made.pop(training_id(character.id, character.drill.skill), None)
             learner.drill = None
-            learner.say(f"The drill lapses: {learner.skill.name} is at {learner.level}.")
+            own = "has no level" if learner.level is None else f"is at {learner.level}"
+            learner.say(f"The drill lapses: {learner.skill.name} {own}.")
             keep_and_log(draft, learner)
 
 

@@ -1,14 +1,17 @@
 """The GM's rulings on rolls: a modifier before one, and a new result or a mishap after it."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from drillyard.campaign.commands.common import OWN_SKILL, ROLLS, SECRET, WHO, WHY, learner_named
 from drillyard.campaign.commands.table import roll_waiting_for
+from drillyard.campaign.day import logging_stalls
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.language import Hotkey, command
 from drillyard.campaign.lessons import next_roll
-from drillyard.campaign.rolling import answer, apply_throw, make_roll
-from drillyard.campaign.schedule import lesson_for
+from drillyard.campaign.records import Event
+from drillyard.campaign.rolling import answer, apply_throw, make_roll, students_of
 from drillyard.campaign.state import MadeRoll
 from drillyard.rules.dice import Throw, odds, read_dice
 from drillyard.rules.errors import Misunderstood, Refusal
@@ -30,7 +33,7 @@ RESULT = Param(
 )
 MISHAP = name_param("TEXT", TEXT, "What went wrong.")
 MOST_RULINGS = 20
-MISHAP_REACH = 5_000  # Events to look back through for the critical failure.
+LOG_REACH = 5_000  # Events to look back through for a roll.
 
 
 def _keys(key: str, label: str) -> tuple[Hotkey, ...]:
@@ -45,14 +48,13 @@ def _keys(key: str, label: str) -> tuple[Hotkey, ...]:
     hotkeys=_keys("+", "Modifier"),
 )
 def modify(draft: Draft, given: Given) -> None:
-    learner, modifier = (
-        learner_named(draft, given),
-        Modifier(given[BY], given[LABEL] or LABEL.default, ruled=True),
-    )
+    learner = learner_named(draft, given)
+    modifier = Modifier(given[BY], given[LABEL] or LABEL.default, ruled=True)
     name = learner.skill.name
     draft.log(
         "ruling",
-        f"GM's ruling: {modifier.label} {modifier.value:+} on the next roll.",
+        f"GM's ruling{f' ({given[LABEL]})' * (modifier.label != LABEL.default)}: "
+        f"{modifier.value:+} on the next roll.",
         learner.student.id,
         name,
     )
@@ -81,20 +83,30 @@ def _made_rolls(draft: Draft, learner: Learner) -> dict[str, MadeRoll]:
             return {each: today[each] for each in decided}
     raise Refusal(
         f"{student.name} has no roll in {learner.skill.name} that can still be replaced: only one "
-        "made today, "
-        "on which nothing later depends. Undo back to it instead."
+        "made today, on which nothing later depends. Undo back to it instead."
     )
 
 
 def _before_the_roll(draft: Draft, key: str, made: MadeRoll) -> Learner:
     student = draft.state.characters[key.partition("/")[0]]
-    learner = (
-        lesson_for(draft.world, draft.state, made.training)
-        if made.training
-        else draft.learner(student, made.skill.name)
-    )
-    learner.skill, learner.drill, learner.points_spent = made.skill, made.drill, -made.points_spent
+    if made.training:  # It may have been moved in the queue since.
+        place = draft.state.trainings.get(key, made.training).place
+        learner: Learner = draft.lesson(replace(made.training, place=place))
+    else:
+        learner = draft.learner(student, made.skill.name)
+    learner.skill, learner.points_spent = made.skill, -made.points_spent
+    if student.drill and student.drill.skill == fold(made.skill.name):  # Any other is not this roll's doing.
+        learner.drill = made.drill
     return learner
+
+
+def _latest_rolls(draft: Draft, roller: str, skill: str) -> Iterator[Event]:
+    """His recent rolls and forced results in a skill, newest first."""
+    last = draft.book.mark.events
+    for stretch in draft.book.events.stretches(range(max(0, last - LOG_REACH), last), backward=True):
+        for event in reversed(stretch.records):
+            if event.outcome and event.character == roller and fold(event.skill or "") == fold(skill):
+                yield event
 
 
 def _forced(system: System, roll: DueRoll, total: int, outcome: str) -> tuple[DueRoll, int]:
@@ -118,11 +130,19 @@ def _forced(system: System, roll: DueRoll, total: int, outcome: str) -> tuple[Du
     "stays in the log.",
     names=(WHO, OWN_SKILL, TOTAL),
     rest=" ",
-    keys=(RESULT, WHY, ROLLS),
+    keys=(RESULT, WHY, SECRET, ROLLS),
     hotkeys=(Hotkey("o", "", "Overrule"),),
 )
 def reroll(draft: Draft, given: Given) -> None:
     made = _made_rolls(draft, learner_named(draft, given))
+    roll = next(iter(made.values())).roll
+    if original := next(_latest_rolls(draft, roll.roller, roll.skill), None):
+        draft.secret |= original.secret
+    with logging_stalls(draft, students_of([roll])):
+        _replace_roll(draft, made, given)
+
+
+def _replace_roll(draft: Draft, made: dict[str, MadeRoll], given: Given) -> None:
     first, total, why = next(iter(made.values())), given.get(TOTAL), given.get(WHY)
     roll, learners = first.roll, [_before_the_roll(draft, key, each) for key, each in made.items()]
     # A further roll that the first one earned goes with it.
@@ -158,17 +178,12 @@ def reroll(draft: Draft, given: Given) -> None:
     hotkeys=_keys("M", "Mishap"),
 )
 def mishap(draft: Draft, given: Given) -> None:
-    learner, last = learner_named(draft, given), draft.book.mark.events
+    learner = learner_named(draft, given)
     who, name = learner.student, learner.skill.name
-    for stretch in draft.book.events.stretches(range(max(0, last - MISHAP_REACH), last), backward=True):
-        for event in reversed(stretch.records):
-            if (
-                event.outcome == "critical failure"
-                and event.character == who.id
-                and fold(event.skill or "") == fold(name)
-            ):
-                draft.secret |= event.secret
-                text = f"GM's ruling, a mishap on the critical failure of day {event.day}: {given[MISHAP]}"
-                draft.log("ruling", text, who.id, name, rule=event.rule)
-                return
+    for event in _latest_rolls(draft, who.id, name):
+        if event.outcome == "critical failure":
+            draft.secret |= event.secret
+            text = f"GM's ruling, a mishap on the critical failure of day {event.day}: {given[MISHAP]}"
+            draft.log("ruling", text, who.id, name, rule=event.rule)
+            return
     raise Refusal(f"{who.name} has no recent critical failure in {name}. Try note.")

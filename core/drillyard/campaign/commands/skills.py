@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from drillyard.campaign.campaign import Campaign
+from drillyard.campaign.commands.characters import FIELDS, RENAME, TRAITS
 from drillyard.campaign.commands.common import OWN_SKILL, SKILL, SYSTEM, WHO, learner_named
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.keeping import end_training
@@ -28,6 +29,8 @@ DEFINITION_KEYS = _keys_of_all_systems("definition_keys")
 
 def _define(draft: Draft, system: System, name: str, given: Given) -> None:
     definition = system.define(draft.world, name, given)
+    if (key := fold(definition.attribute)) in (param.key for param in (*FIELDS, *TRAITS, RENAME, SYSTEM)):
+        raise Refusal(f"{key}= already means something for a character. Give the attribute another name.")
     draft.put_definitions(definition)
     draft.log("rule", f"Defined for {system.title}: {system.describe(definition)}.", skill=name)
     for caution in system.cautions(draft.world, definition):

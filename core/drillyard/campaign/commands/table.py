@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.commands.common import ROLLS, SECRET, TRAINED_SKILL, WHO, WHY
+from drillyard.campaign.day import logging_stalls
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.language import Hotkey, command
-from drillyard.campaign.rolling import answer
+from drillyard.campaign.rolling import answer, students_of
 from drillyard.campaign.thrower import WouldRoll
 from drillyard.rules.dice import read_dice
 from drillyard.rules.errors import Refusal
@@ -55,13 +56,16 @@ def rolled(draft: Draft, given: Given) -> None:
         roller = draft.state.characters.get(roll.roller)
         if not roller or not actor.owns(roller):
             raise Refusal(f"That roll is {draft.name_of(roll.roller)}'s to make.")
-        if total and (roller.dice != "table" or fold(total) == "later"):
+        if fold(total) == "later":
+            raise Refusal("Only the GM can go on without a roll.")
+        if total and roller.dice != "table":
             raise Refusal(f"The app throws {roller.name}'s dice. Leave the total out.")
     if fold(total) == "later":
         draft.state.waiting = tuple(replace(r, left=True) if r is roll else r for r in draft.state.waiting)
         draft.log("ruling", "The roll is left waiting, and days go on without it.", roll.roller, roll.skill)
     else:
-        answer(draft, roll, total or (None if ROLLS in given else ""))
+        with logging_stalls(draft, students_of([roll])):
+            answer(draft, roll, total or (None if ROLLS in given else ""))
 
 
 @command(

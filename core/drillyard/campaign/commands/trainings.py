@@ -63,12 +63,8 @@ def _train_keys(campaign: Campaign, given: Given) -> Iterator[Param[Any]]:
 )
 def train(draft: Draft, given: Given) -> None:
     define_in_passing(draft, party(draft, given)[0], given)
-    terms, cost, first, started = (
-        given.without([COST, FIRST, *DEFINITION_KEYS]),
-        given[COST],
-        given[FIRST],
-        [],
-    )
+    terms, cost, first = given.without([COST, FIRST, *DEFINITION_KEYS]), given[COST], given[FIRST]
+    started: list[str] = []
 
     def start(student: Character) -> None:
         lesson = enrolment.new_lesson(draft, student, given[SKILL], terms)
@@ -90,19 +86,18 @@ def train(draft: Draft, given: Given) -> None:
 def _tell_states(draft: Draft, trainings: list[str]) -> None:
     """Say why any of these will not run tomorrow."""
     state = draft.state
-    concerned = (
-        state.trainings.values() if trainings[1:] else entangled(state, state.trainings[trainings[0]].student)
-    )
-    schedule = plan_day(draft.world, state, concerned)
-    for lesson, how, obstacle, *_ in [schedule[key] for key in trainings if schedule[key].obstacle][
-        :MOST_STATES_TOLD
-    ]:
+    students = [state.trainings[key].student for key in trainings]
+    schedule = plan_day(draft.world, state, entangled(state, *students))
+    held_up = [schedule[key] for key in trainings if schedule[key].obstacle]
+    for lesson, how, obstacle, *_ in held_up[:MOST_STATES_TOLD]:
         assert obstacle
         reason = obstacle.text if draft.sees(obstacle.reveals) else VEILED_REASON
         draft.tell(f"{lesson.student.name}, {lesson.skill.name} is {how}. {reason}")
         ahead = state.trainings.get(obstacle.behind or "")
         if ahead and ahead.student == lesson.training.teacher and draft.actor.is_gm:
             draft.reply.offers = [FIRST]
+    if untold := len(held_up[MOST_STATES_TOLD:]):
+        draft.tell(f"{untold} more will not run tomorrow. The queue says why.")
 
 
 def _move(draft: Draft, key: str, position: int) -> None:
@@ -157,6 +152,9 @@ def adjust(draft: Draft, given: Given) -> None:
         raise Misunderstood("adjust needs something to change, as in: adjust Fred Climbing hours=4")
     if terms.texts:
         enrolment.apply_terms(draft, lesson, terms, training)
+        starts_afresh = lesson.training.served != training.served
+        if starts_afresh and any(training.id in roll.trainings for roll in draft.state.waiting):
+            raise Refusal("It cannot start afresh while its roll waits. Answer that first, with rolled.")
         lesson.said = (f"Now {enrolment.describe(lesson)}.", *lesson.said)
         keep_and_log(draft, lesson, "training")
     if POSITION in given or given[FIRST]:

@@ -1,6 +1,7 @@
 """Teachers, and the learning rate with its bonuses and hindrances."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from drillyard.rules.fudge.ladder import GOOD, LADDER, SUPERB, level_of, value
@@ -47,43 +48,71 @@ def teacher_of(lesson: Lesson) -> Teacher | Obstacle | None:
     return teacher
 
 
-def quality_bonuses(lesson: Lesson, whose: str, quality: int, level: int) -> Iterator[Modifier]:
-    if quality > level:
+class Conditions(NamedTuple):
+    """All that a day's learning rate depends on."""
+
+    attribute: str
+    grade: str
+    aptitude: int  # The attribute's value.
+    legendary: int  # Which depends on the ladder.
+    level: int
+    quality: int | None  # The teacher's.
+    private: bool
+    author: int | None
+    school: int
+    short_day: bool
+    wounded: bool
+
+
+def rate_modifiers(lesson: Lesson, teacher: Teacher | None) -> tuple[Modifier, ...]:
+    """Today's learning rate, part by part."""
+    student, attribute, grade = lesson.student, lesson.definition.attribute, "Fair"
+    for own, own_grade in student.attributes.items():
+        if fold(own) == fold(attribute):
+            grade = str(own_grade)
+    world, level, book = lesson.world, level_of(lesson), lesson.option(AID)
+    author = value(world, book) if book and has_something_to_teach(value(world, book), level) else None
+    today = Conditions(
+        attribute, grade, value(world, grade), value(world, "Legendary"), level,
+        teacher.quality if teacher else None, lesson.option(PRIVATE), author, lesson.option(SCHOOL),
+        lesson.hours < FULL_DAY, student.wounded,
+    )  # fmt: skip
+    return _rate(today)
+
+
+@lru_cache(maxsize=4_096)
+def _rate(today: Conditions) -> tuple[Modifier, ...]:
+    return Modifier(today.aptitude, f"{today.grade} {today.attribute}"), *bonuses(today), *hindrances(today)
+
+
+def bonuses(today: Conditions) -> Iterator[Modifier]:
+    if today.school:
+        yield Modifier(today.school, "school")
+    if today.quality is not None:
+        yield from quality_bonuses(today, "teacher", today.quality)
+        if today.private and (attention := (today.quality - today.level) // 2) > 0:
+            yield Modifier(attention, "private lessons")
+        if today.author is not None:
+            yield from quality_bonuses(today, "author", today.author)
+
+
+def quality_bonuses(today: Conditions, whose: str, quality: int) -> Iterator[Modifier]:
+    if quality > today.level:
         yield Modifier(1, f"better {whose}")
     if quality >= SUPERB:
         yield Modifier(1, f"Superb {whose}")
-        if quality >= value(lesson.world, "Legendary"):
-            yield Modifier(1, f"Legendary {whose}")
+    if quality >= today.legendary:
+        yield Modifier(1, f"Legendary {whose}")
 
 
-def rate_modifiers(lesson: Lesson, teacher: Teacher | None) -> Iterator[Modifier]:
-    """Today's learning rate, part by part."""
-    level, school, book = level_of(lesson), lesson.option(SCHOOL), lesson.option(AID)
-    author = value(lesson.world, book) if book else None
-    if author is not None and not has_something_to_teach(author, level):
-        author = None
-    name, grade = lesson.definition.attribute, "Fair"
-    for own, own_grade in lesson.student.attributes.items():
-        if fold(own) == fold(name):
-            grade = str(own_grade)
-    yield Modifier(value(lesson.world, grade), f"{grade} {name}")
-
-    if school:
-        yield Modifier(school, "school")
-    if teacher:
-        yield from quality_bonuses(lesson, "teacher", teacher.quality, level)
-        if lesson.option(PRIVATE) and (attention := (teacher.quality - level) // 2) > 0:
-            yield Modifier(attention, "private lessons")
-        if author is not None:
-            yield from quality_bonuses(lesson, "author", author, level)
-
-    if not teacher and not school and author is None:
+def hindrances(today: Conditions) -> Iterator[Modifier]:
+    if today.quality is None and not today.school and today.author is None:
         yield Modifier(HINDRANCE, "no teacher, school or aid")
-    if level >= GOOD:
+    if today.level >= GOOD:
         yield Modifier(HINDRANCE, "already Good")
-    if level >= SUPERB:
+    if today.level >= SUPERB:
         yield Modifier(HINDRANCE, "already Superb")
-    if lesson.hours < FULL_DAY:
+    if today.short_day:
         yield Modifier(HINDRANCE, "under 10 hours a day")
-    if lesson.student.wounded:
+    if today.wounded:
         yield Modifier(HINDRANCE, "wounded")

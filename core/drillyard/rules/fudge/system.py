@@ -25,7 +25,8 @@ class Fudge(System):
 
     def attribute_keys(self, world: World, character: Character) -> list[Param[Any]]:
         named = {fold(skill.attribute): (skill.attribute, "Fair") for skill in self.definitions(world)}
-        named |= {fold(name): (name, str(level)) for name, level in character.attributes.items()}
+        for name, level in character.attributes.items():  # Amazing is Legendary on the standard ladder.
+            named[fold(name)] = name, ladder.word(world, self.rank(world, level))
         return [
             Param(name, ladder.ladder(world), "An attribute.", level)
             for name, level in sorted(named.values())

@@ -1,6 +1,9 @@
 """What both Fudge methods share: training days that add up to a week with an average rate."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import cache
 
 from drillyard.rules.errors import Refusal
 from drillyard.rules.fudge import ladder
@@ -21,8 +24,13 @@ def todays_rate(lesson: Lesson) -> list[Modifier]:
     return list(rate_modifiers(lesson, None if isinstance(teacher, Obstacle) else teacher))
 
 
-def total(modifiers: list[Modifier]) -> int:
+def total(modifiers: Iterable[Modifier]) -> int:
     return sum([modifier.value for modifier in modifiers])
+
+
+@cache
+def _demand(least: Decimal, private: bool) -> Demand:
+    return Demand(least=least, whole_day_of="teacher" if private else "nobody")
 
 
 class Weekly(Method):
@@ -46,23 +54,22 @@ class Weekly(Method):
         if book := lesson.option(AID):
             ladder.ladder(lesson.world).parse(book)
         if lesson.option(PRIVATE) and not self.is_taught(lesson):
-            if not before or PRIVATE.name not in before.options:
-                raise Refusal("Private lessons need a teacher.")
+            if not before or before.options.get(PRIVATE.name) != "yes":
+                raise Refusal("Private lessons need a teacher. Give teacher=, or leave out private=.")
             options = lesson.training.options  # They end with the teacher who gave them.
             lesson.change_training(options={key: options[key] for key in options if key != PRIVATE.name})
 
     def demand(self, lesson: Lesson) -> Demand:
-        whole_day = lesson.option(PRIVATE)
-        return Demand(least=lesson.world.rule(LEAST_HOURS), whole_day_of="teacher" if whole_day else "nobody")
+        return _demand(lesson.world.rule(LEAST_HOURS), lesson.option(PRIVATE))
 
     def obstacle(self, lesson: Lesson) -> Obstacle | None:
         if ladder.next_word(lesson) is None:
-            return Obstacle("Legendary cannot be trained further.", forbids=True)
+            return Obstacle(f"{lesson.skill.name} is Legendary, and cannot be trained further.", forbids=True)
         if isinstance(teacher := teacher_of(lesson), Obstacle):
             return teacher
         if lesson.student.wounded and lesson.definition.physical:
             return Obstacle(f"{lesson.student.name} is wounded. It goes on once wounded=no.")
-        rate, least = list(rate_modifiers(lesson, teacher)), self.least_rate(ladder.level_of(lesson))
+        rate, least = rate_modifiers(lesson, teacher), self.least_rate(ladder.level_of(lesson))
         if total(rate) >= least:
             return None
         hindrances = [m.label for m in rate[1:] if m.value == HINDRANCE and not m.label.startswith("already")]

@@ -4,6 +4,7 @@ from drillyard.rules.errors import Refusal
 from drillyard.rules.gurps import play
 from drillyard.rules.gurps.costs import DIFFICULTIES
 from drillyard.rules.gurps.levels import (
+    attribute,
     controlling_attribute,
     gain_points,
     level_in_play,
@@ -68,10 +69,12 @@ def resolve_recall(learner: Learner, roll: DueRoll, total: int) -> DueRoll | Non
             learner.say("A turn is lost.")
         return None
     definition, skill = learner.definition, learner.skill
-    base = controlling_attribute(learner.student, definition)
+    base = attribute(learner.student, definition.attribute)
     penalty = EASY_PENALTY - DIFFICULTIES.index(definition.difficulty)
     modifiers = [Modifier(base, definition.attribute), Modifier(penalty, f"{definition.difficulty} skill")]
-    if (level := level_in_play(learner)) is not None and level > base + penalty:
+    if aptitude := controlling_attribute(learner.student, definition) - base:
+        modifiers.append(Modifier(aptitude, "magical aptitude"))
+    if (level := level_in_play(learner)) is not None and level > base + penalty + aptitude:
         modifiers = [Modifier(level, skill.name)]
     if bonus := sum(skill.study_points >= least for least in STUDY_BONUS_FROM):
         modifiers.append(Modifier(bonus, count(skill.study_points, "study point")))
@@ -105,8 +108,7 @@ RULES = {
     "recall": PlayRule(
         resolve_recall,
         "To apply a studied skill, first roll against the teaching level -4 of whoever supplied the "
-        "most study "
-        "points. On a success the skill itself is rolled.",
+        "most study points. On a success the skill itself is rolled.",
     ),
     "apply": PlayRule(
         resolve_applying,

@@ -63,10 +63,9 @@ class Hourly(Method):
         if points:
             before, name = lesson.level, lesson.skill.name
             gain_points(lesson, points)
-            result = (
-                f"rises to {lesson.level}" if lesson.level != before else f"now has {lesson.skill.points}"
-            )
-            lesson.say(f"{points * per_point} hours make {count(points, 'point')}: {name} {result}.")
+            held = f"has {count(lesson.skill.points, 'point')}, not yet enough for the next level"
+            result = held if lesson.level == before else f"rises to {lesson.level}"
+            lesson.say(f"{count(points * per_point, 'hour')} make {count(points, 'point')}: {name} {result}.")
 
     def rolls_ahead(self, lesson: Lesson) -> bool:
         return False
@@ -133,7 +132,7 @@ class Bootcamp(Hourly, WithHiredGrades):
     def lack(self, lesson: Lesson) -> Obstacle | None:
         teacher, level = teacher_of(lesson), standing(lesson).level
         if teacher is None:
-            return Obstacle("A bootcamp needs a teacher.", forbids=True)
+            return Obstacle("A bootcamp needs a teacher. Give teacher=.", forbids=True)
         if isinstance(teacher, Obstacle):
             return teacher
         for person in (lesson.student, lesson.teacher):

@@ -24,8 +24,8 @@ def limit(lesson: Lesson) -> int | None:
 
 
 def keep_for_good(lesson: Lesson, level: int) -> None:
-    scale = standing(lesson).scale
-    assert scale
+    if not (scale := standing(lesson).scale):
+        return  # A maneuver whose skill he no longer knows.
     if level < scale.first:
         lesson.change_skill(relative=level - scale.first)
     else:
@@ -46,6 +46,8 @@ class IntensiveTraining(Method):
     def prepare(self, lesson: Lesson, before: Training | None) -> None:
         if lesson.definition.kind == "spell":
             raise Refusal(f"{lesson.skill.name} is a spell, and spells cannot be drilled.")
+        if before and before.days == before.days_done and lesson.training.days != before.days:
+            raise Refusal("The drill's days are over, and its roll waits. Answer that with rolled.")
         if lesson.training.days is None:
             lesson.change_training(days=lesson.world.rule(USUAL_DAYS))
 
@@ -59,7 +61,9 @@ class IntensiveTraining(Method):
         student, skill = lesson.student.name, lesson.skill.name
         level, most = level_in_play(lesson), limit(lesson)
         if level is None:
-            return Obstacle(f"{student} has no level in {skill} for a drill to raise.", forbids=True)
+            return Obstacle(
+                f"{student} has no level in {skill} for a drill to raise. Try study.", forbids=True
+            )
         if not lesson.teacher:
             return Obstacle(f"A drill needs a teacher on the roster who knows {skill}.", forbids=True)
         if most is None:
@@ -67,7 +71,8 @@ class IntensiveTraining(Method):
         if level >= most:
             return unfit(
                 lesson,
-                f"{student} has {skill} at {level}, and {lesson.teacher.name} can only drill it to {most}.",
+                f"{student} has {skill} at {level}, and {lesson.teacher.name} can only drill it to {most}. "
+                "Find a better teacher.",
             )
         return None
 

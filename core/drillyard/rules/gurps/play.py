@@ -133,9 +133,8 @@ RULES = {
     "use": PlayRule(
         resolve_use,
         "A stressful success earns the right to buy the skill, or a level in it, for this session "
-        "and the next. "
-        "From default in the third edition, a critical success gives the skill free, and a critical failure "
-        "blocks it.",
+        "and the next. From default in the third edition, a critical success gives the skill free, and a "
+        "critical failure blocks it.",
     ),
     "review": PlayRule(
         resolve_review,

@@ -78,7 +78,8 @@ class QuickLearning(Method):
             raise Refusal(f"{student} has no default in {skill} to learn quickly from. Try study.")
         if now.level >= now.scale.first:
             raise Refusal(
-                f"{student} has {skill} at {now.level}, and Quick Learning stops at {now.scale.first}."
+                f"{student} has {skill} at {now.level}, and Quick Learning stops at {now.scale.first}. "
+                "Try study."
             )
         if lesson.training.until is not None and int(lesson.training.until) > now.scale.first:
             raise Refusal(f"Quick Learning leads only to the first level, {now.scale.first}. Lower until=.")
@@ -112,7 +113,9 @@ class QuickLearning(Method):
 
     def obstacle(self, lesson: Lesson) -> Obstacle | None:
         if standing(lesson).level is None:
-            return Obstacle(f"{lesson.skill.name} no longer has a default to learn from.", forbids=True)
+            return Obstacle(
+                f"{lesson.skill.name} no longer has a default. Stop this, and study it.", forbids=True
+            )
         if lesson.skill.blocked and not self.is_taught(lesson):
             return Obstacle(f"{lesson.skill.name} is blocked, so it needs a teacher.", forbids=True)
         return None

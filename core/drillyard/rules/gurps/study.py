@@ -100,11 +100,11 @@ class Study(WithHiredGrades):
         return wounds(lesson) if lesson.student.wounded and lesson.definition.physical else None
 
     def _beyond(self, lesson: Lesson, teacher: Teacher, level: int) -> Obstacle:
-        verb = "take" if lesson.skill.points else "start"
+        name, starts = lesson.skill.name, not lesson.skill.points and level == standing(lesson).next_level
         return unfit(
             lesson,
-            f"{lesson.student.name} would {verb} {lesson.skill.name} {'to' if verb == 'take' else 'at'} "
-            f"{level}, but {teacher.name} only knows it at {teacher.level}. "
+            f"{lesson.student.name} would {f'start {name} at' if starts else f'take {name} to'} {level}, "
+            f"but {teacher.name} only knows it at {teacher.level}. "
             f"{cheapest_grade(lesson.world, level)}",
         )
 

@@ -93,7 +93,9 @@ class Gurps(System):
         if BLOCKED in given:
             if given[BLOCKED] and learner.skill.points:
                 raise Refusal(f"{learner.student.name} knows {learner.skill.name}, so it cannot be blocked.")
-            learner.change_skill(blocked=given[BLOCKED])
+            learner.change_skill(
+                blocked=given[BLOCKED], rights=() if given[BLOCKED] else learner.skill.rights
+            )
 
     def _enter_level(self, learner: Learner, level: int | None) -> None:
         learner.change_skill(points=ZERO, relative=None)

@@ -46,8 +46,7 @@ class PacedTraining(Course):
     help = (
         "Serve the pace's base time, then roll 1d6 once: 5 or 6 means trained, and anything else that many "
         "base times more. Paying off the balance (pace upfront or flat) always succeeds. Seven idle "
-        "days in a "
-        "row lose the time and the coins."
+        "days in a row lose the time and the coins."
     )
     options = (PACE,)
 
