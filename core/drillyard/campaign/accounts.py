@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from drillyard.campaign.ledger import run_until
 from drillyard.campaign.records import Entry
+from drillyard.campaign.tape import Stretch
 from drillyard.campaign.view import View
 from drillyard.rules.wording import coins, count
 
@@ -17,12 +18,17 @@ def open_runs(view: View) -> list[Entry]:
 def entries(view: View, character: str | None = None) -> Iterator[Entry]:
     """Each line that this actor may see, in the order in which they were completed."""
     for stretch in view.book.entries.stretches(range(view.book.mark.entries)):
-        yield from (entry for entry in stretch.records if admits(view, entry, character))
-        if stretch.damage:
-            yield Entry(
-                -1, "", "money", Decimal(0), f"{count(len(stretch.places), 'line')} lost. {stretch.damage}"
-            )
+        yield from (entry for _, entry in matches(view, stretch, character))
     yield from (entry for entry in open_runs(view) if admits(view, entry, character))
+
+
+def matches(view: View, stretch: Stretch[Entry], character: str | None) -> list[tuple[int, Entry]]:
+    """One stretch's lines, with their places. A part of the ledger that is lost is one line, of day -1."""
+    if stretch.damage:
+        lost = f"{count(len(stretch.places), 'line')} cannot be shown. {view.why_lost(stretch.damage)}"
+        return [(stretch.places.start, Entry(-1, "", "money", Decimal(0), lost))]
+    lines = zip(stretch.places, stretch.records, strict=True)
+    return [(place, entry) for place, entry in lines if admits(view, entry, character)]
 
 
 def admits(view: View, entry: Entry, character: str | None) -> bool:

@@ -54,7 +54,7 @@ EVERYTHING = LogFilter()
 def matches(view: View, stretch: Stretch[Event], wanted: LogFilter) -> list[tuple[int, Event]]:
     """The events of one stretch that this actor may see and wants, with their places."""
     if stretch.damage:
-        text = f"{count(len(stretch.places), 'line')} of the log cannot be shown. {stretch.damage}"
+        text = f"{count(len(stretch.places), 'line')} cannot be shown. {view.why_lost(stretch.damage)}"
         return [(stretch.places.start, Event(-1, "note", text))]
     seen = zip(stretch.places, map(view.event, stretch.records), strict=True)
     return [(place, event) for place, event in seen if event and wanted.admits(view, event)]

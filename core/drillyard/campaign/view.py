@@ -12,6 +12,7 @@ from drillyard.campaign.records import Event
 from drillyard.campaign.roles import Actor
 from drillyard.campaign.rolling import veiled_need
 from drillyard.campaign.schedule import TrainingState
+from drillyard.rules.errors import Refusal
 from drillyard.rules.learner import Learner
 from drillyard.rules.method import Lesson, Progress
 from drillyard.rules.model import Character, Level, Training
@@ -94,6 +95,10 @@ class View:
         if self.campaign.sees(event.reveals):
             return event
         return replace(event, text=event.veiled, modifiers=(), target=None, reveals=None)
+
+    def why_lost(self, damage: Refusal) -> str:
+        """The cause names a file, which only the GM at the machine may know."""
+        return str(damage) if self.actor.local else "A history file is missing or damaged."
 
     def subject(self, event: Event) -> str:
         """Whom and what an event is about, by today's names."""

@@ -7,11 +7,13 @@ from typing import Any
 from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.commands.house import change_house_rules, house_rules
 from drillyard.campaign.language import Command, Hotkey, Word, command, parse
+from drillyard.campaign.records import Event
 from drillyard.campaign.reply import Reply
 from drillyard.play.desk import Desk
 from drillyard.play.permissions import may_use
 from drillyard.rules.errors import Refusal
 from drillyard.rules.params import Given, Param, name_param
+from drillyard.rules.registry import METHODS_OF, SYSTEMS
 from drillyard.rules.values import NAME
 
 VERB = name_param("VERB", NAME, "The command to explain.", required=False)
@@ -22,6 +24,18 @@ def explain(declared: Command) -> Iterator[str]:
     yield declared.help
     for param in (*declared.names, *declared.keys):
         yield f"  {param.name}{'=' * (not param.positional)}  {param.help}"
+
+
+def rule_behind(campaign: Campaign, event: Event) -> Iterator[str]:
+    """The rule that an event came from, in a few sentences."""
+    character = campaign.state.characters.get(event.character or "")
+    for system in [character.system] if character else SYSTEMS:
+        if method := METHODS_OF[system].get(event.rule):
+            yield f"{method.title}. {method.help}"
+            return
+        if play_rule := SYSTEMS[system].play_rules.get(event.rule):
+            yield play_rule.help
+            return
 
 
 def summarise(commands: list[Command]) -> Iterator[str]:

@@ -1,23 +1,25 @@
 """`drillyard [-c CAMPAIGN] [VERB …] [--json]`."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from drillyard.campaign.language import Command, Line, parse, split_arguments
+from drillyard.campaign.language import Command, Line, declared_in, parse, split_arguments
 from drillyard.play import founding
 from drillyard.play.game import Game
 from drillyard.play.guide import explain, summarise
 from drillyard.play.verbs import VERBS
+from drillyard.remote import commands as remote
 from drillyard.rules.errors import Misunderstood, Refusal
 from drillyard.rules.wording import listing
 from drillyard.saves.places import campaigns, locate
 from drillyard.shell.output import complain, print_lines, print_reply
 
-ALL_VERBS = {**VERBS}
+ALL_VERBS = VERBS | declared_in(remote)
 DEMO = Command("demo", "Open the app on a sample campaign, made on first use.", lambda *_: None)
 SHELL_VERBS = {"demo": DEMO, "new": founding.new, **ALL_VERBS}
 INTERRUPTED = 130
@@ -63,12 +65,29 @@ def campaign_path(name: str | None, line: Line) -> Path:
     )
 
 
-def open_app(game: Game | None) -> int:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise Refusal("The app needs a terminal. Give a verb, such as status, or see drillyard --help.")
-    from drillyard.app.launch import launch  # Textual is slow to import, and verbs do not need it.
+def sound(game: Game) -> Game:
+    if game.damage:
+        raise game.damage
+    return game
 
-    return launch(game, ALL_VERBS)
+
+def open_app(game: Game | None) -> int:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        raise Refusal("The app needs a terminal. Give a verb, such as status, or see drillyard --help.")
+    gc.disable()  # Importing Textual makes many objects, and no garbage.
+    from drillyard.app.launch import launch  # It is slow to import, and verbs do not need it.
+    from drillyard.remote.serving import Service
+
+    return launch(game, ALL_VERBS, Service)
+
+
+def serve(game: Game, line: Line) -> int:
+    import asyncio
+
+    from drillyard.remote.serving import serve_until_stopped
+
+    asyncio.run(serve_until_stopped(game, line, print_lines))
+    return 0
 
 
 def dispatch(arguments: Sequence[str]) -> int:
@@ -80,23 +99,21 @@ def dispatch(arguments: Sequence[str]) -> int:
     if options.help or [word.casefold() for word in words[:1]] == ["help"]:
         return print_lines(usage(next((word for word in words if word.casefold() != "help"), None)))
     if not words:
-        game = None if options.campaign is None else Game.open(locate(options.campaign), ALL_VERBS)
-        if game and game.damage:
-            raise game.damage
-        return open_app(game)
+        return open_app(
+            None if options.campaign is None else sound(Game.open(locate(options.campaign), ALL_VERBS))
+        )
 
     line = parse(split_arguments(words), SHELL_VERBS)
     if line.command is DEMO:
         line.given.allow_only((), "demo")
-        game = founding.demo(locate(options.campaign or founding.DEMO_NAME), ALL_VERBS)
-        if game.damage:
-            raise game.damage
-        return open_app(game)
+        return open_app(sound(founding.demo(locate(options.campaign or founding.DEMO_NAME), ALL_VERBS)))
     path = campaign_path(options.campaign, line)
     if line.command is founding.new:
         founding.new.run(path, line.given).close()
         return print_lines([] if options.json else [f"Created {path}."])
     game = Game.open(path, ALL_VERBS)
+    if line.command is remote.serve:
+        return serve(sound(game), line)
     reply = game.execute(line)
     game.close()
     if not reply.failed:

@@ -1,0 +1,69 @@
+"""The Textual app: it passes keys to a stage, and paints what the stage draws."""
+
+from collections.abc import Callable
+from contextvars import copy_context
+from typing import Any
+
+from textual import events
+from textual.app import App, ComposeResult
+
+from drillyard.app.canvas import Canvas
+from drillyard.app.editor import LONGEST_TEXT, Pasted
+from drillyard.app.stage import Root, Stage
+
+
+class Drillyard(App[None]):
+    TITLE = "Drillyard"
+    ENABLE_COMMAND_PALETTE = False  # It can write screenshots to the disk of whoever serves.
+
+    def __init__(self, first_screen: Callable[[Stage], Root], **options: Any) -> None:
+        super().__init__(ansi_color=True, **options)
+        self.canvas = Canvas()
+        self.stage = Stage(self._paint, self.leave)
+        self._own_context = copy_context()
+        self._first_screen = first_screen
+
+    def compose(self) -> ComposeResult:
+        yield self.canvas
+
+    def on_mount(self) -> None:
+        self._own_context = copy_context()
+        with self.stage.guarded():
+            self.stage.show(self._first_screen(self.stage))
+            self._paint()
+        self.run_worker(self.stage.take_keys())
+
+    async def on_unmount(self) -> None:
+        await self.shut_down()
+
+    async def shut_down(self) -> None:
+        self.stage.close()
+        while self.stage.endings:
+            await self.stage.endings.pop()()
+
+    def on_resize(self, event: events.Resize) -> None:
+        with self.stage.guarded():
+            self.canvas.show(self.stage.draw(*event.size))
+
+    def _paint(self) -> None:
+        self._as_itself(lambda: self.canvas.show(self.stage.draw(*self.size)))
+
+    def leave(self) -> None:
+        self._as_itself(self.exit)
+
+    def _as_itself(self, action: Callable[[], None]) -> None:
+        """Textual finds "the" app by context, and another user's command may be what calls this one."""
+        self._own_context.copy().run(action)
+
+    def take_input(self, event: events.Key | events.Paste) -> None:
+        if isinstance(event, events.Paste):
+            self.stage.press(Pasted(event.text[:LONGEST_TEXT]))
+        else:
+            self.stage.press(event.character if event.is_printable and event.character else event.key)
+
+    async def on_event(self, event: events.Event) -> None:
+        # Keys skip Textual's focus chain, in which those typed ahead can reach a widget that has just closed.
+        if isinstance(event, events.Key | events.Paste):
+            self.take_input(event)
+        else:
+            await super().on_event(event)

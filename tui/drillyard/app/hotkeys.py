@@ -1,0 +1,48 @@
+"""The keys of the declared commands: which apply on a screen, and what the selection gives them."""
+
+from collections.abc import Iterator, Mapping
+
+from drillyard.app.pages.page import Selection
+from drillyard.campaign.language import Command, Hotkey
+from drillyard.campaign.roles import Actor
+from drillyard.play.permissions import may_use
+
+GENERAL_KEYS = (
+    ("1-6", "Change screen"),
+    ("↑↓ j k", "Move"),
+    ("Enter", "Edit the row"),
+    ("/", "Filter"),
+    (":", "Type a command"),
+    ("v", "Latest news, whole"),
+    ("Esc", "Back out"),
+    ("?", "Help"),
+    ("q", "Quit"),
+)
+
+
+def bound(verbs: Mapping[str, Command], scope: str) -> Iterator[tuple[Hotkey, Command]]:
+    """This screen's own keys, then those of every screen."""
+    for page in (scope, ""):
+        yield from ((key, each) for each in verbs.values() for key in each.hotkeys if key.page == page)
+
+
+def hints(verbs: Mapping[str, Command], actor: Actor, scope: str, *, general: bool) -> list[tuple[str, str]]:
+    labels: dict[str, list[str]] = {}
+    for hotkey, command in sorted(
+        bound(verbs, scope), key=lambda pair: pair[0].at_once and bool(pair[0].preset)
+    ):
+        if may_use(actor, command) and general != bool(hotkey.page):
+            labels.setdefault(hotkey.key, []).append(hotkey.label)
+    return [(key, "/".join(words)) for key, words in labels.items()]
+
+
+def texts_for(command: Command, hotkey: Hotkey, selection: Selection) -> dict[str, str]:
+    """The names that the selected row supplies."""
+    texts, character = dict(selection.keys) if hotkey.page else {}, selection.character
+    for param in command.names:
+        if param.source in ("character", "party") and character:
+            texts[param.key] = (param.source == "party" and ",".join(selection.party)) or character
+            character = ""
+        elif param.source in ("skill", "own skill", "training") and not selection.party:
+            texts[param.key] = selection.skill
+    return {key: text for key, text in (texts | dict(hotkey.preset)).items() if text}

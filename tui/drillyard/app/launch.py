@@ -1,0 +1,83 @@
+"""Starting the app in this process's own terminal."""
+
+import asyncio
+import os
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from drillyard.app.app import Drillyard
+from drillyard.app.board import Board
+from drillyard.app.host import Host
+from drillyard.app.ink import NOTICE
+from drillyard.app.news import Item, telling
+from drillyard.app.picker import Picker
+from drillyard.app.process import on_ending_signals, tune_interpreter
+from drillyard.app.seat import Seat
+from drillyard.app.stage import Root, Stage
+from drillyard.campaign import journal
+from drillyard.campaign.language import Command
+from drillyard.campaign.roles import LOCAL_GM
+from drillyard.play.game import Game
+
+TERMINAL_CHECK_SECONDS = 0.5
+RECALLED_EVENTS = 200
+
+
+def local_app(
+    game: Game | None, verbs: Mapping[str, Command], equip: Callable[[Host], object] = lambda host: None
+) -> Drillyard:
+    """The GM's own app, on a campaign or on the picker. `equip` may give the host verbs of its own."""
+
+    def sit_down(stage: Stage, game: Game) -> Board:
+        equip(host := Host(game))
+        seat = Seat(host, stage, LOCAL_GM)
+        seat.news.add(welcome(seat))
+        seat.news.fresh = bool(game.warnings())
+        stage.endings.append(host.close)
+        return Board(seat)
+
+    def first_screen(stage: Stage) -> Root:
+        return (
+            sit_down(stage, game)
+            if game
+            else Picker(stage, verbs, lambda chosen: stage.show(sit_down(stage, chosen)))
+        )
+
+    return Drillyard(first_screen)
+
+
+def welcome(seat: Seat) -> Item:
+    """Where the campaign was left: its latest note or rolls, if they are of today."""
+    view, last = seat.view, seat.view.book.mark.events
+    recent = journal.events(view, range(max(0, last - RECALLED_EVENTS), last))
+    today = [event for event in recent if event.day == view.day and event.kind in ("note", "roll", "level")]
+    warnings = [(warning, NOTICE) for warning in seat.host.game.warnings()]
+    return Item(f"Day {view.day}", warnings + telling(view, today, dated=False))
+
+
+async def _leave(app: Drillyard, asked: asyncio.Event) -> None:
+    """End on a signal, or when the terminal goes away without one."""
+    while os.isatty(0) and not asked.is_set():
+        with suppress(TimeoutError):
+            await asyncio.wait_for(asked.wait(), TERMINAL_CHECK_SECONDS)
+    if os.isatty(0):
+        app.exit()
+        return
+    # Textual would spin on the dead input, and cannot restore a terminal that is gone. All is saved.
+    await app.shut_down()
+    os._exit(0)
+
+
+def launch(game: Game | None, verbs: Mapping[str, Command], equip: Callable[[Host], object]) -> int:
+    async def play() -> int:
+        app, asked = local_app(game, verbs, equip), asyncio.Event()
+        watch = asyncio.create_task(_leave(app, asked))
+        tune_interpreter()
+        on_ending_signals(asked.set)
+        await app.run_async(mouse=False)  # The mouse stays the terminal's, for copying a digest.
+        watch.cancel()
+        if app.stage.failure:
+            raise app.stage.failure
+        return app.return_code or 0
+
+    return asyncio.run(play())

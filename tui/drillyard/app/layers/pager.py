@@ -1,0 +1,40 @@
+"""A page of text to read: help, or a report."""
+
+from collections.abc import Callable
+
+from drillyard.app.ink import Line, block, key_hints, rule
+from drillyard.app.stage import Layer, Stage
+
+CLOSING_KEYS = ("escape", "q", "enter", "?", "v")
+
+
+class Pager(Layer):
+    def __init__(self, stage: Stage, title: str, lines: Callable[[int], list[Line]]) -> None:
+        """`lines` lays the text out for a width."""
+        self.stage, self.title, self.lay_out = stage, title, lines
+        self.top, self.page, self.width = 0, 1, 0
+        self.lines: list[Line] = []
+
+    async def press(self, key: str) -> None:
+        steps = {
+            "up": -1, "k": -1, "down": 1, "j": 1, "pageup": -self.page, "pagedown": self.page, " ": self.page,
+            "home": -len(self.lines), "end": len(self.lines),
+        }  # fmt: skip
+        if key in steps:
+            self.top += steps[key]
+            return
+        self.stage.dismiss(self)
+        if key not in CLOSING_KEYS and self.stage.root and not self.stage.layers:
+            await self.stage.root.press(key)  # A key that help lists works from help.
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if width != self.width:
+            self.lines, self.width = self.lay_out(width), width
+        self.page = height - 1
+        self.top = max(0, min(self.top, len(self.lines) - self.page))
+        below = len(self.lines) - self.top - self.page
+        title = self.title + (f"   ↓ {below} more lines" if below > 0 else "")
+        return block([rule(width, title), *self.lines[self.top : self.top + self.page]], height)
+
+    def footer(self, width: int) -> Line:
+        return key_hints([("↑↓", "Scroll"), ("Space", "Next page"), ("Esc", "Close")], width)

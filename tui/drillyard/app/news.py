@@ -1,0 +1,112 @@
+"""The pane that says what just happened, ready to be read out."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from rich.style import Style
+
+from drillyard.app.ink import BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Line, block, paragraph, rule
+from drillyard.campaign import journal
+from drillyard.campaign.digest import digest
+from drillyard.campaign.records import Event
+from drillyard.campaign.reply import Reply
+from drillyard.campaign.view import View
+from drillyard.play.game import Change
+from drillyard.play.news import digest_title
+from drillyard.rules.wording import fold
+
+MOST_EVENTS = 200
+ITEMS_KEPT = 12
+
+Said = tuple[str, Style]
+
+
+def style_of(event: Event) -> Style:
+    if event.levels or event.outcome == "critical success":
+        return GOOD
+    return BAD if event.kind == "stall" or event.outcome == "critical failure" else PLAIN
+
+
+def telling(view: View, events: Iterable[Event], *, dated: bool) -> list[Said]:
+    return [(f"Day {e.day}  " * dated + view.sentence(e), style_of(e)) for e in events]
+
+
+@dataclass
+class Item:
+    title: str
+    said: list[Said] = field(default_factory=list)
+    reply: Reply | None = None
+    quiet: bool = False  # Not worth keeping once there is other news.
+
+    def lines(self, width: int, most: int) -> list[Line]:
+        """At least `most` of its lines, if it has them."""
+        lines: list[Line] = []
+        for text, style in self.said:
+            if len(lines) > most:
+                break
+            lines += paragraph(text, width, style, hang=2)
+        return lines
+
+    def recalled(self, width: int, most: int) -> list[Line]:
+        """As it shows beneath later news."""
+        said = [(f"{self.title}: {text}", DIM) for text, _ in self.said[:most]]
+        return Item("", said).lines(width, most)
+
+
+class News:
+    def __init__(self) -> None:
+        self.items: deque[Item] = deque(maxlen=ITEMS_KEPT)
+        self.fresh = False  # The newest item may take more room, until the user turns to something else.
+
+    def add(self, item: Item) -> None:
+        if self.items and self.items[-1].quiet:
+            self.items.pop()
+        self.items.append(item)
+        self.fresh = True
+
+    def refuse(self, message: str) -> None:
+        self.add(Item("Refused", [(message, BAD)], quiet=True))
+
+    def witness(self, view: View, change: Change) -> None:
+        """Tell of a change, whoever made it."""
+        before, after, reply = change.before.mark, change.after.mark, change.reply
+        item = Item(f"Day {view.day}", reply=reply)
+        if after.steps < before.steps:
+            self.items.clear()
+            item.said = [(f"Undone. It is {view.campaign.when(view.day)}.", NOTICE)]
+        elif reply and reply.since and view.day - reply.since.day > 1:
+            item.title = digest_title(view, reply)
+            item.said = [(f"{name}: {text}", BOLD) for name, text in digest(view, reply.since)]
+            item.said += telling(view, reversed(journal.latest(view, reply.events, MOST_EVENTS)), dated=True)
+        else:
+            places = reply.events if reply else range(before.events, after.events)
+            events = journal.latest(view, places, MOST_EVENTS) + (reply.asides if reply else [])
+            item.said = telling(view, events, dated=any(event.day != view.day for event in events))
+            if not events and view.day != change.before.state.day:
+                item.said, item.quiet = [("Nothing to report.", PLAIN)], True
+        if reply and reply.answered and fold(reply.answered[0]) == fold(view.actor.name):
+            item.said.insert(0, (reply.answered[1], NOTICE))
+        if item.said:
+            self.add(item)
+
+    def answer(self, view: View, reply: Reply) -> None:
+        """Add what a command said to its own issuer."""
+        said = [(line, NOTICE) for line in reply.lines]
+        if self.items and (item := self.items[-1]).reply is reply:
+            replaces = len(self.items) == 1 and not reply.events and not reply.since and said
+            item.said = said if replaces else said + item.said if reply.since else item.said + said
+        elif said:
+            self.add(Item(f"Day {view.day}", said))
+
+    def draw(self, width: int, least: int, most: int) -> list[Line]:
+        if not self.items:
+            return block([rule(width)], least)
+        newest = self.items[-1]
+        lines = newest.lines(width, most)
+        room = max(least, min(most, 1 + len(lines)) if self.fresh else 0) - 1
+        title = newest.title + ("   v shows all" if len(lines) > room else "")
+        for older in reversed(list(self.items)[:-1]):
+            if len(lines) < room:
+                lines += older.recalled(width, room - len(lines))
+        return block([rule(width, title), *lines], room + 1)

@@ -1,0 +1,1 @@
+"""The screens between the header and the footer."""

@@ -1,0 +1,64 @@
+"""What the board asks of each screen."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from drillyard.app.ink import DIM, Line, block, paragraph
+from drillyard.app.seat import Seat
+from drillyard.campaign.records import Event
+from drillyard.rules.wording import fold
+
+
+class Selection(NamedTuple):
+    """What the cursor and the marks give to a command."""
+
+    character: str = ""
+    skill: str = ""
+    party: tuple[str, ...] = ()
+    keys: dict[str, str] = {}
+
+
+class Page(ABC):
+    title: str
+    scope: str  # Commands name it in their hotkeys.
+    own_keys: tuple[tuple[str, str], ...] = ()
+    filter_hint = "Words that a row must contain."
+    news_height = 5
+
+    def __init__(self, seat: Seat) -> None:
+        self.seat = seat
+        self.filter = ""
+        self.words: tuple[str, ...] = ()
+
+    @abstractmethod
+    def refresh(self) -> None:
+        """Take the rows from the seat's present view."""
+
+    @abstractmethod
+    def draw(self, width: int, height: int) -> list[Line]: ...
+
+    @abstractmethod
+    async def press(self, key: str) -> bool:
+        """False for a key that is not this screen's."""
+
+    def selection(self) -> Selection:
+        return Selection()
+
+    def explain(self) -> Iterable[str]:
+        """The rule behind the selected row."""
+        return ()
+
+    def follow(self, event: Event) -> None:  # noqa: B027
+        """Move to what the user's own command was about."""
+
+    def set_filter(self, text: str) -> None:
+        self.filter, self.words = text, tuple(fold(text).split())
+        self.refresh()
+
+    def admits(self, *texts: str) -> bool:
+        return all(word in fold(" ".join(texts)) for word in self.words)
+
+    def empty(self, advice: str, width: int, height: int) -> list[Line]:
+        text = f'Nothing matches "{self.filter}". Escape clears the filter.' if self.filter else advice
+        return block([(), *paragraph(text, width, DIM)], height)

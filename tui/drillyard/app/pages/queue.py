@@ -1,0 +1,184 @@
+"""The training queue, and the odds of the selected training."""
+
+from collections.abc import Iterator
+
+from rich.style import Style
+
+from drillyard.app.ink import (
+    BAD,
+    DIM,
+    NOTICE,
+    PLAIN,
+    Line,
+    bar,
+    beside,
+    block,
+    fit,
+    histogram,
+    paragraphs,
+    rule,
+)
+from drillyard.app.pages.page import Page, Selection
+from drillyard.app.seat import Seat
+from drillyard.app.table import Column, Table, cells, heading, widths
+from drillyard.campaign.enrolment import describe
+from drillyard.campaign.records import Event
+from drillyard.campaign.reports import level_text, outlook
+from drillyard.campaign.view import TrainingView
+from drillyard.forecast.forecast import Forecast
+from drillyard.forecast.wording import brief, chart, sentences
+from drillyard.rules.model import Training, training_id
+from drillyard.rules.wording import fold, number, percent
+
+COLUMNS = (
+    Column("Student", 8, 22),
+    Column("Skill", 12, 24),
+    Column("How", 16, 24),
+    Column("Level", 9, 20),
+    Column("Progress", 8, 22),
+    Column("Next roll", 10, 16),
+    Column("Done in", 10, 14),
+)
+STATE_STYLES = {"active": PLAIN, "waiting": DIM, "paused": DIM, "stalled": BAD, "pending": NOTICE}
+FRACTION_WIDTH = 7
+
+
+def first_that_fits(width: int, *texts: str) -> str:
+    return next((text for text in texts if len(text) <= width), texts[-1])
+
+
+def chart_lines(forecast: Forecast | None, width: int, height: int) -> list[Line]:
+    """The chance of finishing on each day, over an axis of days from now."""
+    if not (forecast and (drawn := chart(forecast, width - 2))):
+        return []
+    first, last, chances = drawn
+    stretch = max(1, (width - 2) // len(chances))
+    rows = histogram([chance for chance in chances for _ in range(stretch)], height - 1)
+    left, right = f"in {first}d", f"{last}d" * (last > first)
+    axis = left + right.rjust(max(len(rows[0]) - len(left), len(right) + 1))
+    return [*([(f" {row}", PLAIN)] for row in rows), [(f" {axis}", DIM)]]
+
+
+class QueuePage(Page):
+    title, scope = "Queue", "queue"
+
+    def __init__(self, seat: Seat) -> None:
+        super().__init__(seat)
+        self.table = Table()
+        self.trainings: list[Training] = []
+        self._rows: dict[str, TrainingView] = {}
+        self._forecasts: dict[str, Forecast] = {}
+
+    @property
+    def selected(self) -> Training | None:
+        return self.trainings[self.table.cursor] if self.trainings else None
+
+    def refresh(self) -> None:
+        view, before = self.seat.view, self.selected
+        self.trainings, self._rows, self._forecasts = view.campaign.queue(), {}, {}
+        if self.words:
+            self.trainings = [training for training in self.trainings if self._matches(training)]
+        self.table.resize(len(self.trainings))
+        self._select(before.id if before else "")
+
+    def _matches(self, training: Training) -> bool:
+        lesson, state, *_ = self.seat.view.campaign.schedule[training.id]
+        return self.admits(
+            lesson.student.name, lesson.skill.name, training.method, lesson.teacher_name, state
+        )
+
+    def _select(self, key: str) -> None:
+        places = (place for place, each in enumerate(self.trainings) if each.id == key)
+        self.table.cursor = next(places, self.table.cursor)
+
+    def follow(self, event: Event) -> None:
+        self._select(training_id(event.character or "", fold(event.skill or "")))
+
+    async def press(self, key: str) -> bool:
+        return self.table.move(key)
+
+    def _row(self, training: Training) -> TrainingView:
+        if training.id not in self._rows:
+            self._rows[training.id] = self.seat.view.training(training)
+        return self._rows[training.id]
+
+    def _forecast(self, training: Training) -> Forecast | None:
+        return self.seat.forecast(self.seat.view.campaign, training, self._forecasts)
+
+    def selection(self) -> Selection:
+        lesson = self._row(self.selected).lesson if self.selected else None
+        return Selection(lesson.student.name, lesson.skill.name) if lesson else Selection()
+
+    def explain(self) -> Iterator[str]:
+        if self.selected:
+            method = self._row(self.selected).lesson.method
+            yield f"{method.title}. {method.help}"
+            yield from self._details(self.selected)
+
+    def _details(self, training: Training) -> Iterator[str]:
+        view, row = self.seat.view, self._row(training)
+        done, needed, unit = row.progress
+        yield " ".join(
+            [outlook(view, row), f"{number(done)} of {number(needed)} {unit}.", *view.remarks(row.lesson)]
+        )
+        if forecast := self._forecast(training):
+            yield " ".join(sentences(view.campaign, forecast))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not self.selected:
+            return self.empty(
+                "No training is under way. Press n to start one, or P to compare ways.", width, height
+            )
+        sizes, detail = widths(COLUMNS, width), 0 if height < 13 else 5 if height < 26 else 8
+        self._forecast(self.selected)  # First in line for this frame's time.
+        rows = self.table.draw(
+            lambda index: self._cells(self.trainings[index], sizes, width), width, height - 1 - detail
+        )
+        return [
+            heading(COLUMNS, sizes),
+            *rows,
+            *(self._draw_detail(self.selected, width, detail) if detail else ()),
+        ]
+
+    def _cells(self, training: Training, sizes: list[int], width: int) -> list[tuple[str, Style]]:
+        row, forecast = self._row(training), self._forecast(training)
+        lesson, (done, needed, _), level = row.lesson, row.progress, level_text(row.level)
+        method, teacher = training.method, lesson.teacher.name if lesson.teacher else training.hired
+        how = first_that_fits(sizes[2], f"{method}, {teacher}", f"{method} {teacher}") if teacher else method
+        if row.goal is not None:
+            level = first_that_fits(sizes[3], f"{level} → {row.goal}", f"→ {row.goal}", f"→{row.goal}")
+        fraction = first_that_fits(
+            FRACTION_WIDTH, f"{number(done)}/{number(needed)}", f"{int(done)}/{number(needed)}"
+        )
+        drawn = bar(float(done) / float(needed or 1), sizes[4] - FRACTION_WIDTH - 1)
+        progress = f"{drawn} {fraction}" if len(drawn) > 2 else fraction
+        coming: str = "no roll" if row.state == "active" else row.state
+        if row.roll:
+            day, chance = row.roll.day, "" if row.roll.chance is None else percent(row.roll.chance)
+            when = "now" if row.state == "pending" else first_that_fits(sizes[5] - 4, f"day {day}", f"d{day}")
+            coming = f"{when:<{sizes[5] - 5}} {chance:>3}"
+        done_in = brief(forecast) if forecast else "…"
+        done_in = first_that_fits(sizes[6], done_in, done_in.partition(" (")[0])
+        style = STATE_STYLES[row.state]
+        lines = [
+            (
+                cells([lesson.student.name, lesson.skill.name, how, level, progress, coming, done_in], sizes),
+                style,
+            )
+        ]
+        if row.reason and row.state in ("waiting", "stalled"):
+            lines.append((fit(f"  └ {row.reason}", width - 1), style))
+        return lines
+
+    def _draw_detail(self, training: Training, width: int, height: int) -> list[Line]:
+        lesson, chart_width = self._row(training).lesson, width // 4
+        title = "  ".join(
+            filter(
+                None,
+                (f"{lesson.student.name}, {lesson.skill.name}: {describe(lesson)}", self.table.position()),
+            )
+        )
+        drawn = chart_lines(self._forecast(training), chart_width, height - 1)
+        left = width - chart_width - 1 if drawn else width
+        text = block(paragraphs(self._details(training), left), height - 1)
+        return [rule(width, title), *(beside(text, left, drawn) if drawn else text)]

@@ -1,0 +1,62 @@
+"""The house rules."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rich.style import Style
+
+from drillyard.app.ink import BOLD, PLAIN, Line, block, paragraphs, rule
+from drillyard.app.pages.page import Page, Selection
+from drillyard.app.seat import Seat
+from drillyard.app.table import Column, Table, cells, heading, widths
+from drillyard.campaign.commands.house import house_rules
+from drillyard.rules.params import Param
+
+COLUMNS = (Column("House rule", 25), Column("Value", 9, 12), Column("Meaning", 43, 90))
+DETAIL_HEIGHT = 3
+
+
+class RulesPage(Page):
+    title, scope = "Rules", "rules"
+    own_keys = (("/", "Filter"),)
+    news_height = 3
+
+    def __init__(self, seat: Seat) -> None:
+        super().__init__(seat)
+        self.table = Table()
+        self.rules: list[tuple[Param[Any], str]] = []
+
+    def refresh(self) -> None:
+        self.rules = [
+            pair for pair in house_rules(self.seat.view.campaign) if self.admits(pair[0].name, pair[0].help)
+        ]
+        self.table.resize(len(self.rules))
+
+    async def press(self, key: str) -> bool:
+        return self.table.move(key)
+
+    def selection(self) -> Selection:
+        return Selection(keys={each.key: value for each, value in self.rules[self.table.cursor :][:1]})
+
+    def explain(self) -> Iterator[str]:
+        for each, _ in self.rules[self.table.cursor :][:1]:
+            yield f"{each.help} It takes {each.kind.hint}; the default is {each.default}."
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not self.rules:
+            return self.empty("", width, height)
+        sizes, detail = widths(COLUMNS, width), DETAIL_HEIGHT * (height > 3 * DETAIL_HEIGHT)
+
+        def row(index: int) -> list[tuple[str, Style]]:
+            each, value = self.rules[index]
+            changed = value != each.default
+            return [
+                (cells([each.name, value + " *" * changed, each.help], sizes), BOLD if changed else PLAIN)
+            ]
+
+        rows = self.table.draw(row, width, height - 1 - detail)
+        return [
+            heading(COLUMNS, sizes),
+            *rows,
+            *block([rule(width, self.table.position()), *paragraphs(self.explain(), width)], detail),
+        ]

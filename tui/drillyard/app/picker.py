@@ -1,0 +1,100 @@
+"""The first screen: open a campaign, make a new one, or try the demo."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from rich.style import Style
+
+from drillyard.app.ink import BAD, BOLD, DIM, Line, block, key_hints, paragraph
+from drillyard.app.layers.form import FormLayer
+from drillyard.app.stage import Root, Stage
+from drillyard.app.table import Table, cells, plain
+from drillyard.campaign import language
+from drillyard.campaign.language import Command
+from drillyard.play import founding
+from drillyard.play.forms import Form
+from drillyard.play.game import Game
+from drillyard.rules.params import name_param
+from drillyard.rules.values import NAME
+from drillyard.saves.folder import Folder
+from drillyard.saves.places import campaigns, locate, saves_folder
+from drillyard.saves.storage import NewerSave
+
+CAMPAIGN = name_param("NAME", NAME, "What the campaign is called.")
+NEW = replace(founding.new, names=(CAMPAIGN,))
+ACTIONS = (("New campaign…", ""), ("Demo", "A ship's company, with every method under way"))
+
+
+class Picker(Root):
+    def __init__(self, stage: Stage, verbs: Mapping[str, Command], play: Callable[[Game], None]) -> None:
+        self.stage, self.verbs, self.play = stage, verbs, play
+        self.folders = [folder for folder in campaigns() if folder.path.name != founding.DEMO_NAME]
+        self.table = Table()
+        self.table.resize(len(self.folders) + len(ACTIONS))
+        self.table.cursor = 0 if self.folders else 1
+        self.error = ""
+        self.damaged: Game | None = None
+
+    async def press(self, key: str) -> None:
+        damaged, self.damaged, self.error = self.damaged, None, ""
+        action = self.table.cursor - len(self.folders)
+        if key in ("q", "escape"):
+            self.stage.leave()
+        elif key == "n" or (key == "enter" and action == 0):
+            self.stage.open(FormLayer(self.stage, None, Form(NEW, {}, None), self._create))
+        elif key == "d" or (key == "enter" and action == 1):
+            self._open(founding.demo(locate(founding.DEMO_NAME), self.verbs))
+        elif key == "enter":
+            self._open(Game.open(self.folders[self.table.cursor].path, self.verbs))
+        elif key == "r" and damaged:
+            damaged.execute("restore")
+            self._open(damaged)
+        else:
+            self.table.move(key)
+
+    async def _create(self, line: language.Line) -> None:
+        path = locate(line.given[CAMPAIGN])
+        founding.new.run(path, line.given)
+        self._open(Game.open(path, self.verbs))
+
+    def _open(self, game: Game) -> None:
+        if game.damage:
+            self.damaged = None if isinstance(game.damage, NewerSave) else game
+            raise game.damage
+        self.play(game)
+
+    def refuse(self, message: str) -> bool:
+        self.error = message
+        return True
+
+    def header(self, width: int) -> list[Line]:
+        return [[(" Drillyard", BOLD), ("  Training and downtime for tabletop RPGs", DIM)], ()]
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        def row(index: int) -> list[tuple[str, Style]]:
+            texts = (
+                _summary(self.folders[index])
+                if index < len(self.folders)
+                else ACTIONS[index - len(self.folders)]
+            )
+            return plain(cells(texts, [28, width - 30]))
+
+        note = paragraph(
+            self.error or f"Campaigns are kept in {saves_folder()}", width, BAD if self.error else DIM
+        )
+        return block([*self.table.draw(row, width, height - len(note)), *note], height)
+
+    def footer(self, width: int) -> Line:
+        repair = [("r", "Restore the latest backup")] * bool(self.damaged)
+        return key_hints(
+            [*repair, ("Enter", "Open"), ("↑↓", "Choose"), ("n", "New"), ("d", "Demo"), ("q", "Quit")], width
+        )
+
+
+def _summary(folder: Folder) -> tuple[str, str]:
+    stamp = folder.stamp()
+    return (
+        folder.path.name,
+        f"last played {datetime.fromtimestamp(stamp[2] / 1e9):%Y-%m-%d %H:%M}" if stamp else "damaged",
+    )

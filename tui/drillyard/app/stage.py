@@ -1,0 +1,151 @@
+"""One user's stack of layers, and the queue that hands them his keys one at a time."""
+
+import asyncio
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from drillyard.app.editor import Pasted
+from drillyard.app.ink import BAD, Line, block, paragraph
+from drillyard.rules.errors import Refusal
+
+MOST_WAITING_KEYS = 2_000
+FRAME_SECONDS = 0.05  # While more keys wait, frames are drawn no more often than this.
+SMALLEST = (40, 12)
+
+
+class Layer(ABC):
+    @abstractmethod
+    async def press(self, key: str) -> None:
+        """A refusal raised here is shown to the user."""
+
+    @abstractmethod
+    def draw(self, width: int, height: int) -> list[Line]:
+        """At most `height` lines. The screen beneath shows in the room that is left."""
+
+    @abstractmethod
+    def footer(self, width: int) -> Line: ...
+
+    def refuse(self, message: str) -> bool:
+        """Show a refusal, or return False to leave that to the screen beneath."""
+        return False
+
+    def refresh(self) -> None:  # noqa: B027
+        """The campaign has changed."""
+
+
+class Root(Layer):
+    """A whole screen, at the bottom of the stack."""
+
+    @abstractmethod
+    def header(self, width: int) -> list[Line]: ...
+
+    def begin_frame(self) -> None:
+        """Called before anything of a frame is drawn."""
+
+    def draw_beneath(self, width: int, height: int) -> list[Line]:
+        return self.draw(width, height)
+
+    def banner(self, width: int) -> list[Line]:
+        """What must stay in view whichever layer is open."""
+        return []
+
+    def intercept(self, key: str) -> bool:
+        """See a key before it joins the queue, and return True to use it up."""
+        return False
+
+    def close(self) -> None:
+        """The user has left it."""
+
+
+class Stage:
+    def __init__(self, paint: Callable[[], None], leave: Callable[[], None]) -> None:
+        self.leave = leave
+        self.root: Root | None = None
+        self.layers: list[Layer] = []
+        self.keys: asyncio.Queue[str] = asyncio.Queue(MOST_WAITING_KEYS)
+        self.paint = paint
+        self.endings: list[Callable[[], Awaitable[None]]] = []  # Awaited when the app ends.
+        self.failure: Exception | None = None
+        self._busy = False
+        self._painted = 0.0
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """A fault in one user's screen ends that screen, and reaches nobody else."""
+        try:
+            yield
+        except Exception as failure:
+            self.failure = self.failure or failure
+            self.close()
+            self.leave()
+
+    def show(self, root: Root) -> None:
+        self.close()
+        self.root = root
+
+    def close(self) -> None:
+        root, self.root, self.layers = self.root, None, []
+        if root:
+            root.close()
+
+    def open(self, layer: Layer) -> None:
+        self.layers.append(layer)
+
+    def dismiss(self, layer: Layer) -> None:
+        with suppress(ValueError):
+            self.layers.remove(layer)
+
+    def redraw(self) -> None:
+        """Paint now, unless a key is being handled, which ends by painting."""
+        if not self._busy:
+            self.paint()
+
+    def press(self, key: str) -> None:
+        if not (self.root and self.root.intercept(key)):
+            with suppress(asyncio.QueueFull):
+                self.keys.put_nowait(key)
+
+    async def take_keys(self) -> None:
+        while True:
+            key = await self.keys.get()
+            self._busy = True
+            with self.guarded():
+                await self._handle(key)
+                self._busy = False
+                if self.keys.empty() or time.monotonic() > self._painted + FRAME_SECONDS:
+                    self.paint()
+                    self._painted = time.monotonic()
+            self.keys.task_done()
+            await asyncio.sleep(0)  # A flood of keys must not keep other users, or the painter, waiting.
+
+    async def _handle(self, key: str) -> None:
+        if not (root := self.root):
+            return
+        top = self.layers[-1] if self.layers else root
+        if isinstance(key, Pasted):
+            if top is root:
+                return
+            key = Pasted(f"\n{key}\n")  # Never equal to the name of a key.
+        elif key in ("ctrl+c", "ctrl+q"):
+            key = "escape" if self.layers else "q"
+        try:
+            await top.press(key)
+        except Refusal as refusal:
+            if not (top in self.layers and top.refuse(str(refusal))):
+                root.refuse(str(refusal))
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if not self.root:
+            return []
+        if width < SMALLEST[0] or height < SMALLEST[1]:
+            return block(paragraph("The window is too small. 80x24 fits everything.", width, BAD), height)
+        self.root.begin_frame()
+        top, banner = self.layers[-1] if self.layers else self.root, self.root.banner(width)[: height // 4]
+        header = self.root.header(width)
+        room = height - 1 - len(header) - len(banner)
+        body = top.draw(width, room)[:room]
+        if top is not self.root:
+            body = block(self.root.draw_beneath(width, room - len(body)), room - len(body)) + body
+        return [*header, *block(body, room), *banner, top.footer(width)]

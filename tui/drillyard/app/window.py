@@ -1,0 +1,96 @@
+"""The rows of a tape that are near the cursor, read a segment at a time however long the tape is."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Generic, TypeVar
+
+from drillyard.app.table import Table
+from drillyard.campaign.tape import Stretch, Tape
+
+T = TypeVar("T")
+
+MARGIN = 120  # Rows kept ready on each side of the cursor.
+MOST_ROWS = 3_000
+
+
+class Window(Generic[T]):
+    def __init__(
+        self,
+        tape: Tape[T],
+        length: int,
+        select: Callable[[Stretch[T]], list[tuple[int, T]]],
+        anchor: int | None = None,
+        extra: Sequence[T] = (),
+    ) -> None:
+        """It opens at the place `anchor`, or at the end. `extra` rows follow the tape's last."""
+        self.tape, self.length, self.select, self.extra = tape, length, select, extra
+        self.table = Table()
+        self.jump(anchor)
+
+    def jump(self, anchor: int | None) -> None:
+        self.low = self.high = self.length if anchor is None else min(anchor, self.length)
+        self.rows: list[tuple[int, T]] = self._extra_rows()
+        self.table.length, self.table.top = len(self.rows), 0
+        self.table.cursor = max(0, len(self.rows) - 1)
+        self._wants_later = anchor is not None and self.high < self.length
+        for _ in range(2):
+            self._read_more()
+
+    def _extra_rows(self) -> list[tuple[int, T]]:
+        return list(enumerate(self.extra, self.length)) if self.high == self.length else []
+
+    @property
+    def selected(self) -> T | None:
+        return self.rows[self.table.cursor][1] if self.rows else None
+
+    @property
+    def place(self) -> int | None:
+        """The cursor's place on the tape, or None at the end, where it stays as the tape grows."""
+        at_end = self.high == self.length and self.table.cursor >= len(self.rows) - 1
+        return None if at_end or not self.rows else self.rows[self.table.cursor][0]
+
+    def move(self, key: str) -> bool:
+        if key in ("home", "end"):
+            self.jump(0 if key == "home" else None)
+        elif self.table.move(key):
+            self._read_more()
+        else:
+            return False
+        return True
+
+    @property
+    def _short_after(self) -> bool:
+        return self.high < self.length and len(self.rows) - self.table.cursor < MARGIN
+
+    @property
+    def searching(self) -> bool:
+        return self._short_after or (self.low > 0 and self.table.cursor < MARGIN)
+
+    def search(self) -> Iterator[bool]:
+        """Read on until the margins are full, yielding True whenever there is more to show."""
+        while self.searching:
+            rows = len(self.rows)
+            self._read_more()
+            yield rows < len(self.rows) and rows < MARGIN
+
+    def _read_more(self) -> None:
+        table = self.table
+        if not self.searching:
+            return
+        nearer_the_end = table.cursor >= len(self.rows) - table.cursor
+        if self._short_after and (self._wants_later or self.low == 0 or nearer_the_end):
+            stretch = next(self.tape.stretches(range(self.high, self.length)))
+            self.high = stretch.places.stop
+            self.rows += self.select(stretch) + self._extra_rows()
+            self._wants_later &= not self.rows
+            if (surplus := min(len(self.rows) - MOST_ROWS, table.cursor - MARGIN)) > 0:
+                self.low, self.rows = self.rows[surplus][0], self.rows[surplus:]
+                table.cursor, table.top = table.cursor - surplus, table.top - surplus
+        else:
+            stretch = next(self.tape.stretches(range(self.low), backward=True))
+            self.low, found = stretch.places.start, self.select(stretch)
+            table.cursor += len(found) - (not self.rows and bool(found))
+            table.top += len(found) if self.rows else 0
+            self.rows[:0] = found
+            if len(self.rows) > MOST_ROWS > table.cursor + MARGIN and self.rows[MOST_ROWS][0] < self.length:
+                self.high, self.rows = self.rows[MOST_ROWS][0], self.rows[:MOST_ROWS]
+        table.resize(len(self.rows))

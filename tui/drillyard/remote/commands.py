@@ -1,0 +1,141 @@
+"""The verbs of remote play. They import the SSH library only when they need it."""
+
+import os
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast, get_args
+
+from drillyard.campaign.language import command
+from drillyard.campaign.reply import Reply
+from drillyard.campaign.roles import LOCAL_GM, Role
+from drillyard.campaign.textfile import read_file
+from drillyard.play.desk import Desk
+from drillyard.rules.errors import Refusal, suggestion
+from drillyard.rules.params import Given, Param, name_param
+from drillyard.rules.values import NAME, Choice, Verbatim, Whole, Words
+from drillyard.rules.wording import fold, listing
+
+if TYPE_CHECKING:
+    from drillyard.remote.invitations import GuestList
+
+LARGEST_KEY_FILE = 2**20
+GUEST = name_param(
+    "NAME", Words(40), "The name that he connects with, and that player= gives his characters."
+)
+ROLE = Param("role", Choice(*get_args(Role)), "What he may see and do.", "player")
+KEY = Param("key", Verbatim("a file"), "His public key. Without one, a passphrase is made.", source="file")
+STOP = name_param("STOP", Choice("stop"), "At the app's prompt, serve stop ends it.", required=False)
+HOST = Param("host", NAME, "The address to listen on. 0.0.0.0 opens it to the network.", "127.0.0.1")
+PORT = Param("port", Whole(0, 65_535), "The port to listen on. 0 takes any free one.", "2222")
+AT_THE_MACHINE: dict[str, Any] = {
+    "works_on": "desk",
+    "access": "local",
+    "in_scripts": False,
+    "read_only": True,
+}
+
+
+@contextmanager
+def _guest_list(desk: Desk) -> Iterator["GuestList"]:
+    from drillyard.remote.invitations import GuestList
+
+    try:
+        yield GuestList(desk.folder.path, desk.book.identity)
+    except OSError as error:
+        raise Refusal(f"The invitations cannot be kept: {error}.") from None
+
+
+def _public_key(path: str) -> str:
+    import asyncssh
+
+    content = read_file(Path(path), LARGEST_KEY_FILE)
+    if b"PRIVATE KEY" in content:
+        raise Refusal(
+            f"{path} is a private key, which nobody should hand over. Ask for the .pub file beside it."
+        )
+    try:
+        key = asyncssh.import_public_key(content.removeprefix(b"\xef\xbb\xbf").strip())
+    except ValueError:
+        raise Refusal(f"{path} is not an SSH public key. It is usually called id_ed25519.pub.") from None
+    key.set_comment(None)
+    return key.export_public_key().decode().strip()
+
+
+def connect_line(name: str, address: str, port: int) -> str:
+    return f"ssh -p {port} {shlex.quote(name)}@{address}"
+
+
+@command(
+    "invite",
+    "Let someone connect to this campaign over SSH.",
+    names=(GUEST,),
+    keys=(ROLE, KEY),
+    **AT_THE_MACHINE,
+)
+def invite(desk: Desk, given: Given) -> Reply:
+    from drillyard.remote.invitations import Invitation, hashed, new_passphrase
+
+    name, role, salt = given[GUEST], cast(Role, given[ROLE]), os.urandom(16).hex()
+    if (
+        fold(name) == fold(LOCAL_GM.name)
+        or not all(sign.isalnum() or sign in " ._-" for sign in name)
+        or name[0] == "-"
+    ):
+        raise Refusal(
+            f'"{name}" cannot be invited. Use letters, digits, dots and dashes, and not the name GM.'
+        )
+    if KEY in given:
+        invitation, entry = Invitation(name, role, salt, _public_key(given[KEY])), "with that key."
+    else:
+        passphrase = new_passphrase()
+        invitation = Invitation(name, role, salt, passphrase_hash=hashed(passphrase, salt))
+        entry = f"with this passphrase, which is shown only now: {passphrase}"
+    with _guest_list(desk) as guests, guests.changing() as invitations:
+        replaces = fold(name) in invitations
+        invitations[fold(name)] = invitation
+    reply = Reply([f"{name} may connect as a {role}, {entry}"])
+    if replaces:
+        reply.say("The earlier invitation no longer works.")
+    if role == "player" and not any(
+        fold(c.player) == fold(name) for c in desk.book.state.characters.values()
+    ):
+        reply.say(f'No character is {name}\'s yet. Give one with: set CHARACTER player="{name}"')
+    return reply
+
+
+@command("revoke", "Withdraw an invitation, and end its open connections.", names=(GUEST,), **AT_THE_MACHINE)
+def revoke(desk: Desk, given: Given) -> Reply:
+    with _guest_list(desk) as guests, guests.changing() as invitations:
+        if not (gone := invitations.pop(fold(given[GUEST]), None)):
+            names = [each.name for each in invitations.values()]
+            others = f"Invited: {listing(names)}." if names else ""
+            raise Refusal(f"{given[GUEST]} is not invited.{suggestion(given[GUEST], names, others)}")
+    return Reply([f"{gone.name} can no longer connect."])
+
+
+@command("invitations", "List who may connect.", **AT_THE_MACHINE)
+def invitations(desk: Desk, given: Given) -> Reply:
+    with _guest_list(desk) as guests:
+        listed = [
+            (each.name, each.role, "key" if each.public_key else "passphrase")
+            for each in guests.read().values()
+        ]
+    return Reply(
+        [f"{name}: {role}, by {how}" for name, role, how in listed]
+        or ["Nobody is invited. Try: invite NAME"],
+        [{"name": name, "role": role, "by": how} for name, role, how in listed],
+    )
+
+
+@command(
+    "serve",
+    "Serve this campaign over SSH, to those who are invited.",
+    names=(STOP,),
+    keys=(HOST, PORT),
+    **AT_THE_MACHINE,
+)
+def serve(desk: Desk, given: Given) -> Reply:
+    """A server lives in an event loop, so the shell and the app each start it themselves."""
+    raise Refusal("serve works in the shell and at the app's prompt.")

@@ -1,0 +1,152 @@
+"""The SSH server of one campaign."""
+
+import asyncio
+import gc
+import ipaddress
+import socket
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import suppress
+from typing import Any
+
+import asyncssh
+
+from drillyard.app.host import Host
+from drillyard.campaign.roles import LOCAL_GM
+from drillyard.play import repair
+from drillyard.remote import limits
+from drillyard.remote.commands import connect_line
+from drillyard.remote.door import Door
+from drillyard.remote.invitations import GuestList, Visit, configuration_folder, write_private
+from drillyard.remote.sitting import PARTING_SECONDS
+from drillyard.rules.errors import Refusal
+
+ROUND_SECONDS = 0.5
+DEPARTURES_PER_COLLECTION = 8
+
+
+def host_key() -> asyncssh.SSHKey:
+    path = configuration_folder() / "host_key"
+    if not path.exists():
+        write_private(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key())
+    try:
+        return asyncssh.read_private_key(path)
+    except ValueError:
+        raise Refusal(f"{path} is damaged. Delete it to make a new host key, and tell the players.") from None
+
+
+class Server:
+    def __init__(self, host: Host, report: Callable[[str], object]) -> None:
+        """`report` tells the GM at the machine of a fault."""
+        self.host, self.report = host, report
+        self.guests = GuestList(host.game.folder.path, host.game.book.identity)
+        self.visits = self.guests.visits()
+        self.doors: list[Door] = []
+        self.failed_logins = limits.FailedLogins()
+        self.key = host_key()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._unsaved_visits = 0
+        self._departures = 0
+
+    async def start(self, address: str, port: int) -> list[str]:
+        """Listen, and return what the GM needs to know."""
+        self.guests.read()
+        self._listener = await asyncssh.listen(
+            address,
+            port,
+            server_factory=lambda: Door(self),
+            server_host_keys=[self.key],
+            config=None,
+            encoding=None,
+            line_editor=False,
+            agent_forwarding=False,
+            x11_forwarding=False,
+            kbdint_auth=False,
+            gss_host=None,
+            compression_algs=["none"],
+            login_timeout=limits.LOGIN_SECONDS,
+            keepalive_interval=limits.KEEPALIVE_SECONDS,
+            keepalive_count_max=limits.KEEPALIVES_MISSED,
+        )
+        self.address, self.port = self._listener.sockets[0].getsockname()[:2]
+        try:
+            reseeded = await self._hide_seed()
+        except Refusal:
+            self._listener.close()
+            raise
+        self._rounds = asyncio.create_task(self._make_rounds())
+        self.host.notice = f"Serving on port {self.port}"
+        self.host.tell_all()
+        gc.collect()
+        gc.freeze()  # Or each full collection would walk the libraries, and pause every client.
+        return [
+            *self._instructions(),
+            *["The seed could have been guessed from the rolls, so it was replaced."] * reseeded,
+        ]
+
+    def _instructions(self) -> Iterator[str]:
+        ip = ipaddress.ip_address(self.address)
+        address = socket.gethostname() if ip.is_unspecified else self.address
+        yield f"Serving {self.host.game.folder.path.name} on {self.address}, port {self.port}."
+        yield f"Host key, for players to check: {self.key.get_fingerprint()}"
+        invitations = list(self.guests.read().values())
+        yield from (
+            f"Send to {each.name} ({each.role}): {connect_line(each.name, address, self.port)}"
+            for each in invitations
+        )
+        if not invitations:
+            yield f"Nobody is invited. After invite NAME, send: {connect_line('NAME', address, self.port)}"
+        if ip.is_loopback:
+            yield "Only this machine can connect. To open it to the network: serve host=0.0.0.0"
+        else:
+            yield f"Players beyond your own network also need port {self.port} forwarded to this machine."
+
+    async def _hide_seed(self) -> bool:
+        if guessable := repair.is_guessable(self.host.game.book.seed):
+            await self.host.execute(repair.reseed.line({}), LOCAL_GM, lambda done, asked: True)
+        return guessable
+
+    def keep(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def note_visit(self, guest: str, visit: Visit) -> None:
+        self.visits[guest] = visit
+        self._unsaved_visits += 1
+
+    async def _make_rounds(self) -> None:
+        """Invitations and the seed can be changed by another process, so they are looked at again."""
+        while True:
+            await asyncio.sleep(ROUND_SECONDS)
+            self._show_out_the_revoked()
+            with suppress(Refusal):
+                await self._hide_seed()
+            if left := self._unsaved_visits:
+                self._unsaved_visits, self._departures = 0, self._departures + left
+                await asyncio.to_thread(self.guests.save_visits, dict(self.visits))
+            elif self._departures >= DEPARTURES_PER_COLLECTION:
+                self._departures = 0
+                gc.collect()  # An ended app is full of cycles, and an idle server would never collect them.
+
+    def _show_out_the_revoked(self) -> None:
+        seated = [door for door in self.doors if door.invitation]
+        try:
+            invited = set(self.guests.read().values()) if seated else set()
+        except Refusal:
+            invited = set()
+        for door in seated:
+            if door.invitation not in invited:
+                door.show_out("Your invitation has been withdrawn.")
+
+    async def stop(self) -> None:
+        self._listener.close()
+        self._rounds.cancel()
+        doors = list(self.doors)
+        for door in doors:
+            door.show_out("The GM has stopped the server.")
+        endings = [*self._tasks, *(asyncio.create_task(door.connection.wait_closed()) for door in doors)]
+        if endings:
+            await asyncio.wait(endings, timeout=2 * PARTING_SECONDS)
+        self.guests.save_visits(self.visits)
+        self.host.notice = ""
+        self.host.tell_all()
