@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from drillyard.campaign.campaign import Campaign
+from drillyard.campaign.commands.common import ROLLS
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.language import Command, Line
 from drillyard.campaign.offers import keys_for, offers
@@ -69,6 +70,8 @@ class Form:
             )
         if self.view and not self.view.actor.is_gm:
             keys = [key for key in keys or () if key.name not in (each.name for each in GM_KEYS)]
+        if any(name.name == "TOTAL" for name in names):  # One place for the dice is enough.
+            keys = [key for key in keys or () if key is not ROLLS]
         fields = [*names, *(keys or ())]
         after_teacher = next(
             (i + 1 for i, field in enumerate(fields) if field.source == "teacher"), len(fields)

@@ -18,17 +18,20 @@ from drillyard.app.pages.page import Page
 from drillyard.app.pages.queue import QueuePage
 from drillyard.app.pages.roster import RosterPage
 from drillyard.app.pages.rules import RulesPage
+from drillyard.app.runs import Run, is_held_up
 from drillyard.app.seat import Seat
 from drillyard.app.stage import Root
 from drillyard.campaign import journal, language
 from drillyard.campaign.commands import days, table
 from drillyard.campaign.commands.common import PARTY, SKILL
 from drillyard.campaign.language import Command, Hotkey
+from drillyard.campaign.reply import Reply
 from drillyard.play.desk import try_out
 from drillyard.play.forms import Form
 from drillyard.play.permissions import authorise
 from drillyard.rules.errors import Refusal
 
+ROLL_FIRST = "A roll waits. Press r to make it, or to leave it for later."
 NEWS_LINES = 4  # A longer answer opens in the pager.
 LEAST_PAGE_HEIGHT = 6
 FOLLOWED_EVENTS = 50
@@ -49,9 +52,10 @@ class Board(Root):
         self.page = self.pages[bool(seat.view.campaign.queue())]
         self.page.refresh()
         self.typed = [step.line for step in seat.view.book.steps.tail[-50:] if seat.actor.is_gm]
-        self.goal_day: int | None = None  # Where an interrupted run of days was going.
+        self.run: Run | None = None
+        self.stops: dict[str, str] = {}  # As the GM last chose them.
         self.last_key = ""
-        seat.on_change = lambda: self.page.refresh()
+        seat.on_change = self._changed
 
     async def press(self, key: str) -> None:
         seat, repeated, self.last_key = self.seat, key == self.last_key, key
@@ -68,7 +72,12 @@ class Board(Root):
             self.stage.open(
                 Question(self.stage, "Filter", page.filter_hint, page.set_filter, page.filter, live=True)
             )
+        elif key == "C" and self.run:
+            if is_held_up(seat.view):
+                raise Refusal(ROLL_FIRST)
+            await self.issue(self.run.rest)
         elif key == "escape":
+            self.run = self.run if self.page.filter else None
             self.page.set_filter("")
         elif key == "?":
             self.stage.open(
@@ -108,8 +117,8 @@ class Board(Root):
             self._open_form(line, hotkey.focus)
         elif any(param.required and param not in line.given for param in line.command.names):
             raise Refusal(f"{hotkey.label} needs a row to act on.")
-        elif line.command is days.advance and any(not roll.left for roll in frame.rolls_to_answer(self.seat)):
-            raise Refusal("A roll waits. Press r to make it, or to leave it for later.")
+        elif line.command is days.advance and is_held_up(self.seat.view):
+            raise Refusal(ROLL_FIRST)
         else:
             await self.issue(line)
 
@@ -122,8 +131,8 @@ class Board(Root):
                 {PARTY.key: self.seat.view.campaign.name_of(r.roller), SKILL.key: r.skill} for r in rolls
             ]
             return texts if texts in named else named[0]
-        if command is days.advance and not hotkey.at_once and (self.goal_day or 0) > self.seat.view.day:
-            texts[days.SPAN.key] = str((self.goal_day or 0) - self.seat.view.day)
+        if command is days.advance and not hotkey.at_once:
+            texts |= self.stops
         return texts
 
     def _can_act(self, line: language.Line) -> bool:
@@ -152,9 +161,23 @@ class Board(Root):
         else:
             seat.news.answer(seat.view, reply)
         if line.command is days.advance:
-            self.goal_day = reply.goal_day or self.goal_day
+            self._note_run(line, reply)
         elif reply.events and (latest := journal.latest(seat.view, reply.events[-FOLLOWED_EVENTS:], 1)):
             self.page.follow(latest[0])
+        if self.run and self.run.is_over(seat.view):
+            seat.news.sum_up(seat.view, self.run.since, reply)
+            self.run = None
+
+    def _note_run(self, line: language.Line, reply: Reply) -> None:
+        if line.given.texts and not (self.run and line.given.texts == self.run.rest.given.texts):
+            self.run = Run.of(line, reply, self.seat.view)
+        if days.STOP in line.given:
+            self.stops = {days.STOP.key: line.given.texts[days.STOP.key]}
+
+    def _changed(self) -> None:
+        if self.run and self.seat.view.day <= self.run.since.day:
+            self.run = None  # It was undone.
+        self.page.refresh()
 
     def intercept(self, key: str) -> bool:
         self.seat.host.hurry()
@@ -174,7 +197,7 @@ class Board(Root):
         return [frame.header(self.seat, self.pages, self.page, width), *frame.company(self.seat, width)]
 
     def banner(self, width: int) -> list[Line]:
-        return list(frame.banner(self.seat, width))
+        return list(frame.banner(self.seat, self.run, width))
 
     def draw(self, width: int, height: int) -> list[Line]:
         least = max(self.page.news_height, height // 5)
@@ -194,15 +217,7 @@ class Board(Root):
         general = dict(hotkeys.hints(verbs, actor, scope, general=True))
         first, later = ([(key, general[key]) for key in keys if key in general] for keys in ("dnu", "DPR"))
         own = hotkeys.hints(verbs, actor, scope, general=False)
-        hints = [
-            *first,
-            *later[:1],
-            *own[:3],
-            *self.page.own_keys[:2],
-            *own[3:],
-            *self.page.own_keys[2:],
-            *later[1:],
-        ]
+        hints = [*first, *later[:1], *own[:3], *self.page.own_keys, *own[3:], *later[1:]]
         return key_hints([*hints, (":", "Command"), ("q", "Quit")], width, [("?", "Help")])
 
     def close(self) -> None:

@@ -17,9 +17,10 @@ from drillyard.app.ink import (
     width_of,
 )
 from drillyard.app.pages.page import Page
+from drillyard.app.runs import Run, is_held_up
 from drillyard.app.seat import Seat
 from drillyard.rules.rolls import DueRoll
-from drillyard.rules.wording import percent
+from drillyard.rules.wording import count, percent
 
 
 def header(seat: Seat, pages: Sequence[Page], current: Page, width: int) -> Line:
@@ -66,7 +67,7 @@ def rolls_to_answer(seat: Seat) -> list[DueRoll]:
     return sorted(mine, key=lambda roll: roll.left)
 
 
-def banner(seat: Seat, width: int) -> Iterator[Line]:
+def banner(seat: Seat, run: Run | None, width: int) -> Iterator[Line]:
     view, damage = seat.view, seat.host.game.damage
     if seat.progress:
         done, asked = seat.progress
@@ -80,6 +81,9 @@ def banner(seat: Seat, width: int) -> Iterator[Line]:
         need = shown.explanation.rpartition(": ")[2].removeprefix(f"{roll.dice} ")
         what = f"{view.campaign.name_of(roll.roller)} to roll {roll.dice} for {roll.skill}, {need}{chance}"
         yield from _waiting(what, len(rolls), "r Roll", width)
+    if run and run.goal_day > view.day and not is_held_up(view) and not seat.progress:
+        left = f"{count(run.goal_day - view.day, 'day')} left, to {view.campaign.when(run.goal_day)}"
+        yield from _waiting(left, 1, "C Continue  Esc Drop", width)
     if proposals := view.proposals():
         keys = "y Approve  Y Decline" if seat.actor.is_gm else "Y Withdraw"
         yield from _waiting(f"{proposals[0].by} proposes: {proposals[0].line}", len(proposals), keys, width)

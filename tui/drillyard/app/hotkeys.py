@@ -43,6 +43,6 @@ def texts_for(command: Command, hotkey: Hotkey, selection: Selection) -> dict[st
         if param.source in ("character", "party") and character:
             texts[param.key] = (param.source == "party" and ",".join(selection.party)) or character
             character = ""
-        elif param.source in ("skill", "own skill", "training") and not selection.party:
-            texts[param.key] = selection.skill
+        elif param.source in ("own skill", "training") or (param.source == "skill" and selection.on_sheet):
+            texts[param.key] = "" if selection.party else selection.skill
     return {key: text for key, text in (texts | dict(hotkey.preset)).items() if text}

@@ -11,6 +11,7 @@ from drillyard.campaign import journal
 from drillyard.campaign.digest import digest
 from drillyard.campaign.records import Event
 from drillyard.campaign.reply import Reply
+from drillyard.campaign.state import State
 from drillyard.campaign.view import View
 from drillyard.play.game import Change
 from drillyard.play.news import digest_title
@@ -30,6 +31,10 @@ def style_of(event: Event) -> Style:
 
 def telling(view: View, events: Iterable[Event], *, dated: bool) -> list[Said]:
     return [(f"Day {e.day}  " * dated + view.sentence(e), style_of(e)) for e in events]
+
+
+def summary(view: View, since: State) -> list[Said]:
+    return [(f"{name}: {text}", BOLD) for name, text in digest(view, since)]
 
 
 @dataclass
@@ -76,8 +81,7 @@ class News:
             self.items.clear()
             item.said = [(f"Undone. It is {view.campaign.when(view.day)}.", NOTICE)]
         elif reply and reply.since and view.day - reply.since.day > 1:
-            item.title = digest_title(view, reply)
-            item.said = [(f"{name}: {text}", BOLD) for name, text in digest(view, reply.since)]
+            item.title, item.said = digest_title(view, reply.since), summary(view, reply.since)
             item.said += telling(view, reversed(journal.latest(view, reply.events, MOST_EVENTS)), dated=True)
         else:
             places = reply.events if reply else range(before.events, after.events)
@@ -98,6 +102,13 @@ class News:
             item.said = said if replaces else said + item.said if reply.since else item.said + said
         elif said:
             self.add(Item(f"Day {view.day}", said))
+
+    def sum_up(self, view: View, since: State, reply: Reply) -> None:
+        """End a run that was made in several parts with a digest of the whole."""
+        last = telling(view, reversed(journal.latest(view, reply.events, MOST_EVENTS)), dated=True)
+        if self.items and self.items[-1].reply is reply:
+            self.items.pop()
+        self.add(Item(digest_title(view, since), summary(view, since) + last))
 
     def draw(self, width: int, least: int, most: int) -> list[Line]:
         if not self.items:

@@ -96,7 +96,7 @@ class Server:
         if not invitations:
             yield f"Nobody is invited. After invite NAME, send: {connect_line('NAME', address, self.port)}"
         if ip.is_loopback:
-            yield "Only this machine can connect. To open it to the network: serve host=0.0.0.0"
+            yield "Only this machine can connect. To open it to the network, serve with host=0.0.0.0 instead."
         else:
             yield f"Players beyond your own network also need port {self.port} forwarded to this machine."
 

@@ -28,11 +28,11 @@ from drillyard.rules.errors import Refusal
 from drillyard.rules.params import Given
 
 COLUMNS = (
-    Column("Way", 27, 50),
+    Column("Way", 23, 50),
     Column("Time", 14, 18),
-    Column("Cost", 10, 14),
+    Column("Cost", 8, 14),
     Column("Chance", 6, 8),
-    Column("", 18),
+    Column("", 24, 40),
 )
 DETAIL_HEIGHT = 5
 

@@ -16,6 +16,7 @@ class Selection(NamedTuple):
     character: str = ""
     skill: str = ""
     party: tuple[str, ...] = ()
+    on_sheet: bool = False  # The skill is a sheet's row, so a new command may be meant for it.
     keys: dict[str, str] = {}
 
 

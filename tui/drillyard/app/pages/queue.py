@@ -52,9 +52,11 @@ def chart_lines(forecast: Forecast | None, width: int, height: int) -> list[Line
     if not (forecast and (drawn := chart(forecast, width - 2))):
         return []
     first, last, chances = drawn
+    if first == last:
+        return []
     stretch = max(1, (width - 2) // len(chances))
     rows = histogram([chance for chance in chances for _ in range(stretch)], height - 1)
-    left, right = f"in {first}d", f"{last}d" * (last > first)
+    left, right = f"in {first}d", f"{last}d"
     axis = left + right.rjust(max(len(rows[0]) - len(left), len(right) + 1))
     return [*([(f" {row}", PLAIN)] for row in rows), [(f" {axis}", DIM)]]
 

@@ -65,7 +65,9 @@ class RosterPage(PeoplePage):
 
     def selection(self) -> Selection:
         skill, party = self._skill(), tuple(c.name for c in self.people if c.id in self.marked)
-        return super().selection()._replace(skill=skill.skill.name if skill else "", party=party)
+        return (
+            super().selection()._replace(skill=skill.skill.name if skill else "", party=party, on_sheet=True)
+        )
 
     def explain(self) -> Iterator[str]:
         if learner := self._skill():

@@ -1,0 +1,78 @@
+"""The app under Textual's pilot, driven by keys and read as text."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from drillyard.app.launch import local_app
+from drillyard.play.game import Game
+from drillyard.remote.serving import Service
+from drillyard.shell.main import ALL_VERBS
+
+PATIENCE_SECONDS = 20
+
+
+class Screen:
+    def __init__(self, pilot):
+        self.pilot, self.app = pilot, pilot.app
+
+    async def press(self, *keys):
+        await self.pilot.press(*keys)
+        await self.settle()
+
+    def type_ahead(self, text):
+        """Keys that arrive faster than the app can take them. Tab and newline are the keys Tab and Enter."""
+        for sign in text:
+            key = {"\t": "tab", "\n": "enter", "\x1b": "escape"}.get(sign, sign)
+            self.app.post_message(events.Key(key, sign))
+
+    async def type(self, text):
+        self.type_ahead(text)
+        await self.settle()
+
+    async def settle(self):
+        """Wait until each key is handled, and idle work such as forecasts is done."""
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while self.app.message_queue_size:
+                await asyncio.sleep(0)
+            await asyncio.sleep(0)
+            await self.app.stage.keys.join()
+            while (seat := getattr(self.app.stage.root, "seat", None)) and seat.idle_work():
+                await asyncio.sleep(0.005)
+        assert self.app.stage.failure is None
+
+    async def until(self, text):
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while text not in self.prose:
+                await asyncio.sleep(0.01)
+
+    @property
+    def lines(self):
+        return [self.app.canvas.render_line(y).text.rstrip() for y in range(self.app.size.height)]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def prose(self):
+        """The screen with its wrapping undone."""
+        return " ".join(self.text.split())
+
+    @property
+    def selected(self):
+        return " ".join([line for line in self.lines if "▶" in line][-1].partition("▶")[2].split())
+
+
+@asynccontextmanager
+async def opened(table=None, size=(80, 24)):
+    """The app on a table's campaign, opened afresh, or on the picker."""
+    game = Game.open(table.game.folder.path, ALL_VERBS) if table else None
+    app = local_app(game, ALL_VERBS, Service)
+    async with app.run_test(size=size) as pilot:
+        await pilot.pause()
+        await (screen := Screen(pilot)).settle()
+        yield screen
+    if app.stage.failure:
+        raise app.stage.failure
