@@ -1,0 +1,143 @@
+"""The cache, the slices and the limits of work."""
+
+from contextlib import suppress
+from pathlib import Path
+from tempfile import mkdtemp
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+
+from drillyard.campaign.roles import LOCAL_GM
+from drillyard.forecast import forecaster as module
+from drillyard.forecast import sums, wording
+from drillyard.forecast.forecaster import Forecaster, finish
+from drillyard.play.desk import try_out
+from drillyard.rules.errors import Refusal
+from tests.forecast.samples import BY_METHOD, DRILLER, PLAYER, RULES, forecast_of, told
+from tests.support.table import Table
+
+HOPELESS = "add Ann system=fudge Wits=Good\nskill Ann Lore level=Good\ntrain Ann Lore method=task aid=Great"
+PARTY = DRILLER + (
+    "add Ann IQ=13 money=150 player=Pat\nadd Cy system=fudge money=30\nadd Di system=odnd money=1300\n"
+    "train Ann Ropes teacher=Bo fee=3 until=9\ntrain Ann Oars method=quick teacher=npc fee=1\n"
+    "train Cy Lore method=task teacher=Great fee=1\ntrain Cy Stars school=1 until=next days=21\n"
+    "train Di Ropes\ntrain Di Oars method=research spend=600"
+)
+CHANGES = [
+    *["advance", "advance 2", "advance 5", "undo"] * 3,
+    "set Ann IQ=11",
+    "set Ann DX=9",
+    "set Ann wounded=yes",
+    "set Ann status=job for=4 wage=2",
+    "set Bo status=travel for=6",
+    "set Cy dice=player player=Pat",
+    "set Cy Wits=Good",
+    "set Di status=adventure for=9",
+    "award all money=-100",
+    "skill Bo Teaching level=11",
+    "skill Cy Lore task_points=3",
+    "modify Cy Lore 2",
+    "circumstance Ann",
+    "train Bo Oars hours=4 first=yes",
+    "adjust Di Oars position=1",
+    "adjust Ann Ropes hours=5",
+    "adjust Cy Lore fee=4",
+    "pause Di Ropes",
+    "rule odnd.price=800",
+    "define Oars attribute=IQ difficulty=average default=IQ-3",
+    "remove Bo",
+]
+
+
+def slices(forecaster, table):
+    campaign = table.game.view().campaign
+    return sum(1 for training in campaign.queue() for _ in forecaster.of(campaign, training))
+
+
+def figures(forecast):
+    numbers = [forecast.mean_cost, forecast.unfinished, forecast.purse and forecast.purse.runs_out]
+    return numbers + [each for pair in forecast.finish for each in pair]
+
+
+@settings(max_examples=25)
+@given(st.lists(st.sampled_from(CHANGES), min_size=4, max_size=8))
+def test_a_kept_forecast_equals_a_fresh_one(lines):
+    table, kept = Table.new(Path(mkdtemp(dir="saves")) / "x", RULES + PARTY), Forecaster()
+    slices(kept, table)
+    for line in lines:
+        with suppress(Refusal):
+            table.do(line)
+        for actor in (LOCAL_GM, PLAYER):
+            campaign = table.game.view(actor).campaign
+            for training in campaign.queue():
+                old, new = (finish(each.of(campaign, training)) for each in (kept, Forecaster()))
+                assert figures(old) == approx(figures(new), abs=1e-9)
+                assert wording.sentences(campaign, old) == wording.sentences(campaign, new)
+
+
+@pytest.mark.parametrize("name", BY_METHOD)
+def test_a_mere_day_or_another_character_needs_no_work(begin, name):
+    table, forecaster = begin(BY_METHOD[name] + "\nset Ann money=700 upkeep=1"), Forecaster()
+    assert slices(forecaster, table)
+    before = forecast_of(table, forecaster=forecaster)
+    table.do("advance\nadd Cy")
+    assert slices(forecaster, table) == 0
+    assert forecast_of(table, forecaster=forecaster).finish == [(day - 1, p) for day, p in before.finish]
+
+
+def test_a_failed_check_needs_no_work(begin):
+    table, forecaster = begin(BY_METHOD["fudge check"]), Forecaster()
+    slices(forecaster, table)
+    table.do("advance 7 rolls=0")
+    assert slices(forecaster, table) == 0
+
+
+def test_a_draft_is_forecast_as_the_campaign_will_be(begin):
+    table, line = begin("add Ann system=fudge"), "train Ann Lore method=task school=2"
+    draft = try_out(table.game.book, LOCAL_GM, table.game.parse(line))
+    preview = finish(Forecaster().of(draft, draft.queue()[0]))
+    table.do(line)
+    assert preview.finish == forecast_of(table).finish != []
+
+
+def test_a_cancelled_sum_leaves_nothing_wrong_behind(begin):
+    table, forecaster = begin(BY_METHOD["fudge task"] + " until=Fair"), Forecaster()
+    campaign = table.game.view().campaign
+    for count in (2, 5, 9):
+        work = forecaster.of(campaign, campaign.queue()[0])
+        for _ in range(count):
+            next(work)
+    assert forecast_of(table, forecaster=forecaster).finish == forecast_of(table).finish
+
+
+def test_a_hopeless_task_is_sliced_and_stops_at_the_last_day(begin):
+    table, forecaster = begin(HOPELESS), Forecaster()
+    assert slices(forecaster, table) > 300
+    forecast = forecast_of(table, forecaster=forecaster)
+    assert 36_500 <= forecast.counted_days <= 36_507
+    assert forecast.unfinished == approx(1 - forecast.by(40_000)) and forecast.unfinished > 0.9
+    assert forecast.never == 0
+    assert wording.brief(forecast).startswith("over 365")
+    assert "stopped at its limit" in told(table, forecast)
+
+
+def test_a_sum_stops_at_its_limit_of_work_whatever_is_kept(begin, monkeypatch):
+    monkeypatch.setattr(sums, "MOST_STEPS", 60_000)
+    table, forecaster = begin(HOPELESS + "\nskill Ann Lore task_points=1"), Forecaster()
+    slices(forecaster, table)
+    table.do("skill Ann Lore task_points=0")
+    forecast = forecast_of(table, forecaster=forecaster)
+    assert forecast.counted_days < 2_000
+    assert forecast.finish == forecast_of(table).finish
+    assert "at least" in table.do("forecast Ann Lore by=5000").splitlines()[-1]
+
+
+@pytest.mark.parametrize("limit", ["MOST_SCENES", "MOST_KEPT"])
+def test_the_cache_forgets_what_was_asked_for_longest_ago(begin, monkeypatch, limit):
+    monkeypatch.setattr(module, limit, 2)
+    table, forecaster = begin(BY_METHOD["fudge check"]), Forecaster()
+    for school in (1, 2, 3, 4, 1):
+        table.do(f"adjust Ann Lore school={school}")
+        assert slices(forecaster, table)
