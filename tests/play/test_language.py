@@ -55,6 +55,8 @@ def test_a_line_is_written_so_that_it_reads_back(text):
         ("IQ=12", "starts with a verb"),
         ('add "Old Tom', "character 5 is never closed"),
         ("add Old Tom", "Put double quotes around"),
+        ("add Tom IQ= 12", "with no space"),
+        ("add Tom IQ =12", "with no space"),
         ("add Tom IQ=1 iq=2", "iq= is given twice"),
         ("add <name>=Tom", "not a key"),
         ("advance stpo=all", "Did you mean stop?"),

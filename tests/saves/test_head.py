@@ -12,9 +12,13 @@ from tests.saves.voyage import files
 from tests.support.table import Table
 
 
+def unchecked(content):
+    return re.sub(rb'"checksum": \{\n.*\n\},\n', b"", content)
+
+
 def by_hand(content, old, new):
     assert old in content
-    return re.sub(rb'"checksum": \{\n.*\n\},\n', b"", content).replace(old, new, 1)
+    return unchecked(content).replace(old, new, 1)
 
 
 DAMAGE = {
@@ -25,6 +29,7 @@ DAMAGE = {
     "a list": (lambda head: b"[]", "Expected `object`"),
     "one digit": (lambda head: head.replace(b'"DX":13', b'"DX":17'), "not what was saved"),
     "not a number": (lambda head: by_hand(head, b'"upkeep":"1.5"', b'"upkeep":"NaN"'), "upkeep is NaN"),
+    "a goal in words": (lambda head: re.sub(rb'"until":[0-9]+', b'"until":"high"', unchecked(head)), "high"),
     "unknown field": (lambda head: by_hand(head, b'"upkeep"', b'"upkept"'), "upkept"),
     "unknown student": (lambda head: by_hand(head, b'"id":"magpie"', b'"id":"crow"'), "magpie"),
 }
@@ -107,6 +112,13 @@ def test_an_edit_through_tinydb_is_taken_once_the_checksum_is_dropped(voyage):
         database.drop_table("checksum")
     voyage.do("advance")
     assert voyage.reopened().character("Kit")["background"] == "Cook"
+
+
+def test_a_step_that_would_bring_back_an_impossible_amount_is_damage(table):
+    table.do("add Ann money=5\nset Ann money=7")
+    head = table.game.folder.head
+    head.write_bytes(by_hand(head.read_bytes(), b'["5","7"]', b'["NaN","7"]'))
+    assert "money is NaN" in table.refused("undo")
 
 
 def test_the_head_does_not_grow_with_history(tmp_path):

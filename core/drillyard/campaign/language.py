@@ -166,10 +166,9 @@ def parse(words: Sequence[Word], verbs: Mapping[str, Command]) -> Line:
     if found.rest and names[last:]:
         names[last:] = [found.rest.join(names[last:])]
     if extra := names[last + 1 :]:
-        raise Misunderstood(
-            f'{verb} did not expect "{extra[0]}". Put double quotes around a name with spaces. '
-            f"Usage: {found.usage}"
-        )
+        parted = "" in texts.values() or any(name.startswith("=") for name in extra)
+        hint = "Write key=value with no space." if parted else "Put double quotes around a name with spaces."
+        raise Misunderstood(f'{verb} did not expect "{extra[0]}". {hint} Usage: {found.usage}')
     return found.line({param.key: name for param, name in zip(found.names, names, strict=False)} | texts)
 
 

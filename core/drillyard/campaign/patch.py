@@ -4,6 +4,8 @@ A patch is a dict that mirrors the state. Each leaf is a pair, `[old, new]`, wit
 """
 
 from collections.abc import Iterable
+from itertools import compress
+from operator import is_not
 from typing import Any
 
 import msgspec
@@ -25,7 +27,8 @@ def _changes(old: Any, new: Any) -> Any:
         fields = zip(old.__struct_fields__, astuple(old), astuple(new), strict=True)
         return {name: _changes(a, b) for name, a, b in fields if a is not b and a != b}
     if isinstance(old, dict):
-        changed = {key: _changes(a, b) for key, b in new.items() if (a := old.get(key)) is not b and a != b}
+        touched = compress(new, map(is_not, new.values(), map(old.get, new)))  # Few, of a long roster.
+        changed = {key: _changes(a, b) for key in touched if (a := old.get(key)) != (b := new[key])}
         return changed | {key: [old[key], None] for key in sorted(old.keys() - new.keys())}
     return [old, new]
 

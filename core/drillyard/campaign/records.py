@@ -46,7 +46,7 @@ class Step(Value, frozen=True):
 
     line: str
     day: int
-    patch: dict[str, Any]
+    patch: dict[str, dict[str, Any] | list[Any]]
     events: tuple[int, int]  # The length of the log before it and after it.
     entries: tuple[int, int]  # And of the ledger.
     by: str = ""

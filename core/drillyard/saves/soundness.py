@@ -14,6 +14,7 @@ from drillyard.campaign.draft import Draft
 from drillyard.campaign.reports import status
 from drillyard.campaign.roles import LOCAL_GM
 from drillyard.campaign.rolling import answer
+from drillyard.campaign.state import State
 from drillyard.campaign.thrower import Thrower
 from drillyard.campaign.view import View
 from drillyard.rules.errors import Refusal
@@ -45,18 +46,32 @@ def check_values(book: Book) -> None:
     """The slow checks, for a head that someone else has written."""
     state = book.state
     with _as_damage():
-        _check_numbers((state, book.events.tail, book.entries.tail), "it")
+        checked: dict[int, object] = {}
+        for value in (state, book.events.tail, book.entries.tail, *_undoable_states(book)):
+            _check_numbers(value, "it", checked)
         for character in state.characters.values():
             for key, skill in character.skills.items():
                 _require(key == fold(skill.name), f"{character.name}'s {skill.name} is filed as {key}")
         for key, training in state.trainings.items():
             _require(key == training_id(training.student, training.skill), f"{key} is misnamed")
+            if training.until is not None:
+                book.campaign.lesson(training).system.rank(book.campaign.world, training.until)
         for roll in state.waiting:
             _require(
                 bool(roll.trainings) and set(roll.trainings) <= set(state.trainings),
                 "a roll waits for no training",
             )
         _rehearse(book)
+
+
+def _undoable_states(book: Book) -> Iterator[State]:
+    """Those that the head's own steps lead to. A step that does not fit is refused when it is undone."""
+    last = len(book.steps)
+    first = last - len(book.steps.tail)
+    with suppress(Refusal):
+        for steps in (*range(book.mark.steps - 1, first - 1, -1), *range(first + 1, last + 1)):
+            book = book.at_step(steps)
+            yield book.state
 
 
 def _rehearse(book: Book) -> None:
@@ -70,7 +85,7 @@ def _rehearse(book: Book) -> None:
         pass_day(draft, may_wait=False)
 
 
-def _check_numbers(value: Any, field: str) -> None:
+def _check_numbers(value: Any, field: str, checked: dict[int, object]) -> None:
     if isinstance(value, Decimal):
         sound = value.is_finite() and (not value or abs(value.adjusted()) < LARGEST_EXPONENT)
         _require(sound, f"{field} is {value}")
@@ -78,10 +93,11 @@ def _check_numbers(value: Any, field: str) -> None:
         _require(abs(value) <= LARGEST_WHOLE, f"{field} is too large")
     elif isinstance(value, tuple):
         for each in value:
-            _check_numbers(each, field)
-    elif isinstance(value, Struct | dict):
+            _check_numbers(each, field, checked)
+    elif isinstance(value, Struct | dict) and id(value) not in checked:
+        checked[id(value)] = value
         for name, each in (value if isinstance(value, dict) else asdict(value)).items():
-            _check_numbers(each, name if field == "it" else f"{field}.{name}")
+            _check_numbers(each, name if field == "it" else f"{field}.{name}", checked)
 
 
 @contextmanager
