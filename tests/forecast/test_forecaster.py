@@ -141,3 +141,11 @@ def test_the_cache_forgets_what_was_asked_for_longest_ago(begin, monkeypatch, li
     for school in (1, 2, 3, 4, 1):
         table.do(f"adjust Ann Lore school={school}")
         assert slices(forecaster, table)
+
+
+def test_a_ruling_on_a_waiting_roll_is_not_missed(begin):
+    table = begin(BY_METHOD["fudge check"] + "\nset Ann player=Pat dice=player\nadvance 7")
+    forecaster = Forecaster()
+    slices(forecaster, table)
+    table.do("modify Ann Lore 1")
+    assert forecast_of(table, forecaster=forecaster).by(0) == approx(31 / 81)

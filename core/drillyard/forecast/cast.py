@@ -1,32 +1,41 @@
 """Which trainings bear on one student's, and how far a forecast must follow each."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from drillyard.campaign.hours import CLASS_SIZE, class_of
 from drillyard.campaign.schedule import Schedule, Slot
 from drillyard.rules.method import Lesson
-from drillyard.rules.model import ZERO, Training
+from drillyard.rules.model import ZERO, Character, Training, training_id
 from drillyard.rules.wording import fold
+
+BY_PLACE = attrgetter("lesson.training.place")
 
 
 class Roles:
-    """A schedule by person, so that no forecast has to search the whole queue."""
+    """A schedule by person, so that forecasts share one pass over the queue."""
 
     def __init__(self, schedule: Schedule) -> None:
         self.schedule = schedule
-        self.learning: dict[str, list[Slot]] = defaultdict(list)
+        self._learning: dict[str, list[Slot]] = {}
         self.teaching: dict[str, list[Slot]] = defaultdict(list)
         for slot in schedule.values():
-            training = slot.lesson.training
-            self.learning[training.student].append(slot)
-            if training.teacher and slot.state == "active":
-                self.teaching[training.teacher].append(slot)
+            if (teacher := slot.lesson.teacher) and slot.state == "active":
+                self.teaching[teacher.id].append(slot)
+
+    def learning(self, person: Character) -> list[Slot]:
+        """In the order of the queue."""
+        if (slots := self._learning.get(person.id)) is None:
+            found = [self.schedule.get(training_id(person.id, skill)) for skill in person.skills]
+            slots = self._learning[person.id] = sorted(filter(None, found), key=BY_PLACE)
+        return slots
 
     def cast(self, leads: list[Slot]) -> list[Slot]:
         """Some of a student's trainings, with those of his that take their hours or raise their defaults."""
-        own = self.learning[leads[0].lesson.student.id]
+        own = self.learning(leads[0].lesson.student)
         if len(own) == len(leads):
             return own
         chosen, size = {slot.lesson.training.skill for slot in leads}, 0
@@ -43,11 +52,13 @@ class Roles:
             chosen &= {slot.lesson.training.skill for slot in own}
         return [slot for slot in own if slot.lesson.training.skill in chosen]
 
-    def bystanders(self, cast: list[Slot], people: list[str]) -> list[Lesson]:
+    def bystanders(self, cast: list[Slot], people: Mapping[str, Character]) -> list[Lesson]:
         """Other students' lessons that come first for these people's time, taken to go on as today."""
         student, last = cast[0].lesson.student.id, cast[-1].lesson.training.place
         slots = [slot for person in people for slot in self.teaching[person]]
-        slots += [slot for person in people[1:] for slot in self.learning[person] if slot.state == "active"]
+        for person in people.values():
+            if person.id != student:
+                slots += [slot for slot in self.learning(person) if slot.state == "active"]
         lessons = {}
         for lesson, *_ in slots:
             if lesson.training.place < last and lesson.student.id != student:

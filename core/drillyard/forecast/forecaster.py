@@ -14,6 +14,7 @@ from drillyard.forecast.legs import UNCOUNTED, Ending, Leg, Money, first_leg, le
 from drillyard.forecast.scene import Scene
 from drillyard.forecast.sums import Spending, sum_days, sum_money
 from drillyard.rules.model import Character, Training
+from drillyard.rules.rolls import DueRoll
 from drillyard.rules.values import MOST_DAYS
 from drillyard.rules.world import World
 
@@ -26,6 +27,8 @@ MOST_SCHEDULES = 4
 MOST_CERTAIN_LEGS = 5_000
 UNKNOWN = Spread({}, {UNCOUNTED: 1.0})
 NEVER_SHORT = Purse(0.0)
+
+Made = dict[Hashable, tuple[tuple[DueRoll, ...], Forecast]]  # With the rolls that were waiting.
 
 
 def finish(work: Work[T]) -> T:
@@ -59,14 +62,17 @@ class Forecaster:
     def __init__(self) -> None:
         self._world: World | None = None
         self._scenes: OrderedDict[Hashable, Workings] = OrderedDict()
-        # By a schedule's identity, which changes with anything that a forecast depends on.
-        self._schedules: dict[int, tuple[Roles, dict[Hashable, Forecast]]] = {}
+        # By a schedule's identity, which changes with all that a forecast depends on but a waiting roll.
+        self._schedules: dict[int, tuple[Roles, Made]] = {}
 
     def of(self, campaign: Campaign, training: Training) -> Work[Forecast]:
         roles, made = self._roles(campaign)
         key = training.id, campaign.actor.is_gm, campaign.state.day
-        if (forecast := made.get(key)) is None:
-            forecast = made[key] = yield from self._forecast(campaign, roles, training)
+        waiting, forecast = made.get(key, (None, None))
+        if forecast is None or waiting is not campaign.state.waiting:
+            waiting = campaign.state.waiting
+            forecast = yield from self._forecast(campaign, roles, training)
+            made[key] = waiting, forecast
         return forecast
 
     def within(
@@ -99,7 +105,7 @@ class Forecaster:
         spread, days, cost = yield from self._spread(scene, workings, leg)
         purse, money = None, scene.student.money
         if money is not None and spread.days:
-            if not (paid_for := [each for each in roles.learning[training.student] if charges(each)]):
+            if not (paid_for := [each for each in roles.learning(scene.student) if charges(each)]):
                 purse = NEVER_SHORT
             elif _sees_teachers(
                 campaign, wider := roles.cast([slot, *(s for s in paid_for if s is not slot)])
@@ -154,7 +160,7 @@ class Forecaster:
         workings.purses |= dict.fromkeys(passed, purse)
         return purse
 
-    def _roles(self, campaign: Campaign) -> tuple[Roles, dict[Hashable, Forecast]]:
+    def _roles(self, campaign: Campaign) -> tuple[Roles, Made]:
         schedule = campaign.schedule
         if id(schedule) not in self._schedules:
             if len(self._schedules) == MOST_SCHEDULES:

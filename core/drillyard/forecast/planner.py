@@ -15,6 +15,7 @@ from drillyard.campaign.schedule import entangled
 from drillyard.forecast.chain import Work
 from drillyard.forecast.forecast import IMPOSSIBLE, Forecast
 from drillyard.forecast.forecaster import Forecaster
+from drillyard.forecast.keys import BUDGET, BY, GOAL
 from drillyard.forecast.wording import brief, price
 from drillyard.rules.errors import Refusal
 from drillyard.rules.learner import Learner
@@ -22,12 +23,9 @@ from drillyard.rules.method import Lesson, Method
 from drillyard.rules.model import Character, Level, training_id
 from drillyard.rules.params import Given, Param
 from drillyard.rules.registry import METHODS_OF
-from drillyard.rules.values import DAYS, MOST_DAYS, PRICE, OrNone, Verbatim
+from drillyard.rules.values import MOST_DAYS
 from drillyard.rules.wording import coins, count, fold, percent
 
-GOAL = Param(UNTIL.name, Verbatim("a level, or next", "next"), "The level to reach.", "next")
-BY = Param("by", OrNone(DAYS), "A deadline, in days from today.", "none")
-BUDGET = Param("budget", OrNone(PRICE), "The most that it may cost.", "none")
 LIKELY = 0.5 - IMPOSSIBLE  # A way with less chance is never marked as the best.
 
 

@@ -47,7 +47,7 @@ class Scene:
         self.people = {student.id: student} | {
             each.teacher.id: each.teacher for each in lessons if each.teacher
         }
-        self.bystanders = roles.bystanders(cast, list(self.people))
+        self.bystanders = roles.bystanders(cast, self.people)
         self.earnings: Decimal = sum([slot.fee for slot in roles.teaching[student.id]], ZERO)
         self.start = Position(
             tuple([lesson.training for lesson in lessons]),
@@ -67,7 +67,7 @@ class Scene:
         sheets = []
         for person in self.people.values():
             skills = dict(person.skills)
-            for slot in self.roles.learning[person.id]:
+            for slot in self.roles.learning(person):
                 key = slot.lesson.training.skill
                 skill = skills.pop(key)
                 if person is not self.student or key not in self.keys:

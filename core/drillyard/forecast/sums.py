@@ -14,7 +14,7 @@ from drillyard.rules.values import MOST_DAYS
 
 NEGLIGIBLE = 1e-10  # A sum ends when less chance than this is still under way.
 # A step carries one chance along one edge. Other work is counted as the steps that take as long.
-MOST_STEPS = 5_000_000
+MOST_STEPS = 10_000_000
 STEPS_A_SLICE = 3_000
 STEPS_A_VISIT = 4
 STEPS_A_LESSON = 800

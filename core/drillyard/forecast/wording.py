@@ -77,8 +77,9 @@ def _time(campaign: Campaign, forecast: Forecast) -> str:
     if len(forecast.spread.days) == 1:
         sure = "" if forecast.unfinished < IMPOSSIBLE else f"{percent(forecast.by(last))} chance: "
         return f"{sure}{'done' if sure else 'Done'} in {count(median, 'day')}, on {when(median)}."
-    sure = "" if late is None else f"; 90% within {late}, by {when(late)}"
-    return f"50% within {count(median, 'day')}, by {when(median)}{sure}."
+    sure = f"; 90% within {count(late, 'day')}, by {when(late)}" if late and late != median else ""
+    half = f"within {count(median, 'day')}, by {when(median)}" if median else "by the roll that waits"
+    return f"{90 if late == median else 50}% {half}{sure}."
 
 
 def _money(forecast: Forecast) -> str:
@@ -87,6 +88,8 @@ def _money(forecast: Forecast) -> str:
     purse = forecast.purse
     if purse is None or not (forecast.mean_cost or purse.runs_out):
         return f"{cost}."
+    if not purse.complete and purse.runs_out < IMPOSSIBLE:
+        return f"{cost}. The sum for the purse stopped at its limit."
     chance = "at least " * (not purse.complete) + percent(purse.runs_out)
     return f"{cost}. Chance that the purse runs out first: {chance}."
 
@@ -96,7 +99,7 @@ def _level_word(level: Level | None) -> str:
 
 
 def _levels(forecast: Forecast) -> str:
-    levels = forecast.levels
+    levels = {level: chance for level, chance in forecast.levels.items() if chance > IMPOSSIBLE}
     likeliest = sorted(levels, key=levels.__getitem__)[-MOST_LEVELS_TOLD:]
     told = [f"{_level_word(level)} ({percent(p)})" for level, p in levels.items() if level in likeliest]
     return f"Level by then: {', '.join(told)}{', and others' * (len(levels) > len(told))}."
@@ -109,14 +112,14 @@ def _risks(campaign: Campaign, forecast: Forecast) -> str:
         risks.append(f"When it goes on depends on {name}. {_reason(campaign, waits)}")
     if never > 1 - IMPOSSIBLE:
         risks.append("As things stand, it never finishes.")
+    elif uncounted > IMPOSSIBLE:
+        risks.append(f"Chance of never finishing: {percent(never)} to {percent(never + uncounted)}.")
     elif never or not waits:
-        at_least = "at least " * (uncounted > IMPOSSIBLE or bool(waits))
-        risks.append(f"Chance of never finishing: {at_least}{percent(never)}.")
+        risks.append(f"Chance of never finishing: {'at least ' * bool(waits)}{percent(never)}.")
     if never > IMPOSSIBLE and (ending := forecast.likeliest("missed", "stuck")):
         risks.append(_reason(campaign, ending))
     if uncounted > IMPOSSIBLE:
-        after = count(forecast.counted_days, "day")
-        risks.append(f"The sum stopped at its limit, after {after}, with {percent(uncounted)} still open.")
+        risks.append(f"The sum stopped at its limit, after {count(forecast.counted_days, 'day')}.")
     return " ".join(risks)
 
 
