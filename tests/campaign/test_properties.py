@@ -1,0 +1,224 @@
+"""What must hold after any commands, in campaigns that mix every system."""
+
+import os
+from collections import Counter, defaultdict
+from contextlib import suppress
+from pathlib import Path
+from tempfile import mkdtemp
+
+import msgspec
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from drillyard.campaign.campaign import Campaign
+from drillyard.campaign.hours import CLASS_SIZE, free_hours
+from drillyard.rules.errors import Refusal
+from drillyard.rules.registry import METHODS
+from tests.campaign.sandbox import Sandbox
+from tests.support.strategies import OPENING, WITHOUT_PURSE, enrolments, plays
+from tests.support.table import Table
+
+EXAMPLES = int(os.environ.get("DRILLYARD_EXAMPLES", "15"))
+several = settings(max_examples=EXAMPLES)
+START = Sandbox(OPENING)
+
+
+def days_of(moves):
+    """The campaign on the morning and the evening of each day, with single days passed between the moves."""
+    box = START.fork()
+    for move in moves:
+        box.play([move])
+        if box.state.day:
+            morning = box.campaign
+            box.do("advance pending=roll" if not box.state.waiting else "advance pending=leave")
+            yield morning, box.campaign
+
+
+def active(campaign):
+    return [slot.lesson for slot in campaign.schedule.values() if slot.state == "active"]
+
+
+def test_generated_campaigns_reach_every_method_and_state():
+    rolled, raised, states, verbs = set(), set(), set(), set()
+
+    @several
+    @given(plays)
+    def explore(moves):
+        box = START.fork()
+        for move in moves:
+            if box.attempt(move.line(box.campaign)):
+                verbs.add(move.template.split()[0])
+            states.update(slot.state for slot in box.campaign.schedule.values())
+        rolled.update(event.rule for event in box.log if event.kind == "roll")
+        raised.update(event.rule for event in box.log if event.levels)
+
+    explore()
+    assert raised >= {method.name for method in METHODS}
+    assert rolled >= {"quick", "intensive", "check", "task", "paced", "research", "use"}
+    assert states == {"active", "waiting", "stalled", "paused", "pending"}
+    assert verbs >= {"rolled", "reroll", "modify", "adjust", "circumstance"}
+
+
+@several
+@given(plays, st.integers(2, 30), st.sampled_from(["roll", "leave"]))
+def test_many_days_at_once_equal_single_days(moves, days, pending):
+    box = START.fork().play(moves)
+    at_once = box.fork(f"advance {days} pending={pending}")
+    assert at_once.everything == box.fork(f"advance pending={pending}\n" * days).everything
+
+
+@several
+@given(plays)
+def test_undo_all_then_redo_all_restores_every_state(moves):
+    box = START.fork()
+    history = [box.everything]
+    for move in moves:
+        if box.attempt(move.line(box.campaign)):
+            history.append(box.everything)
+    for earlier in reversed(history[:-1]):
+        box.do("undo")
+        assert box.everything == earlier
+    for later in history[1:]:
+        box.do("redo")
+        assert box.everything == later
+
+
+@settings(max_examples=EXAMPLES // 5)
+@given(plays)
+def test_reopening_changes_nothing(moves):
+    table = Table.new(Path(mkdtemp(dir="saves")), OPENING)
+    for move in moves:
+        with suppress(Refusal):
+            table.game.execute(move.line(table.game.book.campaign))
+        table = table.reopened()
+    never_closed, box = START.fork().play(moves), Sandbox()
+    box.book = table.game.book
+    assert box.everything == never_closed.everything
+
+
+@several
+@given(plays)
+def test_only_refusals_escape_and_no_command_changes_the_state_that_it_was_given(moves):
+    box = START.fork()
+    for move in moves:
+        book, saved = box.book, msgspec.json.encode(box.state)
+        accepted = box.attempt(move.line(box.campaign))
+        assert msgspec.json.encode(book.state) == saved
+        assert accepted or box.book is book
+        if accepted and box.state.day:
+            assert list(box.do("status").lines)
+    places = [training.place for training in box.state.trainings.values()]
+    assert len(set(places)) == len(places)
+
+
+@several
+@given(plays)
+def test_the_remembered_schedule_is_never_stale(moves):
+    box = START.fork()
+    for move in moves:
+        afresh = Campaign(box.play([move]).state)
+        assert [slot[1:] for slot in box.campaign.schedule.values()] == [
+            slot[1:] for slot in afresh.schedule.values()
+        ]
+
+
+@several
+@given(plays)
+def test_money_and_points_move_only_through_the_ledger(moves):
+    box, totals = START.fork().play(moves), Counter()
+    for entry in box.ledger:
+        totals[entry.character, entry.currency] += entry.amount * entry.days
+    for character in box.state.characters.values():
+        assert totals[character.id, "points"] == character.points
+        assert totals[character.id, "money"] == character.money_in - character.money_out
+        if character.id.title() not in WITHOUT_PURSE:
+            assert totals[character.id, "money"] == character.money
+            assert character.money >= 0 or character.upkeep
+
+
+@several
+@given(plays)
+def test_nobody_spends_more_hours_than_he_has(moves):
+    for morning, _ in days_of(moves):
+        engagements = defaultdict(dict)  # By person, the longest lesson of each class that he is in.
+        exclusive = {}
+        for lesson in active(morning):
+            training, demand = lesson.training, lesson.method.demand(lesson)
+            assert training.hours is None or lesson.hours <= training.hours
+            if not demand.free_hours:
+                continue
+            private = demand.whole_day_of == "teacher"
+            group = training.id if private or not lesson.teacher else (training.skill, training.method)
+            engagements[training.student][training.id] = lesson.hours
+            if lesson.teacher:
+                taught = engagements[training.teacher]
+                taught[group] = max(lesson.hours, taught.get(group, 0))
+            if demand.whole_day_of == "both":
+                exclusive |= {training.student: 16, training.teacher: 16}
+            elif private and lesson.teacher:
+                exclusive[training.teacher] = free_hours(morning.world, lesson.teacher)
+        for person, hours in engagements.items():
+            has = free_hours(morning.world, morning.state.characters[person])
+            assert sum(hours.values()) <= exclusive.get(person, has)
+            assert person not in exclusive or len(hours) == 1
+
+
+@several
+@given(plays)
+def test_no_teachers_limit_is_passed(moves):
+    for morning, evening in days_of(moves):
+        taught = [each for each in active(morning) if each.teacher and each.method.is_taught(each)]
+        classes = Counter((each.teacher.id, each.training.skill, each.method.name) for each in taught)
+        assert max(classes.values(), default=0) <= morning.world.rule(CLASS_SIZE)
+        for lesson in taught:
+            his, rank = lesson.as_for(lesson.teacher), lesson.system.rank
+            student, after = evening.state.characters[lesson.student.id], lesson.fork()
+            after.skill, after.drill = student.skills[lesson.training.skill], student.drill
+            match lesson.student.system, lesson.method.name:
+                case _, "intensive":
+                    assert lesson.system.level_in_play(after) <= his.level - 4
+                case ("gurps3", "study") | (_, "quick"):
+                    assert after.level is None or after.level <= his.level
+                case "gurps4", _:
+                    assert his.level >= (lesson.level or 0) or his.skill.points >= lesson.skill.points
+                case "fudge", _:
+                    assert rank(his.world, his.level) >= min(3, rank(his.world, lesson.level) + 1)
+
+
+def but_for_dice(box, since):
+    characters = {key: replace(each, dice="auto") for key, each in box.state.characters.items()}
+    happened = Counter(event for event in box.log[since:] if event.kind in ("roll", "level", "training"))
+    return replace(box.state, characters=characters, made={}), happened, Counter(box.ledger)
+
+
+@several
+@given(plays)
+def test_a_waiting_roll_answered_later_equals_one_rolled_at_once(moves):
+    box = START.fork().play(moves)
+    box.do("define Bow attribute=DX difficulty=hard\nadvance pending=roll")
+    at_once, later = box.fork("set all dice=auto"), box.fork("set all dice=table")
+    since = len(later.log)
+    for _ in range(8):
+        at_once.do("advance")
+        later.do("advance")
+        while later.state.waiting:
+            student, _, skill = later.state.waiting[-1].trainings[0].partition("/")
+            later.do(f"rolled {later.campaign.name_of(student)} {skill}")
+    assert but_for_dice(later, since) == but_for_dice(at_once, since)
+
+
+@several
+@given(enrolments, st.sampled_from(["Ann", "Cy", "Ed", "Gus"]))
+def test_one_students_dice_do_not_depend_on_anothers_trainings(moves, name):
+    def throws(moves):
+        found = defaultdict(list)
+        for event in START.fork().play(moves).fork("advance 30").log:
+            if event.dice and event.character == name.lower():
+                found[event.skill].append(event.faces)
+        return found
+
+    alone = throws([move for move in moves if move.template.split()[1] == name])
+    for skill, in_company in throws(moves).items():
+        both = min(len(in_company), len(alone[skill]))  # Sharing a teacher can cost him days.
+        assert in_company[:both] == alone[skill][:both]
