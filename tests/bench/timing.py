@@ -28,12 +28,12 @@ class Baselines(NamedTuple):
     stock: Press
 
 
-def press(terminal, key, quiet=QUIET_SECONDS):
+def press(terminal, key, quiet=QUIET_SECONDS, limit=10):
     terminal.settle(random.uniform(0.001, 0.02))  # Never in step with a frame timer.
     before, sent, first = terminal.text, now(), None
     terminal.send(key)
     select.select([terminal.fd], [], [], 10)
-    for arrived, data in (chunks := terminal.read(quiet)):
+    for arrived, data in (chunks := terminal.read(quiet, limit)):
         terminal.feed(data)
         if first is None and terminal.text != before:
             first = arrived

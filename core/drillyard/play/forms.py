@@ -1,10 +1,11 @@
 """A command being filled in field by field: which fields it has, and what the rules say to each choice."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from drillyard.campaign.campaign import Campaign
-from drillyard.campaign.commands.common import ROLLS
+from drillyard.campaign.commands.common import PARTY, ROLLS, SKILL, SYSTEM, party
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.language import Command, Line
 from drillyard.campaign.offers import keys_for, offers
@@ -15,6 +16,7 @@ from drillyard.play.desk import try_out
 from drillyard.play.permissions import GM_KEYS
 from drillyard.rules.errors import Refusal
 from drillyard.rules.params import Given, Param
+from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.wording import fold
 
 MOST_JUDGED = 20  # Choices that are tried out, for one field.
@@ -151,6 +153,21 @@ class Form:
         others = (self._try(self._shape(texts | {field.key: other})[1]) for other in field.kind.choices)
         shared = field.kind.closed and all(str(other) == str(trial) for other in others)
         return Verdict(choice, None if shared else str(trial))
+
+    def skill_in_brief(self) -> str:
+        """The definition of the skill that the form names, and the level that stands in it."""
+        if not any(name.source == "skill" for name in self.command.names):
+            return ""
+        with suppress(Refusal):
+            if PARTY not in self.given:
+                system = SYSTEMS[self.given.get(SYSTEM) or self.campaign.state.system]
+                known = system.require_definition(self.campaign.world, self.given[SKILL])
+                return f"{known.name} is now {system.describe(known)}."
+            learner = self.campaign.learner(party(self.campaign, self.given)[0], self.given[SKILL])
+            level = "no level" if learner.level is None else f"level {learner.level}"
+            definition = learner.system.describe(learner.definition)
+            return f"{learner.skill.name}: {definition}{'; ' * bool(definition)}{level}."
+        return ""
 
     def overtaken(self) -> str | None:
         """A warning, given once, if someone else has changed a value that this form would now replace."""

@@ -31,6 +31,7 @@ from drillyard.play.forms import Form
 from drillyard.play.permissions import authorise
 from drillyard.rules.errors import Refusal
 
+PAGES: tuple[type[Page], ...] = (RosterPage, QueuePage, LogPage, LedgerPage, RulesPage, HistoryPage)
 ROLL_FIRST = "A roll waits. Press r to make it, or to leave it for later."
 NEWS_LINES = 4  # A longer answer opens in the pager.
 LEAST_PAGE_HEIGHT = 6
@@ -40,15 +41,7 @@ FOLLOWED_EVENTS = 50
 class Board(Root):
     def __init__(self, seat: Seat, on_close: Callable[[], None] = lambda: None) -> None:
         self.seat, self.stage, self.on_close = seat, seat.stage, on_close
-        kinds: list[Callable[[Seat], Page]] = [
-            RosterPage,
-            QueuePage,
-            LogPage,
-            LedgerPage,
-            RulesPage,
-            *[HistoryPage] * seat.actor.is_gm,
-        ]
-        self.pages: list[Page] = [kind(seat) for kind in kinds]
+        self.pages = [kind(seat) for kind in PAGES if seat.actor.is_gm or kind is not HistoryPage]
         self.page = self.pages[bool(seat.view.campaign.queue())]
         self.page.refresh()
         self.typed = [step.line for step in seat.view.book.steps.tail[-50:] if seat.actor.is_gm]
@@ -217,8 +210,8 @@ class Board(Root):
         general = dict(hotkeys.hints(verbs, actor, scope, general=True))
         first, later = ([(key, general[key]) for key in keys if key in general] for keys in ("dnu", "DPR"))
         own = hotkeys.hints(verbs, actor, scope, general=False)
-        hints = [*first, *later[:1], *own[:3], *self.page.own_keys, *own[3:], *later[1:]]
-        return key_hints([*hints, (":", "Command"), ("q", "Quit")], width, [("?", "Help")])
+        hints = [*first, *later[:1], *own[:3], *self.page.own_keys, (":", "Command"), ("q", "Quit")]
+        return key_hints([*hints, *own[3:], *later[1:]], width, [("?", "Help")])
 
     def close(self) -> None:
         self.seat.stopping = True

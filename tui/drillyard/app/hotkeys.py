@@ -13,11 +13,13 @@ GENERAL_KEYS = (
     ("Enter", "Edit the row"),
     ("/", "Filter"),
     (":", "Type a command"),
+    ("C", "Continue a run"),
     ("v", "Latest news, whole"),
     ("Esc", "Back out"),
     ("?", "Help"),
     ("q", "Quit"),
 )
+FIRST_KEYS = "aespx"
 
 
 def bound(verbs: Mapping[str, Command], scope: str) -> Iterator[tuple[Hotkey, Command]]:
@@ -26,11 +28,14 @@ def bound(verbs: Mapping[str, Command], scope: str) -> Iterator[tuple[Hotkey, Co
         yield from ((key, each) for each in verbs.values() for key in each.hotkeys if key.page == page)
 
 
+def _prominence(hotkey: Hotkey) -> int:
+    """The footer has room for few, and the keys that add, edit and remove come first."""
+    return FIRST_KEYS.index(hotkey.key) if hotkey.page and hotkey.key in FIRST_KEYS else len(FIRST_KEYS)
+
+
 def hints(verbs: Mapping[str, Command], actor: Actor, scope: str, *, general: bool) -> list[tuple[str, str]]:
     labels: dict[str, list[str]] = {}
-    for hotkey, command in sorted(
-        bound(verbs, scope), key=lambda pair: pair[0].at_once and bool(pair[0].preset)
-    ):
+    for hotkey, command in sorted(bound(verbs, scope), key=lambda pair: _prominence(pair[0])):
         if may_use(actor, command) and general != bool(hotkey.page):
             labels.setdefault(hotkey.key, []).append(hotkey.label)
     return [(key, "/".join(words)) for key, words in labels.items()]

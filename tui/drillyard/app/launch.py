@@ -47,12 +47,12 @@ def local_app(
 
 
 def welcome(seat: Seat) -> Item:
-    """Where the campaign was left: its latest note or rolls, if they are of today."""
+    """Where the campaign was left: its latest notes, rolls and gains, newest first."""
     view, last = seat.view, seat.view.book.mark.events
     recent = journal.events(view, range(max(0, last - RECALLED_EVENTS), last))
-    today = [event for event in recent if event.day == view.day and event.kind in ("note", "roll", "level")]
+    told = [event for event in recent if event.kind in ("note", "roll", "level")]
     warnings = [(warning, NOTICE) for warning in seat.host.game.warnings()]
-    return Item(f"Day {view.day}", warnings + telling(view, today, dated=False))
+    return Item("Lately" if told else f"Day {view.day}", warnings + telling(view, told[:-4:-1], dated=True))
 
 
 async def _leave(app: Drillyard, asked: asyncio.Event) -> None:

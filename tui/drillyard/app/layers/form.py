@@ -32,6 +32,7 @@ from drillyard.rules.wording import fold
 NOTES_HEIGHT = 10  # Beneath the fields: the choices, the help, and the preview.
 SHORT_NOTES_HEIGHT = 7
 ROWS_IN_ONE_COLUMN = 6
+LEAST_BENEATH = 7  # With less room than this for the screen beneath, the form takes it all.
 
 
 class FormLayer(Layer):
@@ -145,6 +146,8 @@ class FormLayer(Layer):
         rows = min(
             height - 1 - notes, max(-(-len(fields) // columns), ROWS_IN_ONE_COLUMN * bool(command.tailor))
         )
+        if height - 1 - rows - notes < LEAST_BENEATH:
+            notes = height - 1 - rows
         index = fields.index(self.field) if self.field else 0
         first = max(0, index // max(1, rows) - columns + 1) * rows
         label = min(26, max((len(field.name) for field in fields), default=0) + 3)
@@ -172,7 +175,7 @@ class FormLayer(Layer):
         outcome = paragraph(self.error, width, BAD) if self.error else self.preview.lines(self.form, width)
         if not field:
             return [rule(width), *outcome]
-        verdicts = self._verdicts(field)
+        verdicts, brief = self._verdicts(field), rule(width, self.form.skill_in_brief(), PLAIN)
         about = paragraph(
             field.help
             if verdicts or not field.kind.hint[0].isdigit()
@@ -185,7 +188,7 @@ class FormLayer(Layer):
         ]
         room = max(2, height - 2 - max(2, min(len(outcome), height // 2)))
         about = about[: max(1, room - len(refused), min(2, room - 1))]
-        return [self._draw_choices(field, verdicts), *block([*about, *refused], room), rule(width), *outcome]
+        return [self._draw_choices(field, verdicts), *block([*about, *refused], room), brief, *outcome]
 
     def _verdicts(self, field: Param[Any]) -> list[Verdict]:
         choices = self.form.choices(field, self.typed)

@@ -48,7 +48,7 @@ class Preview:
         told = [(line, NOTICE) for line in draft.reply.lines]
         view = View(replace(draft.book, campaign=draft), draft.actor)
         events = telling(view, filter(None, map(view.event, draft.events[:MOST_EVENTS])), dated=False)
-        yield from events[:1] + told
+        yield from events[:1]
         before = draft.book.state.trainings
         changed = (
             t for t in draft.state.trainings.values() if before.get(t.id) is not t and draft.sees(t.student)
@@ -56,4 +56,4 @@ class Preview:
         training = max(changed, key=lambda each: each.id not in before, default=None)
         if self.seat and training and (forecast := self.seat.forecast(draft, training, self._forecasts)):
             yield " ".join(sentences(draft, forecast)), PLAIN
-        yield from events[1:]
+        yield from told + events[1:]

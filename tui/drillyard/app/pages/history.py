@@ -18,7 +18,7 @@ COLUMNS = (Column("Step", 7), Column("Day", 6), Column("", 6), Column("Command",
 
 
 class HistoryPage(Page):
-    title, scope = "History", "history"
+    title, scopes = "History", ("history",)
     own_keys = (("Enter", "Go back to here"), ("/", "Filter"))
     news_height = 3
 

@@ -23,7 +23,7 @@ ENTRIES = (Column("Days", 13), Column("Amount", 14, 20), Column("For", 48, 110))
 
 
 class LedgerPage(PeoplePage):
-    title, scope = "Ledger", "ledger"
+    title, scopes = "Ledger", ("ledger",)
     own_keys = (("Tab", "Entries"), ("/", "Filter"))
     news_height = 3
 

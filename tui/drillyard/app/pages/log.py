@@ -20,7 +20,7 @@ from drillyard.play.guide import rule_behind
 
 
 class LogPage(Page):
-    title, scope = "Log", "log"
+    title, scopes = "Log", ("log",)
     own_keys = (("/", "Filter"), ("g", "Go to day"))
     filter_hint = "Words, or character=NAME skill=NAME kind=roll (also level, ruling, note, stall…)."
     news_height = 3

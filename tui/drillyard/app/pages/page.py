@@ -22,7 +22,7 @@ class Selection(NamedTuple):
 
 class Page(ABC):
     title: str
-    scope: str  # Commands name it in their hotkeys.
+    scopes: tuple[str, ...]  # One for each pane with keys of its own. Commands name them in their hotkeys.
     own_keys: tuple[tuple[str, str], ...] = ()
     filter_hint = "Words that a row must contain."
     news_height = 5
@@ -31,6 +31,10 @@ class Page(ABC):
         self.seat = seat
         self.filter = ""
         self.words: tuple[str, ...] = ()
+
+    @property
+    def scope(self) -> str:
+        return self.scopes[0]
 
     @abstractmethod
     def refresh(self) -> None:

@@ -62,7 +62,7 @@ def chart_lines(forecast: Forecast | None, width: int, height: int) -> list[Line
 
 
 class QueuePage(Page):
-    title, scope = "Queue", "queue"
+    title, scopes = "Queue", ("queue",)
 
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)
@@ -160,7 +160,10 @@ class QueuePage(Page):
             when = "now" if row.state == "pending" else first_that_fits(sizes[5] - 4, f"day {day}", f"d{day}")
             coming = f"{when:<{sizes[5] - 5}} {chance:>3}"
         done_in = brief(forecast) if forecast else "…"
-        done_in = first_that_fits(sizes[6], done_in, done_in.partition(" (")[0])
+        median = done_in.partition(" (")[0]
+        if self.seat.view.campaign.schedule[training.id].short_of_money and median[0].isdigit():
+            done_in, median = f"{median} if paid", "if paid"
+        done_in = first_that_fits(sizes[6], done_in, median)
         style = STATE_STYLES[row.state]
         lines = [
             (

@@ -21,7 +21,7 @@ SKILL_ROWS = 5  # The sheet's heading gives way before fewer than these are show
 
 
 class RosterPage(PeoplePage):
-    title = "Roster"
+    title, scopes = "Roster", ("roster", "sheet")
     own_keys = (("Tab", "Skills"), ("Space", "Mark"), ("*", "Mark all"))
 
     def __init__(self, seat: Seat) -> None:
@@ -30,8 +30,8 @@ class RosterPage(PeoplePage):
         self.marked: set[str] = set()
 
     @property
-    def scope(self) -> str:  # type: ignore[override]
-        return "sheet" if self.inside else "roster"
+    def scope(self) -> str:
+        return self.scopes[self.inside]
 
     def _sheet(self) -> list[Learner]:
         sheet = self.seat.view.sheet(self.selected) if self.selected else []
@@ -72,6 +72,7 @@ class RosterPage(PeoplePage):
     def explain(self) -> Iterator[str]:
         if learner := self._skill():
             yield f"{learner.skill.name}: {learner.system.describe(learner.definition) or 'trained or not'}."
+            yield from filter(None, ["; ".join(learner.system.remarks(learner)).capitalize()])
             if training := self.seat.view.campaign.training_in(learner.student, learner.skill.name):
                 method = self.seat.view.campaign.lesson(training).method
                 yield f"{method.title}. {method.help}"

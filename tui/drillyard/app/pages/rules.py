@@ -17,7 +17,7 @@ DETAIL_HEIGHT = 3
 
 
 class RulesPage(Page):
-    title, scope = "Rules", "rules"
+    title, scopes = "Rules", ("rules",)
     own_keys = (("/", "Filter"),)
     news_height = 3
 

@@ -1,0 +1,16 @@
+import pytest
+
+
+@pytest.fixture
+def ship(table):
+    """Fred of the worked example, at the start of his voyage."""
+    table.do("""
+        add Fred ST=12 DX=11 points=1 money=100
+        add Mate DX=12 IQ=11
+        skill Mate Seamanship level=14
+        skill Mate Climbing level=13
+        skill Mate Teaching level=12
+        train Fred Seamanship method=quick teacher=Mate
+        train Fred Climbing method=quick teacher=Mate
+    """)
+    return table

@@ -1,0 +1,150 @@
+import pytest
+
+from drillyard.campaign import tape
+from tests.support.screen import opened
+
+
+def queue_of(table):
+    return [(each["skill"], each["state"]) for each in table.status()["trainings"]]
+
+
+async def test_the_queue_shows_progress_the_next_roll_and_its_chance(ship):
+    async with opened(ship) as screen:
+        await screen.type("d")
+        assert screen.selected.startswith("Fred Seamanship quick, Mate 6 → 9 1/2 day 2 9%")
+
+
+async def test_trainings_are_moved_paused_adjusted_and_stopped_by_key(ship):
+    async with opened(ship) as screen:
+        await screen.type("Jp")
+        assert queue_of(ship) == [("Climbing", "active"), ("Seamanship", "paused")]
+        await screen.type("J")
+        assert "already at the end" in screen.prose
+        await screen.type("pKenpc\n")
+        assert ship.training("Fred", "Seamanship")["teacher"] == "npc"
+        assert queue_of(ship) == [("Seamanship", "active"), ("Climbing", "active")]
+        await screen.type("jx\n")
+    assert queue_of(ship) == [("Seamanship", "active")]
+
+
+async def test_a_training_that_is_not_running_says_why_in_its_row(ship):
+    ship.do("train Fred Law\ntrain Fred Bow")
+    async with opened(ship) as screen:
+        assert "└ Fred's hours go to Law" in screen.text
+
+
+async def test_a_key_that_cannot_act_says_why(table):
+    async with opened(table) as screen:
+        for keys, why in {
+            "2p": "needs a row",
+            "u": "nothing to undo",
+            "r": "No roll waits",
+            "z": "does nothing",
+        }.items():
+            await screen.type(keys)
+            assert why in screen.prose
+
+
+async def test_the_log_filters_by_text_character_skill_and_kind(ship):
+    ship.do("advance 4 rolls=18,4,5\nnote Land ho")
+    async with opened(ship) as screen:
+        for wanted, shown, hidden in [
+            ("critical success", "rolled 4", "rolled 18"),
+            ("character=mate", "Entered at 14", "rolled"),
+            ("skill=climb kind=roll", "rolled 5", "rolled 4"),
+            ("kind=note", "Land ho", "rolled"),
+        ]:
+            await screen.type(f"3\x1b/{wanted}\n")
+            rows = " ".join(" ".join(screen.lines[2:18]).split())
+            assert shown in rows
+            assert hidden not in rows
+        await screen.type("\x1b/character=Frde\n")
+        assert "Did you mean Fred?" in screen.prose
+
+
+@pytest.fixture
+def long_log(table, monkeypatch):
+    monkeypatch.setattr(tape, "SEGMENT_RECORDS", 40)
+    script = "\n".join(f"advance\nnote entry {day}{' needle' * (day % 300 == 7)}" for day in range(1, 701))
+    (table.game.folder.path.parent / "script.txt").write_text(script)
+    table.do("run saves/script.txt")
+    return table
+
+
+async def test_the_log_is_walked_and_searched_across_its_sealed_files(long_log):
+    async with opened(long_log) as screen:
+        await screen.type("3")
+        assert screen.selected == "700 entry 700"
+        await screen.press("home")
+        assert screen.selected == "1 entry 1"
+        await screen.type("g350\n" + "j" * 200)
+        assert screen.selected == "550 entry 550"
+        await screen.type("k" * 400 + "d")
+        assert screen.selected == "150 entry 150"
+        await screen.type("/needle\n")
+        assert [line.split()[-2] for line in screen.lines[3:6]] == ["7", "307", "607"]
+        assert screen.selected == "607 entry 607 needle"
+
+
+async def test_a_lost_history_file_costs_the_log_only_its_own_lines(long_log):
+    first = long_log.game.book.events.parts[0]
+    (long_log.game.folder.history.folder / first.name).unlink()
+    async with opened(long_log) as screen:
+        await screen.press("3", "home")
+        assert f"{first.count} lines cannot be shown" in screen.prose
+        assert f"entry {first.count + 1}" in screen.prose
+
+
+async def test_the_ledger_shows_totals_and_one_line_for_a_run_of_fees(table):
+    table.do("add Joe DX=15 money=300\ntrain Joe Shield teacher=scholar\nadvance 4")
+    async with opened(table) as screen:
+        await screen.type("4")
+        assert screen.selected.startswith("Joe $300 $100 $200")
+        assert "1-4 -$100 Training in Shield, 4 days at $25" in screen.prose
+
+
+async def test_a_house_rule_is_changed_on_its_screen(ship):
+    async with opened(ship) as screen:
+        await screen.type("5/period.easy\n\n5\n")
+        assert screen.selected.startswith("quick.period.easy 5 *")
+    assert ship.training("Fred", "Seamanship")["next_roll"]["day"] == 5
+
+
+async def test_history_goes_back_and_forward_to_any_step(ship):
+    ship.do("advance\nadvance\nadvance")
+    async with opened(ship) as screen:
+        await screen.type("6kk\n")
+        assert "Day 1" in screen.lines[0]
+        assert screen.text.count("undone advance") == 2
+        await screen.type("j\n")
+    assert ship.status()["day"] == 2
+
+
+async def test_help_gives_the_keys_and_the_rule_behind_the_row_or_roll(ship):
+    async with opened(ship) as screen:
+        await screen.type("?")
+        assert "roll against IQ" in screen.prose
+        assert "p Pause/Resume" in screen.prose
+        await screen.type("dd3?")
+        assert "Day 2" in screen.lines[0]
+        assert "roll against IQ" in screen.prose
+        assert "g Go to day" in screen.prose
+
+
+async def test_news_that_does_not_fit_is_read_whole_with_v(table):
+    table.do(
+        "\n".join(f"add Hand{number}" for number in range(20))
+        + "\ntrain all Cooking method=quick teacher=npc"
+    )
+    async with opened(table) as screen:
+        await screen.type("dd")
+        assert "v shows all" in screen.prose
+        await screen.press("v", "end")
+        assert "Hand19, Cooking" in screen.prose
+
+
+@pytest.mark.parametrize("size", [(20, 5), (40, 12), (60, 15), (300, 90)])
+async def test_every_screen_survives_any_window(ship, size):
+    async with opened(ship, size) as screen:
+        await screen.type("1d2d3d4d5d6d?\x1bn\x1b2e\x1b:\x1bPlaw\n\x1b")
+        assert "Day 6" in screen.lines[0] or "too small" in screen.prose

@@ -1,0 +1,125 @@
+"""The benchmark: `uv run python -m tests.bench`. It prints Markdown tables, and needs Linux."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.bench import campaigns, local, timing
+
+PARTS = (*campaigns.SIZES, "forecasts", "remote")
+
+
+class Figures(NamedTuple):
+    start: float
+    keys: dict
+    memory: float
+    idle: float
+    shell: dict
+
+
+def table(title, header, rows):
+    print(f"\n## {title}\n\n| {' | '.join(header)} |\n|{'---|' * len(header)}")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def worst(presses, references):
+    """The highest ratio, of first changes or of last ones."""
+    pairs = zip(presses, references, strict=True)
+    return max(
+        ours / theirs for press, reference in pairs for ours, theirs in zip(press, reference, strict=True)
+    )
+
+
+def targets(base, found):
+    """Each target that the measured campaigns bear on: what, the ratio measured, and the most allowed."""
+    moves = ("d", "u", "page down, queue", "page down, log", "changing screen (the slowest)")
+    for name, most in (("table", 0.5), ("club", 1)):
+        for move in moves if name in found else ():
+            yield f"{move}: {name}, to the stock `d`", worst([found[name].keys[move]], [base.stock]), most
+    if small := found.get("table"):
+        for verb in ("status", "advance"):
+            yield f"shell `{verb}`: table, to floor's start", small.shell[verb] / base.floor_start, 0.85
+    if club := found.get("club"):
+        yield "start: club, to floor's start", club.start / base.floor_start, 1.75
+        yield "`advance 365`: club, to floor's start", club.shell["advance 365"] / base.floor_start, 10
+    if small and (old := found.get("old table")):
+        yield "start: old table, to table", old.start / small.start, 1.25
+        for move in ("d", "u", "start of the log", "end of the log"):
+            yield f"{move}: old table, to table", worst([old.keys[move]], [small.keys[move]]), 1.25
+    if club and (ten := found.get("ten clubs")):
+        ratios = {move: worst([ten.keys[move]], [club.keys[move]]) for move in ten.keys}
+        ratios |= {f"shell `{verb}`": ten.shell[verb] / club.shell[verb] for verb in ten.shell}
+        ratios |= {"start": ten.start / club.start, "memory": ten.memory / club.memory}
+        slowest = max(ratios, key=ratios.get)
+        yield f"the worst on ten clubs ({slowest}), to club", ratios[slowest], 12
+    for name in sorted(found.keys() & {"club", "old table"}):
+        yield f"memory: {name}, to floor", found[name].memory / base.floor_memory, 1.75
+    yield "idle, % of a core (the highest)", 100 * max(each.idle for each in found.values()), 1
+
+
+def verdicts(rows):
+    for what, measured, most in rows:
+        verdict = "" if most is None else "met" if measured <= most else "**missed**"
+        yield what, f"{measured:.3g}", "" if most is None else f"{most:.3g}", verdict
+
+
+def report(base, found):
+    table("Targets", ("work", "measured", "at most", ""), verdicts(targets(base, found)))
+    figures, one = found.values(), next(iter(found.values()))
+    keys = (
+        (what, *(f"{f.keys[what].first * 1e3:.1f} / {f.keys[what].last * 1e3:.1f}" for f in figures))
+        for what in one.keys
+    )
+    table("Keys and the prompt, ms to the first change / to the last", ("", *found), keys)
+    shell = [(f"`{what}`", *(f"{f.shell[what] * 1e3:.0f}" for f in figures)) for what in one.shell]
+    shell.append(("start of the app", *(f"{f.start * 1e3:.0f}" for f in figures)))
+    shell.append(("the app's peak memory, MiB", *(f"{f.memory:.0f}" for f in figures)))
+    table("The shell, ms", ("", *found), shell)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", action="append", choices=PARTS, help="one part; may be repeated")
+    parser.add_argument(
+        "--keep", type=Path, help="a folder in which the built campaigns stay for the next run"
+    )
+    options = parser.parse_args()
+    parts = options.only or PARTS
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        os.environ["XDG_CONFIG_HOME"] = str(scratch / "config")
+        (folder := (options.keep or scratch / "built").absolute()).mkdir(parents=True, exist_ok=True)
+        built = {name: campaigns.build(name, folder) for name in campaigns.SIZES if name in parts}
+        base = timing.baselines()
+        print(
+            f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python "
+            f"{platform.python_version()}. "
+            f"Floor starts in {base.floor_start * 1e3:.0f} ms and takes {base.floor_memory:.0f} MiB. "
+            f"The stock `d` takes {base.stock.first * 1e3:.1f} / {base.stock.last * 1e3:.1f} ms."
+        )
+        if found := {name: Figures(*local.measure(path, scratch)) for name, path in built.items()}:
+            report(base, found)
+        if "forecasts" in parts:
+            from tests.bench import forecasts
+
+            rows = (
+                (what, f"{ours * 1e3:.2f}", f"{peer * 1e3:.0f}", f"{peer / ours:.0f}")
+                for what, ours, peer in forecasts.measure()
+            )
+            table(
+                "Forecasts, ms; the target is 20 times faster",
+                ("distribution", "Drillyard", "icepool", "times faster"),
+                rows,
+            )
+        if "remote" in parts:
+            from tests.bench import remote
+
+            rows = remote.measure(campaigns.build("table", folder), base)
+            table("Over SSH", ("work", "measured", "at most", ""), verdicts(rows))
+
+
+main()

@@ -1,0 +1,93 @@
+"""Every feature of one campaign, timed through keys, the prompt and the shell."""
+
+import shutil
+import time
+
+from tests.bench import timing
+from tests.bench.timing import SIZE, command_seconds, median, press
+from tests.support.terminal import PROGRAM, Terminal, memory_mib, now
+
+IDLE_SECONDS = 10
+
+
+def in_turns(terminal, keys, times):
+    """The median press of each key, taking them in turns."""
+    rounds = [[press(terminal, key) for key in keys] for _ in range(times)]
+    return [median(presses) for presses in zip(*rounds, strict=True)]
+
+
+def after_typing(terminal, text, key="enter"):
+    terminal.send(text)
+    terminal.settle(0.3)
+    return press(terminal, key)
+
+
+def keys(path):
+    """Presses by what they do, and the app's peak memory and idle share of a core."""
+    timed = {}
+    with Terminal([PROGRAM, "-c", path], SIZE) as terminal:
+        terminal.wait_for("Queue", quiet=1)
+        # Three weeks of days, so that weekly rolls are among them.
+        timed["d"], timed["u"] = (median([press(terminal, key) for _ in range(21)]) for key in "du")
+        screens = in_turns(terminal, "1342", 7)
+        timed["changing screen (the slowest)"] = max(screens)
+        timed["page down, queue"], _ = in_turns(terminal, ["pagedown", "pageup"], 7)
+        terminal.send("3")
+        timed["start of the log"], timed["page down, log"], timed["end of the log"] = in_turns(
+            terminal, ["home", "pagedown", "end"], 7
+        )
+        timed["filter, first matches"] = after_typing(terminal, "/rolled ", "4")
+        terminal.send("zzz")  # Nothing matches, so the whole log is searched.
+        terminal.settle(0.05, limit=0.2)
+        timed["a key during a search"] = median([press(terminal, key, limit=0.1) for key in "zzzzzzz"])
+        terminal.send("escape")
+        terminal.settle(0.3)
+        timed["go to a day"] = after_typing(terminal, "g100")
+        terminal.send("2")
+        timed["prompt: advance"] = median([after_typing(terminal, ":advance") for _ in range(5)])
+        timed["prompt: award"] = median([after_typing(terminal, ":award Bo0 points=1") for _ in range(5)])
+        timed["prompt: completion"] = after_typing(terminal, ":train Bo0 St", "tab")
+        terminal.send("escape")
+        terminal.settle(0.3)
+        terminal.send("nStealth\t")
+        timed["form: another method"] = median(
+            [after_typing(terminal, "", key) for key in ["right", "left"] * 3]
+        )
+        terminal.send("escape")
+        terminal.settle(0.3)
+        timed["planner"] = after_typing(terminal, "PStealth")
+        terminal.send("escape")
+        terminal.settle(2)
+        cpu, began = terminal.cpu_seconds(), now()
+        time.sleep(IDLE_SECONDS)
+        idle = (terminal.cpu_seconds() - cpu) / (now() - began)
+        return timed, memory_mib(terminal.process.pid), idle
+
+
+def shell(path, scratch):
+    def seconds(*words, times=5):
+        return command_seconds([PROGRAM, "-c", path, *words], times)
+
+    roster = scratch / "roster.csv"
+    return {
+        "status": seconds("status"),
+        "advance": seconds("advance"),
+        "undo": seconds("undo"),
+        "log last=50": seconds("log", "last=50"),
+        "forecast": seconds("forecast", "Ed0", "Harpoon"),
+        "plan": seconds("plan", "Bo0", "Stealth"),
+        "export roster": seconds("export", "roster", roster, "overwrite=yes", times=3),
+        "import roster": seconds("import", roster, times=1),
+        "advance 365": seconds("advance", "365", times=1),
+    }
+
+
+def measure(built, scratch):
+    """Each part works on its own copy, so that all start from the same campaign."""
+
+    def copy():
+        shutil.rmtree(scratch / built.name, ignore_errors=True)
+        return shutil.copytree(built, scratch / built.name)
+
+    start, _ = timing.start([PROGRAM, "-c", built], "Queue", 7)
+    return start, *keys(copy()), shell(copy(), scratch)

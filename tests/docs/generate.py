@@ -1,0 +1,127 @@
+"""Write the reference pages and the README's picture: `uv run python -m tests.docs.generate`."""
+
+import asyncio
+import io
+import tempfile
+from pathlib import Path
+
+from rich.console import Console
+from rich.segment import Segment, Segments
+from rich.terminal_theme import MONOKAI
+
+from drillyard.app import hotkeys
+from drillyard.app.board import PAGES
+from drillyard.play import founding
+from drillyard.rules.registry import METHODS
+from drillyard.rules.world import HOUSE_RULES
+from drillyard.shell.main import ALL_VERBS, SHELL_VERBS
+from tests.support.screen import opened
+from tests.support.table import Table
+
+DOCS = Path(__file__).parents[2] / "docs"
+NOTICE = "<!-- Generated from the declarations by `uv run python -m tests.docs.generate`. -->"
+WHO = {
+    "everyone": "Everyone may use it.",
+    "player": "Players may use it for what is their own.",
+    "aside": "A player's is shown to everyone, but not kept.",
+    "proposal": "From a player, it is a proposal.",
+    "gm": "",
+    "local": "Only the GM at the machine may use it.",
+}
+PICTURE = """<svg viewBox="0 0 {terminal_width} {terminal_height}" xmlns="http://www.w3.org/2000/svg">
+<style>.{unique_id}-matrix {{
+font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace; font-size: {char_height}px; }}
+{styles}</style>
+<defs>{lines}</defs>
+<rect width="100%" height="100%" fill="#0c0c0c"/>
+{backgrounds}<g class="{unique_id}-matrix">{matrix}</g>
+</svg>
+"""
+
+
+def table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(cell.replace('|', '/') for cell in line)} |" for line in lines)
+
+
+def command_section(command):
+    names = " ".join(param.name if param.required else f"[{param.name}]" for param in command.names)
+    rows = [
+        (f"`{param.name}{'=' * (not param.positional)}`", param.kind.hint, param.default, param.help)
+        for param in (*command.names, *command.keys)
+    ]
+    about = f"{command.help} {WHO[command.access]}".strip()
+    details = [table(("Argument", "Takes", "Default", "Meaning"), rows)] * bool(rows)
+    return "\n\n".join([f"## {command.verb}", f"`{f'{command.verb} {names}'.strip()}`", about, *details])
+
+
+def commands():
+    rows = [
+        (
+            f"`{each.name}`",
+            ", ".join(each.systems),
+            each.title,
+            ", ".join(f"`{option.name}=`" for option in each.options),
+        )
+        for each in METHODS
+    ]
+    yield "# Commands"
+    yield "[The command language](language.md) says how a line is written. `help VERB` explains one verb."
+    yield "The values of `method=`; the first for each system is its default:"
+    yield table(("Method", "Systems", "Name", "Its own keys"), rows)
+    yield from map(command_section, SHELL_VERBS.values())
+
+
+def keys():
+    def declared(scope):
+        return [
+            (f"`{key.key}`", f"{key.label} (`{each.verb}`)")
+            for key, each in hotkeys.bound(ALL_VERBS, scope)
+            if key.page == scope
+        ]
+
+    yield "# Keys"
+    yield "`?` shows the keys of the screen in view. Each form and prompt shows its own in the footer."
+    yield "## Everywhere"
+    yield table(
+        ("Key", "Does"), [*declared(""), *((f"`{key}`", label) for key, label in hotkeys.GENERAL_KEYS)]
+    )
+    for number, page in enumerate(PAGES, 1):
+        for scope in page.scopes:
+            own = [(f"`{key}`", label) for key, label in page.own_keys if scope == page.scopes[0]]
+            yield f"## {number} {page.title}" if scope == page.scopes[0] else f"### On the {scope}"
+            yield table(("Key", "Does"), declared(scope) + own)
+
+
+def house_rules():
+    yield "# House rules"
+    yield (
+        "Change one on screen 5, or with `rule KEY=VALUE`; `KEY=default` puts it back. A change is "
+        "logged, saved "
+        "with the campaign and can be undone. It applies from then on."
+    )
+    rows = [
+        (f"`{name}`", rule.default, rule.kind.hint, rule.help) for name, rule in sorted(HOUSE_RULES.items())
+    ]
+    yield table(("Rule", "Default", "Takes", "Meaning"), rows)
+
+
+def pages():
+    parts = {"commands.md": commands(), "keys.md": keys(), "house-rules.md": house_rules()}
+    return {name: "\n\n".join([NOTICE, *blocks]) + "\n" for name, blocks in parts.items()}
+
+
+async def screenshot():
+    """The demo's queue after four presses of `d`."""
+    console = Console(width=100, record=True, file=io.StringIO(), force_terminal=True)
+    with tempfile.TemporaryDirectory() as folder:
+        async with opened(Table(founding.demo(Path(folder) / "demo", ALL_VERBS)), (100, 28)) as screen:
+            await screen.type("dddd")
+            for y in range(28):
+                console.print(Segments([*screen.app.canvas.render_line(y), Segment.line()]))
+    return console.export_svg(theme=MONOKAI, code_format=PICTURE, unique_id="screen")
+
+
+if __name__ == "__main__":
+    for name, text in (pages() | {"screenshot.svg": asyncio.run(screenshot())}).items():
+        (DOCS / name).write_text(text, encoding="utf-8")

@@ -1,0 +1,58 @@
+import re
+import shlex
+
+import pytest
+
+from drillyard.campaign.language import parse, split_arguments
+from drillyard.shell.main import ALL_VERBS, SHELL_VERBS, main, read_arguments
+from tests.docs.generate import DOCS, pages
+
+ROOT = DOCS.parent
+PAGES = [ROOT / "README.md", ROOT / "saves" / "README.md", *sorted(DOCS.glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^ *```{language}\n(.*?)^ *```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
+def named(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+@pytest.mark.parametrize("name", pages())
+def test_generated_pages_are_up_to_date(name):
+    assert (DOCS / name).read_text(encoding="utf-8") == pages()[name]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "drillyard")], ids=named)
+def test_the_commands_that_a_page_shows_run_in_order(page, table):
+    table.game.verbs = ALL_VERBS
+    lines = [line for block in blocks(page, "drillyard") for line in block.splitlines()]
+    replies = [table.do(line) for line in lines if line.strip() and not line.lstrip().startswith("#")]
+    assert any(replies)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=named)
+def test_the_shell_lines_that_a_page_shows_are_understood(page):
+    """Those that open the app or a server cannot end by themselves, so they are parsed; the rest are run."""
+    for line in (line for block in blocks(page, "sh") for line in block.splitlines()):
+        words = shlex.split(line, comments=True)
+        words = words[2:] if words[:2] == ["uv", "run"] else words
+        if words[:1] == ["drillyard"]:
+            arguments = read_arguments(words[1:])[1]
+            if arguments and parse(split_arguments(arguments), SHELL_VERBS).command.verb not in (
+                "demo",
+                "serve",
+            ):
+                assert main(words[1:]) == 0, line
+
+
+@pytest.mark.parametrize("page", PAGES, ids=named)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page.name for page in DOCS.glob("*.md") if f"docs/{page.name}" not in readme] == []
