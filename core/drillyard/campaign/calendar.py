@@ -7,7 +7,9 @@ from drillyard.rules.errors import Misunderstood, Refusal, suggestion
 from drillyard.rules.model import Value
 from drillyard.rules.wording import fold
 
-ISO_DATE = re.compile(r"(-?[0-9]{1,7})[-/.]([0-9]{1,2})[-/.]([0-9]{1,3})")
+ALL_NUMBERS = re.compile(r"(-?[0-9]{1,7})[-/. ] ?([0-9]{1,3})[-/. ] ?([0-9]{1,7})\.?")
+NUMBER = re.compile(r"(?:(?<!\w)-)?[0-9]+")
+LONGEST_NUMBER = 8
 GREGORIAN_CYCLE = 400
 
 
@@ -17,6 +19,8 @@ class Month(Value, frozen=True):
     leap_days: int
     festival: bool = False
     skips_week: bool = False
+    first_weekday: int | None = None  # For a month that always starts on the same one.
+    first_number: int = 1  # Of its first day. A month that a festival splits goes on counting.
 
 
 class Calendar(Value, frozen=True):
@@ -25,6 +29,7 @@ class Calendar(Value, frozen=True):
     weekdays: tuple[str, ...] = ()
     leap_rule: Literal["none", "gregorian", "custom"] = "none"
     leap_every: int = 0
+    leap_from: int = 0  # The year from which the rule counts.
     first_weekday: int = 0  # Of the first day of year 0.
     day_zero: int = 0  # The campaign's day 0, counted from the first day of year 0.
 
@@ -32,7 +37,7 @@ class Calendar(Value, frozen=True):
         """Counted from year 0, and negative for earlier years."""
 
         def multiples(step: int) -> int:
-            return -(-year // step)
+            return (year - self.leap_from - 1) // step - (-self.leap_from - 1) // step
 
         if self.leap_rule == "gregorian":
             return multiples(4) - multiples(100) + multiples(GREGORIAN_CYCLE)
@@ -54,7 +59,8 @@ class Calendar(Value, frozen=True):
     def locate(self, campaign_day: int) -> tuple[int, int, int]:
         """The year, month and day, as `ordinal` takes them."""
         ordinal = self.day_zero + campaign_day
-        year = ordinal * GREGORIAN_CYCLE // self.days_before(GREGORIAN_CYCLE)
+        cycle = self.leap_every or GREGORIAN_CYCLE
+        year = ordinal * cycle // self.days_before(cycle)
         while self.days_before(year) > ordinal:
             year -= 1
         while self.days_before(year + 1) <= ordinal:
@@ -68,6 +74,8 @@ class Calendar(Value, frozen=True):
     def weekday(self, year: int, month: int, day: int) -> str:
         if not self.weekdays or self.months[month].skips_week:
             return ""
+        if (first := self.months[month].first_weekday) is not None:
+            return self.weekdays[(first + day - 1) % len(self.weekdays)]
         earlier = zip(self.months[:month], self.month_lengths(year), strict=False)
         days = (
             self.days_before(year, in_weeks=True) + sum(n for m, n in earlier if not m.skips_week) + day - 1
@@ -78,35 +86,70 @@ class Calendar(Value, frozen=True):
         year, month, day = self.locate(campaign_day)
         one_day_festival = self.months[month].festival and self.month_lengths(year)[month] == 1
         weekday = self.weekday(year, month, day) if with_weekday else ""
-        return f"{weekday} {'' if one_day_festival else f'{day} '}{self.months[month].name} {year}".lstrip()
+        words = (
+            "" if weekday[:1].isdigit() else weekday,  # `3rd 13 Hammer` would read as two dates.
+            "" if one_day_festival else str(day + self.months[month].first_number - 1),
+            self.months[month].name,
+            str(year),
+        )
+        return " ".join(filter(None, words))
 
-    def day_of(self, text: str, today: int) -> int:
-        """Read `29 March 2022`, `March 29`, `Midwinter` or `2022-03-29`. With no year: the next one."""
-        year, month, day = self._read(fold(text))
-        this_year = self.locate(today)[0]
-        for candidate in range(this_year, this_year + 101) if year is None else [year]:
-            found = self.ordinal(candidate, month, day) - self.day_zero
-            if 1 <= day <= self.month_lengths(candidate)[month] and (year is not None or found > today):
-                return found
-        raise Refusal(f"{self.months[month].name} has no day {day}{'' if year is None else f' in {year}'}.")
+    def day_of(self, text: str, today: int, *, past: bool = False) -> int:
+        """Read `29 March 2022`, `March 29`, `Midwinter` or `2022-03-29`.
 
-    def _read(self, text: str) -> tuple[int | None, int, int]:
-        if numeric := ISO_DATE.fullmatch(text):
-            year, number, day = map(int, numeric.groups())
-            ordinary = [index for index, month in enumerate(self.months) if not month.festival]
-            if len(numeric[1]) < 3 or not 1 <= number <= len(ordinary):
-                raise Misunderstood(
-                    f"{text} could be read in several ways. Name the month, or put the year first."
-                )
-            return year, ordinary[number - 1], day
-        month, before, after = self._split_at_month(text)
-        days, years = (re.findall(r"(?<!\w)-?[0-9]{1,7}", part) for part in (before, after))
-        if not days and self.months[month].festival and self.months[month].leap_days == 1 and len(years) < 2:
-            days = ["1"]
-        numbers = [int(number) for number in days + years]
-        if len(numbers) not in (1, 2):
-            raise Misunderstood(f'"{text}" is not a date. Write it like {self.date(0)}.')
-        return numbers[1] if numbers[1:] else None, month, numbers[0]
+        With no year it is the next such day, or with `past` the latest so far.
+        """
+        year, month, number = self._read(fold(text))
+        day = 1 if number is None else number - self.months[month].first_number + 1
+        this_year, step = self.locate(today)[0], -1 if past else 1
+        nearby = range(this_year, this_year + step * (max(self.leap_every, 8) + 1), step)
+        for candidate in nearby if year is None else [year]:
+            if 1 <= day <= self.month_lengths(candidate)[month]:
+                found = self.ordinal(candidate, month, day) - self.day_zero
+                if year is not None or (found > today) != past:
+                    return found
+        lack = "does not fall" if number is None else f"has no day {number}"
+        raise Refusal(f"{self.months[month].name} {lack} in {'any year' if year is None else year}.")
+
+    def _read(self, text: str) -> tuple[int | None, int, int | None]:
+        """The year if there is one, the month, and the day unless it is a festival's only one."""
+        if numeric := ALL_NUMBERS.fullmatch(text):
+            return self._read_numbers(text, *numeric.groups())
+        index, before, after = self._split_at_month(text)
+        month, numbers = self.months[index], NUMBER.findall(f"{before} {after}")
+        if all(len(number) <= LONGEST_NUMBER for number in numbers):
+            only_day = month.festival and max(month.days, month.leap_days) == 1
+            match [int(number) for number in numbers]:
+                case [] if only_day:
+                    return None, index, None
+                case [year] if only_day and (year != 1 or not before.strip()):
+                    return year, index, None
+                case [day] if day < month.first_number + max(month.days, month.leap_days, 99):
+                    return None, index, day
+                case [year, day] if len(numbers[0]) > 3 > len(numbers[1]):
+                    return year, index, day
+                case [day, year]:
+                    return year, index, day
+        raise Misunderstood(f'"{text}" is not a date. Write it like {self.date(0)}.')
+
+    def _read_numbers(self, text: str, first: str, second: str, last: str) -> tuple[int, int, int]:
+        ordinary = [index for index, month in enumerate(self.months) if not month.festival]
+        if len(first) > 2:
+            readings = {(int(first), int(second), int(last))}
+        elif len(last) > 2:
+            readings = {(int(last), int(second), int(first)), (int(last), int(first), int(second))}
+        else:
+            readings = set()
+        dates = [
+            (year, ordinary[month - 1], day) for year, month, day in readings if 0 < month <= len(ordinary)
+        ]
+        if readings and not dates:
+            raise Misunderstood(f"{text} is not a date: the months run from 1 to {len(ordinary)}.")
+        if len(dates) != 1:
+            raise Misunderstood(
+                f"{text} could be read in several ways. Name the month, or put the whole year first."
+            )
+        return dates[0]
 
     def _split_at_month(self, text: str) -> tuple[int, str, str]:
         names = [fold(month.name) for month in self.months]
@@ -114,6 +157,8 @@ class Calendar(Value, frozen=True):
             if found := re.search(rf"(?<![^\W0-9])-?{re.escape(name)}-?(?![^\W0-9])", text):
                 return names.index(name), text[: found.start()], text[found.end() :]
         for word in re.finditer(r"-?([^\W0-9]{3,})-?", text):
+            if word[1] in map(fold, self.weekdays):
+                continue
             shortened = [index for index, name in enumerate(names) if name.startswith(word[1])]
             if len(shortened) == 1:
                 return shortened[0], text[: word.start()], text[word.end() :]

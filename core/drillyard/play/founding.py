@@ -10,6 +10,7 @@ from drillyard.play.game import Game
 from drillyard.rules.params import Given, Param
 from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.values import NAME, Choice, Verbatim
+from drillyard.rules.wording import fold
 from drillyard.saves.folder import Folder
 
 SYSTEM = Param(
@@ -17,7 +18,10 @@ SYSTEM = Param(
 )
 SEED = Param("seed", NAME, "Fixes the dice. Secret and random if left out.")
 CALENDAR = Param(
-    "calendar", Verbatim("none or gregorian", "none", "gregorian"), "Dates beside the days.", "none"
+    "calendar",
+    Verbatim("none, gregorian or a file", "none", "gregorian"),
+    "Dates beside the days. A file is one from Simple Calendar.",
+    "none",
 )
 DEMO_NAME = "demo"
 DEMO_SEED = "pilgrim"
@@ -26,10 +30,13 @@ DEMO_SEED = "pilgrim"
 @command("new", "Create a campaign, never over an existing one.", keys=(SYSTEM, CALENDAR, TODAY, SEED))
 def new(path: Path, given: Given) -> Game:
     given.allow_only(new.keys, "new")
-    state = State(given[SYSTEM])
-    set_calendar(
-        state, Param("calendar", Choice("none", "gregorian"), "").read(given[CALENDAR]), given.get(TODAY)
-    )
+    state, calendar = State(given[SYSTEM]), given[CALENDAR] or "none"
+    built_in = fold(calendar) if fold(calendar) in CALENDAR.kind.choices else None
+    if not built_in:
+        from drillyard.exchange.simple_calendar import calendar_in_file
+
+        state.calendar = calendar_in_file(calendar, CALENDAR.kind.choices)
+    set_calendar(state, built_in, given.get(TODAY))
     return Game.create(path, state, given.get(SEED))
 
 

@@ -38,6 +38,10 @@ class Definition(Value, frozen=True, cache_hash=True):
     physical: bool = False
     wildcard: bool = False  # Each level costs three times the points.
     imported: bool = False  # From a library, so the GM's own definition replaces it.
+    # Only files from other programs set these three.
+    follows: str = ""  # The one default that counts from its source's whole level, not from its points alone.
+    defence: bool = False  # A maneuver that starts from its skill's parry or block.
+    limit: int | None = None  # The most levels that a maneuver can rise above its default.
 
     @property
     def id(self) -> str:
@@ -91,6 +95,27 @@ class Drill(Value, frozen=True):
     level: int
 
 
+class SheetLine(Value, frozen=True):
+    """One skill, as a character sheet last gave it."""
+
+    row: str = ""  # Its id in the file.
+    level: int | None = None
+    points: Decimal = ZERO
+    study_hours: Decimal = ZERO
+    relative: int | None = None
+    bonus: int = 0
+    talent: int = 0
+
+
+class LastImport(Value, frozen=True):
+    """What a sheet said when it was last imported, so that the next import can tell who changed what."""
+
+    name: str
+    attributes: dict[str, Level] = {}
+    magery: int = 0
+    skills: dict[str, SheetLine] = {}
+
+
 class Character(Value, frozen=True):
     id: str
     name: str
@@ -113,6 +138,7 @@ class Character(Value, frozen=True):
     magery: int = 0
     background: str = ""
     drill: Drill | None = None
+    last_import: LastImport | None = None
     # The ledger's totals.
     money_in: Decimal = ZERO
     money_out: Decimal = ZERO

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from drillyard.rules.gurps.costs import CostTable, cost_table, first_level
 from drillyard.rules.learner import Learner
-from drillyard.rules.model import ZERO, Character, Definition, Skill
+from drillyard.rules.model import ZERO, Character, Default, Definition, Skill
 from drillyard.rules.values import HIGHEST_LEVEL
 from drillyard.rules.wording import fold
 
@@ -16,6 +16,7 @@ HIGHEST_DEFAULTING_ATTRIBUTE = 20
 EIDETIC_MULTIPLIER = (1, 2, 4)
 LEAST_POINTS = Decimal("0.25")
 LEAST_SPELL_POINTS = Decimal(1)
+LONGEST_CHAIN = 8  # Of skills that follow one another's defaults.
 
 
 class Scale(NamedTuple):
@@ -26,9 +27,11 @@ class Scale(NamedTuple):
     least: Decimal
     multiplier: int
     credit: Decimal
+    limit: int | None = None  # How many levels there are to buy.
 
     def level_for(self, points: Decimal) -> int | None:
         step = self.table.step(points * self.multiplier + self.credit)
+        step = step if self.limit is None else min(step, self.limit - 1)
         return self.first + step if points >= self.least and step >= 0 else None
 
     def points_for(self, level: int) -> Decimal:
@@ -60,16 +63,18 @@ def standing(learner: Learner) -> Standing:
     return _standing_in(learner, learner.skill, learner.definition, own_points_only=False)
 
 
-def _standing_in(learner: Learner, skill: Skill, definition: Definition, own_points_only: bool) -> Standing:
+def _standing_in(
+    learner: Learner, skill: Skill, definition: Definition, own_points_only: bool, chain: tuple[str, ...] = ()
+) -> Standing:
+    """`chain` names the skills whose levels wait for this one, and so cannot be its default."""
     student = learner.student
     from_attribute = from_skill = None
     for default in definition.defaults:
         if default.source in ATTRIBUTES[student.system] or default.source in student.attributes:
             value = min(attribute(student, default.source), HIGHEST_DEFAULTING_ATTRIBUTE) + default.penalty
             from_attribute = _highest(from_attribute, value)
-        elif not own_points_only and (source := student.skills.get(fold(default.source))) and source.points:
-            bought = _bought_level(learner, source, with_bonus=definition.kind == "maneuver")
-            from_skill = _highest(from_skill, None if bought is None else bought + default.penalty)
+        elif not own_points_only and fold(default.source) in student.skills:
+            from_skill = _highest(from_skill, default_from_skill(learner, definition, default, chain))
     return _work_out(
         definition,
         controlling_attribute(student, definition),
@@ -83,12 +88,24 @@ def _standing_in(learner: Learner, skill: Skill, definition: Definition, own_poi
     )
 
 
-def _bought_level(learner: Learner, skill: Skill, with_bonus: bool) -> int | None:
-    """What a skill's own points buy: the level that another skill's default counts from."""
-    definition = skill.definition or learner.system.require_definition(learner.world, skill.name)
-    scale = _standing_in(learner, skill, definition, own_points_only=True).scale
-    level = scale.level_for(skill.points) if scale else None
-    return level if level is None or with_bonus else level - skill.bonus - skill.talent
+def default_from_skill(
+    learner: Learner, definition: Definition, default: Default, chain: tuple[str, ...] = ()
+) -> int | None:
+    """The level that one default gives. It counts from what the source's own points buy, unless followed."""
+    source = learner.student.skills.get(key := fold(default.source))
+    if not source or not source.points or key in chain:
+        return None
+    its = source.definition or learner.system.require_definition(learner.world, source.name)
+    if default.source == definition.follows and len(chain) < LONGEST_CHAIN:
+        level = _standing_in(learner, source, its, False, (*chain, fold(definition.name))).level
+    else:
+        scale = _standing_in(learner, source, its, own_points_only=True).scale
+        level = scale.level_for(source.points) if scale else None
+    if level is None:
+        return None
+    if definition.kind != "maneuver":
+        level -= source.bonus + source.talent
+    return (level // 2 + 3 if definition.defence else level) + default.penalty
 
 
 @lru_cache(maxsize=16_384)
@@ -121,10 +138,12 @@ def _work_out(
         LEAST_SPELL_POINTS if spell or definition.system == "gurps4" else LEAST_POINTS,
         EIDETIC_MULTIPLIER[eidetic] if multiplied else 1,
         credit,
+        definition.limit,
     )
     default = None if default is None else default + bonus
     level = _highest(scale.level_for(points), default, None if relative is None else scale.first + relative)
-    if level is not None and level >= HIGHEST_LEVEL:
+    highest = HIGHEST_LEVEL if scale.limit is None else min(HIGHEST_LEVEL, scale.first + scale.limit - 1)
+    if level is not None and level >= highest:
         return Standing(level, default, scale, None, ZERO)
     needed = scale.points_for(scale.first if level is None else max(scale.first, level + 1))
     return Standing(level, default, scale, scale.level_for(needed), needed - points)
@@ -155,7 +174,9 @@ def gain_points(learner: Learner, points: Decimal) -> None:
 
 def why_no_next_level(learner: Learner) -> str:
     name = learner.skill.name
-    if standing(learner).scale:
+    if (now := standing(learner)).scale:
+        if now.level is not None and now.level < HIGHEST_LEVEL:
+            return f"{name} is at its limit, {now.level}, and rises only with what it is based on."
         return f"{name} cannot rise above {HIGHEST_LEVEL}."
     bases = " or ".join(default.source for default in learner.definition.defaults)
     return f"{name} is a maneuver, and {learner.student.name} must first know {bases}."

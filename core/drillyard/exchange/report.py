@@ -1,0 +1,149 @@
+"""The report for the group's chat, in Markdown: what each character learned, paid and has under way."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from drillyard.campaign import accounts
+from drillyard.campaign.view import View
+from drillyard.exchange.records_out import entries_since, events_since
+from drillyard.rules.learner import Learner
+from drillyard.rules.model import Character, Level, SheetLine, Training
+from drillyard.rules.wording import coins, count, fold, number, printable
+
+# Markdown's own signs, and those by which a chat makes links, emoji and spoilers.
+MARKUP = re.compile(r"[\\`*_\[\]<>|~#&@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^[0-9])[.)]")
+BOOKKEEPING = ("Opening balance", "Correction")
+
+
+def literal(text: str) -> str:
+    return MARKUP.sub(r"\\\g<0>", printable(text))
+
+
+@dataclass
+class Doings:
+    """What the history holds of one character. Skills are by key."""
+
+    levels: dict[str, tuple[Level | None, Level | None]] = field(default_factory=dict)
+    touched: set[str] = field(default_factory=set)
+    hidden: set[str] = field(default_factory=set)  # Moved by a secret, so that their numbers would tell it.
+    amounts: defaultdict[tuple[str, str, bool], Decimal] = field(default_factory=lambda: defaultdict(Decimal))
+
+
+class Report:
+    def __init__(self, view: View, since: int, *, npcs: bool, secrets: bool) -> None:
+        self.view, self.since, self.lost = view, since, False
+        roster = view.campaign.roster()
+        self.shown = {each.id: each for each in roster if npcs or not each.npc}
+        self.doings = {identity: Doings() for identity in self.shown}
+        self.notes: list[str] = []
+        self._read_log(secrets)
+        known = [*view.book.state.departed.items(), *((each.id, each.name) for each in roster)]
+        self._read_ledger([] if npcs else [name for identity, name in known if identity not in self.shown])
+
+    def _read_log(self, secrets: bool) -> None:
+        for event in events_since(self.view, self.since):
+            self.lost |= event.day < 0
+            if event.character and event.character not in self.shown:
+                continue
+            if event.secret and secrets:
+                self.notes.append(f"Day {event.day}: {literal(self.view.sentence(event))}")
+            if not (event.character and event.skill):
+                continue
+            doings, key = self.doings[event.character], fold(event.skill)
+            if event.secret and not secrets:
+                doings.hidden |= {key} if event.levels else set()
+            elif event.kind != "change":
+                doings.touched.add(key)
+                if event.levels:
+                    doings.levels[key] = (doings.levels.get(key, event.levels)[0], event.levels[1])
+
+    def _read_ledger(self, unnamed: list[str]) -> None:
+        for entry in entries_since(self.view, self.since):
+            doings = self.doings.get(entry.character)
+            if doings and entry.what not in BOOKKEEPING and fold(entry.what) not in doings.hidden:
+                doings.amounts[entry.currency, entry.what, entry.amount < 0] += abs(accounts.total(entry))
+        if unnamed:
+            names = re.compile(
+                rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(unnamed, key=len)[::-1]))})(?!\w)"
+            )
+            for doings in self.doings.values():
+                amounts, doings.amounts = doings.amounts, defaultdict(Decimal)
+                for (currency, what, out), amount in amounts.items():
+                    doings.amounts[currency, names.sub("someone", what), out] += amount
+
+    def lines(self) -> Iterator[str]:
+        when = self.view.campaign.when
+        yield f"# Downtime, {literal(when(self.since))} to {literal(when(self.view.day))}"
+        if self.lost:
+            yield from ("", "Part of the history is lost, so this report may be incomplete.")
+        quiet = True
+        for character in self.shown.values():
+            if parts := list(self._parts(character)):
+                yield from ("", f"## {literal(character.name)}", *parts)
+                quiet = False
+        yield from ("", "Nobody has learned or paid anything, and nothing is under way.") * quiet
+        yield from _part("Secrets", self.notes)
+
+    def _parts(self, character: Character) -> Iterator[str]:
+        doings = self.doings[character.id]
+        sheet = {fold(each.skill.name): each for each in self.view.sheet(character)}
+        sheet = {key: learner for key, learner in sheet.items() if key not in doings.hidden}
+        learned = [
+            f"{literal(sheet[key].skill.name)}: {'new, at' if before is None else f'{before} →'} {after}"
+            for key, (before, after) in doings.levels.items()
+            if key in sheet and before != after and after is not None
+        ]
+        yield from _part("Learned", learned)
+        yield from _part("Paid", _amounts(doings, out=True))
+        yield from _part("Received", _amounts(doings, out=False))
+        yield from _part("Change on the sheet", self._sheet_changes(character, sheet))
+        trainings = self.view.campaign.trainings_of(character)
+        yield from _part("Under way", [self._under_way(each) for each in trainings if each.skill in sheet])
+
+    def _sheet_changes(self, character: Character, sheet: dict[str, Learner]) -> Iterator[str]:
+        """Against the imported sheet where there is one, since gains stay to be copied until it has them."""
+        doings, imported = self.doings[character.id], character.last_import
+        # Hours and study points gather without a line in the log.
+        trainings = self.view.campaign.trainings_of(character)
+        touched = doings.touched | {each.skill for each in trainings if each.days_done}
+        for key, learner in sheet.items():
+            skill = learner.skill
+            if imported:
+                line = imported.skills.get(key, SheetLine())
+                now = (skill.points, skill.study_hours, skill.relative)
+                moved = key in imported.skills and learner.level != line.level
+                due = moved or now != (line.points, line.study_hours, line.relative)
+            else:
+                progress = skill.points or skill.study_points or skill.study_hours or skill.task_points
+                due = key in doings.levels or (key in touched and bool(progress))
+            if due:
+                level = "no level yet" if learner.level is None else str(learner.level)
+                yield f"{literal(skill.name)}: {', '.join([level, *learner.system.remarks(learner)])}"
+        currencies = {currency for currency, _, _ in doings.amounts}
+        if "money" in currencies and character.money is not None:
+            yield f"Money: {coins(character.money)}"
+        if "points" in currencies and not doings.hidden:
+            yield f"Unspent points: {number(character.points)}"
+
+    def _under_way(self, training: Training) -> str:
+        row = self.view.training(training)
+        lesson, (done, needed, unit) = row.lesson, row.progress
+        goal = "" if row.goal is None else f" toward {row.goal}"
+        teacher = lesson.teacher_name if training.teacher in (None, *self.shown) else "a teacher"
+        how = lesson.method.title + ("" if teacher == "self" else f" with {literal(teacher)}")
+        state = "" if row.state == "active" else f", {row.state}"
+        return f"{literal(lesson.skill.name)}{goal}: {how}, {number(done)} of {number(needed)} {unit}{state}"
+
+
+def _amounts(doings: Doings, *, out: bool) -> Iterator[str]:
+    for (currency, what, paid), amount in doings.amounts.items():
+        if paid == out:
+            yield f"{literal(what)}: {coins(amount) if currency == 'money' else count(amount, 'point')}"
+
+
+def _part(title: str, items: Iterable[str]) -> list[str]:
+    lines = [f"- {item}" for item in items]
+    return ["", f"**{title}**", *lines] if lines else []

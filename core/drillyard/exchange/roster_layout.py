@@ -1,0 +1,68 @@
+"""The columns of a roster: a row for each character, for each of his skills, and for each definition."""
+
+import re
+from typing import Any, Literal, cast
+
+from drillyard.campaign.commands.characters import FIELDS, STATUS, TRAITS
+from drillyard.rules.errors import Refusal
+from drillyard.rules.gurps.levels import ATTRIBUTES
+from drillyard.rules.model import Right
+from drillyard.rules.params import Param
+from drillyard.rules.registry import SYSTEMS
+from drillyard.rules.values import HIGHEST_LEVEL, LEVEL, NAME, YES_NO, Amount, Kind, Whole
+from drillyard.rules.wording import fold
+
+RightKind = Literal["first", "applied", "level"]
+
+
+class Rights(Kind[tuple[Right, ...]]):
+    hint = "such as level 1: each right's kind, and the game sessions that it lasts"
+
+    def parse(self, text: str) -> tuple[Right, ...]:
+        if not re.fullmatch(r"(?:(?:first|applied|level) [0-9]{1,3} ?){0,100}", fold(text)):
+            raise Refusal(f'"{text}" should be {self.hint}.')
+        words = fold(text).split()
+        return tuple(
+            Right(cast(RightKind, kind), int(n)) for kind, n in zip(words[::2], words[1::2], strict=True)
+        )
+
+    def show(self, value: tuple[Right, ...]) -> str:
+        return " ".join(f"{right.kind} {right.sessions}" for right in value)
+
+
+OTHER_ATTRIBUTE = "attribute "  # Followed by its name.
+UNSPENT = "unspent_points"  # `points` is a skill's.
+THEN = Param("status_after", STATUS.kind, "The status that follows when `for` has run out.")
+DRILLED = Param("drilled", LEVEL, "A level on loan.")
+CHARACTER_COLUMNS = (
+    *ATTRIBUTES["gurps4"],
+    *(UNSPENT if param.name == "points" else param.name for param in (*FIELDS, *TRAITS)),
+    THEN.name,
+)
+# Each is named for a field of a skill or of a definition, and no command sets it.
+SKILL_STATE: tuple[Param[Any], ...] = (
+    Param("attempts", Whole(0, 1_000_000), "Attempts at Quick Learning."),
+    Param("inspired", YES_NO, "The last attempt was a critical success."),
+    Param("rights", Rights(), "Rights to buy."),
+    Param("credit", Amount(0, 10_000), "Points that count toward the level but were never paid."),
+    Param("hours_per_point", Whole(1, 10_000), "Learning hours for a point."),
+)
+SHEET_RULES: tuple[Param[Any], ...] = (
+    Param("imported", YES_NO, "It came from a sheet or a library."),
+    Param("wildcard", YES_NO, "Each level costs three times the points."),
+    Param("follows", NAME, "The default that counts from its source's whole level."),
+    Param("defence", YES_NO, "It starts from a parry or a block."),
+    Param("limit", Whole(0, HIGHEST_LEVEL), "The most levels above its default."),
+)
+SKILL_KEYS = {param.name: param for system in SYSTEMS.values() for param in system.skill_keys}
+SKILL_COLUMNS = (*SKILL_KEYS, *(param.name for param in SKILL_STATE), DRILLED.name)
+DEFINITION_COLUMNS = (
+    *dict.fromkeys(param.name for system in SYSTEMS.values() for param in system.definition_keys),
+    *(param.name for param in SHEET_RULES),
+)
+FIRST_COLUMNS = ("name", "system", "skill", "level", "points")
+COLUMNS = tuple(dict.fromkeys((*FIRST_COLUMNS, *CHARACTER_COLUMNS, *SKILL_COLUMNS, *DEFINITION_COLUMNS)))
+NUMBER_COLUMNS = {
+    "money", UNSPENT, "wage", "upkeep", "points", "study_points", "study_hours", "task_points", "credit",
+    "bonus", "talent", "level", *map(fold, ATTRIBUTES["gurps4"]),
+}  # fmt: skip

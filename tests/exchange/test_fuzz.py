@@ -1,0 +1,132 @@
+"""Damaged files are refused cleanly, or give a campaign that reopens.
+
+DRILLYARD_LONG=1 tries 100 times as many.
+"""
+
+import copy
+import csv
+import io
+import json
+import os
+import random
+import re
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from drillyard.campaign.book import Book
+from drillyard.campaign.roles import LOCAL_GM
+from drillyard.campaign.state import State
+from drillyard.play.desk import Desk
+from drillyard.rules.errors import Misunderstood, Refusal
+from drillyard.saves.soundness import check_book
+from tests.exchange.files import GCA, LIBRARY, PARTY, calendar, fencer, save
+
+CASES = 60 * (100 if os.environ.get("DRILLYARD_LONG") == "1" else 1)
+TEXTS = [
+    "", " ", "0", "-1", "2", "0.5", "1,5", "101", "1e99", "NaN", "9" * 30, "x" * 300, "=A1", "all",
+    "\x1b[2J", "\0", "technique", "custom", "odnd", "maneuver", "Good",
+    '"', "'", "@x@", "a, (b", "ß", "yes", "dx", "iq/w", "Tech/H", "h", "skill", "parry",
+    "Feint", "Shortsword", "Broadsword", "DX", "Ward", "money", "gurps3", "gurps4", "fudge",
+]  # fmt: skip
+VALUES = [
+    *TEXTS,
+    "\ud800",
+    None,
+    True,
+    [],
+    {},
+    [None],
+    [{}],
+    0,
+    1,
+    -3,
+    2.5,
+    7,
+    99,
+    400,
+    -400,
+    9_999,
+    1e14,
+    1e300,
+]
+
+
+def places(node):
+    for key in list(node) if isinstance(node, dict) else range(len(node)):
+        yield node, key
+        if isinstance(node[key], dict | list):
+            yield from places(node[key])
+
+
+def damaged_json(dice, data):
+    data = copy.deepcopy(data)
+    for _ in range(dice.randint(1, 3)):
+        if spots := list(places(data)):
+            (node, key), (other, other_key) = dice.choice(spots), dice.choice(spots)
+            alike = [value for value in VALUES if type(value) is type(node[key])]
+            node[key] = copy.deepcopy(
+                dice.choice(dice.choice([VALUES, [other[other_key]], *[alike or [None]] * 4]))
+            )
+    return json.dumps(data)
+
+
+def damaged_xml(dice, text):
+    parts = re.split(r"(?<=>)([^<\n]+)(?=</)", text)
+    for _ in range(dice.randint(1, 3)):
+        parts[dice.randrange(1, len(parts), 2)] = dice.choice(dice.choice([TEXTS, parts[1::2]]))
+    return "".join(parts)
+
+
+def damaged_csv(dice, text):
+    rows, out = list(csv.reader(io.StringIO(text))), io.StringIO()
+    for _ in range(dice.randint(1, 2)):
+        row, column = dice.choice(rows), dice.randrange(len(rows[0]))
+        row[column] = dice.choice(dice.choice([TEXTS, [other[column] for other in rows]]))
+    csv.writer(out).writerows(rows)
+    return out.getvalue()
+
+
+def damaged_bytes(dice, content):
+    start = dice.randrange(len(content))
+    return (
+        content[:start]
+        + dice.randbytes(dice.randint(0, 2))
+        + content[start + dice.choice([0, 1, 40, 10**6]) :]
+    )
+
+
+@pytest.mark.parametrize("kind", ["gcs", "skl", "json", "gca5", "csv"])
+def test_damaged_files(table, kind):
+    empty = table.game.book
+    table.do(f"{PARTY}\nimport {save('a.gcs', fencer())} {save('b.gca5', GCA)}")
+    table.do("train Ada Feint\ntrain Ada Broadsword\nadvance 3\nexport roster out.csv")
+    damage, original = {
+        "gcs": (damaged_json, fencer()),
+        "skl": (damaged_json, LIBRARY),
+        "json": (damaged_json, calendar()),
+        "gca5": (damaged_xml, GCA),
+        "csv": (damaged_csv, Path("out.csv").read_text(encoding="utf-8-sig")),
+    }[kind]
+    game, imported = table.game, 0
+    for case in range(CASES):
+        dice = random.Random(f"{kind} {case}")
+        content = damage(dice, original).encode()
+        name = save(f"case.{kind}", damaged_bytes(dice, content) if case % 5 == 0 else content)
+        desk = Desk(dice.choice([empty, game.book]), game.folder, game.verbs, LOCAL_GM)
+        try:
+            desk.perform(game.parse(f"import {name}"))
+        except Refusal as refusal:
+            assert str(refusal).startswith(name), case
+            assert not isinstance(refusal, Misunderstood), case
+            continue
+        imported += 1
+        state = msgspec.json.decode(msgspec.json.encode(desk.book.state), type=State)
+        assert state == desk.book.state, case
+        msgspec.json.encode(list(desk.perform(game.parse("log last=99")).data))
+        check_book(Book.blank(state, "", "", game.folder.history))
+        list(desk.perform(game.parse("status")).data)
+        desk.perform(game.parse("advance 2"))
+    print(f"{kind}: {imported} of {CASES} imported")
+    assert 0 < imported < CASES

@@ -1,0 +1,140 @@
+"""Real files, read here in the plainest way and compared with what an import makes of them."""
+
+import json
+import re
+from xml.etree import ElementTree
+
+import pytest
+
+from drillyard.rules.gurps.levels import standing
+from tests.exchange.files import SAMPLES, needs_samples
+from tests.support.table import Table
+
+pytestmark = needs_samples
+SHEETS = sorted(SAMPLES.glob("gcs/v[2-5]*")) + sorted(SAMPLES.glob("gca/*"))
+
+
+def leaves(rows):
+    for row in rows:
+        yield from leaves(row["children"]) if "children" in row else [row] * ("difficulty" in row)
+
+
+def recorded(path):
+    """The attributes, and each row as GCS would write it."""
+    if path.suffix == ".gcs":
+        data = json.loads(path.read_bytes())
+        attributes = {each["attr_id"]: each.get("calc", {}).get("value") for each in data["attributes"]}
+        return attributes, list(leaves(data.get("skills", []) + data.get("spells", [])))
+    traits = ElementTree.parse(path).find("{*}character/{*}traits")
+    scores = {
+        t.findtext("{*}name").lower(): float(t.findtext("{*}score"))
+        for t in traits.find("{*}attributes").findall("{*}trait")
+    }
+    rows = [
+        {
+            "name": t.findtext("{*}name"),
+            "specialization": t.findtext("{*}nameext"),
+            "difficulty": t.findtext("{*}type").lower(),
+            "points": int(t.findtext("{*}points")),
+            "calc": {"level": int(t.findtext("{*}level"))},
+        }
+        for kind in ("skills", "spells")
+        for t in traits.findall(f"{{*}}{kind}/{{*}}trait")
+    ]
+    return scores | {"per": scores["perception"]}, rows
+
+
+def title(row):
+    fill = row.get("replacements", {})
+    name, within = (
+        re.sub("@(.+?)@", lambda m: fill.get(m[1], m[0]), row.get(k) or "")
+        for k in ("name", "specialization")
+    )
+    return f"{name} ({within})" if within else name
+
+
+def price_in_gcs(row):
+    """The points to the next level, or None at a technique's limit."""
+    points = row.get("points", 0)
+    if "/" not in row["difficulty"]:
+        bought = max(0, points - (row["difficulty"] == "h"))
+        penalty = -row["default"].get("modifier", 0) if "default" in row else 99
+        if bought >= row.get("limit", 99) + penalty:
+            return None
+        return bought + 1 + (row["difficulty"] == "h") - points
+    points += max(0, row.get("defaulted_from", {}).get("points", 0))
+    times = 3 if row["difficulty"].endswith("/w") else 1
+    return next(total * times for total in (1, 2, *range(4, 400, 4)) if total * times > points) - points
+
+
+@pytest.mark.parametrize("path", SHEETS, ids=lambda path: path.name)
+def test_a_real_sheet_has_its_levels_and_prices_and_keeps_its_gains(table, path, tmp_path):
+    table.do(f'import "{path}"')
+    attributes, rows = recorded(path)
+    [character] = table.reopened().status()["characters"]
+    assert character["attributes"] == {
+        k: attributes[k.lower()] for k in ("ST", "DX", "IQ", "HT", "Will", "Per")
+    }
+    campaign = table.game.book.campaign
+    sheet = table.game.view().sheet(campaign.roster()[0])
+    found = [(each.skill.name.partition(" #")[0], standing(each)) for each in sheet]
+    expected = [(title(row), row.get("calc", {}).get("level"), price_in_gcs(row)) for row in rows]
+    assert sorted(((n, s.level, int(s.price) or None) for n, s in found), key=str) == sorted(
+        expected, key=str
+    )
+
+    name = '"' + character["name"].replace('"', '""') + '"'
+    for each, (_, now) in zip(sheet, found, strict=True):
+        if now.price:
+            table.do(f'skill {name} "{each.skill.name}" points={each.skill.points + now.price}')
+            assert table.skill(character["name"], each.skill.name)["level"] >= now.next_level
+    gained = table.status()["characters"]
+    assert "onflict" not in table.do(f'import "{path}"')
+    assert table.status()["characters"] == gained
+
+    table.do("export roster out.csv")
+    other = Table.new(tmp_path / "other", "import out.csv")
+    assert other.status()["characters"] == gained
+
+
+@pytest.mark.parametrize("name", ["v1_iotha.gcs", "xml5_rudolf.gcs"])
+def test_an_older_sheet_is_refused_with_advice(table, name):
+    assert re.search(f"{name}.*newer GCS, save it again", table.refused(f'import "{SAMPLES}/gcs/{name}"'))
+
+
+def test_the_real_library(table):
+    table.do(f'import "{SAMPLES}/skl/lite_skills.skl" "{SAMPLES}/skl/basic_set_skills.skl"')
+    table.do(
+        'add Cy system=gurps4\nskill Cy "Guns (Rifle)" points=8\nskill Cy "Guns (Pistol)"\nskill Cy Survival'
+    )
+    assert [table.reopened().skill("Cy", name)["level"] for name in ("Guns (Pistol)", "Survival")] == [11, 5]
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "last", "days"),
+    [
+        ("harptos", "1 Hammer 1495", "1 Hammer 1496", 365),
+        ("harptos", "1 Hammer 1492", "1 Hammer 1493", 366),
+        ("harptos", "1 Hammer 1496", "1 Hammer 1497", 366),
+        ("harptos", "1 Hammer 1496", "Midwinter 1496", 30),
+        ("harptos", "1 Hammer 1496", "Midsummer 1496", 212),
+        ("harptos", "1 Hammer 1496", "Shieldmeet 1496", 213),
+        ("greyhawk", "1 Needfest 591", "1 Needfest 592", 364),
+        ("greyhawk", "1 Needfest 591", "1 Fireseek 591", 7),
+        ("golarianpf1e", "1 Abadius 4708", "1 Abadius 4709", 365),
+        ("golarianpf2e", "1 Abadius 4708", "1 Abadius 4709", 366),
+        ("eberron", "1 Zarantyr 998", "1 Zarantyr 999", 336),
+    ],
+)
+def test_known_dates(table, name, first, last, days):
+    table.do(
+        f'import "{SAMPLES}/calendars/simplecal_{name}.json"\ncalendar today="{first}"\nadvance to="{last}"'
+    )
+    assert (table.status()["day"], table.status()["date"]) == (days, last)
+
+
+@pytest.mark.parametrize(
+    ("name", "date"), [("gregorian", "Tuesday 29 March 2022"), ("export_earthdawn", "1 Borrum 1517")]
+)
+def test_a_calendar_starts_at_its_current_date(table, name, date):
+    assert date in table.do(f'import "{SAMPLES}/calendars/simplecal_{name}.json"')
