@@ -29,7 +29,6 @@ DAMAGE = {
     "a list": (lambda head: b"[]", "Expected `object`"),
     "one digit": (lambda head: head.replace(b'"DX":13', b'"DX":17'), "not what was saved"),
     "not a number": (lambda head: by_hand(head, b'"upkeep":"1.5"', b'"upkeep":"NaN"'), "upkeep is NaN"),
-    "a goal in words": (lambda head: re.sub(rb'"until":[0-9]+', b'"until":"high"', unchecked(head)), "high"),
     "unknown field": (lambda head: by_hand(head, b'"upkeep"', b'"upkept"'), "upkept"),
     "unknown student": (lambda head: by_hand(head, b'"id":"magpie"', b'"id":"crow"'), "magpie"),
 }
@@ -119,6 +118,13 @@ def test_a_step_that_would_bring_back_an_impossible_amount_is_damage(table):
     head = table.game.folder.head
     head.write_bytes(by_hand(head.read_bytes(), b'["5","7"]', b'["NaN","7"]'))
     assert "money is NaN" in table.refused("undo")
+
+
+def test_a_goal_that_is_no_level_is_damage(table):
+    table.do("add Ann status=adventure\ntrain Ann Seamanship method=quick until=8")
+    head = table.game.folder.head
+    head.write_bytes(by_hand(head.read_bytes(), b'"until":8', b'"until":"high"'))
+    assert re.search("is damaged: .*high", table.refused("advance"))
 
 
 def test_the_head_does_not_grow_with_history(tmp_path):
