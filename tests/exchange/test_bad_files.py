@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from tests.exchange.files import GCA, calendar, fencer, month, row, save, sheet
+from tests.exchange.files import GCA, calendar, default, fencer, month, row, save, sheet
 
 WHOLE = json.dumps(fencer(), indent=1)
 ENTITIES = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))
@@ -30,6 +30,10 @@ BAD = {
     "entities": (f'<!DOCTYPE gca5 [<!ENTITY e0 "ha">{ENTITIES}]><gca5>&e12;</gca5>', "line 1: a DOCTYPE"),
     "large": (b" " * (16 * 2**20 + 1), "16 MiB"),
     "many rows": (sheet(*[{"name": "A"}] * 5_001), "limit is 5,000"),
+    "many defaults": (
+        sheet(*(row("A", "iq/e", 1, 12, specialization=str(n), defaults=[default("A")]) for n in range(600))),
+        "30,000 defaults",
+    ),
     "no days": (calendar(months=[month("Never", 0)]), "at months"),
     "no such day": (calendar(currentDate={"year": 1, "month": 3}), "at currentDate"),
 }

@@ -47,6 +47,8 @@ class Fitting:
         for title in sorted(self.rows, key=self._depth):
             row = self.rows[title]
             (self._fit_maneuver if row.kind == "maneuver" else self._fit_skill)(title, row)
+        for title, row in self.rows.items():  # Fitting a technique can move a skill that defaults to it.
+            self._close_gap(title, row)
 
     def record(self) -> LastImport:
         lines = {}
@@ -76,7 +78,7 @@ class Fitting:
         self.skills[fold(title)] = replace(self.skills[fold(title)], **changes)
 
     def _entered(self, title: str, row: Row) -> Skill:
-        definition, credit = self.listing.definition(title), ZERO
+        definition, credit = self.listing.definitions[title], ZERO
         if row.kind == "maneuver":
             definition = self._on_best_base(definition, row)
         elif definition.defaults or row.chosen:
@@ -177,4 +179,4 @@ class Fitting:
         elif now.scale and (now.level is None or (row.granted and not row.points and row.level >= now.level)):
             self._change(title, relative=bounded(row.level) - now.scale.first)
         elif now.level is not None:
-            self._change(title, bonus=bounded(bounded(row.level) - now.level))
+            self._change(title, bonus=bounded(learner.skill.bonus + bounded(row.level) - now.level))

@@ -30,7 +30,7 @@ def import_library(draft: Draft, rows: list[Row], source: str) -> None:
         elif not PLACEHOLDER.search(row.optional):
             usable.setdefault(fold(row.title), row)
     listing, present = Listing({row.title: row for row in usable.values()}), draft.state.definitions
-    definitions = [listing.definition(title) for title in listing.rows]
+    definitions = listing.definitions.values()
     own = [each.name for each in definitions if each.id in present and not present[each.id].imported]
     taken = [each for each in definitions if each.id not in present or present[each.id].imported]
     new = sum(each.id not in present for each in taken)

@@ -42,7 +42,7 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str) -> None:
         draft.tell(f"{source} lists some skills twice, so there is also {some_of(numbered)}.")
     # So that others can learn his skills, from him or by themselves.
     new = [title for title in fitting.rows if not SYSTEMS[SYSTEM].definition(draft.world, title)]
-    draft.put_definitions(*map(fitting.listing.definition, new))
+    draft.put_definitions(*(fitting.listing.definitions[title] for title in new))
 
 
 def _owner(draft: Draft, name: str) -> Character | None:

@@ -14,6 +14,7 @@ from drillyard.rules.wording import fold
 SYSTEM = "gurps4"
 MOST_ROWS = 5_000
 MOST_DEFAULTS = 60  # Of one skill.
+MOST_DEFAULTS_IN_ALL = 30_000
 DIFFICULTY_LETTERS = {"e": "easy", "a": "average", "h": "hard", "vh": "very-hard", "w": "very-hard"}
 
 
@@ -82,10 +83,16 @@ class Listing:
     def __init__(self, rows: dict[str, Row]) -> None:
         self.rows = rows
         self._titles: dict[str, list[str]] = {}
+        self.definitions: dict[str, Definition] = {}  # Each skill as anyone would learn it.
         for title, row in rows.items():
             spellings = (row.name, skill_name(row.name, row.specialization), row.title)
             for key in {fold(plain(spelling)) for spelling in spellings if row.kind != "spell"}:
                 self._titles.setdefault(key, []).append(title)
+        defaults = 0
+        for title in rows:
+            self.definitions[title] = self._definition(title)
+            if (defaults := defaults + len(self.definitions[title].defaults)) > MOST_DEFAULTS_IN_ALL:
+                raise Refusal(f"its skills have more than the limit of {MOST_DEFAULTS_IN_ALL:,} defaults.")
 
     def sources(self, basis: Basis, of: str) -> list[str]:
         """What a default of the skill `of` can count from. One not listed may be learned later."""
@@ -95,7 +102,7 @@ class Listing:
         titles = self._titles.get(fold(name), [name])[:MOST_DEFAULTS]
         return [title for title in titles if title and fold(title) != fold(of)]
 
-    def defaults(self, title: str, bases: Iterable[Basis]) -> Iterator[Default]:
+    def _defaults(self, title: str, bases: Iterable[Basis]) -> Iterator[Default]:
         best: dict[str, int] = {}
         for basis in bases:
             for source in self.sources(basis, title):
@@ -104,14 +111,13 @@ class Listing:
                 break
         return (Default(source, penalty) for source, penalty in best.items())
 
-    def definition(self, title: str) -> Definition:
-        """The skill as anyone would learn it."""
+    def _definition(self, title: str) -> Definition:
         row = self.rows[title]
         maneuver = row.kind == "maneuver"
         bases = (
             [] if row.wildcard or row.kind == "spell" else [b for b in row.bases if maneuver or not b.defence]
         )
-        defaults = tuple(self.defaults(title, bases))
+        defaults = tuple(self._defaults(title, bases))
         most = None if row.limit is None or not bases else bounded(max(0, row.limit - bases[0].penalty))
         return Definition(
             SYSTEM,
