@@ -61,11 +61,14 @@ def test_generated_campaigns_reach_every_method_and_state():
 
 
 @several
-@given(plays, st.integers(2, 30), st.sampled_from(["roll", "leave"]))
-def test_many_days_at_once_equal_single_days(moves, days, pending):
-    box = START.fork().play(moves)
-    at_once = box.fork(f"advance {days} pending={pending}")
-    assert at_once.everything == box.fork(f"advance pending={pending}\n" * days).everything
+@given(plays, st.integers(8, 40), st.sampled_from(["roll", "leave"]), st.sampled_from(["none", "level"]))
+def test_many_days_at_once_equal_single_days(moves, days, pending, stop):
+    box = START.fork()
+    for part in (moves[: len(moves) // 2], moves[len(moves) // 2 :]):
+        singly = box.play(part).fork()
+        box.do(f"advance {days} pending={pending} stop={stop}")
+        singly.do(f"advance pending={pending}\n" * (box.state.day - singly.state.day))
+        assert box.everything == singly.everything
 
 
 @several

@@ -9,6 +9,7 @@ from drillyard.campaign import ledger
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.keeping import end_if_over, keep_and_log, settle
 from drillyard.campaign.lessons import days_served, serve
+from drillyard.campaign.lulls import Lulls
 from drillyard.campaign.rolling import make_roll
 from drillyard.campaign.schedule import Schedule, entangled, plan_day, wage_of
 from drillyard.rules.method import Lesson
@@ -17,12 +18,12 @@ from drillyard.rules.rolls import DueRoll
 VEILED_REASON = "The teacher cannot go on with it for now. The GM can say why."
 
 
-def pass_day(draft: Draft, *, may_wait: bool) -> None:
+def pass_day(draft: Draft, *, may_wait: bool, lulls: Lulls | None = None) -> None:
     schedule, state = draft.schedule, draft.state
     state.day += 1
     state.made = {}
     ledger.move_daily(draft, _flows(draft, schedule))
-    worked = _work(schedule)
+    worked = _work(schedule, lulls.due() if lulls else dict.fromkeys(schedule, 1))
     for lessons, roll in worked:
         may_be_over = lessons[0].said or days_served(lessons[0])  # No goal is reached in silence.
         for lesson in lessons:
@@ -38,6 +39,8 @@ def pass_day(draft: Draft, *, may_wait: bool) -> None:
             _use_up_teachers_rulings(draft, roll)
     _end_statuses(draft)
     settle(draft)
+    if lulls:
+        lulls.plan_tomorrow()
     _log_new_stalls(draft, schedule, draft.schedule)
 
 
@@ -54,13 +57,13 @@ def _flows(draft: Draft, schedule: Schedule) -> Iterator[ledger.Flow]:
                 yield lesson.teacher.id, f"Teaching {lesson.skill.name}", fee
 
 
-def _work(schedule: Schedule) -> list[tuple[list[Lesson], DueRoll | None]]:
-    """Add the day to each training. Those that one roll decides are grouped at the place of the first."""
+def _work(schedule: Schedule, days: dict[str, int]) -> list[tuple[list[Lesson], DueRoll | None]]:
+    """Work each for its days. Those that one roll decides are grouped at the place of the first."""
     worked: list[tuple[list[Lesson], DueRoll | None]] = []
     classes: dict[tuple[str, str, str], list[Lesson]] = {}
-    for slot in schedule.values():
-        if slot.state == "active":
-            roll = serve(lesson := slot.lesson.fork())
+    for key in filter(days.get, schedule):
+        if (slot := schedule[key]).state == "active":
+            roll = serve(lesson := slot.lesson.fork(), days[key])
             group = classes.setdefault((roll.purpose, roll.roller, lesson.training.skill), []) if roll else []
             if not group:
                 worked.append((group, roll))

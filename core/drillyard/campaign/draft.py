@@ -12,6 +12,7 @@ from drillyard.campaign.patch import difference
 from drillyard.campaign.records import Entry, Event, EventKind, Step
 from drillyard.campaign.reply import Reply
 from drillyard.campaign.roles import Actor
+from drillyard.campaign.schedule import Schedule
 from drillyard.campaign.thrower import Thrower
 from drillyard.rules.learner import Learner
 from drillyard.rules.model import Character, Definition, Training, training_id
@@ -44,6 +45,10 @@ class Draft(Campaign):
     def changed(self) -> None:
         """Forget the schedule, after anything that it depends on has changed."""
         self._planned = []
+
+    def adopt(self, schedule: Schedule) -> None:
+        """Take this as tomorrow's schedule, in place of working it out."""
+        self._planned = [schedule]
 
     def next_place(self) -> int:
         self.state.serial += 1

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.day import logging_stalls, pass_day
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.lulls import Lulls
 from drillyard.campaign.rolling import answer, students_of
 from drillyard.campaign.schedule import wage_of
 from drillyard.rules.errors import Refusal
@@ -33,10 +34,10 @@ def run_days(
         raise Refusal(
             "Nothing is under way, so nothing would happen. Start a training, or give a number of days."
         )
-    why = ""
+    why, lulls = "", Lulls(draft) if days > 1 else None
     while not why and state.day < first + days and not draft.thrower.short:
         draft.shelve()
-        pass_day(draft, may_wait=pending != "roll")
+        pass_day(draft, may_wait=pending != "roll", lulls=lulls)
         happened = set(_happenings(draft)) if stops else set()
         why = listing(STOPS[stop] for stop in STOPS if stop in stops and stop in happened)
         if pending == "leave":
@@ -47,6 +48,8 @@ def run_days(
             why = "nothing more is under way"
         if draft.watcher and not draft.watcher(state.day - first, days):
             why = why or "you stopped it"
+    if lulls:
+        lulls.cut_short()
     if open_ended and not why:
         why = f"nothing happened in {days:,} days"
     if why and (open_ended or state.day < first + days):

@@ -1,7 +1,7 @@
 """How a day would go: down the queue, which trainings run, for how long and for what fee."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -85,16 +85,24 @@ def _serve(lesson: Lesson, timetable: Timetable, purses: dict[str, Decimal]) -> 
     return Slot(lesson, "active", None, fee)
 
 
-def entangled(state: State, *students: str) -> list[Training]:
-    """The trainings that can affect these students': those of everyone tied to them by teaching."""
-    ties = defaultdict[str, list[str]](list)
+def circles(state: State, students: Iterable[str]) -> Iterator[set[str]]:
+    """These students, in groups with everyone tied to them by teaching. No group can affect another."""
+    ties, seen = defaultdict[str, list[str]](list), set[str]()
     for training in state.trainings.values():
         if training.teacher:
             ties[training.student].append(training.teacher)
             ties[training.teacher].append(training.student)
-    people, unvisited = set(students), list(students)
-    while unvisited:
-        tied = set(ties[unvisited.pop()]) - people
-        people |= tied
-        unvisited += tied
+    for student in (each for each in students if each not in seen):
+        people, unvisited = {student}, [student]
+        while unvisited:
+            tied = set(ties[unvisited.pop()]) - people
+            people |= tied
+            unvisited += tied
+        seen |= people
+        yield people
+
+
+def entangled(state: State, *students: str) -> list[Training]:
+    """The trainings that can affect these students'."""
+    people = set[str]().union(*circles(state, students))
     return [training for training in state.trainings.values() if training.student in people]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Learner:
     """A rule reads it, changes `skill` and says what happened. The caller keeps or drops the result."""
 
-    __slots__ = ("_defined", "drill", "points_spent", "said", "skill", "student", "system", "world")
+    __slots__ = ("drill", "points_spent", "said", "skill", "student", "system", "world")
 
     def __init__(self, world: World, system: "System", student: Character, skill: Skill) -> None:
         self.world = world
@@ -25,12 +25,12 @@ class Learner:
         self.drill = student.drill
         self.points_spent: Decimal = ZERO
         self.said: tuple[str, ...] = ()
-        self._defined: Definition | None = None
 
     @property
     def definition(self) -> Definition:
-        if not (definition := self.skill.definition or self._defined):
-            definition = self._defined = self.system.require_definition(self.world, self.skill.name)
+        skill, found = self.skill, self.world.found
+        if not (definition := skill.definition or found.get(key := (self.system.name, skill.name))):
+            definition = found[key] = self.system.require_definition(self.world, skill.name)
         return definition
 
     @property

@@ -68,15 +68,14 @@ class Lesson(Learner):
 
     def fork(self) -> "Lesson":
         """A copy to work on, which has said and spent nothing yet."""
-        copy = Lesson(
+        return Lesson(
             self.world, self.system, self.student, self.skill,
             self.method, self.training, self.teacher, self.hours,
         )  # fmt: skip
-        copy._defined = self._defined
-        return copy
 
     def option(self, param: Param[T]) -> T:
-        return self.world.read(param, self.training.options.get(param.name, param.default))
+        options = self.training.options
+        return self.world.read(param, options[param.name]) if param.name in options else param.usual
 
     def tally(self, name: str) -> int:
         return self.training.counts.get(name, 0)

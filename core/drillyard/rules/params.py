@@ -30,6 +30,11 @@ class Param(Generic[T]):
         """Where a line keeps it. Names are set apart, so that NAME and name= can both be given."""
         return f"<{self.name.casefold()}>" if self.positional else self.name.casefold()
 
+    @cached_property
+    def usual(self) -> T:
+        """The value of its default."""
+        return self.read(self.default)
+
     def read(self, text: str) -> T:
         try:
             return self.kind.parse(text)

@@ -41,7 +41,7 @@ class DueRoll(Value, frozen=True):
     def need(self) -> str:
         target = self.target
         if target is None:
-            return f"adds the dice {self.score:+}"
+            return f"scores the dice {self.score:+}"
         if self.reading == "under":
             return f"needs {target}"
         return f"needs {target:+} or more" if read_dice(self.dice).fudge else f"needs {target} or more"

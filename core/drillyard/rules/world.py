@@ -22,6 +22,7 @@ class World:
     def __init__(self, house_rules: Mapping[str, str], definitions: Mapping[str, Definition]) -> None:
         self.house_rules = house_rules
         self.definitions = definitions
+        self.found: dict[tuple[str, str], Definition] = {}  # Definitions in force, by system and name.
         self._rules: dict[Param[Any], Any] = {}
         self._read: dict[tuple[Param[Any], str], Any] = {}
 

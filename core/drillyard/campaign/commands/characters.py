@@ -173,7 +173,7 @@ def set_(draft: Draft, given: Given) -> None:
         if RENAME in given:
             check_name(draft, given[RENAME], character.id)
         if fields := apply_fields(draft, character, given, "Correction"):
-            draft.log("change", f"Now has {fields}.", character.id)
+            draft.log("change", f"Changed: {fields}.", character.id)
         if RENAME in given and given[RENAME] != character.name:
             draft.change_character(character.id, name=given[RENAME])
             draft.log("change", f"Was called {character.name}.", character.id)

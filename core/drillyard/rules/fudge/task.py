@@ -44,7 +44,7 @@ class LearningTask(Weekly):
         result = max(0, total + roll.score) if extra else total + roll.score
         points, needed = max(0, lesson.skill.task_points + result), points_needed(lesson)
         lesson.change_skill(task_points=points)
-        lesson.say(f"{result:+} makes {points} of {needed} task points.")
+        lesson.say(f"{result:+} brings the task points to {points}, of {needed} needed.")
         if points >= needed:
             gain_level(lesson)
         elif total == BEST_ROLL and not extra:
