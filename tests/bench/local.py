@@ -46,7 +46,7 @@ def keys(path):
         terminal.send("2")
         timed["prompt: advance"] = median([after_typing(terminal, ":advance") for _ in range(5)])
         timed["prompt: award"] = median([after_typing(terminal, ":award Bo0 points=1") for _ in range(5)])
-        timed["prompt: completion"] = after_typing(terminal, ":train Bo0 St", "tab")
+        timed["prompt: completion"] = after_typing(terminal, ":train Bo0 ", "tab")
         terminal.send("escape")
         terminal.settle(0.3)
         terminal.send("nStealth\t")

@@ -179,6 +179,13 @@ def test_a_rename_keeps_the_save_whole(party):
 def test_the_demo_has_every_method_under_way_and_news_on_its_first_three_days(tmp_path):
     table = Table(demo(tmp_path / "demo", VERBS))
     schedule = table.game.book.campaign.schedule
-    assert {slot.lesson.method for slot in schedule.values() if slot.state != "stalled"} == set(METHODS)
+    assert {slot.lesson.method for slot in schedule.values() if slot.state == "active"} == set(METHODS)
     table.do("advance 3")
     assert {event["day"] for event in table.data("log") if event["kind"] in ("roll", "level")} == {1, 2, 3}
+
+
+def test_a_date_without_a_year_stays_in_the_year_and_since_looks_back(table):
+    table.do('calendar gregorian today=1622-06-01\ncalendar today="29 March"\nnote Anchor up\nadvance 5')
+    assert table.status()["date"] == "3 April 1622"
+    assert "Anchor up" in table.do('log since="29 March"')
+    assert table.data('log since="30 March"') == []

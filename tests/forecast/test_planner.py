@@ -141,3 +141,8 @@ def test_a_new_method_is_planned_and_forecast_unasked(begin, monkeypatch):
     way = ways_for(begin("add Ann system=fudge"), "plan Ann Lore")["vigil"]
     assert way.forecast.finish[:2] == [(3, approx(1 / 3)), (6, approx(2 / 9))]
     assert "fastest" in way.marks
+
+
+def test_a_skill_whose_roll_waits_is_planned_as_if_that_training_were_stopped(table):
+    table.do("add Fred dice=table\ntrain Fred Climbing method=quick teacher=npc\nadvance 4")
+    assert ways_for(table, "plan Fred Climbing")["study, tutor"].time == "10d"

@@ -1,7 +1,5 @@
 """Keeping what a rule did to its scratch copy, and ending the trainings that are over."""
 
-from msgspec.structs import replace
-
 from drillyard.campaign import ledger
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lessons import days_served, goal_reached
@@ -47,11 +45,7 @@ def end_training(draft: Draft, training: Training, why: str) -> None:
     state = draft.state
     del state.trainings[training.id]
     state.made.pop(training.id, None)
-    rolls = (
-        replace(roll, trainings=tuple(t for t in roll.trainings if t != training.id))
-        for roll in state.waiting
-    )
-    state.waiting = tuple(roll for roll in rolls if roll.trainings)
+    state.waiting = state.waiting_without(training.id)
     skill = state.characters[training.student].skills[training.skill].name
     draft.log("training", why, training.student, skill, rule=training.method)
     draft.changed()

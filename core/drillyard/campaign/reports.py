@@ -179,8 +179,8 @@ def event_data(view: View, event: Event) -> dict[str, Any]:
 )
 def log(view: View, given: Given) -> Reply:
     wanted, last = journal.LogFilter.read(view.campaign, given), given.get(LAST)
-    first = journal.first_place_of(view, day_named(view.campaign, given[SINCE])) if SINCE in given else 0
-    places = range(first, view.book.mark.events)
+    since = day_named(view.campaign, given[SINCE], past=True) if SINCE in given else None
+    places = range(0 if since is None else journal.first_place_of(view, since), view.book.mark.events)
 
     def events() -> Iterator[Event]:
         yield from (

@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from drillyard.campaign.calendar import Calendar
 from drillyard.campaign.records import Entry
@@ -37,3 +38,8 @@ class State(Struct, omit_defaults=True, forbid_unknown_fields=True):
     roll_counts: dict[str, int] = {}
     made: dict[str, MadeRoll] = {}  # By student and skill, while nothing later depends on the roll.
     runs: dict[str, Entry] = {}  # The ledger's daily amounts that were still running today.
+
+    def waiting_without(self, training: str) -> tuple[DueRoll, ...]:
+        """The rolls that would still wait if this training left the queue."""
+        rolls = (replace(r, trainings=tuple(t for t in r.trainings if t != training)) for r in self.waiting)
+        return tuple(roll for roll in rolls if roll.trainings)

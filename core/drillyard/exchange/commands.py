@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TextIO
 
-from drillyard.campaign.commands.days import DAY_NUMBER, day_named
+from drillyard.campaign.commands.days import day_named
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.language import Hotkey, command
 from drillyard.campaign.reply import Reply
@@ -11,7 +11,7 @@ from drillyard.campaign.view import View
 from drillyard.rules.errors import Misunderstood, Refusal
 from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.values import NAME, YES_NO, Choice, Verbatim
-from drillyard.rules.wording import UNPRINTABLE, fold
+from drillyard.rules.wording import UNPRINTABLE
 
 FILES = name_param(
     "FILE",
@@ -79,11 +79,7 @@ def export(view: View, given: Given) -> Reply:
 
 
 def _first_day(view: View, text: str) -> int:
-    calendar = view.book.state.calendar
-    if calendar and not DAY_NUMBER.fullmatch(fold(text)):
-        day = calendar.day_of(text, view.day, past=True)
-    else:
-        day = day_named(view.campaign, text)
+    day = day_named(view.campaign, text, past=True)
     if day > view.day:
         raise Refusal(f"since= lies after today, which is {view.campaign.when(view.day)}.")
     return max(0, day)

@@ -76,10 +76,11 @@ def _compare(forecaster: Forecaster, campaign: Campaign, aim: Aim) -> Work[Plan]
     title = f"{student.name}: {skill} to {aim.goal}"
     title += f", within {count(aim.days, 'day')}" if aim.days else ""
     title += f", for at most {coins(aim.budget)}" if aim.budget is not None else ""
-    trainings = dict(campaign.state.trainings)
-    if trainings.pop(training_id(student.id, fold(skill)), None):
+    trainings, present = dict(campaign.state.trainings), training_id(student.id, fold(skill))
+    if trainings.pop(present, None):
         title += " (stop the present training first)"
-    campaign = Campaign(replace(campaign.state, trainings=trainings), campaign.actor)
+    state = replace(campaign.state, trainings=trainings, waiting=campaign.state.waiting_without(present))
+    campaign = Campaign(state, campaign.actor)
     ways = []
     for method, teacher, terms in _candidates(campaign, student):
         label = ", ".join(

@@ -20,7 +20,7 @@ def in_words(view: View, reply: Reply) -> Iterator[str]:
     if reply.since and view.day - reply.since.day > 1:
         yield f"{digest_title(view, reply.since)}:"
         yield from (f"  {name}: {text}" for name, text in digest(view, reply.since))
-    elif reply.since and not reply.events:
+    elif reply.since and not reply.events and not reply.lines:
         yield f"Day {view.day}  Nothing to report."
     yield from reply.lines
 

@@ -99,8 +99,9 @@ class Seat:
             key, work = next(iter(self._chores.items()))
             with self.stage.guarded():
                 news = next(work, DONE)
-                if news is DONE:
-                    del self._chores[key]
+                del self._chores[key]
+                if news is not DONE:
+                    self._chores[key] = work  # To the back, so that a long one holds up no other.
                 if news is True or (news is DONE and (not self._chores or self._frame_is_old)):
                     self.stage.redraw()
             yield

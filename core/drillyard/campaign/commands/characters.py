@@ -193,6 +193,7 @@ def remove(draft: Draft, given: Given) -> None:
     for training in draft.trainings_of(character):
         end_training(draft, training, "Training stopped.")
     del state.characters[character.id]
+    state.roll_counts = {key: n for key, n in state.roll_counts.items() if key.split("/")[1] != character.id}
     state.departed = {**state.departed, character.id: character.name}
     state.made = {key: made for key, made in state.made.items() if not key.startswith(f"{character.id}/")}
     draft.changed()

@@ -1,11 +1,12 @@
 """Advancing days, and the calendar that names them."""
 
 import re
+from datetime import date
 from typing import cast
 
 from msgspec.structs import replace
 
-from drillyard.campaign.calendar import GREGORIAN
+from drillyard.campaign.calendar import GREGORIAN, Calendar
 from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.commands.common import ROLLS
 from drillyard.campaign.draft import Draft
@@ -44,13 +45,13 @@ KIND = name_param("CALENDAR", Choice("gregorian", "none"), "Others come by impor
 TODAY = Param("today", NAME, "Today's date, such as 29 March 1622.")
 
 
-def day_named(campaign: Campaign, text: str) -> int:
-    """Read a day's number, or its date."""
+def day_named(campaign: Campaign, text: str, *, past: bool = False) -> int:
+    """Read a day's number, or its date. Without a year that is the next such day, or with `past` the last."""
     if plain := DAY_NUMBER.fullmatch(fold(text)):
         return int(plain[1])
     if not campaign.state.calendar:
         raise Misunderstood(f'"{text}" is not a day\'s number, and the campaign has no calendar for dates.')
-    return campaign.state.calendar.day_of(text, campaign.state.day)
+    return campaign.state.calendar.day_of(text, campaign.state.day, past=past)
 
 
 def days_in(text: str) -> int:
@@ -95,19 +96,19 @@ def set_calendar(state: State, kind: str | None, today: str | None) -> None:
     calendar = {"gregorian": GREGORIAN, "none": None, None: state.calendar}[kind]
     if calendar is None and (today or not kind):
         raise Refusal("The campaign has no calendar. Try: calendar gregorian today=2027-01-31")
-    if calendar is GREGORIAN and not today:
-        from datetime import date
+    if calendar is GREGORIAN:
+        calendar = _dated(calendar, date.today().isoformat(), state.day)
+    state.calendar = _dated(calendar, today, state.day) if calendar and today else calendar
 
-        today = date.today().isoformat()
-    if calendar and today:
-        calendar = replace(
-            calendar, day_zero=calendar.day_zero + calendar.day_of(today, state.day - 1) - state.day
-        )
-    state.calendar = calendar
+
+def _dated(calendar: Calendar, text: str, day: int) -> Calendar:
+    """The calendar in which a day has this date. Without a year, the date lies in that day's present year."""
+    new_year = calendar.ordinal(calendar.locate(day)[0], 0, 1) - calendar.day_zero
+    return replace(calendar, day_zero=calendar.day_zero + calendar.day_of(text, new_year - 1) - day)
 
 
 @command("calendar", "Choose the calendar, or set today's date in it.", names=(KIND,), keys=(TODAY,))
 def calendar(draft: Draft, given: Given) -> None:
     set_calendar(draft.state, given.get(KIND), given.get(TODAY))
-    date = draft.date(draft.state.day)
-    draft.log("rule", f"Today is {date}." if date else "Days now have only numbers.")
+    today = draft.date(draft.state.day)
+    draft.log("rule", f"Today is {today}." if today else "Days now have only numbers.")

@@ -61,7 +61,9 @@ class LogPage(Page):
 
     def _go_to(self, text: str) -> None:
         if self.window and text.strip():
-            self.window.jump(journal.first_place_of(self.seat.view, day_named(self.seat.view.campaign, text)))
+            self.window.jump(
+                journal.first_place_of(self.seat.view, day_named(self.seat.view.campaign, text, past=True))
+            )
             self.window.table.top = self.window.table.cursor
 
     def selection(self) -> Selection:
