@@ -6,6 +6,7 @@ from drillyard.rules.model import Character
 from drillyard.rules.wording import fold
 
 Role = Literal["gm", "player", "watcher"]
+ROLE_TITLES: dict[Role, str] = {"gm": "GM", "player": "player", "watcher": "watcher"}
 
 
 class Actor(NamedTuple):

@@ -12,7 +12,7 @@ from drillyard.campaign.reply import Reply
 from drillyard.campaign.roles import Actor
 from drillyard.campaign.thrower import Thrower, WouldRoll
 from drillyard.campaign.view import View
-from drillyard.play.permissions import authorise, check_own_characters
+from drillyard.play.permissions import authorise, check_own_characters, rests_on_hidden_teacher
 from drillyard.rules.errors import Refusal
 from drillyard.saves.folder import Folder
 
@@ -107,6 +107,9 @@ def try_out(book: Book, actor: Actor, line: Line) -> Draft | WouldRoll | None:
     campaign = book.campaign.seen_by(actor)
     if not actor.is_gm and line.command.access == "proposal":
         check_own_characters(campaign, line)
+        if rests_on_hidden_teacher(campaign, line):
+            line.given.values(line.command.keys)  # A mistyped value is still worth a refusal.
+            return None
     try:
         return drafted(book, actor, line, None)
     except WouldRoll as dice:

@@ -3,8 +3,10 @@
 from typing import Any
 
 from drillyard.campaign.campaign import Campaign
-from drillyard.campaign.commands.common import PARTY, ROLLS, SECRET, party
+from drillyard.campaign.commands.common import PARTY, ROLLS, SECRET, party, training_named
 from drillyard.campaign.commands.skills import DEFINITION_KEYS
+from drillyard.campaign.commands.trainings import FIRST, POSITION, adjust
+from drillyard.campaign.enrolment import TEACHER
 from drillyard.campaign.language import Command, Line
 from drillyard.campaign.roles import Actor
 from drillyard.rules.errors import Refusal
@@ -40,3 +42,10 @@ def check_own_characters(campaign: Campaign, line: Line) -> None:
     for character in party(campaign, Given({PARTY.key: names})):
         if not campaign.actor.owns(character):
             raise Refusal(f"{character.name} is not your character.")
+
+
+def rests_on_hidden_teacher(campaign: Campaign, line: Line) -> bool:
+    """Trying one goal after another would find such a teacher's level, even if no answer stated it."""
+    if line.command is not adjust or TEACHER in line.given or not line.given.without([POSITION, FIRST]).texts:
+        return False
+    return not campaign.sees(training_named(campaign, line.given).teacher)

@@ -54,4 +54,6 @@ def approve(desk: Desk, given: Given) -> Reply:
 )
 def decline(desk: Desk, given: Given) -> Reply:
     proposal = _take(desk, given)
+    if not desk.actor.is_gm:
+        return Reply([f"Withdrawn: {proposal.line}"])
     return Reply([f"Declined: {proposal.line}"], answered=(proposal.by, f"The GM declined: {proposal.line}"))

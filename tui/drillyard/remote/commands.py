@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, cast, get_args
 
 from drillyard.campaign.language import command
 from drillyard.campaign.reply import Reply
-from drillyard.campaign.roles import LOCAL_GM, Role
+from drillyard.campaign.roles import LOCAL_GM, ROLE_TITLES, Role
 from drillyard.campaign.textfile import read_file
 from drillyard.play.desk import Desk
 from drillyard.rules.errors import Refusal, suggestion
@@ -47,7 +47,8 @@ def _guest_list(desk: Desk) -> Iterator["GuestList"]:
         raise Refusal(f"The invitations cannot be kept: {error}.") from None
 
 
-def _public_key(path: str) -> str:
+def _fingerprints(path: str) -> tuple[str, ...]:
+    """A file has one key a line, or else a single key in a block, as PuTTY saves it."""
     import asyncssh
 
     content = read_file(Path(path), LARGEST_KEY_FILE)
@@ -55,12 +56,13 @@ def _public_key(path: str) -> str:
         raise Refusal(
             f"{path} is a private key, which nobody should hand over. Ask for the .pub file beside it."
         )
+    text = content.decode("utf-8-sig", "replace").strip()
+    lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("#")]
+    entries = [text] if text.startswith("----") or not lines else lines
     try:
-        key = asyncssh.import_public_key(content.removeprefix(b"\xef\xbb\xbf").strip())
+        return tuple(asyncssh.import_public_key(entry.encode()).get_fingerprint() for entry in entries)
     except ValueError:
         raise Refusal(f"{path} is not an SSH public key. It is usually called id_ed25519.pub.") from None
-    key.set_comment(None)
-    return key.export_public_key().decode().strip()
 
 
 def connect_line(name: str, address: str, port: int) -> str:
@@ -87,7 +89,8 @@ def invite(desk: Desk, given: Given) -> Reply:
             f'"{name}" cannot be invited. Use letters, digits, dots and dashes, and not the name GM.'
         )
     if KEY in given:
-        invitation, entry = Invitation(name, role, salt, _public_key(given[KEY])), "with that key."
+        invitation = Invitation(name, role, salt, _fingerprints(given[KEY]))
+        entry = f"with the key {listing(invitation.fingerprints, 'or')}."
     else:
         passphrase = new_passphrase()
         invitation = Invitation(name, role, salt, passphrase_hash=hashed(passphrase, salt))
@@ -95,9 +98,10 @@ def invite(desk: Desk, given: Given) -> Reply:
     with _guest_list(desk) as guests, guests.changing() as invitations:
         replaces = fold(name) in invitations
         invitations[fold(name)] = invitation
-    reply = Reply([f"{name} may connect as a {role}, {entry}"])
+    reply = Reply([f"{name} may connect as a {ROLE_TITLES[role]}, {entry}"])
     if replaces:
         reply.say("The earlier invitation no longer works.")
+    reply.say("serve prints the line to send.")
     if role == "player" and not any(
         fold(c.player) == fold(name) for c in desk.book.state.characters.values()
     ):
@@ -119,7 +123,7 @@ def revoke(desk: Desk, given: Given) -> Reply:
 def invitations(desk: Desk, given: Given) -> Reply:
     with _guest_list(desk) as guests:
         listed = [
-            (each.name, each.role, "key" if each.public_key else "passphrase")
+            (each.name, each.role, "key" if each.fingerprints else "passphrase")
             for each in guests.read().values()
         ]
     return Reply(

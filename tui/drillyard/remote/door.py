@@ -19,7 +19,8 @@ class Door(asyncssh.SSHServer):
         self.invitation: Invitation | None = None  # Once he is in.
         self.sitting: Sitting | None = None
         self._matched: dict[str, Invitation] = {}  # An offered key may still fail to be proved.
-        self._tries = 0
+        self._tried = False
+        self._counted = False
 
     def connection_made(self, conn: asyncssh.SSHServerConnection) -> None:
         self.connection, server = conn, self.server
@@ -36,10 +37,11 @@ class Door(asyncssh.SSHServer):
     def connection_lost(self, exc: Exception | None) -> None:
         if self in self.server.doors:
             self.server.doors.remove(self)
-        if self._tries and not self.invitation:
+            self.server.departures += bool(self.invitation)
+        if self._tried and not (self.invitation or self._counted):  # All his keys are one failure.
             self.server.failed_logins.count(self.address)
         if self.sitting:
-            self.sitting.connection_lost(exc)
+            self.sitting.forget()
 
     def public_key_auth_supported(self) -> bool:
         return True
@@ -48,15 +50,15 @@ class Door(asyncssh.SSHServer):
         return True
 
     def _candidate(self, username: str) -> Invitation | None:
-        self._tries += 1
-        if self._tries > limits.LOGIN_TRIES or self.server.failed_logins.bars(self.address):
+        self._tried = True
+        if self.server.failed_logins.bars(self.address):
             self.connection.disconnect(asyncssh.DISC_NO_MORE_AUTH_METHODS_AVAILABLE, "Too many failed logins")
             return None
         return self.server.guests.find(username)
 
     def validate_public_key(self, username: str, key: asyncssh.SSHKey) -> bool:
         invitation = self._candidate(username)
-        if invitation and invitation.public_key.split()[1:2] == key.export_public_key().decode().split()[1:2]:
+        if invitation and key.get_fingerprint() in invitation.fingerprints:
             self._matched[username] = invitation
             return True
         return False
@@ -67,6 +69,7 @@ class Door(asyncssh.SSHServer):
             self._matched[username] = invitation
             return True
         self.server.failed_logins.count(self.address)
+        self._counted = True
         return False
 
     def auth_completed(self) -> None:

@@ -26,7 +26,7 @@ class Invitation(Value, frozen=True):
     name: str
     role: Role
     salt: str  # New with each invitation, so it also tells one from its replacement.
-    public_key: str = ""
+    fingerprints: tuple[str, ...] = ()  # SHA-256, of his public keys.
     passphrase_hash: str = ""
 
     @property
@@ -44,6 +44,7 @@ class Visit(Value, frozen=True):
 
     day: int
     events: int
+    last_event: int = 0  # A checksum, which tells whether undo has since rewritten what he read.
 
 
 def new_passphrase() -> str:

@@ -1,7 +1,7 @@
 """What one client may ask of the server. Each limit lies well above real play."""
 
-import time
 from collections import OrderedDict
+from time import monotonic
 
 MOST_CONNECTIONS = 64
 MOST_CONNECTIONS_PER_GUEST = 8
@@ -25,11 +25,11 @@ class Allowance:
 
     def __init__(self, rate: float, burst: float) -> None:
         self.rate, self.burst = rate, burst
-        self._left, self._counted = burst, time.monotonic()
+        self._left, self._counted = burst, monotonic()
 
     @property
     def left(self) -> float:
-        now = time.monotonic()
+        now = monotonic()
         self._left, self._counted = min(self.burst, self._left + (now - self._counted) * self.rate), now
         return self._left
 

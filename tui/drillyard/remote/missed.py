@@ -1,8 +1,13 @@
 """What a guest is told on arriving: a digest of what he missed."""
 
-from drillyard.app.ink import BOLD, PLAIN
+from zlib import crc32
+
+import msgspec
+
+from drillyard.app.ink import BOLD, NOTICE, PLAIN
 from drillyard.app.news import MOST_EVENTS, Item, telling
 from drillyard.campaign import journal
+from drillyard.campaign.roles import ROLE_TITLES
 from drillyard.campaign.view import View
 from drillyard.remote.invitations import Visit
 from drillyard.rules.model import Level
@@ -11,26 +16,37 @@ from drillyard.rules.wording import count, listing
 MOST_READ = 10_000  # Events; others are waiting while they are read.
 
 
+def _checksum(view: View, events: int) -> int:
+    """Of the last of that many events. Secrets count too, since they also have places in the log."""
+    stretches = view.book.events.stretches(range(max(0, events - 1), min(events, view.book.mark.events)))
+    return crc32(msgspec.json.encode([event for stretch in stretches for event in stretch.records]))
+
+
+def visit_of(view: View) -> Visit:
+    return Visit(view.day, view.book.mark.events, _checksum(view, view.book.mark.events))
+
+
 def what_was_missed(view: View, last: Visit | None) -> Item:
     if last is None:
         mine = listing(each.name for each in view.campaign.roster() if view.actor.owns(each))
-        role = (
-            f"You play {mine}." if mine and not view.actor.is_gm else f"You are here as a {view.actor.role}."
-        )
+        plays = mine and not view.actor.is_gm
+        role = f"You play {mine}." if plays else f"You are here as a {ROLE_TITLES[view.actor.role]}."
         return Item("Welcome", [(f"{role} Press ? for the keys.", PLAIN)])
     end = view.book.mark.events
-    # If days were undone since, the log no longer reaches as far as he read.
-    start = max(min(last.events, journal.first_place_of(view, last.day + 1)), end - MOST_READ)
-    events = list(journal.events(view, range(start, end)))
+    undone = view.day < last.day or _checksum(view, last.events) != last.last_event
+    day = min(view.day, last.day)
+    start = min(last.events, journal.first_place_of(view, day if undone else day + 1))
+    events = list(journal.events(view, range(max(start, end - MOST_READ), end)))
     moved: dict[str, tuple[Level | None, Level | None]] = {}
     for event in events:
         if event.levels:
             subject = view.subject(event)
             moved[subject] = moved.get(subject, event.levels)[0], event.levels[1]
-    said = [
+    said = [(f"Steps were undone. This is the log from day {day}, as it now stands.", NOTICE)] * undone
+    said += [
         (f"{subject}: {'new' if old is None else old} → {new}.", BOLD)
         for subject, (old, new) in moved.items()
     ]
     said += telling(view, reversed(events[-MOST_EVENTS:]), dated=True)
     days = f", {count(view.day - last.day, 'day')} ago" if view.day > last.day else ""
-    return Item(f"Since you were last here{days}", said or [("Nothing has happened.", PLAIN)])
+    return Item(f"Since you were last here{days}", said or [("Nothing to report.", PLAIN)])

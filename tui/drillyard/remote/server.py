@@ -44,8 +44,8 @@ class Server:
         self.failed_logins = limits.FailedLogins()
         self.key = host_key()
         self._tasks: set[asyncio.Task[None]] = set()
-        self._unsaved_visits = 0
-        self._departures = 0
+        self._has_unsaved_visits = False
+        self.departures = 0  # Since the last collection.
 
     async def start(self, address: str, port: int) -> list[str]:
         """Listen, and return what the GM needs to know."""
@@ -63,6 +63,8 @@ class Server:
             kbdint_auth=False,
             gss_host=None,
             compression_algs=["none"],
+            max_startups=None,  # It would turn guests away at random. The door has its own rule.
+            max_auth_tries=limits.LOGIN_TRIES,
             login_timeout=limits.LOGIN_SECONDS,
             keepalive_interval=limits.KEEPALIVE_SECONDS,
             keepalive_count_max=limits.KEEPALIVES_MISSED,
@@ -79,11 +81,11 @@ class Server:
         gc.collect()
         gc.freeze()  # Or each full collection would walk the libraries, and pause every client.
         return [
-            *self._instructions(),
+            *self.instructions(),
             *["The seed could have been guessed from the rolls, so it was replaced."] * reseeded,
         ]
 
-    def _instructions(self) -> Iterator[str]:
+    def instructions(self) -> Iterator[str]:
         ip = ipaddress.ip_address(self.address)
         address = socket.gethostname() if ip.is_unspecified else self.address
         yield f"Serving {self.host.game.folder.path.name} on {self.address}, port {self.port}."
@@ -112,7 +114,7 @@ class Server:
 
     def note_visit(self, guest: str, visit: Visit) -> None:
         self.visits[guest] = visit
-        self._unsaved_visits += 1
+        self._has_unsaved_visits = True
 
     async def _make_rounds(self) -> None:
         """Invitations and the seed can be changed by another process, so they are looked at again."""
@@ -121,11 +123,11 @@ class Server:
             self._show_out_the_revoked()
             with suppress(Refusal):
                 await self._hide_seed()
-            if left := self._unsaved_visits:
-                self._unsaved_visits, self._departures = 0, self._departures + left
+            if self._has_unsaved_visits:
+                self._has_unsaved_visits = False
                 await asyncio.to_thread(self.guests.save_visits, dict(self.visits))
-            elif self._departures >= DEPARTURES_PER_COLLECTION:
-                self._departures = 0
+            if self.departures >= DEPARTURES_PER_COLLECTION:
+                self.departures = 0
                 gc.collect()  # An ended app is full of cycles, and an idle server would never collect them.
 
     def _show_out_the_revoked(self) -> None:

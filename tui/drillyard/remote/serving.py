@@ -36,6 +36,8 @@ class Service:
                 raise Refusal("This Drillyard is not serving.")
             await self.stop()
             return Reply(["No longer serving."])
+        if self.server and not line.given.texts:
+            return Reply(list(self.server.instructions()))
         if self.server:
             raise Refusal(f"Already serving on port {self.server.port}. End that with: serve stop")
         address, port = line.given[HOST], line.given[PORT]
@@ -69,7 +71,7 @@ async def serve_until_stopped(game: Game, line: Line, say: Callable[[Iterable[st
         say(
             [
                 *(await service.serve(line)).lines,
-                "Ctrl+C stops it. Open the app in another terminal to play as GM.",
+                "Ctrl+C stops it. To play as GM, connect too, after: invite NAME role=gm",
             ]
         )
         await stopped.wait()

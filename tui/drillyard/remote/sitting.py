@@ -10,8 +10,8 @@ from drillyard.app.board import Board
 from drillyard.app.seat import Seat
 from drillyard.app.stage import Stage
 from drillyard.remote import limits
-from drillyard.remote.invitations import Invitation, Visit
-from drillyard.remote.missed import what_was_missed
+from drillyard.remote.invitations import Invitation
+from drillyard.remote.missed import visit_of, what_was_missed
 from drillyard.remote.terminal import RESTORE, Keyboard, RemoteApp
 from drillyard.rules.errors import Refusal
 from drillyard.rules.wording import fold
@@ -48,20 +48,21 @@ class Sitting(asyncssh.SSHServerSession[bytes]):
             return
         colour = not self.channel.get_environment().get("NO_COLOR")
         self.app = RemoteApp(self._sit_down, self._send, colour=colour)
-        self.keyboard = Keyboard(self.app.take_input)
+        self.keyboard = Keyboard(self.app.take_input, self.end)
         self.task = self.server.keep(self._play(self.app))
 
     def _sit_down(self, stage: Stage) -> Board:
-        if self.farewell is not None:
-            stage.leave()  # He was gone before his first frame.
-        seat, key = (
-            Seat(self.server.host, stage, self.invitation.actor, self._pace),
-            fold(self.invitation.name),
-        )
-        seat.news.add(what_was_missed(seat.view, self.server.visits.get(key)))
-        return Board(
-            seat, lambda: self.server.note_visit(key, Visit(seat.view.day, seat.view.book.mark.events))
-        )
+        server, guest = self.server, fold(self.invitation.name)
+        seat = Seat(server.host, stage, self.invitation.actor, self._pace)
+        if self.farewell is not None:  # He was gone before his first frame, so his digest is still to come.
+            stage.leave()
+            return Board(seat)
+        try:
+            seat.news.add(what_was_missed(seat.view, server.visits.get(guest)))
+            return Board(seat, lambda: server.note_visit(guest, visit_of(seat.view)))
+        except Exception:
+            server.host.leave(seat)  # No board exists to do that.
+            raise
 
     def _pace(self) -> None:
         if not self.commands.take():
@@ -71,9 +72,8 @@ class Sitting(asyncssh.SSHServerSession[bytes]):
 
     async def _play(self, app: RemoteApp) -> None:
         try:
-            await app.run_async(mouse=False, size=limits.window(*self.channel.get_terminal_size()[:2]))
+            await app.play(limits.window(*self.channel.get_terminal_size()[:2]))
         finally:
-            app.stage.close()
             if failed := app.stage.failure or app.return_code:
                 self.server.report(f"{self.invitation.name}'s screen failed: {failed!r}")
             self.end("Your screen failed. Nothing is lost; connect again." if failed else "")
@@ -94,8 +94,6 @@ class Sitting(asyncssh.SSHServerSession[bytes]):
             self.end(f"That was more than {limits.INPUT_BYTES_A_SECOND:,} bytes of input a second.")
             return
         self.keyboard.feed(data)
-        if self.keyboard.undigested > limits.LONGEST_PASTE:
-            self.end(f"A paste is at most {limits.LONGEST_PASTE:,} bytes.")
 
     def terminal_size_changed(self, width: int, height: int, pixwidth: int, pixheight: int) -> None:
         if not self.input.take(limits.RESIZE_BYTES):
@@ -123,4 +121,9 @@ class Sitting(asyncssh.SSHServerSession[bytes]):
         with suppress(OSError):
             self.channel.write((RESTORE * bool(self.app) + f"{farewell}\r\n" * bool(farewell)).encode())
             self.channel.exit(int(bool(farewell)))
-        asyncio.get_running_loop().call_later(PARTING_SECONDS, self.connection.abort)
+        self._cutting = asyncio.get_running_loop().call_later(PARTING_SECONDS, self.connection.abort)
+
+    def forget(self) -> None:
+        """The whole connection is gone, so no timer need hold on to it."""
+        self.end("")
+        self._cutting.cancel()

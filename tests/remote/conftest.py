@@ -1,0 +1,37 @@
+import pytest
+
+from drillyard.play.game import Game
+from drillyard.shell.main import ALL_VERBS
+from tests.remote.guests import Venue
+from tests.remote.openssh import make_key
+from tests.support.table import Table
+
+CREW = """
+add Fred player=ann dice=table IQ=11 money=500
+add Joe player=bo money=100
+add Mate npc=yes
+skill Mate Climbing level=15
+"""
+
+
+@pytest.fixture
+def key(tmp_path):
+    return make_key(tmp_path / "key")
+
+
+@pytest.fixture
+def crew(tmp_path, key):
+    """A campaign to which a player, a watcher and a GM are invited."""
+    path = Table.new(tmp_path / "saves" / "crew", CREW).game.folder.path
+    table = Table(Game.open(path, ALL_VERBS))
+    table.do("invite ann key=key.pub\ninvite wat role=watcher key=key.pub\ninvite gina role=gm key=key.pub")
+    return table
+
+
+@pytest.fixture
+async def venue(crew, key):
+    venue = Venue(crew.game.folder.path, key)
+    venue.printed = await venue.serve()
+    yield venue
+    await venue.close()
+    assert not venue.faults

@@ -1,0 +1,117 @@
+import math
+import re
+import shutil
+import stat
+
+import asyncssh
+import pytest
+
+from drillyard.play import repair
+from drillyard.play.game import Game
+from drillyard.remote.invitations import ALPHABET
+from drillyard.rules.errors import Refusal
+from drillyard.shell.main import ALL_VERBS, main
+from tests.remote.guests import until
+from tests.remote.openssh import make_key
+from tests.support.table import Table
+
+
+def invite_by_passphrase(table, name):
+    return re.search(r"now: (\S+)", table.do(f"invite {name}"))[1]
+
+
+def files_under(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+async def test_secrets_stay_in_the_configuration_for_their_owner_alone(venue, tmp_path):
+    campaign = files_under(tmp_path / "saves")
+    passphrase = invite_by_passphrase(venue.table, "bo")
+    await venue.serve("stop")
+
+    assert len(passphrase.replace("-", "")) * math.log2(len(set(ALPHABET))) >= 80
+    assert files_under(tmp_path / "saves") == campaign
+    kept = files_under(tmp_path / "config")
+    assert {"host_key", "json"} <= {path.name.rpartition(".")[2] for path in kept}
+    for path, content in kept.items():
+        assert (stat.S_IMODE(path.stat().st_mode), stat.S_IMODE(path.parent.stat().st_mode)) == (0o600, 0o700)
+        assert passphrase.replace("-", "").encode() not in content.replace(b"-", b"")
+
+
+async def test_a_passphrase_is_his_alone_and_inviting_again_replaces_it(venue):
+    first, second = (invite_by_passphrase(venue.table, "bo") for _ in range(2))
+    for name, password in (("bo", first), ("ann", second), ("ann", ""), ("bo", "")):
+        with pytest.raises(asyncssh.PermissionDenied):
+            await venue.connect(name, client_keys=None, password=password)
+    guest = await venue.join("BO", {"client_keys": None, "password": second.upper().replace("-", " ")})
+    await guest.sees("You play Joe.")
+
+
+async def test_each_key_of_a_file_gets_in(venue, key, tmp_path):
+    laptop = make_key(tmp_path / "laptop")
+    lines = ["\ufeff# Bo's keys", *(path.with_suffix(".pub").read_text() for path in (key, laptop))]
+    (tmp_path / "both.pub").write_text("\n".join(lines), "utf-8", newline="\r\n")
+    asyncssh.read_private_key(laptop).write_public_key("putty.pub", "rfc4716")
+    venue.table.do("invite bo key=both.pub\ninvite cy key=putty.pub")
+    for name, private in (("bo", key), ("bo", laptop), ("cy", laptop)):
+        await (await venue.join(name, {"client_keys": [private]})).sees("Welcome")
+
+
+def test_a_bad_invitation_is_refused_with_its_cause(crew, tmp_path):
+    (tmp_path / "empty").touch()
+    assert "private key" in crew.refused("invite bo key=key")
+    assert "not an SSH public key" in crew.refused("invite bo key=empty")
+    assert "cannot be read" in crew.refused("invite bo key=missing")
+    assert "cannot be invited" in crew.refused("invite gm")
+    assert "ann" in crew.refused("revoke anne")
+    assert [each["name"] for each in crew.data("invitations")] == ["ann", "wat", "gina"]
+
+
+def test_a_copy_or_a_successor_of_a_campaign_invites_nobody(crew, tmp_path):
+    path = crew.game.folder.path
+    shutil.copytree(path, tmp_path / "copy")
+    shutil.rmtree(path)
+    Table.new(path)
+    for other in (tmp_path / "copy", path):
+        assert Table(Game.open(other, ALL_VERBS)).data("invitations") == []
+
+
+def test_undo_reaches_neither_an_invitation_nor_its_withdrawal(crew):
+    crew.do("revoke wat\nundo 4")
+    assert [each["name"] for each in crew.data("invitations")] == ["ann", "gina"]
+
+
+@pytest.mark.parametrize("elsewhere", [False, True], ids=["at the prompt", "from the shell"])
+async def test_revoking_ends_his_open_connections_and_no_others(venue, elsewhere):
+    *his, watcher = [await venue.join(name) for name in ("ann", "ann", "wat")]
+    idle = await venue.connect("ann")
+    if elsewhere:
+        assert main(["-c", "crew", "revoke", "ann"]) == 0
+    else:
+        venue.table.do("revoke ann")
+    for guest in his:
+        assert await guest.farewell() == "Your invitation has been withdrawn."
+    await until(idle.is_closed)
+    assert venue.present == ["wat"] and not watcher.closed
+
+
+async def test_serve_says_what_to_send_and_keeps_its_host_key(venue):
+    connection = await venue.connect("ann")
+    fingerprint = connection.get_server_host_key().get_fingerprint()
+    for wanted in (f"ssh -p {venue.server.port} ann@127.0.0.1", fingerprint, "host=0.0.0.0"):
+        assert wanted in venue.printed
+        assert wanted in await venue.serve("")
+    with pytest.raises(Refusal, match="Already serving"):
+        await venue.serve()
+    await venue.serve("stop")
+    assert fingerprint in await venue.serve()
+
+
+async def test_serve_replaces_a_short_seed_for_good_and_keeps_a_long_one(venue):
+    seed = venue.table.game.book.seed
+    assert repair.is_guessable("1") and not repair.is_guessable(seed)
+    assert "replaced" in venue.printed and seed not in venue.printed
+    venue.table.do("undo 4")
+    await venue.serve("stop")
+    assert "replaced" not in await venue.serve()
+    assert venue.table.reopened().game.book.seed == seed
