@@ -127,6 +127,13 @@ def test_a_goal_that_is_no_level_is_damage(table):
     assert re.search("is damaged: .*high", table.refused("advance"))
 
 
+def test_a_step_that_would_bring_back_a_roll_for_no_training_is_damage(table):
+    table.do("add Ann status=adventure dice=player\ntrain Ann Seamanship method=quick\nadvance next\nundo")
+    head = table.game.folder.head
+    head.write_bytes(by_hand(head.read_bytes(), b'"trainings":["ann/seamanship"]', b'"trainings":[]'))
+    assert "a roll waits for no training" in table.refused("redo")
+
+
 def test_the_head_does_not_grow_with_history(tmp_path):
     sizes = [
         Table.new(tmp_path / str(notes), "note Calm\n" * notes).game.folder.head.stat().st_size

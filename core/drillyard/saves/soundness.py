@@ -44,23 +44,21 @@ def check_book(book: Book) -> None:
 
 def check_values(book: Book) -> None:
     """The slow checks, for a head that someone else has written."""
-    state = book.state
     with _as_damage():
         checked: dict[int, object] = {}
-        for value in (state, book.events.tail, book.entries.tail, *_undoable_states(book)):
-            _check_numbers(value, "it", checked)
-        for character in state.characters.values():
+        _check_numbers((book.events.tail, book.entries.tail), "it", checked)
+        for state in (book.state, *_undoable_states(book)):
+            _check_numbers(state, "it", checked)
+            for roll in state.waiting:
+                trained = bool(roll.trainings) and all(key in state.trainings for key in roll.trainings)
+                _require(trained, "a roll waits for no training")
+        for character in book.state.characters.values():
             for key, skill in character.skills.items():
                 _require(key == fold(skill.name), f"{character.name}'s {skill.name} is filed as {key}")
-        for key, training in state.trainings.items():
+        for key, training in book.state.trainings.items():
             _require(key == training_id(training.student, training.skill), f"{key} is misnamed")
             if training.until is not None:
                 book.campaign.lesson(training).system.rank(book.campaign.world, training.until)
-        for roll in state.waiting:
-            _require(
-                bool(roll.trainings) and set(roll.trainings) <= set(state.trainings),
-                "a roll waits for no training",
-            )
         _rehearse(book)
 
 
