@@ -67,6 +67,13 @@ def test_a_bad_invitation_is_refused_with_its_cause(crew, tmp_path):
     assert [each["name"] for each in crew.data("invitations")] == ["ann", "wat", "gina"]
 
 
+async def test_a_damaged_list_admits_nobody_and_says_what_to_do(venue):
+    venue.server.guests.path.write_text("{")
+    with pytest.raises(asyncssh.PermissionDenied):
+        await venue.connect("ann")
+    assert "delete it and invite everyone again" in venue.table.refused("invite bo")
+
+
 def test_a_copy_or_a_successor_of_a_campaign_invites_nobody(crew, tmp_path):
     path = crew.game.folder.path
     shutil.copytree(path, tmp_path / "copy")

@@ -87,8 +87,11 @@ class GuestList:
     def read(self) -> dict[str, Invitation]:
         if not self.path.exists():
             return {}
-        with reading(self.path):
-            return msgspec.json.decode(self.path.read_bytes(), type=dict[str, Invitation])
+        try:
+            with reading(self.path):
+                return msgspec.json.decode(self.path.read_bytes(), type=dict[str, Invitation])
+        except Refusal as damage:
+            raise Refusal(f"{damage} Mend it, or delete it and invite everyone again.") from None
 
     def find(self, name: str) -> Invitation | None:
         """A list that cannot be read admits nobody."""
