@@ -154,3 +154,23 @@ def test_a_terminal_that_is_not_utf_8_gets_a_stand_in(table, monkeypatch):
     table.do("add Åsa")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(output := io.BytesIO(), "ascii"))
     assert main(["-c", "voyage", "status"]) == 0 and b"?sa" in output.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("words", "note"),
+    [
+        (["note", "-cold", "night"], "-cold night"),
+        (["note", "it", "is", "-hot"], "it is -hot"),
+        (["note", "--", "--json", "-c"], "--json -c"),
+        (['note "all in one" argument'], "all in one argument"),
+    ],
+)
+def test_words_that_look_like_options_stay_words(words, note, shell, table):
+    assert shell(*words)[0] == 0
+    assert table.data("log kind=note")[0]["text"] == note
+
+
+def test_the_roster_has_a_limit(table, monkeypatch):
+    monkeypatch.setattr("drillyard.campaign.commands.characters.MOST_CHARACTERS", 2)
+    table.do("add Ann\nadd Bo")
+    assert "at most 2 characters" in table.refused("add Cy")

@@ -4,16 +4,26 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import lru_cache
 
 # Controls, line separators, lone surrogates and the marks that reverse the direction of text.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+MOST_FOLDED, LONGEST_FOLDED = 32_768, 120
 
 
-@lru_cache(maxsize=16_384)
-def fold(name: str) -> str:
-    """The form in which two spellings of one name are equal."""
-    return " ".join(unicodedata.normalize("NFC", name).replace("’", "'").casefold().split())
+class _Folded(dict[str, str]):
+    """Names are folded many times a day. Long texts are not kept, or a remote player could fill memory."""
+
+    def __missing__(self, name: str) -> str:
+        folded = " ".join(unicodedata.normalize("NFC", name).replace("’", "'").casefold().split())
+        if len(self) > MOST_FOLDED:
+            self.clear()
+        if len(name) <= LONGEST_FOLDED:
+            self[name] = folded
+        return folded
+
+
+# The form in which two spellings of one name are equal.
+fold = _Folded().__getitem__
 
 
 def printable(text: str) -> str:

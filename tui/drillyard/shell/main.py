@@ -1,14 +1,15 @@
 """`drillyard [-c CAMPAIGN] [VERB …] [--json]`."""
 
-import argparse
 import gc
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NoReturn
+from typing import NamedTuple
 
-from drillyard.campaign.language import Command, Line, declared_in, parse, split_arguments
+from drillyard.campaign.language import Command, Line, declared_in, parse, split_arguments, split_line
+from drillyard.campaign.reply import Reply
 from drillyard.play import founding
 from drillyard.play.game import Game
 from drillyard.play.guide import explain, summarise
@@ -25,21 +26,33 @@ SHELL_VERBS = {"demo": DEMO, "new": founding.new, **ALL_VERBS}
 INTERRUPTED = 130
 
 
-class Arguments(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise Misunderstood(f"{message}. Try drillyard --help.")
+class Options(NamedTuple):
+    campaign: str | None
+    json: bool
+    version: bool
+    help: bool
 
 
-def read_arguments(arguments: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
-    parser = Arguments(add_help=False, allow_abbrev=False)
-    parser.add_argument("-c", "--campaign")
-    for flags in (["--json"], ["--version"], ["-h", "--help"]):
-        parser.add_argument(*flags, action="store_true")
-    options, words = parser.parse_known_args(arguments)
-    for word in words:
-        if word.startswith("--") and word[2:3].isalpha() and " " not in word:
-            parser.error(f"There is no option {word}; keys are written key=value")
-    return options, words
+def read_arguments(arguments: Sequence[str]) -> tuple[Options, list[str]]:
+    """Only whole words are options, so that a note may say `-cold`. argparse would take that for `-c old`."""
+    campaign, flags, words, rest = None, set(), [], iter(arguments)
+    for word in rest:
+        if word == "--":
+            words += rest
+        elif word in ("-c", "--campaign"):
+            if (campaign := next(rest, None)) is None:
+                raise Misunderstood(f"{word} needs a campaign's name or path.")
+        elif word.startswith("--campaign="):
+            campaign = word.partition("=")[2]
+        elif word in ("--json", "--version", "--help", "-h"):
+            flags.add(word)
+        elif re.fullmatch(r"--[a-z]\S*", word):
+            raise Misunderstood(
+                f"There is no option {word}; keys are written key=value. Try drillyard --help."
+            )
+        else:
+            words.append(word)
+    return Options(campaign, "--json" in flags, "--version" in flags, bool(flags & {"--help", "-h"})), words
 
 
 def usage(verb: str | None) -> list[str]:
@@ -72,7 +85,7 @@ def sound(game: Game) -> Game:
 
 
 def open_app(game: Game | None) -> int:
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
         raise Refusal("The app needs a terminal. Give a verb, such as status, or see drillyard --help.")
     gc.disable()  # Importing Textual makes many objects, and no garbage.
     from drillyard.app.launch import launch  # It is slow to import, and verbs do not need it.
@@ -103,18 +116,18 @@ def dispatch(arguments: Sequence[str]) -> int:
             None if options.campaign is None else sound(Game.open(locate(options.campaign), ALL_VERBS))
         )
 
-    line = parse(split_arguments(words), SHELL_VERBS)
+    # One argument alone is a whole line, as the prompt would take it.
+    line = parse(split_arguments(words) if words[1:] else split_line(words[0]), SHELL_VERBS)
     if line.command is DEMO:
         line.given.allow_only((), "demo")
         return open_app(sound(founding.demo(locate(options.campaign or founding.DEMO_NAME), ALL_VERBS)))
     path = campaign_path(options.campaign, line)
     if line.command is founding.new:
-        founding.new.run(path, line.given).close()
-        return print_lines([] if options.json else [f"Created {path}."])
-    game = Game.open(path, ALL_VERBS)
-    if line.command is remote.serve:
-        return serve(sound(game), line)
-    reply = game.execute(line)
+        game, reply = founding.new.run(path, line.given), Reply([f"Created {path}."])
+    elif line.command is remote.serve:
+        return serve(sound(Game.open(path, ALL_VERBS)), line)
+    else:
+        reply = (game := Game.open(path, ALL_VERBS)).execute(line)
     game.close()
     if not reply.failed:
         complain(*game.warnings())

@@ -22,6 +22,7 @@ from drillyard.rules.values import DAYS, MOST_MONEY, NAME, PRICE, TEXT, YES_NO, 
 from drillyard.rules.wording import count, fold
 from drillyard.rules.world import World
 
+MOST_CHARACTERS = 5_000
 NEW_NAME = name_param("NAME", NAME, "What the character is called.")
 RENAME = Param("name", NAME, "A new name.")
 MONEY = Param("money", OrNone(Amount(-MOST_MONEY, MOST_MONEY)), "The purse. With none, he can always pay.")
@@ -62,6 +63,8 @@ def check_name(draft: Draft, name: str, own_id: str = "") -> None:
 def enrol(draft: Draft, name: str, system: str) -> Character:
     """Put a blank character on the roster. His id is his first name, so his dice depend on nobody else."""
     check_name(draft, name)
+    if len(draft.state.characters) >= MOST_CHARACTERS:
+        raise Refusal(f"A roster holds at most {MOST_CHARACTERS:,} characters. Remove some first.")
     stem = identity = fold(name).replace("/", "-")
     while (
         identity in draft.state.characters or identity in draft.state.departed or identity in reserved_names()

@@ -13,7 +13,7 @@ from drillyard.rules.values import NAME, TEXT, YES_NO, Choice, Verbatim, Words
 from drillyard.rules.wording import fold
 
 WHO = name_param("NAME", NAME, "A character.", "character")
-PARTY = name_param("NAME", Words(50_000), "A character, several such as Ann,Bo, or all.", "party")
+PARTY = name_param("NAME", Words(10_000), "A character, several such as Ann,Bo, or all.", "party")
 SKILL = name_param("SKILL", NAME, "A skill.", "skill")
 OWN_SKILL = name_param("SKILL", NAME, "A skill on the sheet.", "own skill")
 TRAINED_SKILL = name_param("SKILL", NAME, "The skill being trained.", "training")
