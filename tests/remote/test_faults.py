@@ -60,7 +60,7 @@ async def test_dropped_clients_leave_no_task_and_no_app(venue):
     assert not venue.present
     await asyncio.sleep(0.05)
     gc.collect()
-    assert sum(bool(app()) for app in apps) <= 1  # The host remembers the last to have used idle time.
+    assert sum(bool(app()) for app in apps) == 0
 
 
 async def test_an_ended_app_leaves_none_of_its_painted_lines(venue):

@@ -123,6 +123,8 @@ class Form:
             offers(self.campaign, field, Given({**self.given.texts, field.key: typed})),
             fold(typed),
         )
+        if self.view and not self.view.actor.is_gm and field.name == "TOTAL":
+            return []  # Only the GM can leave a roll for later.
         return sorted(
             (c for c in found if wanted in fold(c)),
             key=lambda c: (fold(c) != wanted, not fold(c).startswith(wanted)),

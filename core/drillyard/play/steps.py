@@ -76,7 +76,8 @@ def history(view: View, given: Given) -> Reply:
     def numbered() -> Iterator[tuple[int, Step]]:
         for stretch in view.book.steps.stretches(places):
             if stretch.damage:
-                lost = f"{count(len(stretch.places), 'step')} cannot be shown or undone. {stretch.damage}"
+                why = view.why_lost(stretch.damage)
+                lost = f"{count(len(stretch.places), 'step')} cannot be shown or undone. {why}"
                 yield done - stretch.places[-1], Step(lost, -1, {}, (0, 0), (0, 0))
             yield from zip((done - place for place in stretch.places), stretch.records, strict=False)
 

@@ -26,6 +26,7 @@ from drillyard.campaign.commands import days, table
 from drillyard.campaign.commands.common import PARTY, SKILL
 from drillyard.campaign.language import Command, Hotkey
 from drillyard.campaign.reply import Reply
+from drillyard.play import proposals
 from drillyard.play.desk import try_out
 from drillyard.play.forms import Form
 from drillyard.play.permissions import authorise
@@ -124,6 +125,10 @@ class Board(Root):
                 {PARTY.key: self.seat.view.campaign.name_of(r.roller), SKILL.key: r.skill} for r in rolls
             ]
             return texts if texts in named else named[0]
+        if proposals.NUMBER in command.names and (waiting := self.seat.view.proposals()):
+            texts[proposals.NUMBER.key] = str(
+                waiting[0].number
+            )  # The one in view, whatever happens meanwhile.
         if command is days.advance and not hotkey.at_once:
             texts |= self.stops
         return texts

@@ -103,16 +103,19 @@ class Host:
     async def _use_idle_time(self) -> None:
         while await self._wanted.wait():
             self._wanted.clear()
-            for sitter in list(self.sitters):
-                while (wait := self._quiet_from - time.monotonic()) > 0:
-                    await asyncio.sleep(wait)
-                if sitter in self.sitters and (work := sitter.idle_work()):
-                    deadline = time.perf_counter() + SLICE_SECONDS
-                    for _ in work:
-                        if time.perf_counter() > deadline:
-                            break
-                    self._wanted.set()
-                    await asyncio.sleep(0.0005)  # A real pause, in which the input thread can run.
+            await self._give_each_a_slice()
+
+    async def _give_each_a_slice(self) -> None:
+        for sitter in list(self.sitters):
+            while (wait := self._quiet_from - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
+            if sitter in self.sitters and (work := sitter.idle_work()):
+                deadline = time.perf_counter() + SLICE_SECONDS
+                for _ in work:
+                    if time.perf_counter() > deadline:
+                        break
+                self._wanted.set()
+                await asyncio.sleep(0.0005)  # A real pause, in which the input thread can run.
 
     async def close(self) -> None:
         for ending in self.on_closing:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from rich.style import Style
@@ -12,9 +13,11 @@ from drillyard.campaign.digest import digest
 from drillyard.campaign.records import Event
 from drillyard.campaign.reply import Reply
 from drillyard.campaign.state import State
+from drillyard.campaign.tape import MissingHistory
 from drillyard.campaign.view import View
 from drillyard.play.game import Change
 from drillyard.play.news import digest_title
+from drillyard.play.steps import describe
 from drillyard.rules.wording import fold
 
 MOST_EVENTS = 200
@@ -35,6 +38,14 @@ def telling(view: View, events: Iterable[Event], *, dated: bool) -> list[Said]:
 
 def summary(view: View, since: State) -> list[Said]:
     return [(f"{name}: {text}", BOLD) for name, text in digest(view, since)]
+
+
+def _what_was_undone(view: View, change: Change) -> str:
+    """For GMs only, since a step's line may hold secrets."""
+    with suppress(MissingHistory):
+        if view.actor.is_gm:
+            return f": {describe(change.before.steps[change.after.mark.steps])}"
+    return ""
 
 
 @dataclass
@@ -79,7 +90,9 @@ class News:
         item = Item(f"Day {view.day}", reply=reply)
         if after.steps < before.steps:
             self.items.clear()
-            item.said = [(f"Undone. It is {view.campaign.when(view.day)}.", NOTICE)]
+            item.said = [
+                (f"Undone{_what_was_undone(view, change)}. It is {view.campaign.when(view.day)}.", NOTICE)
+            ]
         elif reply and reply.since and view.day - reply.since.day > 1:
             item.title, item.said = digest_title(view, reply.since), summary(view, reply.since)
             item.said += telling(view, reversed(journal.latest(view, reply.events, MOST_EVENTS)), dated=True)
@@ -91,6 +104,13 @@ class News:
                 item.said, item.quiet = [("Nothing to report.", PLAIN)], True
         if reply and reply.answered and fold(reply.answered[0]) == fold(view.actor.name):
             item.said.insert(0, (reply.answered[1], NOTICE))
+        elif not reply:
+            answered = (
+                each
+                for each in View(change.before, view.actor).proposals()
+                if each not in change.after.proposals
+            )
+            item.said[:0] = [(f"The GM answered: {each.line}", NOTICE) for each in answered]
         if item.said:
             self.add(item)
 

@@ -35,13 +35,13 @@ class Options(NamedTuple):
 
 def read_arguments(arguments: Sequence[str]) -> tuple[Options, list[str]]:
     """Only whole words are options, so that a note may say `-cold`. argparse would take that for `-c old`."""
-    campaign, flags, words, rest = None, set(), [], iter(arguments)
+    campaign, flags, words, rest = None, set[str](), list[str](), iter(arguments)
     for word in rest:
         if word == "--":
             words += rest
         elif word in ("-c", "--campaign"):
             if (campaign := next(rest, None)) is None:
-                raise Misunderstood(f"{word} needs a campaign's name or path.")
+                raise Misunderstood(f"{word} needs a campaign's name or path. Try drillyard --help.")
         elif word.startswith("--campaign="):
             campaign = word.partition("=")[2]
         elif word in ("--json", "--version", "--help", "-h"):
