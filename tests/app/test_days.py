@@ -47,6 +47,8 @@ async def test_a_run_stops_for_a_stall_and_says_who_is_stalled(table):
         assert "17 days left" in screen.prose
         await screen.press("escape")
         assert "days left" not in screen.prose
+        await screen.type("C")
+        assert "Day 21 " in screen.lines[0]
 
 
 async def test_a_roll_left_for_later_lets_the_days_go_on(ship):
@@ -86,3 +88,26 @@ async def test_a_paste_is_never_taken_for_keys(ship):
         screen.app.post_message(Paste(" the\nhold\x1b"))
         await screen.type("\n")
     assert ship.data("log kind=note") == [{"day": 0, "kind": "note", "text": "enter the hold"}]
+
+
+async def test_waiting_rolls_follow_one_another_and_o_finds_the_last(ship):
+    ship.do("advance 2\nset Fred dice=table\nadvance 2")
+    async with opened(ship) as screen:
+        await screen.type("1r20")
+        assert "3d6 cannot show 20" in screen.prose
+        await screen.press("backspace", "backspace")
+        await screen.type("17\n")
+        assert "rolled 17" in screen.prose
+        await screen.type("16\no6\n")
+    assert [(roll["skill"], roll["total"]) for roll in ship.rolls()[1:]] == [
+        ("Seamanship", 17),
+        ("Climbing", 16),
+        ("Climbing", 6),
+    ]
+
+
+async def test_the_digest_key_covers_every_run_since_the_app_was_opened(table):
+    table.do("add Joe DX=15 money=600\nadvance 5\ntrain Joe Shield teacher=scholar")
+    async with opened(table) as screen:
+        await screen.type("D2w\nnknife\nD3w\nS")
+        assert "35 days, to day 40: Joe: Shield 11 → 14; Knife 11 → 14; spent $250" in screen.prose

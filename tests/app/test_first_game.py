@@ -14,7 +14,7 @@ async def test_fred_is_added_trained_played_out_and_undone_after_reopening(tmp_p
         await screen.press("enter")
         assert "Day 0" in screen.lines[0]
         demo = saved(tmp_path, "demo").state
-        await screen.type("1aFred\t\t12\t11\t\t11\t\t1\n")
+        await screen.type("1aFred\t\t12\t11\t\t11\t\t\t1\n")
         await screen.type("nseam\tq\tmate\n")
         await screen.type("nclim\tq\tmate\n")
         fred = saved(tmp_path, "demo")

@@ -101,7 +101,7 @@ async def test_a_form_never_overwrites_what_someone_else_changed_meanwhile(ship)
 
 async def test_an_emptied_field_means_none(ship):
     async with opened(ship) as screen:
-        await screen.type("1e\t\t\t\t")
+        await screen.type("1e\t\t\t\t\t")
         await screen.press("delete", "enter")
     assert ship.character("Fred")["money"] is None
 
@@ -162,7 +162,7 @@ FORMS = [(key, each.verb) for each in ALL_VERBS.values() for key in each.hotkeys
 
 
 async def test_every_declared_key_opens_its_form_and_escape_leaves_no_trace(ship):
-    ship.do("set Fred dice=table\nadvance 2")
+    ship.do("set Fred dice=table\nadvance 2\nuse Mate Climbing")
     before = ship.game.folder.head.read_bytes()
     async with opened(ship) as screen:
         for hotkey, verb in FORMS:
@@ -183,3 +183,31 @@ def test_no_key_has_two_meanings_on_one_screen(page):
     ]
     assert len(keys) == len(set(keys))
     assert not set(keys) & set("123456jkhl/:?qvC* ")
+
+
+async def test_a_fudge_character_is_given_attributes_of_any_name(table):
+    async with opened(table) as screen:
+        await screen.type("aBeor\tfudge\tStrength=Great, wits=good\n")
+    assert table.character("Beor")["attributes"] == {"Strength": "Great", "Wits": "Good"}
+
+
+async def test_the_present_value_is_a_choice_and_no_error(ship):
+    async with opened(ship) as screen:
+        await screen.type("1t")
+        assert "[free]" in screen.text
+        assert "✗" not in screen.text
+
+
+async def test_paying_off_a_course_that_is_about_to_lapse_warns_of_it(table):
+    table.do(
+        "add Orm system=odnd money=1000\ntrain Orm Locks\nadvance 3\nset Orm status=adventure\nadvance 6"
+    )
+    async with opened(table) as screen:
+        await screen.type("eflat")
+        assert "Loses all progress and payments in 1 day, unless paused" in screen.prose
+
+
+async def test_an_export_needs_no_file_name(ship, tmp_path):
+    async with opened(ship) as screen:
+        await screen.type("Xrep\n")
+    assert "Fred" in (tmp_path / "report.md").read_text(encoding="utf-8")

@@ -22,6 +22,16 @@ def after_typing(terminal, text, key="enter"):
     return press(terminal, key)
 
 
+def wait_for_forecasts(terminal):
+    """The queue in view has a nearly hopeless task, whose sum runs to the limit of work."""
+    for _ in range(60):
+        cpu = terminal.cpu_seconds()
+        time.sleep(1)
+        terminal.settle(0.01)
+        if terminal.cpu_seconds() - cpu < 0.1:
+            return
+
+
 def keys(path):
     """Presses by what they do, and the app's peak memory and idle share of a core."""
     timed = {}
@@ -57,7 +67,7 @@ def keys(path):
         terminal.settle(0.3)
         timed["planner"] = after_typing(terminal, "PStealth")
         terminal.send("escape")
-        terminal.settle(2)
+        wait_for_forecasts(terminal)
         cpu, began = terminal.cpu_seconds(), now()
         time.sleep(IDLE_SECONDS)
         idle = (terminal.cpu_seconds() - cpu) / (now() - began)
@@ -74,7 +84,8 @@ def shell(path, scratch):
         "advance": seconds("advance"),
         "undo": seconds("undo"),
         "log last=50": seconds("log", "last=50"),
-        "forecast": seconds("forecast", "Ed0", "Harpoon"),
+        "forecast": seconds("forecast", "Ed0", "Lore"),
+        "forecast, at the limit of work": seconds("forecast", "Ed0", "Harpoon", times=1),
         "plan": seconds("plan", "Bo0", "Stealth"),
         "export roster": seconds("export", "roster", roster, "overwrite=yes", times=3),
         "import roster": seconds("import", roster, times=1),

@@ -35,7 +35,8 @@ GM_READS = ("barred", "barred", "reads")
 MACHINE_ONLY = ("barred", "barred", "barred")
 EXPECTED = {
     **dict.fromkeys(
-        ["status", "log", "ledger", "help", "rule", "forecast Fred Swimming", "plan Fred Swimming"], READS
+        ["status", "digest", "log", "ledger", "help", "rule", "forecast Fred Swimming", "plan Fred Swimming"],
+        READS,
     ),
     **dict.fromkeys(
         [

@@ -147,7 +147,7 @@ CASES = {
     "odnd.interruption_days": (
         3,
         "train Gus Sling\nadvance\nset Gus status=adventure",
-        lambda box: last(box).interrupted_in,
+        lambda box: last(box).lesson.method.days_to_interruption(last(box).lesson),
         7,
         3,
     ),

@@ -110,7 +110,7 @@ def test_idle_days_must_be_in_a_row(den):
 def test_paused_days_neither_count_nor_break_the_row(den):
     den.do("train Ann Sling\nadvance\nset Ann status=adventure\nadvance 5\npause Ann Sling\nadvance 30")
     den.do("resume Ann Sling")
-    assert "Loses all progress in 2 days" in den.training("Ann", "Sling")["reason"]
+    assert "Loses all progress and payments in 2 days" in den.training("Ann", "Sling")["reason"]
 
 
 def test_a_stall_for_money_interrupts_too(den):

@@ -73,7 +73,8 @@ class Campaign:
             own = suggestion(skill_name, (skill.name for skill in character.skills.values()))
             if own:
                 raise Refusal(
-                    f"{character.name} has no skill called {skill_name}.{own} A new one needs define first."
+                    f"{character.name} has no skill called {skill_name}.{own} To make it up, give its "
+                    "attribute."
                 )
         name = system.require_definition(self.world, skill_name).name
         learner = Learner(self.world, system, character, Skill(name))

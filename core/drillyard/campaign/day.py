@@ -6,16 +6,29 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from drillyard.campaign import ledger
+from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.keeping import end_if_over, keep_and_log, settle
 from drillyard.campaign.lessons import days_served, serve
 from drillyard.campaign.lulls import Lulls
 from drillyard.campaign.rolling import make_roll
-from drillyard.campaign.schedule import Schedule, entangled, plan_day, wage_of
+from drillyard.campaign.schedule import Schedule, Slot, entangled, plan_day, wage_of
 from drillyard.rules.method import Lesson
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.wording import count
 
 VEILED_REASON = "The teacher cannot go on with it for now. The GM can say why."
+
+
+def why_not_running(campaign: Campaign, slot: Slot) -> str | None:
+    """A training's reason, as the campaign's actor may know it."""
+    lesson, state, obstacle, *_ = slot
+    if not obstacle:
+        return None
+    reason = obstacle.text if campaign.sees(obstacle.reveals) else VEILED_REASON
+    if state in ("waiting", "stalled") and (days := lesson.method.days_to_interruption(lesson)):
+        return f"Loses all progress and payments in {count(days, 'day')}, unless paused. {reason}"
+    return reason
 
 
 def pass_day(draft: Draft, *, may_wait: bool, lulls: Lulls | None = None) -> None:

@@ -168,6 +168,8 @@ def parse(words: Sequence[Word], verbs: Mapping[str, Command]) -> Line:
     if extra := names[last + 1 :]:
         parted = "" in texts.values() or any(name.startswith("=") for name in extra)
         hint = "Write key=value with no space." if parted else "Put double quotes around a name with spaces."
+        if not parted and re.fullmatch(r"[-+]?[0-9.]+", extra[0]):
+            hint = "A value needs its key, as in key=value."
         raise Misunderstood(f'{verb} did not expect "{extra[0]}". {hint} Usage: {found.usage}')
     return found.line({param.key: name for param, name in zip(found.names, names, strict=False)} | texts)
 

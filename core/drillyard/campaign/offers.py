@@ -37,7 +37,7 @@ def _from_campaign(campaign: Campaign, param: Param[Any], given: Given) -> Itera
         yield from (character.name for character in campaign.roster())
         yield from ["all"] * (param.source == "party")
     elif param.source == "file" and campaign.actor.local:
-        yield from _files(given.texts.get(param.key, "").rpartition("\n")[2])
+        yield from _files(given.texts.get(param.key, "").rpartition("\n")[2], param.suffixes)
     elif param.source == "skill" and PARTY not in given:
         system = SYSTEMS[given.get(SYSTEM) or campaign.state.system]
         yield from sorted(definition.name for definition in system.definitions(campaign.world))
@@ -65,11 +65,13 @@ def _teachers(campaign: Campaign, given: Given) -> Iterator[str]:
     yield from (other.name for other in others)
 
 
-def _files(typed: str) -> Iterator[str]:
+def _files(typed: str, suffixes: tuple[str, ...]) -> Iterator[str]:
     folder = typed[: max(typed.rfind("/"), typed.rfind("\\")) + 1]
     paths = sorted(
         path for _, path in zip(range(MOST_FILES), Path(folder).expanduser().iterdir(), strict=False)
     )
     for path in paths:
-        if not path.name.startswith("."):
+        if not path.name.startswith(".") and (
+            not suffixes or path.suffix.lower() in suffixes or path.is_dir()
+        ):
             yield f"{folder}{path.name}{'/' * path.is_dir()}"

@@ -6,7 +6,8 @@ from typing import Any
 
 from drillyard.campaign import accounts, journal
 from drillyard.campaign.commands.days import day_named
-from drillyard.campaign.language import command
+from drillyard.campaign.digest import digest_title, state_on, summaries
+from drillyard.campaign.language import Hotkey, command
 from drillyard.campaign.records import Entry, Event
 from drillyard.campaign.reply import Reply
 from drillyard.campaign.view import TrainingView, View
@@ -188,6 +189,23 @@ def log(view: View, given: Given) -> Reply:
         )
 
     return Reply((event_line(view, e) for e in events()), (event_data(view, e) for e in events()))
+
+
+@command(
+    "digest",
+    "Sum up, by character, all that has happened since a day.",
+    works_on="view",
+    keys=(SINCE,),
+    hotkeys=(Hotkey("S", "", "Digest", at_once=True),),
+    access="everyone",
+)
+def digest(view: View, given: Given) -> Reply:
+    since = state_on(view.book, day_named(view.campaign, given[SINCE], past=True) if SINCE in given else 0)
+    said = dict(summaries(view, since))
+    lines = [f"{name}: {text}" for name, text in said.items()] or ["Nothing has happened."]
+    return Reply(
+        [f"{digest_title(view, since)}:", *lines], [{"since": since.day, "day": view.day, "characters": said}]
+    )
 
 
 def totals_of(character: Character) -> str:

@@ -78,7 +78,7 @@ def _serve(lesson: Lesson, timetable: Timetable, purses: dict[str, Decimal]) -> 
     if fee and student.money is not None:
         purse = purses.get(student.id, student.money + wage_of(student) - student.upkeep)
         if purse < fee:
-            text = f"Needs {coins(fee)} for the day, and has {coins(purse)}. It goes on when there is money."
+            text = f"Needs {coins(fee)} to go on, and has {coins(purse)}. It resumes when there is money."
             return Slot(lesson, "stalled", Obstacle(text), fee, short_of_money=True)
         purses[student.id] = purse - fee
     timetable.book(lesson, demand, teacher)

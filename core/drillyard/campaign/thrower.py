@@ -28,6 +28,8 @@ class Thrower:
     def throw(self, state: State, roll: DueRoll, called: str | None = None) -> Throw | None:
         """None if `rolls=` has run out; `check` then refuses the command."""
         if self.seed is None:
+            if called:
+                read_dice(roll.dice).called(called)  # An impossible total is refused as it is typed.
             raise WouldRoll(roll)
         # Counted per roller and skill, so that nobody's dice depend on anyone else's training.
         purpose = f"{roll.purpose}/{roll.roller}/{fold(roll.skill)}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from drillyard.campaign.book import Book, Proposal
-from drillyard.campaign.day import VEILED_REASON
+from drillyard.campaign.day import why_not_running
 from drillyard.campaign.lessons import chance_of_success, next_roll
 from drillyard.campaign.records import Event
 from drillyard.campaign.roles import Actor
@@ -18,7 +18,9 @@ from drillyard.rules.method import Lesson, Progress
 from drillyard.rules.model import Character, Level, Training
 from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.rolls import DueRoll
-from drillyard.rules.wording import count, fold
+from drillyard.rules.wording import fold
+
+RECENT_EVENTS = 200
 
 
 class RollView(NamedTuple):
@@ -36,7 +38,6 @@ class TrainingView(NamedTuple):
     goal: Level | None
     progress: Progress
     roll: RollView | None  # The next one, or the one that waits.
-    interrupted_in: int | None
 
 
 class View:
@@ -55,8 +56,21 @@ class View:
         ]
 
     def state_of(self, training: Training) -> tuple[TrainingState, str | None]:
-        _, state, obstacle, *_ = self.campaign.schedule[training.id]
-        return state, obstacle and (obstacle.text if self.campaign.sees(obstacle.reveals) else VEILED_REASON)
+        slot = self.campaign.schedule[training.id]
+        return slot.state, why_not_running(self.campaign, slot)
+
+    def replaceable_rolls(self) -> list[DueRoll]:
+        """Those of today on which nothing later depends, the latest first."""
+        made = {(m.roll.roller, m.roll.skill): m.roll for m in self.book.state.made.values()}
+        end = self.book.mark.events
+        latest = self.book.events.stretches(range(max(0, end - RECENT_EVENTS), end), backward=True)
+        order = [
+            (e.character, e.skill)
+            for stretch in latest
+            for e in reversed(stretch.records)
+            if e.outcome or e.dice
+        ]
+        return [made[key] for key in sorted(made, key=lambda key: order.index(key) if key in order else end)]
 
     def training(self, training: Training) -> TrainingView:
         lesson = self.campaign.schedule[training.id].lesson
@@ -65,13 +79,8 @@ class View:
             roll = next(self.roll(due) for due in self.book.state.waiting if training.id in due.trainings)
         elif state == "active" and (coming := next_roll(lesson)):
             roll = self.roll(replace(coming.roll, trainings=(training.id,), day=self.day + coming.in_days))
-        countdown = method.days_to_interruption(lesson) if state in ("waiting", "stalled") else None
-        if countdown:
-            reason = f"Loses all progress in {count(countdown, 'day')}. {reason}"
         level = lesson.system.level_in_play(lesson)
-        return TrainingView(
-            lesson, state, reason, level, method.goal(lesson), method.progress(lesson), roll, countdown
-        )
+        return TrainingView(lesson, state, reason, level, method.goal(lesson), method.progress(lesson), roll)
 
     def roll(self, roll: DueRoll) -> RollView:
         """A roll that decides a training."""

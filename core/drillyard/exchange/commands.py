@@ -1,6 +1,7 @@
 """The verbs that read and write other programs' files. Their readers and writers load on first use."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TextIO
 
 from drillyard.campaign.commands.days import day_named
@@ -13,16 +14,22 @@ from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.values import NAME, YES_NO, Choice, Verbatim
 from drillyard.rules.wording import UNPRINTABLE
 
-FILES = name_param(
-    "FILE",
-    Verbatim("files"),
-    "GCS or GCA5 sheets, GCS skill libraries, CSV rosters or Simple Calendar files.",
-    "file",
+FILES = replace(
+    name_param(
+        "FILE", Verbatim("files"), "A GCS or GCA5 sheet, a GCS library, a CSV roster or a calendar.", "file"
+    ),
+    suffixes=(".gcs", ".gca5", ".skl", ".spl", ".csv", ".tsv", ".json"),
 )
 WHAT = name_param(
     "WHAT", Choice("report", "roster", "log", "ledger"), "A report is Markdown; the others are CSV."
 )
-FILE = name_param("FILE", Verbatim("a file"), "The file to write.", "file")
+FILE = name_param(
+    "FILE",
+    Verbatim("a file"),
+    "The file to write. If left out, report.md, or the name with .csv.",
+    "file",
+    required=False,
+)
 SINCE = Param("since", NAME, "The first day or date to include. Not for a roster.")
 OVERWRITE = Param("overwrite", YES_NO, "Replace the file if there is one.", "no")
 NPCS = Param("npcs", YES_NO, "Let the report include characters marked npc=yes.", "no")
@@ -64,7 +71,8 @@ def import_(draft: Draft, given: Given) -> None:
 def export(view: View, given: Given) -> Reply:
     from drillyard.exchange.writing import target_for, write_whole
 
-    what, name, overwrite = given[WHAT], _printable_name(given[FILE]), given[OVERWRITE]
+    what, overwrite = given[WHAT], given[OVERWRITE]
+    name = _printable_name(given.get(FILE) or f"{what}.{'md' if what == 'report' else 'csv'}")
     if what == "roster" and SINCE in given:
         raise Misunderstood("A roster is as it stands today, so it takes no since=.")
     if what != "report" and any(param in given and not given[param] for param in (NPCS, SECRETS)):

@@ -90,8 +90,9 @@ def _money(forecast: Forecast) -> str:
         return f"{cost}."
     if not purse.complete and purse.runs_out < IMPOSSIBLE:
         return f"{cost}. The sum for the purse stopped at its limit."
+    caveat = "; the other odds assume that it is paid" * (purse.runs_out >= IMPOSSIBLE)
     chance = "at least " * (not purse.complete) + percent(purse.runs_out)
-    return f"{cost}. Chance that the purse runs out first: {chance}."
+    return f"{cost}. Chance that the purse runs out first: {chance}{caveat}."
 
 
 def _level_word(level: Level | None) -> str:

@@ -14,7 +14,7 @@ from drillyard.campaign.thrower import WouldRoll
 from drillyard.campaign.view import View
 from drillyard.play.desk import try_out
 from drillyard.play.permissions import GM_KEYS
-from drillyard.rules.errors import Refusal
+from drillyard.rules.errors import Misunderstood, Refusal
 from drillyard.rules.params import Given, Param
 from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.wording import fold
@@ -144,7 +144,8 @@ class Form:
         fields, given = self._shape(texts)
         trial = self._try(given)
         unfinished = any(each.required and each not in given and not each.default for each in fields)
-        if not isinstance(trial, Refusal) or unfinished:
+        unchanged = isinstance(trial, Misunderstood) and not given.without([]).texts
+        if not isinstance(trial, Refusal) or unfinished or unchanged:
             return Verdict(choice)
         for other in fields:
             if other.source == "teacher" and other.key != field.key:

@@ -3,23 +3,17 @@
 from collections.abc import Iterator
 
 from drillyard.campaign import journal
-from drillyard.campaign.digest import digest
+from drillyard.campaign.digest import digest_title, summaries
 from drillyard.campaign.reply import Reply
 from drillyard.campaign.reports import event_data, event_line
-from drillyard.campaign.state import State
 from drillyard.campaign.view import View
-from drillyard.rules.wording import count
-
-
-def digest_title(view: View, since: State) -> str:
-    return f"{count(view.day - since.day, 'day')}, to {view.campaign.when(view.day)}"
 
 
 def in_words(view: View, reply: Reply) -> Iterator[str]:
     yield from (event_line(view, event) for event in journal.events(view, reply.events))
     if reply.since and view.day - reply.since.day > 1:
         yield f"{digest_title(view, reply.since)}:"
-        yield from (f"  {name}: {text}" for name, text in digest(view, reply.since))
+        yield from (f"  {name}: {text}" for name, text in summaries(view, reply.since))
     elif reply.since and not reply.events and not reply.lines:
         yield f"Day {view.day}  Nothing to report."
     yield from reply.lines

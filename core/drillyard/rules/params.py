@@ -24,6 +24,7 @@ class Param(Generic[T]):
     required: bool = False
     source: Source | None = None
     positional: bool = False
+    suffixes: tuple[str, ...] = ()  # Of the files worth offering.
 
     @cached_property
     def key(self) -> str:

@@ -25,6 +25,7 @@ class System(ABC):
     name: str
     title: str
     traits: tuple[Param[Any], ...] = ()  # Keys of `add` and `set`, named for fields of a character.
+    open_attributes = False  # Whether the GM makes up the attributes.
     definition_keys: tuple[Param[Any], ...] = ()
     skill_keys: tuple[Param[Any], ...]
     play_rules: Mapping[str, PlayRule] = {}
@@ -53,7 +54,7 @@ class System(ABC):
         if definition := self.definition(world, name):
             return definition
         near = suggestion(name, (known.name for known in self.definitions(world)))
-        raise Refusal(f"{self.title} has no skill called {name}.{near} A new one needs define first.")
+        raise Refusal(f"{self.title} has no skill called {name}.{near} To make it up, give its attribute.")
 
     @abstractmethod
     def define(self, world: World, name: str, given: Given) -> Definition: ...

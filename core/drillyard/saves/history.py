@@ -19,7 +19,8 @@ T = TypeVar("T")
 
 TABLES: dict[type, str] = {Step: "steps", Event: "events", Entry: "entries", Part: "index"}
 FILE_NAME = re.compile(rf"({'|'.join(TABLES.values())})-[0-9a-f]{{24}}\.json")
-SEGMENTS_IN_MEMORY = 12
+# Steps carry patches, which can be a hundred times the size of other records.
+FILES_IN_MEMORY: dict[type, int] = {Step: 1, Event: 6, Entry: 3, Part: 16}
 
 
 def name_for(kind: type, content: bytes) -> str:
@@ -29,7 +30,9 @@ def name_for(kind: type, content: bytes) -> str:
 class History:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._cached: Callable[[Any, str], list[Any]] = lru_cache(SEGMENTS_IN_MEMORY)(self.read)
+        self._cached: dict[type, Callable[[Any, str], list[Any]]] = {
+            kind: lru_cache(files)(self.read) for kind, files in FILES_IN_MEMORY.items()
+        }
         self._unsynced = False
         self._fresh: list[Path] = []  # Made by the command in hand, so no head names them yet.
 
@@ -62,7 +65,7 @@ class History:
                 path.unlink()
 
     def fetch(self, kind: type[T], name: str) -> Sequence[T]:
-        return self._cached(kind, name)
+        return self._cached[kind](kind, name)
 
     def read(self, kind: Any, name: str) -> list[Any]:
         try:

@@ -83,7 +83,7 @@ def banner(seat: Seat, run: Run | None, width: int) -> Iterator[Line]:
         yield from _waiting(what, len(rolls), "r Roll", width)
     if run and run.goal_day > view.day and not is_held_up(view) and not seat.progress:
         left = f"{count(run.goal_day - view.day, 'day')} left, to {view.campaign.when(run.goal_day)}"
-        yield from _waiting(left, 1, "C Continue  Esc Drop", width)
+        yield from _waiting(left, 1, "C Continue", width)
     if proposals := view.proposals():
         keys = "y Approve  Y Decline" if seat.actor.is_gm else "Y Withdraw"
         yield from _waiting(f"{proposals[0].by} proposes: {proposals[0].line}", len(proposals), keys, width)

@@ -10,7 +10,7 @@ from drillyard.play.permissions import may_use
 GENERAL_KEYS = (
     ("1-6", "Change screen"),
     ("↑↓ j k", "Move"),
-    ("Enter", "Edit the row"),
+    ("Enter", "Same as e"),
     ("/", "Filter"),
     (":", "Type a command"),
     ("C", "Continue a run"),

@@ -33,6 +33,10 @@ def fit(text: str, width: int) -> str:
     size = cell_len(text)
     if size <= width:
         return text + " " * (width - size)
+    if text.endswith(")") and width > 8 and (ending := text[-(width // 2) :]).isascii() and " (" in text:
+        return (
+            f"{set_cell_size(text, width - len(ending) - 1)}…{ending}"  # A specialization tells skills apart.
+        )
     return set_cell_size(text, width - 1) + "…" if width > 0 else ""
 
 
@@ -79,6 +83,14 @@ def sized(line: Line, width: int) -> Line:
 def block(lines: Sequence[Line], height: int) -> list[Line]:
     """Exactly `height` lines."""
     return [*lines[: max(0, height)], *[BLANK] * (height - len(lines))]
+
+
+def clipped(lines: Sequence[Line], height: int, width: int) -> list[Line]:
+    """Exactly `height` lines, the last of which shows whether more was cut."""
+    kept = block(lines, height)
+    if len(lines) > height > 0:
+        kept[-1] = [*sized(kept[-1], min(width - 2, width_of(kept[-1]))), (" …", DIM)]
+    return kept
 
 
 def beside(left: Sequence[Line], width: int, right: Sequence[Line]) -> list[Line]:

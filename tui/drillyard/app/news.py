@@ -7,21 +7,21 @@ from dataclasses import dataclass, field
 
 from rich.style import Style
 
-from drillyard.app.ink import BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Line, block, paragraph, rule
+from drillyard.app.ink import BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Line, block, clipped, paragraph, rule
 from drillyard.campaign import journal
-from drillyard.campaign.digest import digest
+from drillyard.campaign.digest import digest_title, summaries
 from drillyard.campaign.records import Event
 from drillyard.campaign.reply import Reply
 from drillyard.campaign.state import State
 from drillyard.campaign.tape import MissingHistory
 from drillyard.campaign.view import View
 from drillyard.play.game import Change
-from drillyard.play.news import digest_title
 from drillyard.play.steps import describe
 from drillyard.rules.wording import fold
 
 MOST_EVENTS = 200
 ITEMS_KEPT = 12
+REFUSED = "Refused"
 
 Said = tuple[str, Style]
 
@@ -37,7 +37,7 @@ def telling(view: View, events: Iterable[Event], *, dated: bool) -> list[Said]:
 
 
 def summary(view: View, since: State) -> list[Said]:
-    return [(f"{name}: {text}", BOLD) for name, text in digest(view, since)]
+    return [(f"{name}: {text}", BOLD) for name, text in summaries(view, since)]
 
 
 def _what_was_undone(view: View, change: Change) -> str:
@@ -53,6 +53,7 @@ class Item:
     title: str
     said: list[Said] = field(default_factory=list)
     reply: Reply | None = None
+    lasting: list[str] = field(default_factory=list)  # What stays true, and is shown beneath later news.
     quiet: bool = False  # Not worth keeping once there is other news.
 
     def lines(self, width: int, most: int) -> list[Line]:
@@ -66,8 +67,7 @@ class Item:
 
     def recalled(self, width: int, most: int) -> list[Line]:
         """As it shows beneath later news."""
-        said = [(f"{self.title}: {text}", DIM) for text, _ in self.said[:most]]
-        return Item("", said).lines(width, most)
+        return Item("", [(text, DIM) for text in self.lasting[:most]]).lines(width, most)
 
 
 class News:
@@ -78,16 +78,24 @@ class News:
     def add(self, item: Item) -> None:
         if self.items and self.items[-1].quiet:
             self.items.pop()
+        if self.items:
+            self.items[-1].reply = None  # It holds on to an old state.
         self.items.append(item)
         self.fresh = True
 
+    def turn_away(self) -> None:
+        """The user has gone on to something else."""
+        if self.items and self.items[-1].title == REFUSED:
+            self.items.pop()
+        self.fresh = False
+
     def refuse(self, message: str) -> None:
-        self.add(Item("Refused", [(message, BAD)], quiet=True))
+        self.add(Item(REFUSED, [(message, BAD)], quiet=True))
 
     def witness(self, view: View, change: Change) -> None:
         """Tell of a change, whoever made it."""
         before, after, reply = change.before.mark, change.after.mark, change.reply
-        item = Item(f"Day {view.day}", reply=reply)
+        item, events = Item(f"Day {view.day}", reply=reply), []
         if after.steps < before.steps:
             self.items.clear()
             item.said = [
@@ -95,7 +103,8 @@ class News:
             ]
         elif reply and reply.since and view.day - reply.since.day > 1:
             item.title, item.said = digest_title(view, reply.since), summary(view, reply.since)
-            item.said += telling(view, reversed(journal.latest(view, reply.events, MOST_EVENTS)), dated=True)
+            events = journal.latest(view, reply.events, MOST_EVENTS)
+            item.said += telling(view, reversed(events), dated=True)
         else:
             places = reply.events if reply else range(before.events, after.events)
             events = journal.latest(view, places, MOST_EVENTS) + (reply.asides if reply else [])
@@ -111,6 +120,7 @@ class News:
                 if each not in change.after.proposals
             )
             item.said[:0] = [(f"The GM answered: {each.line}", NOTICE) for each in answered]
+        item.lasting = [text for text, _ in telling(view, events[: -ITEMS_KEPT - 1 : -1], dated=True)]
         if item.said:
             self.add(item)
 
@@ -140,4 +150,4 @@ class News:
         for older in reversed(list(self.items)[:-1]):
             if len(lines) < room:
                 lines += older.recalled(width, room - len(lines))
-        return block([rule(width, title), *lines], room + 1)
+        return clipped([rule(width, title), *lines], room + 1, width)

@@ -1,8 +1,10 @@
 """The first screen: open a campaign, make a new one, or try the demo."""
 
+import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 
 from rich.style import Style
 
@@ -23,13 +25,13 @@ from drillyard.saves.storage import NewerSave
 
 CAMPAIGN = name_param("NAME", NAME, "What the campaign is called.")
 NEW = replace(founding.new, names=(CAMPAIGN,))
-ACTIONS = (("New campaign…", ""), ("Demo", "A ship's company, with every method under way"))
+ACTIONS = (("New campaign…", ""), ("New demo", "A ship's company, with every method under way"))
 
 
 class Picker(Root):
     def __init__(self, stage: Stage, verbs: Mapping[str, Command], play: Callable[[Game], None]) -> None:
         self.stage, self.verbs, self.play = stage, verbs, play
-        self.folders = [folder for folder in campaigns() if folder.path.name != founding.DEMO_NAME]
+        self.folders = campaigns()
         self.table = Table()
         self.table.resize(len(self.folders) + len(ACTIONS))
         self.table.cursor = 0 if self.folders else 1
@@ -44,7 +46,7 @@ class Picker(Root):
         elif key == "n" or (key == "enter" and action == 0):
             self.stage.open(FormLayer(self.stage, None, Form(NEW, {}, None), self._create))
         elif key == "d" or (key == "enter" and action == 1):
-            self._open(founding.demo(locate(founding.DEMO_NAME), self.verbs))
+            self._open(founding.demo(_unused_demo_path(), self.verbs))
         elif key == "enter":
             self._open(Game.open(self.folders[self.table.cursor].path, self.verbs))
         elif key == "r" and damaged:
@@ -90,6 +92,12 @@ class Picker(Root):
         return key_hints(
             [*repair, ("Enter", "Open"), ("↑↓", "Choose"), ("n", "New"), ("d", "Demo"), ("q", "Quit")], width
         )
+
+
+def _unused_demo_path() -> Path:
+    """A demo that has been played is listed like any campaign, so this one starts afresh."""
+    names = (f"{founding.DEMO_NAME}{f'-{number}' * (number > 1)}" for number in itertools.count(1))
+    return next(path for path in map(locate, names) if not path.exists())
 
 
 def _summary(folder: Folder) -> tuple[str, str]:

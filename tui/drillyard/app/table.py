@@ -60,9 +60,9 @@ class Table:
         width: int,
         height: int,
         *,
-        focused: bool = True,
+        focused: bool | None = True,
     ) -> list[Line]:
-        """`row` gives the lines of one row, each with its style."""
+        """`row` gives the lines of one row, each with its style. With `focused` None, no cursor shows."""
         if not self.length or height < 1:
             return block([], height)
         top = max(0, self.cursor - height + 1, min(self.top, self.cursor))
@@ -85,7 +85,7 @@ class Table:
         lines: list[Line] = []
         for index in range(first, last + 1):
             for number, (text, style) in enumerate(rows[index]):
-                if index != self.cursor or number:
+                if index != self.cursor or number or focused is None:
                     lines.append([(f" {text}", style)])
                 else:
                     lines.append(

@@ -13,7 +13,7 @@ from drillyard.campaign.day import logging_stalls
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.hours import FREE_HOURS
 from drillyard.campaign.keeping import end_training
-from drillyard.campaign.language import Hotkey, command
+from drillyard.campaign.language import Hotkey, command, split_line
 from drillyard.rules.errors import Misunderstood, Refusal
 from drillyard.rules.model import Character
 from drillyard.rules.params import Given, Param, name_param
@@ -29,21 +29,25 @@ MONEY = Param("money", OrNone(Amount(-MOST_MONEY, MOST_MONEY)), "The purse. With
 POINTS = Param("points", Amount(-10_000, 10_000), "Unspent character points.")
 STATUS = Param("status", Choice(*FREE_HOURS), "What fills his days, and so how many hours are free.")
 LASTS = Param("for", OrNone(DAYS, "ever"), "Days after which the status ends by itself.", "ever")
+DICE = Param(
+    "dice",
+    Choice("auto", "player", "table"),
+    "auto: the app rolls. table: days wait for his real dice. player: they wait for him to press a key.",
+)
+MORE_ATTRIBUTES = Param("attributes", TEXT, "Any that you like, such as Strength=Great Wits=Good.")
 PLAIN_FIELDS: tuple[Param[Any], ...] = (
-    Param("player", NAME, "Who plays him. Remote players see only characters that have a player."),
+    DICE,
     Param(
-        "dice",
-        Choice("auto", "player", "table"),
-        "auto: the app rolls. player or table: days wait for his roll.",
+        "wounded", YES_NO, "Wounded or sick, until you clear it. That stalls some training, mostly physical."
     ),
-    Param("wounded", YES_NO, "Wounded or sick."),
+    Param("player", NAME, "Who plays him. Remote players see only characters that have a player."),
     Param("wage", PRICE, "Earned each day with the status job."),
     Param("upkeep", PRICE, "Spent each day."),
     Param("npc", YES_NO, "Left out of all, and of reports."),
     Param("background", TEXT, "A description of his background."),
 )
 TRAITS = tuple({param.name: param for system in SYSTEMS.values() for param in system.traits}.values())
-FIELDS: tuple[Param[Any], ...] = (MONEY, POINTS, STATUS, LASTS, *PLAIN_FIELDS)
+FIELDS: tuple[Param[Any], ...] = (DICE, MONEY, POINTS, STATUS, LASTS, *PLAIN_FIELDS[1:])
 
 
 def reserved_names() -> set[str]:
@@ -89,6 +93,13 @@ def apply_fields(draft: Draft, character: Character, given: Given, what: str) ->
     """Set whichever fields and attributes are given, and say what they now are."""
     system = SYSTEMS[character.system]
     attributes = system.attribute_keys(draft.world, character)
+    if MORE_ATTRIBUTES in given and system.open_attributes:
+        words = split_line(given[MORE_ATTRIBUTES].replace(",", " "))
+        if not all(word.key for word in words):
+            raise Misunderstood("attributes: write each as a name and a level, such as Strength=Great.")
+        given = Given(
+            {**given.without([MORE_ATTRIBUTES]).texts, **{fold(k or ""): text for k, text in words}}
+        )
     for key, text in given.without([*FIELDS, *TRAITS, RENAME, SYSTEM, *attributes]).texts.items():
         if made_up := system.new_attribute(draft.world, key, text):
             attributes.append(made_up)
@@ -104,7 +115,11 @@ def apply_fields(draft: Draft, character: Character, given: Given, what: str) ->
         ledger.set_purse(draft, character.id, given[MONEY], what)
     if POINTS in given:
         ledger.move(draft, character.id, "points", given[POINTS] - character.points, what)
-    said = (f"{p.name} {p.kind.show(values[p.name]) or 'none'}" for p in params if p in given)
+    said = (
+        f"{p.name} {p.kind.show(values[p.name]) or 'none'}{' days' * bool(p is LASTS and values[p.name])}"
+        for p in params
+        if p in given
+    )
     return ", ".join(said).rstrip(".")
 
 
@@ -120,9 +135,14 @@ def _status_changes(draft: Draft, character: Character, given: Given) -> dict[st
     return {"status": status, "status_ends": draft.state.day + days, "status_after": after}
 
 
+def _form_fields(campaign: Campaign, character: Character) -> list[Param[Any]]:
+    """A form has no other way to name an attribute that nobody has yet."""
+    return [*[MORE_ATTRIBUTES] * SYSTEMS[character.system].open_attributes, *fields_of(campaign, character)]
+
+
 def _add_keys(campaign: Campaign, given: Given) -> Iterator[Param[Any]]:
     yield SYSTEM.at(campaign.state.system)
-    yield from fields_of(campaign, Character("", "", given.get(SYSTEM) or campaign.state.system))
+    yield from _form_fields(campaign, Character("", "", given.get(SYSTEM) or campaign.state.system))
 
 
 @command(
@@ -148,7 +168,7 @@ def add(draft: Draft, given: Given) -> None:
 def _set_keys(campaign: Campaign, given: Given) -> list[Param[Any]]:
     first, *others = party(campaign, given)
     if not others:
-        return [*fields_of(campaign, first), RENAME.at(first.name)]
+        return [*_form_fields(campaign, first), RENAME.at(first.name)]
     # A value that the party does not share is shown as blank, so that choosing any sets it for all.
     values = {(p.name, p.default) for p in fields_of(campaign, first)}
     values = values.intersection(*({(p.name, p.default) for p in fields_of(campaign, c)} for c in others))

@@ -34,7 +34,12 @@ class Stops(Kind[frozenset[str]]):
 
 SPAN = name_param("SPAN", NAME, "Days (12), weeks (6w), or next: until something happens.", required=False)
 TO = Param("to", NAME, "Instead, the day or date to advance to.")
-STOP = Param("stop", Stops(), "What ends the run early: level, critical, stall, end, interruption.", "none")
+STOP = Param(
+    "stop",
+    Stops(),
+    "What ends the run early: none, all, or some of level, critical, stall, end, interruption.",
+    "none",
+)
 PENDING = Param(
     "pending",
     Choice("stop", "roll", "leave"),
@@ -71,7 +76,7 @@ def days_in(text: str) -> int:
     keys=(TO, STOP, PENDING, ROLLS),
     hotkeys=(
         Hotkey("d", "", "Day", at_once=True),
-        Hotkey("D", "", "Days…", preset={STOP.key: "level,stall,interruption"}),
+        Hotkey("D", "", "Days…", preset={STOP.key: "stall,interruption"}),
     ),
     previews=False,
 )

@@ -83,7 +83,7 @@ def _made_rolls(draft: Draft, learner: Learner) -> dict[str, MadeRoll]:
             return {each: today[each] for each in decided}
     raise Refusal(
         f"{student.name} has no roll in {learner.skill.name} that can still be replaced: only one "
-        "made today, on which nothing later depends. Undo back to it instead."
+        "made today, on which nothing later depends. Undo back to it from the history."
     )
 
 

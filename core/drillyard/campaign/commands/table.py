@@ -20,7 +20,7 @@ from drillyard.rules.wording import fold, listing
 TOTAL = name_param(
     "TOTAL",
     Words(120, choices=("later",)),
-    "The total, or each face. Empty: the app rolls. later: days go on without it.",
+    "The total, or each face (3 5 1, or ++0-). Empty: the app rolls. later: days go on without it.",
     required=False,
 )
 DICE = name_param("DICE", NAME, "Such as 3d6+1, 1d-2, 4dF or d100.")

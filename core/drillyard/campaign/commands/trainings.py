@@ -18,7 +18,7 @@ from drillyard.campaign.commands.common import (
     training_named,
 )
 from drillyard.campaign.commands.skills import DEFINITION_KEYS, define_in_passing, keys_to_define
-from drillyard.campaign.day import VEILED_REASON
+from drillyard.campaign.day import why_not_running
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.enrolment import METHOD, OPTIONS, SHARED, UNTIL
 from drillyard.campaign.keeping import end_training, keep_and_log
@@ -89,10 +89,10 @@ def _tell_states(draft: Draft, trainings: list[str]) -> None:
     students = [state.trainings[key].student for key in trainings]
     schedule = plan_day(draft.world, state, entangled(state, *students))
     held_up = [schedule[key] for key in trainings if schedule[key].obstacle]
-    for lesson, how, obstacle, *_ in held_up[:MOST_STATES_TOLD]:
+    for slot in held_up[:MOST_STATES_TOLD]:
+        lesson, how, obstacle, *_ = slot
         assert obstacle
-        reason = obstacle.text if draft.sees(obstacle.reveals) else VEILED_REASON
-        draft.tell(f"{lesson.student.name}, {lesson.skill.name} is {how}. {reason}")
+        draft.tell(f"{lesson.student.name}, {lesson.skill.name} is {how}. {why_not_running(draft, slot)}")
         ahead = state.trainings.get(obstacle.behind or "")
         if ahead and ahead.student == lesson.training.teacher and draft.actor.is_gm:
             draft.reply.offers = [FIRST]

@@ -20,6 +20,7 @@ TASK_POINTS = Param("task_points", Whole(0, 10_000), "Task points toward the nex
 
 class Fudge(System):
     name, title = "fudge", "Fudge"
+    open_attributes = True
     definition_keys = (ATTRIBUTE, PHYSICAL)
     skill_keys = (SKILL_LEVEL, TASK_POINTS)
 

@@ -163,7 +163,8 @@ class QuickLearning(Method):
         return Progress(lesson.training.served, self._period(lesson), "days")
 
     def remarks(self, lesson: Lesson) -> list[str]:
-        if self.is_taught(lesson):
-            return []
         why = f"{lesson.teacher.name} has no more to teach" if lesson.teacher else "No teacher"
-        return [f"{why}, so days count half."]
+        remarks = [] if self.is_taught(lesson) else [f"{why}, so days count half."]
+        if (price := standing(lesson).price) > lesson.student.points:
+            remarks.append(f"The first level costs {count(price, 'point')}, which will be owed.")
+        return remarks

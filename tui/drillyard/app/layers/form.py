@@ -5,34 +5,16 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from drillyard.app.editor import Editor, is_text
-from drillyard.app.ink import (
-    BAD,
-    BOLD,
-    CHOSEN,
-    DIM,
-    FIELD,
-    PLAIN,
-    Line,
-    block,
-    fit,
-    key_hints,
-    paragraph,
-    rule,
-    sized,
-)
+from drillyard.app.ink import BAD, CHOSEN, FIELD, Line, key_hints, paragraph
+from drillyard.app.layers.form_sheet import FormSheet
 from drillyard.app.layers.preview import Preview
 from drillyard.app.seat import Seat
 from drillyard.app.stage import Layer, Stage
 from drillyard.campaign import language
 from drillyard.play.desk import try_out
-from drillyard.play.forms import MOST_JUDGED, Form, Verdict
+from drillyard.play.forms import MOST_JUDGED, Form
 from drillyard.rules.params import Param
 from drillyard.rules.wording import fold
-
-NOTES_HEIGHT = 10  # Beneath the fields: the choices, the help, and the preview.
-SHORT_NOTES_HEIGHT = 7
-ROWS_IN_ONE_COLUMN = 6
-LEAST_BENEATH = 7  # With less room than this for the screen beneath, the form takes it all.
 
 
 class FormLayer(Layer):
@@ -62,8 +44,12 @@ class FormLayer(Layer):
         self.focus = key
         self.typing = False  # Until the first key, the value stands selected, and typing replaces it.
         self.typed = ""  # What narrows the choices.
-        self.completing = True
-        self.editor.reset(self.form.text(self.field) if self.field else "")
+        self.editor.reset(text := self.form.text(self.field) if self.field else "")
+        if self._is_folder(text):
+            self.typing, self.typed = True, text
+
+    def _is_folder(self, text: str) -> bool:
+        return bool(self.field and self.field.source == "file" and text.endswith("/"))
 
     def refresh(self) -> None:
         self.form.refresh(self.seat.view if self.seat else None)
@@ -78,10 +64,12 @@ class FormLayer(Layer):
         self.error, field = "", self.field
         if key == "escape":
             self.stage.dismiss(self)
-        elif field and key in ("enter", "tab") and self.typing and self.form.text(field).endswith("/"):
+        elif field and key in ("enter", "tab") and self._is_folder(self.form.text(field)):
             self._type(field, "end", accept=True)
         elif key == "enter":
             await self._finish()
+        elif field and key in ("down", "up") and field.source == "file" and not self.form.fields[1:]:
+            self._cycle(field, 1 if key == "down" else -1)
         elif field and key in ("tab", "down", "shift+tab", "up"):
             keys = [each.key for each in self.form.fields]
             self._go_to(keys[(keys.index(field.key) + (1 if key in ("tab", "down") else -1)) % len(keys)])
@@ -103,7 +91,7 @@ class FormLayer(Layer):
             if not verdict.refusal:
                 self.form.enter(field, verdict.choice, verdict.needs)
                 self.editor.reset(verdict.choice)
-                self.typing = verdict.choice.endswith("/")
+                self.typing = field.source == "file"
                 return
 
     def _type(self, field: Param[Any], key: str, *, accept: bool = False) -> None:
@@ -111,9 +99,9 @@ class FormLayer(Layer):
             self.editor.reset(self.form.text(field) if accept else "")
         if not self.editor.edit(key):
             return
-        self.typing, self.typed, self.completing = True, self.editor.text, is_text(key)
+        self.typing, self.typed = True, self.editor.text
         text, needs = self.editor.text, {}
-        if self.completing and self.editor.cursor == len(text):
+        if is_text(key) and self.editor.cursor == len(text) and not self._is_folder(text):
             nearest = next(iter(self.form.choices(field, text)), "")
             if text.strip() and fold(nearest).startswith(fold(text)):
                 text, needs = nearest, dict(self.form.judge(field, nearest).needs)
@@ -122,7 +110,7 @@ class FormLayer(Layer):
     async def _finish(self) -> None:
         form = self.form
         if missing := next(form.missing(), None):
-            self.error = f"{missing.name.capitalize()} is needed." * (missing is self.field)
+            self.error = f"{missing.name.capitalize()} is needed."
             self._go_to(missing.key)
         elif warning := form.overtaken():
             self.error = warning
@@ -139,73 +127,11 @@ class FormLayer(Layer):
         return command.works_on == "draft" and any(param.source == "file" for param in command.names)
 
     def draw(self, width: int, height: int) -> list[Line]:
-        fields, command = self.form.fields, self.form.command
-        roomy = command.tailor or self._reads_files
-        notes = min(max(NOTES_HEIGHT, height // 3) if roomy else SHORT_NOTES_HEIGHT, height - 3)
-        columns = 1 if len(fields) <= ROWS_IN_ONE_COLUMN else 2 if width < 120 else 3
-        rows = min(
-            height - 1 - notes, max(-(-len(fields) // columns), ROWS_IN_ONE_COLUMN * bool(command.tailor))
-        )
-        if height - 1 - rows - notes < LEAST_BENEATH:
-            notes = height - 1 - rows
-        index = fields.index(self.field) if self.field else 0
-        first = max(0, index // max(1, rows) - columns + 1) * rows
-        label = min(26, max((len(field.name) for field in fields), default=0) + 3)
-        lines: list[Line] = [rule(width, f"{command.verb.capitalize()}: {command.help}")]
-        for row in range(rows):
-            shown = fields[first + row :: rows][:columns]
-            lines.append([span for each in shown for span in self._draw_field(each, label, width // columns)])
-        return lines + block(self._draw_notes(width, notes), notes)
-
-    def _draw_field(self, field: Param[Any], label: int, width: int) -> Line:
-        name, text = field.name.capitalize() if field.positional else field.name, self.form.text(field)
-        if field is not self.field:
-            style = BOLD if field in self.form.given else PLAIN
-            return [
-                (fit(f"  {name}", label), DIM),
-                (" ", PLAIN),
-                (fit(text or "·", width - label - 1), style),
-            ]
-        ghost = text[len(self.editor.text) :]
-        value = self.editor.draw(width - label - 2, ghost, FIELD) if self.typing else [(text or " ", CHOSEN)]
-        return sized([(fit(f" ▶{name}", label), BOLD), (" ", PLAIN), *value], width)
-
-    def _draw_notes(self, width: int, height: int) -> list[Line]:
-        field = self.field
+        sheet, text = FormSheet(self.form, self.field, self.typed, width), self.editor.text
+        ghost = self.form.text(self.field)[len(text) :] if self.field else ""
+        value = self.editor.draw(sheet.value_width, ghost, FIELD) if self.typing else [(text or " ", CHOSEN)]
         outcome = paragraph(self.error, width, BAD) if self.error else self.preview.lines(self.form, width)
-        if not field:
-            return [rule(width), *outcome]
-        verdicts, brief = self._verdicts(field), rule(width, self.form.skill_in_brief(), PLAIN)
-        about = paragraph(
-            field.help
-            if verdicts or not field.kind.hint[0].isdigit()
-            else f"{field.help} {field.kind.hint}.",
-            width,
-            DIM,
-        )
-        refused = [
-            [(fit(f" ✗ {each.choice}: {each.refusal}", width), DIM)] for each in verdicts if each.refusal
-        ]
-        room = max(2, height - 2 - max(2, min(len(outcome), height // 2)))
-        about = about[: max(1, room - len(refused), min(2, room - 1))]
-        return [self._draw_choices(field, verdicts), *block([*about, *refused], room), brief, *outcome]
-
-    def _verdicts(self, field: Param[Any]) -> list[Verdict]:
-        choices = self.form.choices(field, self.typed)
-        folded, present = [fold(choice) for choice in choices], fold(self.form.text(field))
-        first = max(0, folded.index(present) - 3) if present in folded and len(" ".join(choices)) > 50 else 0
-        return [self.form.judge(field, choice) for choice in choices[first : first + MOST_JUDGED]]
-
-    def _draw_choices(self, field: Param[Any], verdicts: list[Verdict]) -> Line:
-        present, spans = fold(self.form.text(field)), [(" ←→", DIM)] * bool(verdicts)
-        for choice in (verdict.choice for verdict in verdicts if not verdict.refusal):
-            shown = (
-                choice.rstrip("/").rpartition("/")[2] + "/" * choice.endswith("/")
-                if field.source == "file"
-                else choice
-            )
-            spans.append((f" [{shown}]", BOLD) if fold(choice) == present else (f"  {shown} ", PLAIN))
-        return spans
+        return sheet.draw(value, outcome, height)
 
     def footer(self, width: int) -> Line:
         proposes = self.seat and not self.seat.actor.is_gm and self.form.command.access == "proposal"

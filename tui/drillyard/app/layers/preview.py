@@ -56,4 +56,6 @@ class Preview:
         training = max(changed, key=lambda each: each.id not in before, default=None)
         if self.seat and training and (forecast := self.seat.forecast(draft, training, self._forecasts)):
             yield " ".join(sentences(draft, forecast)), PLAIN
+        if training:
+            yield from ((remark, PLAIN) for remark in view.remarks(draft.lesson(training)))
         yield from told + events[1:]

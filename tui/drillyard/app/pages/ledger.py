@@ -89,5 +89,5 @@ class LedgerPage(PeoplePage):
             *self.table.draw(totals, width, rows, focused=not self.inside),
             rule(width, f"{self.selected.name}  {self.table.position()}".strip()),
             heading(ENTRIES, entry_sizes),
-            *window.table.draw(entry, width, height - rows - 3, focused=self.inside),
+            *window.table.draw(entry, width, height - rows - 3, focused=self.inside or None),
         ]

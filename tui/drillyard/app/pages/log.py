@@ -94,8 +94,8 @@ class LogPage(Page):
             Column("Who", 8, 20),
             Column("Skill", 11, 24),
         ]
-        columns[1:1] = [Column("Date", 11, 22)] * dated
-        columns.append(Column("What happened", 36 if dated else 50, 220))
+        columns[1:1] = [Column("Date", 15, 22)] * dated
+        columns.append(Column("What happened", 32 if dated else 50, 220))
         sizes = widths(columns, width)
         sizes[-1] = width - len(sizes) - sum(sizes[:-1])
 

@@ -36,6 +36,11 @@ class Page(ABC):
     def scope(self) -> str:
         return self.scopes[0]
 
+    @property
+    def moves(self) -> tuple[tuple[str, str], ...]:
+        """Those of its own keys that the footer offers now."""
+        return self.own_keys
+
     @abstractmethod
     def refresh(self) -> None:
         """Take the rows from the seat's present view."""

@@ -12,7 +12,7 @@ from drillyard.app.ink import (
     Line,
     bar,
     beside,
-    block,
+    clipped,
     fit,
     histogram,
     paragraphs,
@@ -185,5 +185,5 @@ class QueuePage(Page):
         )
         drawn = chart_lines(self._forecast(training), chart_width, height - 1)
         left = width - chart_width - 1 if drawn else width
-        text = block(paragraphs(self._details(training), left), height - 1)
+        text = clipped(paragraphs(self._details(training), left), height - 1, left)
         return [rule(width, title), *(beside(text, left, drawn) if drawn else text)]

@@ -15,14 +15,14 @@ from drillyard.rules.learner import Learner
 from drillyard.rules.model import Character
 from drillyard.rules.wording import fold
 
-PEOPLE = (Column(" Name", 13, 28), Column("Status", 9))
+PEOPLE = (Column(" Name", 12, 28), Column("Status", 10))
 SKILLS = (Column("Skill", 17, 30), Column("Level", 9), Column("Notes", 25, 70))
 SKILL_ROWS = 5  # The sheet's heading gives way before fewer than these are shown.
 
 
 class RosterPage(PeoplePage):
     title, scopes = "Roster", ("roster", "sheet")
-    own_keys = (("Tab", "Skills"), ("Space", "Mark"), ("*", "Mark all"))
+    own_keys = (("Tab", "Skills"), ("Space", "Mark"), ("*", "Mark all but NPCs"))
 
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)
@@ -32,6 +32,10 @@ class RosterPage(PeoplePage):
     @property
     def scope(self) -> str:
         return self.scopes[self.inside]
+
+    @property
+    def moves(self) -> tuple[tuple[str, str], ...]:
+        return (("Tab", "Back"),) if self.inside else self.own_keys
 
     def _sheet(self) -> list[Learner]:
         sheet = self.seat.view.sheet(self.selected) if self.selected else []
@@ -87,9 +91,7 @@ class RosterPage(PeoplePage):
         def row(index: int) -> list[tuple[str, Style]]:
             character = self.people[index]
             name = f"{'✓' if character.id in self.marked else ' '}{character.name}"
-            return plain(
-                cells([name, "wounded" if character.wounded else character.status], sizes), character.npc
-            )
+            return plain(cells([name, character.status + "!" * character.wounded], sizes), character.npc)
 
         people = [heading(PEOPLE, sizes), *self.table.draw(row, left, height - 1, focused=not self.inside)]
         return beside(people, left, self._draw_sheet(self.selected, width - left - 1, height))
@@ -117,4 +119,4 @@ class RosterPage(PeoplePage):
             level = level_text(learner.system.level_in_play(learner))
             return plain(cells([learner.skill.name, level, "; ".join(notes)], sizes))
 
-        return lines + self.skills.draw(row, width, height - len(lines), focused=self.inside)
+        return lines + self.skills.draw(row, width, height - len(lines), focused=self.inside or None)
