@@ -117,7 +117,7 @@ def key_hints(hints: Iterable[tuple[str, str]], width: int, last: Sequence[tuple
 
 def bar(share: float, width: int) -> str:
     filled = min(width, max(int(share * width), share > 0))
-    return "█" * filled + "░" * (width - filled)
+    return "■" * filled + "·" * (width - filled)
 
 
 def histogram(values: Sequence[float], height: int) -> list[str]:
