@@ -44,7 +44,7 @@ def keys(path):
         timed["page down, queue"], _ = in_turns(terminal, ["pagedown", "pageup"], 7)
         terminal.send("3")
         timed["start of the log"], timed["page down, log"], timed["end of the log"] = in_turns(
-            terminal, ["home", "pagedown", "end"], 7
+            terminal, ["home", "pagedown", "end"], 25
         )
         timed["filter, first matches"] = after_typing(terminal, "/rolled ", "4")
         terminal.send("zzz")  # Nothing matches, so the whole log is searched.

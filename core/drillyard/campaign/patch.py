@@ -3,7 +3,7 @@
 A patch is a dict that mirrors the state. Each leaf is a pair, `[old, new]`, with null for "absent".
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import compress
 from operator import is_not
 from typing import Any
@@ -15,6 +15,7 @@ from drillyard.campaign.state import State
 
 Patch = dict[str, Any]
 OLD, NEW = 0, 1
+NESTED = (dict, msgspec.Struct)
 
 
 def difference(before: State, after: State) -> Patch:
@@ -22,15 +23,22 @@ def difference(before: State, after: State) -> Patch:
     return patch
 
 
-def _changes(old: Any, new: Any) -> Any:
-    if isinstance(old, msgspec.Struct) and type(old) is type(new):
-        fields = zip(old.__struct_fields__, astuple(old), astuple(new), strict=True)
-        return {name: _changes(a, b) for name, a, b in fields if a is not b and a != b}
-    if isinstance(old, dict):
-        touched = compress(new, map(is_not, new.values(), map(old.get, new)))  # Few, of a long roster.
-        changed = {key: _changes(a, b) for key in touched if (a := old.get(key)) != (b := new[key])}
-        return changed | {key: [old[key], None] for key in sorted(old.keys() - new.keys())}
-    return [old, new]
+def _changes(old: Any, new: Any) -> Patch:
+    """Of two structs of one type, or two dicts. Values that are the same object are never looked into."""
+    before: Sequence[Any]
+    after: Iterable[Any]
+    if type(old) is dict:
+        keys, before, after = new, [*map(old.get, new)], new.values()
+        patch: Patch = {key: [old[key], None] for key in sorted(old.keys() - new.keys())}
+    else:
+        keys, before, after, patch = old.__struct_fields__, astuple(old), astuple(new), {}
+    for key, a, b in compress(zip(keys, before, after, strict=False), map(is_not, before, after)):
+        if type(a) is type(b) and isinstance(a, NESTED):
+            if inner := _changes(a, b):
+                patch[key] = inner
+        elif a != b:
+            patch[key] = [a, b]
+    return patch
 
 
 def patched(state: State, patches: Iterable[Patch], side: int) -> State:

@@ -17,7 +17,7 @@ class Node:
 
     def __init__(self, place: Position | Ending) -> None:
         self.ending = place if isinstance(place, Ending) else None
-        self.position = None if isinstance(place, Ending) else place
+        self.position: Position | None = None if isinstance(place, Ending) else place
         self.days = 0
         self.money = Money()
         self.cost = 0.0
@@ -46,6 +46,7 @@ class Chain:
         assert node.position
         leg = leg_from(scene, node.position)
         edges = yield from self.edges(scene, leg)
+        node.position = None  # Its edges now say all that it did, in less room.
         if len(edges) == 1 and edges[0][0] is node and (lead := leg.lessons[scene.lead]):
             # No total changes anything, so it would go round for ever.
             node.edges = [(self.node(ending_of(lead, "stuck")), 1.0)]

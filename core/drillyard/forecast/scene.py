@@ -32,7 +32,7 @@ def progress_of(training: Training | None) -> Hashable:
     if training is None:
         return None
     days_done = training.days_done if training.days else 0  # They only count toward a limit.
-    return days_done, training.served, training.paid, frozenset(training.counts.items())
+    return days_done, training.served, training.paid, *sorted(training.counts.items())
 
 
 class Scene:

@@ -15,7 +15,7 @@ from drillyard.campaign.tape import Part, Shelf, Tape
 from drillyard.rules.model import Character, Definition, Training, Value
 from drillyard.saves.soundness import check_book, check_values
 from drillyard.saves.storage import FORMAT, read_bytes, reading
-from drillyard.saves.tables import checksum, render, tables_in
+from drillyard.saves.tables import checksum, encode_all, render, tables_in
 
 CHECKSUM = "checksum"
 
@@ -101,15 +101,11 @@ class HeadWriter:
         )  # fmt: skip
         earlier, self._encoded, tables = self._encoded, {}, {}
         for name, values in msgspec.structs.asdict(head).items():
-            pairs = [earlier.get(id(value)) or (value, _encode(value)) for value in values]
+            if fresh := [value for value in values if id(value) not in earlier]:
+                earlier.update(zip(map(id, fresh), zip(fresh, encode_all(fresh), strict=True), strict=True))
+            pairs = [earlier[id(value)] for value in values]
             self._encoded.update(zip(map(id, values), pairs, strict=True))
             tables[name] = [document for _, document in pairs]
         # Not last, so that deleting its lines by hand leaves no stray comma.
         promise = {"meta": tables["meta"], CHECKSUM: [b'{"crc32":%d}' % checksum(tables.values())]}
         return render(promise | tables)
-
-
-def _encode(value: Any) -> bytes:
-    document = msgspec.json.encode(value)
-    msgspec.json.decode(document, type=type(value))  # Never write what could not be read back.
-    return document

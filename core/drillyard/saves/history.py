@@ -13,7 +13,7 @@ import msgspec
 from drillyard.campaign.records import Entry, Event, Step
 from drillyard.campaign.tape import MissingHistory, Part
 from drillyard.saves.storage import FORMAT, SaveError, make_folder, put_file, read_bytes, reading, sync_folder
-from drillyard.saves.tables import render, tables_in
+from drillyard.saves.tables import encode_all, render, tables_in
 
 T = TypeVar("T")
 
@@ -37,10 +37,7 @@ class History:
         self._fresh: list[Path] = []  # Made by the command in hand, so no head names them yet.
 
     def seal(self, kind: type[T], records: Sequence[T]) -> str:
-        documents = [msgspec.json.encode(record) for record in records]
-        for document in documents:  # msgspec checks types only when it decodes.
-            msgspec.json.decode(document, type=kind)
-        content = render({"meta": [b'{"format":%d}' % FORMAT], TABLES[kind]: documents})
+        content = render({"meta": [b'{"format":%d}' % FORMAT], TABLES[kind]: encode_all(records)})
         make_folder(self.folder)
         path = self.folder / name_for(kind, content)
         if not path.exists():

@@ -1,6 +1,6 @@
 """TinyDB files, with one document a line."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 from zlib import crc32
@@ -52,3 +52,11 @@ def tables_in(content: bytes) -> Tables:
     if version != FORMAT:
         raise ValueError("it has no format version")
     return tables
+
+
+def encode_all(values: Sequence[Any]) -> list[bytes]:
+    """Documents for values of one type. They are read back first, since only decoding checks types."""
+    documents = list(map(msgspec.json.encode, values))
+    kind: Any = type(values[0])
+    msgspec.json.decode(b"[%b]" % b",".join(documents), type=list[kind])
+    return documents

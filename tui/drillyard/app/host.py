@@ -4,6 +4,8 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from importlib import import_module
 from itertools import islice
 from typing import Protocol
 
@@ -50,6 +52,12 @@ class Host:
         self._quiet_from = 0.0
         self._tasks = [asyncio.create_task(self._watch_disk()), asyncio.create_task(self._use_idle_time())]
         game.listeners.append(self._hear)
+        # The lock's library is slow to import. This keeps that out of the first frame and the first key.
+        self._loop.call_later(POLL_SECONDS, self._warm_up)
+
+    def _warm_up(self) -> None:
+        with suppress(RuntimeError):  # The host has closed already.
+            self._queue.submit(import_module, "filelock")
 
     def _hear(self, change: Change) -> None:
         self._loop.call_soon_threadsafe(self.tell_all, change)
