@@ -189,3 +189,13 @@ def test_a_date_without_a_year_stays_in_the_year_and_since_looks_back(table):
     assert table.status()["date"] == "3 April 1622"
     assert "Anchor up" in table.do('log since="29 March"')
     assert table.data('log since="30 March"') == []
+
+
+def test_the_digest_includes_someone_who_joined_since(table):
+    table.do("advance\nadd Cy\ntrain Cy Shield teacher=tutor\nadvance 2w")
+    assert "Cy: joined; Shield new → 9; spent $200." in table.do("digest")
+
+
+def test_the_digest_says_when_a_skill_has_lost_its_level(table):
+    table.do("add Cy\ntrain Cy Shield\nadvance\ndefine Shield attribute=DX difficulty=easy default=none")
+    assert "Cy: Shield 6 → no level." in table.do("digest")

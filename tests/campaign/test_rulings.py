@@ -179,3 +179,30 @@ def test_secrets_and_the_rulings_on_them_are_hidden_from_players(deck):
         mishap Ann Stealth She is followed
     """)
     assert (deck.data("log", PLAYER), len(deck.data("log kind=ruling"))) == (seen, 2)
+
+
+def test_replacing_a_roll_made_in_play_leaves_the_trainings_own_roll_waiting(deck):
+    deck.do("set Ann dice=table\nadvance 2\nuse Ann Shield rolls=12\nreroll Ann Shield 11")
+    assert deck.training("Ann", "Shield")["state"] == "pending"
+    deck.do("rolled Ann Shield 8")
+    assert level(deck) == 7
+
+
+def test_a_reroll_does_not_bring_back_the_drill_of_a_forgotten_skill(deck):
+    deck.do(f"""
+        skill Mate Knife level=16
+        train Bo {DRILL}
+        advance rolls=8
+        train Bo Knife method=intensive teacher=Mate
+        advance rolls=9,8
+        forget Bo Bow
+        reroll Bo Knife 13
+        end-adventure
+    """)
+    assert [skill["name"] for skill in deck.character("Bo")["skills"]] == ["Knife"]
+
+
+@pytest.mark.parametrize("before", ["", "set Ann dice=table\nadvance 2\n"], ids=["ahead", "waiting"])
+def test_a_roll_carries_at_most_twenty_rulings(deck, before):
+    deck.do(before + "modify Ann Shield +1\n" * 20)
+    assert "20 rulings at most" in deck.refused("modify Ann Shield +1")

@@ -197,3 +197,16 @@ def test_several_files_are_one_step_and_all_or_nothing(table):
 def test_a_sheet_never_replaces_a_character_of_another_system(table):
     table.do("add Ada")
     assert "already a GURPS 3e character" in table.refused(f"import {save('a.gcs', fencer())}")
+
+
+def test_a_technique_cannot_be_entered_above_its_limit(ada):
+    assert "Feint cannot rise above 15" in ada.refused("skill Ada Feint level=16")
+    ada.do("skill Ada Feint level=15")
+    assert ada.skill("Ada", "Feint")["points"] == 3
+
+
+def test_a_right_is_not_offered_for_a_technique_at_its_limit(ada):
+    ada.do("use Ada Feint rolls=10")
+    assert "Feint 14 (2 points, may buy 15 for 1)" in ada.do("status Ada")
+    ada.do("skill Ada Feint level=15")
+    assert "Feint 15 (3 points)" in ada.do("status Ada")

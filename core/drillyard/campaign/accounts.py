@@ -40,13 +40,9 @@ def total(entry: Entry) -> Decimal:
 
 
 def span(entry: Entry) -> str:
-    return (
-        "?"
-        if entry.day < 0
-        else f"{entry.day}-{entry.day + entry.days - 1}"
-        if entry.days > 1
-        else str(entry.day)
-    )
+    if entry.day < 0:
+        return "?"
+    return f"{entry.day}-{entry.day + entry.days - 1}" if entry.days > 1 else str(entry.day)
 
 
 def purpose(entry: Entry) -> str:
@@ -55,4 +51,5 @@ def purpose(entry: Entry) -> str:
 
 def signed(entry: Entry) -> str:
     amount = total(entry)
-    return "+" * (amount > 0) + (coins(amount) if entry.currency == "money" else count(amount, "point"))
+    text = coins(amount) if entry.currency == "money" else count(amount, "point")
+    return f"+{text}" if amount > 0 else text

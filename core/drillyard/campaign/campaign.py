@@ -1,10 +1,8 @@
 """Finding things in a state, by the names that one actor may know."""
 
-from operator import attrgetter
-
 from drillyard.campaign.roles import LOCAL_GM, Actor
 from drillyard.campaign.schedule import Schedule, lesson_for, plan_day
-from drillyard.campaign.state import State
+from drillyard.campaign.state import State, by_place
 from drillyard.rules.errors import Refusal, suggestion
 from drillyard.rules.learner import Learner
 from drillyard.rules.method import Lesson
@@ -13,8 +11,6 @@ from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.rolls import DueRoll
 from drillyard.rules.wording import fold, listing
 from drillyard.rules.world import World
-
-by_place = attrgetter("place")
 
 
 class Campaign:

@@ -13,6 +13,7 @@ from drillyard.campaign.lessons import days_served, serve
 from drillyard.campaign.lulls import Lulls
 from drillyard.campaign.rolling import make_roll
 from drillyard.campaign.schedule import Schedule, Slot, entangled, plan_day, wage_of
+from drillyard.campaign.state import by_place
 from drillyard.rules.method import Lesson
 from drillyard.rules.rolls import DueRoll
 from drillyard.rules.wording import count
@@ -22,11 +23,11 @@ VEILED_REASON = "The teacher cannot go on with it for now. The GM can say why."
 
 def why_not_running(campaign: Campaign, slot: Slot) -> str | None:
     """A training's reason, as the campaign's actor may know it."""
-    lesson, state, obstacle, *_ = slot
+    obstacle = slot.obstacle
     if not obstacle:
         return None
     reason = obstacle.text if campaign.sees(obstacle.reveals) else VEILED_REASON
-    if state in ("waiting", "stalled") and (days := lesson.method.days_to_interruption(lesson)):
+    if days := slot.countdown:
         return f"Loses all progress and payments in {count(days, 'day')}, unless paused. {reason}"
     return reason
 
@@ -75,14 +76,17 @@ def _work(schedule: Schedule, days: dict[str, int]) -> list[tuple[list[Lesson], 
     worked: list[tuple[list[Lesson], DueRoll | None]] = []
     classes: dict[tuple[str, str, str], list[Lesson]] = {}
     for key in filter(days.get, schedule):
-        if (slot := schedule[key]).state == "active":
-            roll = serve(lesson := slot.lesson.fork(), days[key])
+        slot = schedule[key]
+        if slot.state == "active":
+            lesson = slot.lesson.fork()
+            roll = serve(lesson, days[key])
             group = classes.setdefault((roll.purpose, roll.roller, lesson.training.skill), []) if roll else []
             if not group:
                 worked.append((group, roll))
             group.append(lesson)
-        elif slot.state in ("waiting", "stalled") and slot.lesson.method.days_to_interruption(slot.lesson):
-            slot.lesson.method.idle(lesson := slot.lesson.fork())
+        elif slot.countdown:
+            lesson = slot.lesson.fork()
+            lesson.method.idle(lesson)
             worked.append(([lesson], None))
     return worked
 
@@ -96,7 +100,7 @@ def _use_up_teachers_rulings(draft: Draft, roll: DueRoll) -> None:
 
 def _end_statuses(draft: Draft) -> None:
     ending = [c for c in draft.state.characters.values() if c.status_ends == draft.state.day]
-    for character in sorted(ending, key=lambda character: character.place):
+    for character in sorted(ending, key=by_place):
         draft.change_character(
             character.id, status=character.status_after, status_ends=None, status_after="free"
         )

@@ -22,11 +22,18 @@ def summaries(view: View, since: State) -> Iterator[tuple[str, str]]:
     earlier = Campaign(since)
     for character in view.campaign.roster():
         before = since.characters.get(character.id)
-        if before and (parts := list(_changes(view, earlier, before, character))):
+        if before:
+            parts = list(_changes(view, earlier, before, character))
+        else:
+            blank = Character(character.id, character.name, character.system)
+            parts = ["joined", *_changes(view, earlier, blank, character)]
+        if parts:
             yield character.name, "; ".join(parts) + "."
 
 
 def _level_then(earlier: Campaign, before: Character, now: Learner) -> Level | None:
+    if before.id not in earlier.state.characters:
+        return None
     try:
         return now.system.level_in_play(earlier.learner(before, now.skill.name))
     except Refusal:  # The skill was not defined yet.
@@ -46,7 +53,8 @@ def _changes(view: View, earlier: Campaign, before: Character, now: Character) -
         new = campaign.learner(now, key)
         was, level = _level_then(earlier, before, new), new.system.level_in_play(new)
         if was != level:
-            yield f"{new.skill.name} {'new' if was is None else was} → {level}"
+            start, end = "new" if was is None else was, "no level" if level is None else level
+            yield f"{new.skill.name} {start} → {end}"
         elif (still := campaign.training_in(now, key)) and view.state_of(still)[0] == "active":
             unmoved.append(new.skill.name)
     if unmoved:
@@ -58,9 +66,8 @@ def _changes(view: View, earlier: Campaign, before: Character, now: Character) -
     if (spent or earned) and now.money is not None:
         yield f"has {coins(now.money)}"
     if points := now.points_out - before.points_out:
-        yield f"paid {count(points, 'point')}" + (
-            f", and owes {number(-now.points)}" if now.points < 0 else ""
-        )
+        debt = f", and owes {number(-now.points)}" if now.points < 0 else ""
+        yield f"paid {count(points, 'point')}{debt}"
     remaining = campaign.trainings_of(now)
     for training in remaining:
         state, reason = view.state_of(training)

@@ -70,12 +70,20 @@ class Draft(Campaign):
         student, key = self.state.characters[learner.student.id], fold(learner.skill.name)
         if student.skills.get(key) is not learner.skill:
             self.change_character(student.id, skills={**student.skills, key: learner.skill})
-            self.state.made.pop(training_id(student.id, key), None)
+            self.let_roll_stand(student.id, key)
 
     def put_training(self, training: Training) -> None:
         self.state.trainings[training.id] = training
         self.state.made.pop(training.id, None)
         self.changed()
+
+    def let_roll_stand(self, character_id: str, skill_key: str) -> None:
+        """Something now depends on today's roll in this skill, so no ruling may replace it."""
+        self.state.made.pop(training_id(character_id, skill_key), None)
+
+    def let_rolls_stand(self, character_id: str) -> None:
+        made, his = self.state.made, training_id(character_id, "")
+        self.state.made = {key: roll for key, roll in made.items() if not key.startswith(his)}
 
     def put_definitions(self, *definitions: Definition) -> None:
         self.state.definitions = self.state.definitions | {each.id: each for each in definitions}

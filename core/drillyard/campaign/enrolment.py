@@ -57,12 +57,10 @@ def present_terms(lesson: Lesson) -> Iterator[Param[Any]]:
             yield UNTIL.at("open" if goal is None else str(goal))
         elif param in SHARED:
             yield param.at(getattr(training, param.name))
+        elif param.name in training.options:
+            yield param.at(lesson.option(param))
         else:
-            yield (
-                param.at(param.read(training.options[param.name]))
-                if param.name in training.options
-                else param
-            )
+            yield param
 
 
 def new_lesson(campaign: Campaign, student: Character, skill: str, given: Given) -> Lesson:
@@ -161,4 +159,5 @@ def describe(lesson: Lesson) -> str:
     terms += [f"for {count(training.days, 'day')}"] if training.days else []
     terms += [f"{count(training.hours, 'hour')} a day"] if training.hours else []
     terms += [f"fee {FEE.kind.show(training.fee)}"] if training.fee is not None else []
-    return ", ".join(terms + ["the teacher travels"] * training.travels)
+    terms += ["the teacher travels"] if training.travels else []
+    return ", ".join(terms)

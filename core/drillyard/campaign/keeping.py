@@ -25,8 +25,9 @@ def keep(draft: Draft, learner: Learner) -> tuple[str, Levels | None]:
         draft.unsettled.add(student.id)
     if learner.points_spent:
         ledger.move(draft, student.id, "points", -learner.points_spent, learner.skill.name)
-        if (left := student.points - learner.points_spent) < 0 < learner.points_spent:
-            learner.say(f"{student.name} now owes {count(-left, 'point')}.")
+        owed = learner.points_spent - student.points
+        if learner.points_spent > 0 and owed > 0:
+            learner.say(f"{student.name} now owes {count(owed, 'point')}.")
     if isinstance(learner, Lesson):
         draft.put_training(learner.training)
     said, learner.said, learner.points_spent = " ".join(learner.said), (), ZERO
@@ -70,7 +71,4 @@ def settle(draft: Draft) -> None:
         for lesson in map(draft.lesson, draft.trainings_of(student)):
             if goal_reached(lesson):
                 end_if_over(draft, lesson)
-                # Whichever of his rolls led to this can no longer be replaced.
-                state.made = {
-                    key: made for key, made in state.made.items() if not key.startswith(f"{student.id}/")
-                }
+                draft.let_rolls_stand(student.id)  # Any of them may have led to this.

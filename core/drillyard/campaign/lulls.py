@@ -60,7 +60,8 @@ class Lulls:
             days = self.draft.state.day - lull.planned_on
             for slot in lull.schedule.values():
                 if days and slot.state == "active":
-                    serve(lesson := slot.lesson.fork(), days)
+                    lesson = slot.lesson.fork()
+                    serve(lesson, days)
                     keep(self.draft, lesson)
         self.draft.changed()
 
@@ -68,17 +69,16 @@ class Lulls:
 def _limits(schedule: Schedule, today: int) -> Iterator[int]:
     """For each thing that could change the plan, the days for which it cannot."""
     fees = defaultdict[str, Decimal](Decimal)
-    for lesson, state, _, fee, short_of_money in schedule.values():
+    for slot in schedule.values():
+        lesson, fee = slot.lesson, slot.fee
         student = lesson.student
         for person in (student, lesson.teacher):
             if person and person.status_ends:
                 yield person.status_ends - today
-        if state == "active":
+        if slot.state == "active":
             yield stride(lesson)
             if fee and student.money is not None:
                 fees[student.id] += fee
                 yield int(student.money // (fees[student.id] + student.upkeep))
-        elif short_of_money or (
-            state in ("waiting", "stalled") and lesson.method.days_to_interruption(lesson)
-        ):
+        elif slot.short_of_money or slot.countdown:
             yield 1

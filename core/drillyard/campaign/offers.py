@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +36,8 @@ def offers(campaign: Campaign, param: Param[Any], given: Given) -> list[str]:
 def _from_campaign(campaign: Campaign, param: Param[Any], given: Given) -> Iterator[str]:
     if param.source in ("character", "party"):
         yield from (character.name for character in campaign.roster())
-        yield from ["all"] * (param.source == "party")
+        if param.source == "party":
+            yield "all"
     elif param.source == "file" and campaign.actor.local:
         yield from _files(given.texts.get(param.key, "").rpartition("\n")[2], param.suffixes)
     elif param.source == "skill" and PARTY not in given:
@@ -67,11 +69,10 @@ def _teachers(campaign: Campaign, given: Given) -> Iterator[str]:
 
 def _files(typed: str, suffixes: tuple[str, ...]) -> Iterator[str]:
     folder = typed[: max(typed.rfind("/"), typed.rfind("\\")) + 1]
-    paths = sorted(
-        path for _, path in zip(range(MOST_FILES), Path(folder).expanduser().iterdir(), strict=False)
-    )
-    for path in paths:
-        if not path.name.startswith(".") and (
-            not suffixes or path.suffix.lower() in suffixes or path.is_dir()
-        ):
-            yield f"{folder}{path.name}{'/' * path.is_dir()}"
+    for path in sorted(islice(Path(folder).expanduser().iterdir(), MOST_FILES)):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir():
+            yield f"{folder}{path.name}/"
+        elif not suffixes or path.suffix.lower() in suffixes:
+            yield f"{folder}{path.name}"

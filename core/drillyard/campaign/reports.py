@@ -10,13 +10,13 @@ from drillyard.campaign.digest import digest_title, state_on, summaries
 from drillyard.campaign.language import Hotkey, command
 from drillyard.campaign.records import Entry, Event
 from drillyard.campaign.reply import Reply
+from drillyard.campaign.status_data import status_data
 from drillyard.campaign.view import TrainingView, View
-from drillyard.rules.learner import Learner
 from drillyard.rules.model import Character, Training
 from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.values import NAME, Whole
-from drillyard.rules.wording import coins, count, number, percent
+from drillyard.rules.wording import bracketed, coins, count, number, percent
 
 ONE = name_param("NAME", NAME, "Only this character.", "character", required=False)
 SINCE = Param("since", NAME, "The first day or date to show.")
@@ -33,15 +33,19 @@ def facts_of(view: View, character: Character) -> Iterator[str]:
     yield SYSTEMS[character.system].title
     ends = f" until {view.campaign.when(character.status_ends)}" if character.status_ends else ""
     yield character.status + ends
-    yield from ["wounded"] * character.wounded
-    yield from [coins(character.money)] if character.money is not None else []
+    if character.wounded:
+        yield "wounded"
+    if character.money is not None:
+        yield coins(character.money)
     if character.points:
         yield f"{count(abs(character.points), 'point')} {'owed' if character.points < 0 else 'unspent'}"
     for name in ("wage", "upkeep", "eidetic", "magery", "player"):
         if value := getattr(character, name):
             yield f"{name} {coins(value) if isinstance(value, Decimal) else value}"
-    yield from [f"dice {character.dice}"] * (character.dice != "auto")
-    yield from ["npc"] * character.npc
+    if character.dice != "auto":
+        yield f"dice {character.dice}"
+    if character.npc:
+        yield "npc"
 
 
 def level_text(level: object) -> str:
@@ -66,8 +70,9 @@ def _status_lines(view: View, roster: list[Character], queue: list[Training]) ->
         for learner in view.sheet(character):
             remarks = ", ".join(learner.system.remarks(learner))
             level = level_text(learner.system.level_in_play(learner))
-            yield f"  {learner.skill.name} {level}{f' ({remarks})' * bool(remarks)}"
-    yield from ["", "Queue"] * bool(queue)
+            yield f"  {learner.skill.name} {level}{bracketed(remarks)}"
+    if queue:
+        yield from ("", "Queue")
     for row in map(view.training, queue):
         lesson, (done, needed, unit) = row.lesson, row.progress
         goal = "" if row.goal is None else f" → {row.goal}"
@@ -80,68 +85,6 @@ def _status_lines(view: View, roster: list[Character], queue: list[Training]) ->
         yield f"Proposal {proposal.number}, from {proposal.by}: {proposal.line}"
 
 
-def _skill_data(learner: Learner) -> dict[str, Any]:
-    skill = learner.skill
-    return {
-        "name": skill.name,
-        "level": learner.system.level_in_play(learner),
-        "points": skill.points,
-        "study_points": skill.study_points,
-        "blocked": skill.blocked,
-        "rights": len(skill.rights),
-    } | {
-        param.name: getattr(skill, param.name) for param in learner.system.skill_keys if param.name != "level"
-    }
-
-
-def _character_data(view: View, character: Character) -> dict[str, Any]:
-    system = SYSTEMS[character.system]
-    fields = (
-        "name",
-        "system",
-        "money",
-        "points",
-        "status",
-        "wounded",
-        "wage",
-        "upkeep",
-        "player",
-        "npc",
-        "dice",
-    )
-    attributes = system.attribute_keys(view.campaign.world, character)
-    return {
-        name: getattr(character, name) for name in (*fields, "background", *(t.name for t in system.traits))
-    } | {
-        "attributes": {param.name: param.read(param.default) for param in attributes},
-        "skills": [_skill_data(learner) for learner in view.sheet(character)],
-    }
-
-
-def _training_data(view: View, row: TrainingView) -> dict[str, Any]:
-    lesson = row.lesson
-    return {
-        "student": lesson.student.name,
-        "skill": lesson.skill.name,
-        "method": lesson.method.name,
-        "state": row.state,
-        "reason": row.reason,
-        "teacher": lesson.teacher_name,
-        "goal": row.goal,
-        "progress": row.progress._asdict(),
-        "next_roll": row.roll and row.roll._asdict(),
-    }
-
-
-def _status_data(view: View, roster: list[Character], queue: list[Training]) -> Iterator[dict[str, Any]]:
-    yield {
-        "day": view.day,
-        "date": view.campaign.date(view.day) or None,
-        "characters": [_character_data(view, character) for character in roster],
-        "trainings": [_training_data(view, view.training(training)) for training in queue],
-    }
-
-
 @command(
     "status", "Print the day, the characters and the queue.", works_on="view", names=(ONE,), access="everyone"
 )
@@ -149,7 +92,7 @@ def status(view: View, given: Given) -> Reply:
     campaign = view.campaign
     roster = [campaign.character(given[ONE])] if ONE in given else campaign.roster()
     queue = campaign.trainings_of(roster[0]) if ONE in given else campaign.queue()
-    return Reply(_status_lines(view, roster, queue), _status_data(view, roster, queue))
+    return Reply(_status_lines(view, roster, queue), status_data(view, roster, queue))
 
 
 def event_line(view: View, event: Event) -> str:

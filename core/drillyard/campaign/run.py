@@ -87,24 +87,15 @@ def _happenings(draft: Draft) -> Iterator[str]:
             yield "stall"
         if event.kind in ("training", "change"):
             yield "end"
-    if 1 in _countdowns(draft):
+    if any(slot.countdown == 1 for slot in draft.schedule.values()):
         yield "interruption"
-
-
-def _countdowns(campaign: Campaign) -> Iterator[int]:
-    for lesson, state, *_ in campaign.schedule.values():
-        if state in ("waiting", "stalled") and (days := lesson.method.days_to_interruption(lesson)):
-            yield days
 
 
 def anything_ahead(campaign: Campaign) -> bool:
     """Whether more days could bring anything but wages and upkeep."""
-    return (
-        any(
-            slot.state == "active"
-            or (slot.short_of_money and wage_of(slot.lesson.student) > slot.lesson.student.upkeep)
-            for slot in campaign.schedule.values()
-        )
-        or any(character.status_ends for character in campaign.state.characters.values())
-        or any(_countdowns(campaign))
-    )
+    for slot in campaign.schedule.values():
+        student = slot.lesson.student
+        saving_up = slot.short_of_money and wage_of(student) > student.upkeep
+        if slot.state == "active" or saving_up or slot.countdown:
+            return True
+    return any(character.status_ends for character in campaign.state.characters.values())

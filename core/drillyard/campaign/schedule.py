@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from drillyard.campaign.hours import Timetable
-from drillyard.campaign.state import State
+from drillyard.campaign.state import State, by_place
 from drillyard.rules.method import Lesson, Obstacle
 from drillyard.rules.model import ZERO, Character, Training
 from drillyard.rules.registry import METHODS_OF, SYSTEMS
@@ -26,6 +25,13 @@ class Slot(NamedTuple):
     obstacle: Obstacle | None = None
     fee: Decimal = ZERO
     short_of_money: bool = False
+
+    @property
+    def countdown(self) -> int | None:
+        """For a training that stands idle, the days until that costs it its progress."""
+        if self.state in ("waiting", "stalled"):
+            return self.lesson.method.days_to_interruption(self.lesson)
+        return None
 
 
 Schedule = dict[str, Slot]  # By training, in the order of the queue.
@@ -48,7 +54,7 @@ def plan_day(world: World, state: State, trainings: Iterable[Training]) -> Sched
     timetable, purses = Timetable(world), dict[str, Decimal]()
     pending = {training for roll in state.waiting for training in roll.trainings}
     schedule = {}
-    for training in sorted(trainings, key=attrgetter("place")):
+    for training in sorted(trainings, key=by_place):
         lesson = lesson_for(world, state, training)
         if training.id in pending:
             slot = Slot(lesson, "pending", PENDING)

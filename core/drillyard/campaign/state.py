@@ -1,6 +1,7 @@
 """Everything about a campaign that undo takes back."""
 
 from decimal import Decimal
+from operator import attrgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,6 +10,8 @@ from drillyard.campaign.calendar import Calendar
 from drillyard.campaign.records import Entry
 from drillyard.rules.model import ZERO, Character, Definition, Drill, Skill, Training, Value
 from drillyard.rules.rolls import DueRoll
+
+by_place = attrgetter("place")  # The order of the roster, and of the queue.
 
 
 class MadeRoll(Value, frozen=True):

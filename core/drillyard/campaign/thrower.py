@@ -37,9 +37,8 @@ class Thrower:
         dice = read_dice(roll.dice)
         if called is None and self.called is not None:
             roller = state.characters.get(roll.roller)
-            self.due.append(
-                f"{f'{roller.name}, ' if roller else ''}{roll.skill} ({roll.dice}, {roll.need()})"
-            )
+            whose = f"{roller.name}, " if roller else ""
+            self.due.append(f"{whose}{roll.skill} ({roll.dice}, {roll.need()})")
             if self.short:
                 return None
             try:
@@ -55,14 +54,11 @@ class Thrower:
     def check(self) -> None:
         if self.called is None or len(self.called) == len(self.due):
             return
-        named = listing(self.due[-MOST_NAMED_ROLLS:]) + (
-            ", among others" if self.due[MOST_NAMED_ROLLS:] else ""
-        )
-        due = (
-            f"{len(self.due)} {'is' if len(self.due) == 1 else 'are'} due: {named}"
-            if self.due
-            else "none is due"
-        )
-        raise Refusal(
-            f"rolls= gives {count(len(self.called), 'total')}, but {'at least ' * self.short}{due}."
-        )
+        named = listing(self.due[-MOST_NAMED_ROLLS:])
+        if len(self.due) > MOST_NAMED_ROLLS:
+            named += ", among others"
+        verb = "is" if len(self.due) == 1 else "are"
+        due = f"{len(self.due)} {verb} due: {named}" if self.due else "none is due"
+        if self.short:
+            due = f"at least {due}"
+        raise Refusal(f"rolls= gives {count(len(self.called), 'total')}, but {due}.")

@@ -115,9 +115,10 @@ class View:
         return ", ".join(filter(None, (who, event.skill)))
 
     def sentence(self, event: Event) -> str:
-        subject = self.subject(event)
-        return f"{subject}{': ' * bool(subject)}{event.text}{marks(event)}"
+        subject, text = self.subject(event), event.text + marks(event)
+        return f"{subject}: {text}" if subject else text
 
 
 def marks(event: Event) -> str:
-    return " (secret)" * event.secret + f" (by {event.by})" * bool(event.by)
+    secret = " (secret)" if event.secret else ""
+    return f"{secret} (by {event.by})" if event.by else secret

@@ -13,7 +13,7 @@ from drillyard.exchange.names import some_of
 from drillyard.exchange.sheet import SYSTEM, Sheet
 from drillyard.rules.errors import Refusal
 from drillyard.rules.gurps.levels import set_points
-from drillyard.rules.model import Character, LastImport, SheetLine, Skill, training_id
+from drillyard.rules.model import Character, LastImport, SheetLine, Skill
 from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.values import HIGHEST_LEVEL
 from drillyard.rules.wording import count, fold, number
@@ -30,7 +30,8 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str) -> None:
         draft.log("change", f"Updated from {source}: {merge.summary()}.", who)
     else:
         attributes = ", ".join(f"{name} {value}" for name, value in fitting.character.attributes.items())
-        magery, skills = f", magery {sheet.magery}" * bool(sheet.magery), count(len(fitting.rows), "skill")
+        magery = f", magery {sheet.magery}" if sheet.magery else ""
+        skills = count(len(fitting.rows), "skill")
         draft.log(
             "change", f"Joins the roster (GURPS 4e) from {source}: {attributes}{magery}; {skills}.", who
         )
@@ -58,7 +59,8 @@ def _owner(draft: Draft, name: str) -> Character | None:
 
 
 def _progress(points: Decimal, hours: Decimal) -> str:
-    return count(points, "point") + f" and {number(hours)} hours" * bool(hours)
+    held = count(points, "point")
+    return f"{held} and {number(hours)} hours" if hours else held
 
 
 class Merge:
@@ -88,7 +90,7 @@ class Merge:
                 del skills[key]
         for key in here.skills:
             if skills.get(key) != here.skills[key]:
-                draft.state.made.pop(training_id(here.id, key), None)
+                draft.let_roll_stand(here.id, key)
         draft.put_character(
             replace(here, attributes=attributes, magery=magery, skills=skills, last_import=record)
         )
@@ -116,6 +118,7 @@ class Merge:
             return sheet
         base = earlier or SheetLine()
         points, hours = self._points_and_hours(base, here, sheet)
+        redefined = earlier and not here.definition  # The GM's `define` stays.
         learner = self.draft.learner(self.here, key)
         learner.change_skill(
             name=sheet.name,
@@ -123,9 +126,7 @@ class Merge:
             relative=sheet.relative if here.relative == base.relative else here.relative,
             bonus=self._value("its bonus", earlier and base.bonus, here.bonus, sheet.bonus, sheet.name),
             talent=self._value("its talent", earlier and base.talent, here.talent, sheet.talent, sheet.name),
-            definition=None
-            if earlier and not here.definition
-            else sheet.definition,  # The GM's `define` stays.
+            definition=None if redefined else sheet.definition,
             credit=sheet.credit,
             hours_per_point=sheet.hours_per_point,
         )
@@ -152,7 +153,9 @@ class Merge:
             hours = here.study_hours + sheet.study_hours - base.study_hours
         both = here.points + sheet.points - base.points
         name, skill = quote(self.here.name), quote(sheet.name)
-        advice = f" If the gains are separate: skill {name} {skill} points={number(both)}" * (both > points)
+        advice = (
+            f" If the gains are separate: skill {name} {skill} points={number(both)}" if both > points else ""
+        )
         self.conflicts.append(
             (
                 sheet.name,

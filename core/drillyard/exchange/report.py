@@ -84,7 +84,8 @@ class Report:
             if parts := list(self._parts(character)):
                 yield from ("", f"## {literal(character.name)}", *parts)
                 quiet = False
-        yield from ("", "Nobody has learned or paid anything, and nothing is under way.") * quiet
+        if quiet:
+            yield from ("", "Nobody has learned or paid anything, and nothing is under way.")
         yield from _part("Secrets", self.notes)
 
     def _parts(self, character: Character) -> Iterator[str]:
@@ -92,7 +93,7 @@ class Report:
         sheet = {fold(each.skill.name): each for each in self.view.sheet(character)}
         sheet = {key: learner for key, learner in sheet.items() if key not in doings.hidden}
         learned = [
-            f"{literal(sheet[key].skill.name)}: {'new, at' if before is None else f'{before} →'} {after}"
+            f"{literal(sheet[key].skill.name)}: {_gain(before, after)}"
             for key, (before, after) in doings.levels.items()
             if key in sheet and before != after and after is not None
         ]
@@ -136,6 +137,10 @@ class Report:
         how = lesson.method.title + ("" if teacher == "self" else f" with {literal(teacher)}")
         state = "" if row.state == "active" else f", {row.state}"
         return f"{literal(lesson.skill.name)}{goal}: {how}, {number(done)} of {number(needed)} {unit}{state}"
+
+
+def _gain(before: Level | None, after: Level) -> str:
+    return f"new, at {after}" if before is None else f"{before} → {after}"
 
 
 def _amounts(doings: Doings, *, out: bool) -> Iterator[str]:

@@ -51,7 +51,7 @@ def _changes(old: Character, new: Character) -> str:
     names += [
         name for name in layout.CHARACTER_COLUMNS if getattr(old, name, None) != getattr(new, name, None)
     ]
-    names += ["unspent points"] * (old.points != new.points)
+    names += ["unspent points"] if old.points != new.points else []
     names += [skill.name for key, skill in new.skills.items() if old.skills.get(key) != skill]
     return f"changes {some_of(names)}" if names else "nothing has changed"
 
@@ -64,7 +64,7 @@ def _sorted_out(rows: list[Cells]) -> tuple[list[list[Cells]], list[Cells]]:
         with row.blamed():
             of_skill = row.texts.keys() & {*layout.SKILL_COLUMNS, *layout.DEFINITION_COLUMNS}
             if of_skill and "skill" not in row.texts:
-                hint = f" A character's own points go under {layout.UNSPENT}." * ("points" in of_skill)
+                hint = f" A character's own points go under {layout.UNSPENT}." if "points" in of_skill else ""
                 raise Refusal(f"it gives {min(of_skill)}, but names no skill.{hint}")
             if "name" in row.texts:
                 name = fold(NAME.parse(row.texts["name"]))

@@ -129,9 +129,8 @@ def read_definition(draft: Draft, system: System, row: Cells) -> Definition | No
         return None
     name, rules = NAME.parse(row.texts["skill"]), given.values(layout.SHEET_RULES)
     imported = system.name == SYSTEM and rules.get("imported")
-    given.allow_only(
-        [*system.definition_keys, *layout.SHEET_RULES * (system.name == SYSTEM)], f"A {system.title} skill"
-    )
+    sheet_rules = layout.SHEET_RULES if system.name == SYSTEM else ()
+    given.allow_only([*system.definition_keys, *sheet_rules], f"A {system.title} skill")
     defaults = _defaults(given.texts.get("default", ""), system.name) if system.name in ATTRIBUTES else ()
     if imported:  # Another program's skills need not keep to what `define` allows.
         definition = Definition(

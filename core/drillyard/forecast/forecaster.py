@@ -84,7 +84,10 @@ class Forecaster:
         chain, leg = self._workings(scene).chain, first_leg(scene)
 
         def pay(left: Decimal, days: int, money: Money) -> Decimal | None:
-            return left if budget is None else left - cost if (cost := days * money.fee) <= left else None
+            if budget is None:
+                return left
+            cost = days * money.fee
+            return left - cost if cost <= left else None
 
         if (left := pay(budget or Decimal(0), leg.days, leg.money)) is None:
             return Spending(1.0, {}, complete=True)
@@ -105,22 +108,24 @@ class Forecaster:
         spread, days, cost = yield from self._spread(scene, workings, leg)
         purse, money = None, scene.student.money
         if money is not None and spread.days:
-            if not (paid_for := [each for each in roles.learning(scene.student) if charges(each)]):
+            paid_for = [each for each in roles.learning(scene.student) if charges(each)]
+            if not paid_for:
                 purse = NEVER_SHORT
-            elif _sees_teachers(
-                campaign, wider := roles.cast([slot, *(s for s in paid_for if s is not slot)])
-            ):
-                if len(wider) > len(cast):
-                    scene = Scene(campaign, roles, training, wider)
-                    workings, leg = self._workings(scene), first_leg(scene)
-                purse = yield from self._purse(scene, workings, leg, money)
+            else:
+                wider = roles.cast([slot, *(each for each in paid_for if each is not slot)])
+                if _sees_teachers(campaign, wider):
+                    if len(wider) > len(cast):
+                        scene = Scene(campaign, roles, training, wider)
+                        workings, leg = self._workings(scene), first_leg(scene)
+                    purse = yield from self._purse(scene, workings, leg, money)
         return Forecast(spread, days, float(cost), goal, purse, waits=slot.state == "waiting")
 
     def _spread(self, scene: Scene, workings: Workings, first: Leg) -> Work[tuple[Spread, int, Decimal]]:
         passed, days, cost = [], 0, Decimal(0)
         for leg in _certain_legs(scene, first):
             days, cost = days + leg.days, cost + leg.days * leg.money.fee
-            if known := workings.ahead.get(key := leg.key()):
+            key = leg.key()
+            if known := workings.ahead.get(key):
                 spread, days, cost = known[0], days + known[1], cost + known[2]
                 break
             passed.append((key, days, cost))
@@ -147,7 +152,8 @@ class Forecaster:
             if (left := pay(money, leg.days, leg.money)) is None:
                 purse = Purse(1.0)
                 break
-            if known := workings.purses.get(key := (leg.key(), money := left)):
+            money, key = left, (leg.key(), left)
+            if known := workings.purses.get(key):
                 purse = known
                 break
             passed.append(key)

@@ -145,7 +145,7 @@ def _weigh(forecaster: Forecaster, campaign: Campaign, lesson: Lesson, aim: Aim,
     else:
         odds = forecast.by(days)
     cost = "" if forecast.mean_cost is None else price(forecast)
-    return way._replace(cost=cost, chance=percent(odds) + "+" * (not complete), odds=odds)
+    return way._replace(cost=cost, chance=percent(odds) if complete else f"{percent(odds)}+", odds=odds)
 
 
 def _days(way: Way) -> tuple[float, float]:

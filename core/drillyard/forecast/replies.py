@@ -32,7 +32,8 @@ def forecast(view: View, given: Given) -> Reply:
 
     def lines() -> Iterator[str]:
         lesson, odds = campaign.lesson(training), worked_out()
-        yield f"{lesson.student.name}, {lesson.skill.name}{f' to {odds.goal}' * (odds.goal is not None)}:"
+        goal = "" if odds.goal is None else f" to {odds.goal}"
+        yield f"{lesson.student.name}, {lesson.skill.name}{goal}:"
         yield from wording.sentences(campaign, odds)
         if days and not odds.withheld:
             yield wording.deadline(campaign, odds, days)
@@ -66,7 +67,9 @@ def _table(plan: Plan) -> Iterator[str]:
 
 
 def _heading(way: Way) -> str:
-    return "Not allowed:" if way.refusal else "Only during an adventure:" * way.needs_adventure
+    if way.refusal:
+        return "Not allowed:"
+    return "Only during an adventure:" if way.needs_adventure else ""
 
 
 def _way_data(way: Way) -> dict[str, Any]:

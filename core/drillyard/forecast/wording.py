@@ -33,8 +33,9 @@ def brief(forecast: Forecast) -> str:
             return f"over {min(forecast.counted_days, 999_999)}d"
         return f"{percent(forecast.never)} never" if forecast.spread.days else "never"
     for unit, days in UNITS:
-        span = f" ({ceil(early / days)}-{'?' if late is None else ceil(late / days)})"
-        text = f"{ceil(median / days)}{unit}{span * (early != late)}"
+        text = f"{ceil(median / days)}{unit}"
+        if early != late:
+            text += f" ({ceil(early / days)}-{'?' if late is None else ceil(late / days)})"
         if len(text) <= BRIEF_CELLS and median < 1_000 * days:
             break
     return text[:BRIEF_CELLS]
@@ -52,15 +53,19 @@ def sentences(campaign: Campaign, forecast: Forecast) -> list[str]:
     if not forecast.spread.days:
         return [_risks(campaign, forecast)]
     levels = f"{_levels(forecast)} " if forecast.goal is None else ""
-    wait = " That includes its wait." * forecast.waits
+    wait = " That includes its wait." if forecast.waits else ""
     return [_time(campaign, forecast) + wait, _money(forecast), levels + _risks(campaign, forecast)]
 
 
 def deadline(campaign: Campaign, forecast: Forecast, days: int) -> str:
     beyond = days > forecast.counted_days and forecast.chance_of("uncounted") > IMPOSSIBLE
     open_chance = beyond or forecast.chance_of("depends") > IMPOSSIBLE
-    chance = "at least " * open_chance + percent(forecast.by(days))
+    chance = _chance(forecast.by(days), at_least=open_chance)
     return f"Chance of finishing by {campaign.when(campaign.state.day + days)}: {chance}."
+
+
+def _chance(chance: float, *, at_least: bool) -> str:
+    return f"at least {percent(chance)}" if at_least else percent(chance)
 
 
 def _time(campaign: Campaign, forecast: Forecast) -> str:
@@ -83,15 +88,15 @@ def _time(campaign: Campaign, forecast: Forecast) -> str:
 
 
 def _money(forecast: Forecast) -> str:
-    about = "about " * (len(forecast.spread.days) > 1)
+    about = "about " if len(forecast.spread.days) > 1 else ""
     cost = f"Costs {about}{price(forecast)}" if forecast.mean_cost else "Costs nothing"
     purse = forecast.purse
     if purse is None or not (forecast.mean_cost or purse.runs_out):
         return f"{cost}."
     if not purse.complete and purse.runs_out < IMPOSSIBLE:
         return f"{cost}. The sum for the purse stopped at its limit."
-    caveat = "; the other odds assume that it is paid" * (purse.runs_out >= IMPOSSIBLE)
-    chance = "at least " * (not purse.complete) + percent(purse.runs_out)
+    caveat = "; the other odds assume that it is paid" if purse.runs_out >= IMPOSSIBLE else ""
+    chance = _chance(purse.runs_out, at_least=not purse.complete)
     return f"{cost}. Chance that the purse runs out first: {chance}{caveat}."
 
 
@@ -103,7 +108,9 @@ def _levels(forecast: Forecast) -> str:
     levels = {level: chance for level, chance in forecast.levels.items() if chance > IMPOSSIBLE}
     likeliest = sorted(levels, key=levels.__getitem__)[-MOST_LEVELS_TOLD:]
     told = [f"{_level_word(level)} ({percent(p)})" for level, p in levels.items() if level in likeliest]
-    return f"Level by then: {', '.join(told)}{', and others' * (len(levels) > len(told))}."
+    if len(levels) > len(told):
+        told.append("and others")
+    return f"Level by then: {', '.join(told)}."
 
 
 def _risks(campaign: Campaign, forecast: Forecast) -> str:
@@ -116,7 +123,7 @@ def _risks(campaign: Campaign, forecast: Forecast) -> str:
     elif uncounted > IMPOSSIBLE:
         risks.append(f"Chance of never finishing: {percent(never)} to {percent(never + uncounted)}.")
     elif never or not waits:
-        risks.append(f"Chance of never finishing: {'at least ' * bool(waits)}{percent(never)}.")
+        risks.append(f"Chance of never finishing: {_chance(never, at_least=bool(waits))}.")
     if never > IMPOSSIBLE and (ending := forecast.likeliest("missed", "stuck")):
         risks.append(_reason(campaign, ending))
     if uncounted > IMPOSSIBLE:

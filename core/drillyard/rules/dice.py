@@ -32,7 +32,8 @@ class Dice(NamedTuple):
         return self.faces[0] < 0
 
     def __str__(self) -> str:
-        return f"{self.number}d{'F' if self.fudge else len(self.faces)}{f'{self.plus:+}' * bool(self.plus)}"
+        notation = f"{self.number}dF" if self.fudge else f"{self.number}d{len(self.faces)}"
+        return f"{notation}{self.plus:+}" if self.plus else notation
 
     def showing(self, faces: Sequence[int]) -> Throw:
         return Throw(sum(faces) + self.plus, tuple(faces))
@@ -70,13 +71,13 @@ class Dice(NamedTuple):
 
     def describe(self, throw: Throw) -> str:
         total = f"{throw.total:+}" if self.fudge else str(throw.total)
-        if len(throw.faces) + bool(self.plus) < 2 or not throw.faces:
+        if not throw.faces or (len(throw.faces) == 1 and not self.plus):
             return total
         if self.fudge:
             faces = f"[{''.join('-0+'[face + 1] for face in throw.faces)}]"
         else:
             faces = "+".join(map(str, throw.faces))
-        return f"{faces}{f' {self.plus:+}' * bool(self.plus)} = {total}"
+        return f"{faces} {self.plus:+} = {total}" if self.plus else f"{faces} = {total}"
 
 
 @lru_cache(maxsize=64)

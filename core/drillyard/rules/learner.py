@@ -28,9 +28,12 @@ class Learner:
 
     @property
     def definition(self) -> Definition:
-        skill, found = self.skill, self.world.found
-        if not (definition := skill.definition or found.get(key := (self.system.name, skill.name))):
-            definition = found[key] = self.system.require_definition(self.world, skill.name)
+        if self.skill.definition:
+            return self.skill.definition
+        key = self.system.name, self.skill.name
+        definition = self.world.found.get(key)
+        if definition is None:
+            definition = self.world.found[key] = self.system.require_definition(self.world, self.skill.name)
         return definition
 
     @property

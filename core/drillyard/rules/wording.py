@@ -50,6 +50,11 @@ def percent(chance: float) -> str:
     return ">99%" if 0.995 <= chance < 1 - 1e-9 else f"{chance:.0%}"
 
 
+def bracketed(remark: str | None) -> str:
+    """A remark to follow a word, or nothing if there is none."""
+    return f" ({remark})" if remark else ""
+
+
 def listing(words: Iterable[str], last: str = "and") -> str:
     *most, final = list(words) or [""]
     return f"{', '.join(most)} {last} {final}" if most else final

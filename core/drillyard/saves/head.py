@@ -8,9 +8,9 @@ import msgspec
 from msgspec.structs import replace
 
 from drillyard.campaign.book import Book, Mark, Proposal
-from drillyard.campaign.campaign import Campaign, by_place
+from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.records import Entry, Event, Step
-from drillyard.campaign.state import State
+from drillyard.campaign.state import State, by_place
 from drillyard.campaign.tape import Part, Shelf, Tape
 from drillyard.rules.model import Character, Definition, Training, Value
 from drillyard.saves.soundness import check_book, check_values

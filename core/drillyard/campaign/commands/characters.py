@@ -115,12 +115,12 @@ def apply_fields(draft: Draft, character: Character, given: Given, what: str) ->
         ledger.set_purse(draft, character.id, given[MONEY], what)
     if POINTS in given:
         ledger.move(draft, character.id, "points", given[POINTS] - character.points, what)
-    said = (
-        f"{p.name} {p.kind.show(values[p.name]) or 'none'}{' days' * bool(p is LASTS and values[p.name])}"
-        for p in params
-        if p in given
-    )
-    return ", ".join(said).rstrip(".")
+    return ", ".join(_said(param, values[param.name]) for param in params if param in given).rstrip(".")
+
+
+def _said(param: Param[Any], value: Any) -> str:
+    unit = " days" if param is LASTS and value else ""
+    return f"{param.name} {param.kind.show(value) or 'none'}{unit}"
 
 
 def _status_changes(draft: Draft, character: Character, given: Given) -> dict[str, Any]:
@@ -137,7 +137,8 @@ def _status_changes(draft: Draft, character: Character, given: Given) -> dict[st
 
 def _form_fields(campaign: Campaign, character: Character) -> list[Param[Any]]:
     """A form has no other way to name an attribute that nobody has yet."""
-    return [*[MORE_ATTRIBUTES] * SYSTEMS[character.system].open_attributes, *fields_of(campaign, character)]
+    fields = list(fields_of(campaign, character))
+    return [MORE_ATTRIBUTES, *fields] if SYSTEMS[character.system].open_attributes else fields
 
 
 def _add_keys(campaign: Campaign, given: Given) -> Iterator[Param[Any]]:
@@ -158,11 +159,8 @@ def add(draft: Draft, given: Given) -> None:
         raise Misunderstood("add takes the name first, as in: add Fred IQ=12")
     character = enrol(draft, given[NEW_NAME], given.get(SYSTEM) or draft.state.system)
     fields = apply_fields(draft, character, given, "Opening balance")
-    draft.log(
-        "change",
-        f"Joins the roster ({SYSTEMS[character.system].title}){': ' * bool(fields)}{fields}.",
-        character.id,
-    )
+    joins = f"Joins the roster ({SYSTEMS[character.system].title})"
+    draft.log("change", f"{joins}: {fields}." if fields else f"{joins}.", character.id)
 
 
 def _set_keys(campaign: Campaign, given: Given) -> list[Param[Any]]:
@@ -218,7 +216,7 @@ def remove(draft: Draft, given: Given) -> None:
     del state.characters[character.id]
     state.roll_counts = {key: n for key, n in state.roll_counts.items() if key.split("/")[1] != character.id}
     state.departed = {**state.departed, character.id: character.name}
-    state.made = {key: made for key, made in state.made.items() if not key.startswith(f"{character.id}/")}
+    draft.let_rolls_stand(character.id)
     draft.changed()
     draft.log("change", "Leaves the roster.", character.id)
     if students := sum(training.teacher == character.id for training in state.trainings.values()):

@@ -25,7 +25,7 @@ from drillyard.rules.gurps import applying, play
 from drillyard.rules.gurps.quick import QuickLearning, declare_circumstance
 from drillyard.rules.gurps.system import Gurps
 from drillyard.rules.learner import Learner
-from drillyard.rules.model import Character, training_id
+from drillyard.rules.model import Character
 from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.rolls import DueRoll
 from drillyard.rules.values import LEVEL, NAME, YES_NO
@@ -130,7 +130,7 @@ def end_adventure(draft: Draft, given: Given) -> None:
     for character in draft.roster():
         if character.drill:
             learner = draft.learner(character, character.drill.skill)
-            draft.state.made.pop(training_id(character.id, character.drill.skill), None)
+            draft.let_roll_stand(character.id, character.drill.skill)
             learner.drill = None
             own = "has no level" if learner.level is None else f"is at {learner.level}"
             learner.say(f"The drill lapses: {learner.skill.name} {own}.")
@@ -151,7 +151,8 @@ def circumstance(draft: Draft, given: Given) -> None:
         trainings = [draft.training(student, skill)] if skill else draft.trainings_of(student)
         quick = [training for training in trainings if training.method == QuickLearning.name]
         if not quick:
-            raise Refusal(f"{student.name} has no Quick Learning under way{f' in {skill}' if skill else ''}.")
+            where = f" in {skill}" if skill else ""
+            raise Refusal(f"{student.name} has no Quick Learning under way{where}.")
         for lesson in map(draft.lesson, quick):
             declare_circumstance(lesson, why)
             keep_and_log(draft, lesson, "ruling")

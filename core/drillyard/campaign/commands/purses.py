@@ -8,7 +8,7 @@ from drillyard.rules.errors import Misunderstood, Refusal
 from drillyard.rules.model import ZERO, Character
 from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.values import MOST_MONEY, NAME, Amount
-from drillyard.rules.wording import coins, count
+from drillyard.rules.wording import bracketed, coins, count
 
 POINTS = Param("points", Amount(-10_000, 10_000), "Character points. A negative amount takes away.")
 MONEY = Param("money", Amount(-MOST_MONEY, MOST_MONEY), "Money. A negative amount takes away.")
@@ -41,7 +41,7 @@ def award(draft: Draft, given: Given) -> None:
             amount = max(money, -max(ZERO, character.money))
             ledger.move(draft, character.id, "money", amount, why or "Award")
             said.append(f"{'Loses' if money < 0 else 'Gains'} {coins(abs(amount))}.")
-        draft.log("change", " ".join(said) + (f" ({why})" if why else ""), character.id)
+        draft.log("change", " ".join(said) + bracketed(why), character.id)
 
     for_each(draft, given, give)
 

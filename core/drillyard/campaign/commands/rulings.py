@@ -21,7 +21,7 @@ from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.rolls import DueRoll
 from drillyard.rules.system import System
 from drillyard.rules.values import LEVEL, NAME, TEXT, Choice
-from drillyard.rules.wording import fold
+from drillyard.rules.wording import bracketed, fold
 
 BY = name_param("MODIFIER", LEVEL, "Such as +2 or -1. A positive one helps.")
 LABEL = Param("why", NAME, "Its name in the log.", "GM's ruling")
@@ -51,15 +51,11 @@ def modify(draft: Draft, given: Given) -> None:
     learner = learner_named(draft, given)
     modifier = Modifier(given[BY], given[LABEL] or LABEL.default, ruled=True)
     name = learner.skill.name
-    draft.log(
-        "ruling",
-        f"GM's ruling{f' ({given[LABEL]})' * (modifier.label != LABEL.default)}: "
-        f"{modifier.value:+} on the next roll.",
-        learner.student.id,
-        name,
-    )
+    why = None if modifier.label == LABEL.default else modifier.label
+    text = f"GM's ruling{bracketed(why)}: {modifier.value:+} on the next roll."
+    draft.log("ruling", text, learner.student.id, name)
     if waiting := roll_waiting_for(draft, learner.student, name):
-        changed = replace(waiting, modifiers=(*waiting.modifiers, modifier))
+        changed = replace(waiting, modifiers=_with_ruling(waiting.modifiers, modifier))
         draft.state.waiting = tuple(changed if roll is waiting else roll for roll in draft.state.waiting)
         if not learner.system.throws_dice(changed):
             answer(draft, changed, None)
@@ -67,10 +63,14 @@ def modify(draft: Draft, given: Given) -> None:
     training = draft.training_in(learner.student, name)
     if training and (coming := next_roll(draft.lesson(training))):
         learner = draft.learner(draft.state.characters[coming.roll.roller], name)
-    if len(learner.skill.rulings) >= MOST_RULINGS:
-        raise Refusal(f"One roll can carry {MOST_RULINGS} rulings at most.")
-    learner.change_skill(rulings=(*learner.skill.rulings, modifier))
+    learner.change_skill(rulings=_with_ruling(learner.skill.rulings, modifier))
     draft.put_skill(learner)
+
+
+def _with_ruling(modifiers: tuple[Modifier, ...], ruling: Modifier) -> tuple[Modifier, ...]:
+    if sum(modifier.ruled for modifier in modifiers) >= MOST_RULINGS:
+        raise Refusal(f"One roll can carry {MOST_RULINGS} rulings at most.")
+    return *modifiers, ruling
 
 
 def _made_rolls(draft: Draft, learner: Learner) -> dict[str, MadeRoll]:
@@ -96,7 +96,7 @@ def _before_the_roll(draft: Draft, key: str, made: MadeRoll) -> Learner:
         learner = draft.learner(student, made.skill.name)
     learner.skill, learner.points_spent = made.skill, -made.points_spent
     if student.drill and student.drill.skill == fold(made.skill.name):  # Any other is not this roll's doing.
-        learner.drill = made.drill
+        learner.drill = made.drill if made.drill and made.drill.skill in student.skills else None
     return learner
 
 
@@ -147,13 +147,12 @@ def _replace_roll(draft: Draft, made: dict[str, MadeRoll], given: Given) -> None
     roll, learners = first.roll, [_before_the_roll(draft, key, each) for key, each in made.items()]
     # A further roll that the first one earned goes with it.
     draft.state.waiting = tuple(
-        other for other in draft.state.waiting if not set(other.trainings) & set(made)
+        other for other in draft.state.waiting if not set(other.trainings) & set(roll.trainings)
     )
     draft.changed()
     thrown = learners[0].system.throws_dice(roll)
-    ruling = (
-        f"GM's ruling{f' ({why})' if why else ''}: the {f'roll of {first.total}' if thrown else 'attempt'}"
-    )
+    replaced = f"the roll of {first.total}" if thrown else "the attempt"
+    ruling = f"GM's ruling{bracketed(why)}: {replaced}"
     if RESULT in given:
         if total:
             raise Misunderstood("Give a total or result=, not both.")

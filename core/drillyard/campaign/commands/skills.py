@@ -12,11 +12,11 @@ from drillyard.campaign.keeping import end_training
 from drillyard.campaign.language import Hotkey, command
 from drillyard.rules.errors import Refusal
 from drillyard.rules.learner import Learner
-from drillyard.rules.model import Character, training_id
+from drillyard.rules.model import Character
 from drillyard.rules.params import Given, Param
 from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.system import System
-from drillyard.rules.wording import fold
+from drillyard.rules.wording import bracketed, fold
 
 
 def _keys_of_all_systems(which: str) -> tuple[Param[Any], ...]:
@@ -120,9 +120,7 @@ def skill(draft: Draft, given: Given) -> None:
     learner = enter_skill(draft, character, given[SKILL], given)
     level = "with no level" if learner.level is None else f"at {learner.level}"
     remarks = ", ".join(learner.system.remarks(learner))
-    draft.log(
-        "change", f"Entered {level}{f' ({remarks})' * bool(remarks)}.", character.id, learner.skill.name
-    )
+    draft.log("change", f"Entered {level}{bracketed(remarks)}.", character.id, learner.skill.name)
 
 
 @command(
@@ -143,5 +141,5 @@ def forget(draft: Draft, given: Given) -> None:
         skills={other: kept for other, kept in character.skills.items() if other != key},
         drill=None if character.drill and character.drill.skill == key else character.drill,
     )
-    draft.state.made.pop(training_id(character.id, key), None)
+    draft.let_roll_stand(character.id, key)
     draft.log("change", "Taken off the sheet.", character.id, learner.skill.name)

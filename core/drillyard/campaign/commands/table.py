@@ -83,7 +83,8 @@ def roll(draft: Draft, given: Given) -> None:
         raise WouldRoll
     throw = dice.called(given[ROLLS]) if ROLLS in given else dice.free()
     draft.thrower.called = None
-    text = f"{f'{why}: ' if why else ''}{dice} rolled {dice.describe(throw)}."
+    result = f"{dice} rolled {dice.describe(throw)}."
+    text = f"{why}: {result}" if why else result
     draft.log("roll", text, dice=str(dice), faces=throw.faces, total=throw.total)
 
 

@@ -24,8 +24,9 @@ from drillyard.campaign.enrolment import METHOD, OPTIONS, SHARED, UNTIL
 from drillyard.campaign.keeping import end_training, keep_and_log
 from drillyard.campaign.language import Hotkey, command
 from drillyard.campaign.schedule import entangled, plan_day
+from drillyard.campaign.state import by_place
 from drillyard.rules.errors import Misunderstood, Refusal
-from drillyard.rules.model import Character, Training, training_id
+from drillyard.rules.model import Character, Training
 from drillyard.rules.params import Given, Param
 from drillyard.rules.registry import METHODS_OF
 from drillyard.rules.values import PRICE, YES_NO, Choice, Verbatim, Whole
@@ -71,10 +72,11 @@ def train(draft: Draft, given: Given) -> None:
         ledger.require_money(student, cost, "to start")
         ledger.move(draft, student.id, "money", -cost, f"Starting {lesson.skill.name}")
         lesson.change_training(place=draft.next_place())
-        lesson.say(f"Starts {enrolment.describe(lesson)}{f', paying {coins(cost)}' * bool(cost)}.")
+        paying = f", paying {coins(cost)}" if cost else ""
+        lesson.say(f"Starts {enrolment.describe(lesson)}{paying}.")
         keep_and_log(draft, lesson, "training")
         if lesson.teacher:  # What the teacher's own roll gave him is now relied on.
-            draft.state.made.pop(training_id(lesson.teacher.id, lesson.training.skill), None)
+            draft.let_roll_stand(lesson.teacher.id, lesson.training.skill)
         started.append(lesson.training.id)
         if first:
             _move(draft, lesson.training.id, len(started))
@@ -101,7 +103,7 @@ def _tell_states(draft: Draft, trainings: list[str]) -> None:
 
 
 def _move(draft: Draft, key: str, position: int) -> None:
-    queue = sorted(draft.state.trainings.values(), key=lambda training: training.place)
+    queue = sorted(draft.state.trainings.values(), key=by_place)
     places = [training.place for training in queue]
     queue.insert(position - 1, queue.pop([training.id for training in queue].index(key)))
     for training, place in zip(queue, places, strict=True):

@@ -18,7 +18,9 @@ def ladder(world: World) -> Choice:
 
 
 def value(world: World, word: str) -> int:
-    return VALUES[word] - (word == "Legendary" and world.rule(STANDARD))
+    if word == "Legendary" and world.rule(STANDARD):
+        return VALUES["Amazing"]  # Legendary moves down into the gap.
+    return VALUES[word]
 
 
 def word(world: World, level: int) -> str:

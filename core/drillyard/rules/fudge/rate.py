@@ -39,7 +39,8 @@ def teacher_of(lesson: Lesson) -> Teacher | Obstacle | None:
                 text = f"{name} needs {needed} on the sheet to teach this."
                 return Obstacle(text, forbids=True, reveals=lesson.teacher.id)
         level = level_of(lesson.as_for(lesson.teacher))
-        teacher = Teacher(level, (level + level_of(lesson.as_for(lesson.teacher, "Teaching"))) // 2)
+        teaching = level_of(lesson.as_for(lesson.teacher, "Teaching"))
+        teacher = Teacher(level, quality=(level + teaching) // 2)
     else:
         return None
     if not has_something_to_teach(teacher.level, level_of(lesson)):
@@ -90,7 +91,8 @@ def bonuses(today: Conditions) -> Iterator[Modifier]:
         yield Modifier(today.school, "school")
     if today.quality is not None:
         yield from quality_bonuses(today, "teacher", today.quality)
-        if today.private and (attention := (today.quality - today.level) // 2) > 0:
+        attention = (today.quality - today.level) // 2
+        if today.private and attention > 0:
             yield Modifier(attention, "private lessons")
         if today.author is not None:
             yield from quality_bonuses(today, "author", today.author)

@@ -2,7 +2,6 @@
 
 from drillyard.rules.errors import Refusal
 from drillyard.rules.gurps import play
-from drillyard.rules.gurps.costs import DIFFICULTIES
 from drillyard.rules.gurps.levels import (
     attribute,
     controlling_attribute,
@@ -25,7 +24,7 @@ from drillyard.rules.world import house_rule
 LEAST_STUDY_POINTS = 2
 STUDY_POINTS_LOST = 2
 RECALL_PENALTY = -4
-EASY_PENALTY = -4  # And one more for each step of difficulty.
+PENALTY = {"easy": -4, "average": -5, "hard": -6, "very-hard": -7}
 STUDY_BONUS_FROM = (4, 8, 12)
 
 CRITICAL_BONUS = house_rule(
@@ -68,20 +67,31 @@ def resolve_recall(learner: Learner, roll: DueRoll, total: int) -> DueRoll | Non
         if result == "critical failure" or standing(learner).default is None:
             learner.say("A turn is lost.")
         return None
-    definition, skill = learner.definition, learner.skill
-    base = attribute(learner.student, definition.attribute)
-    penalty = EASY_PENALTY - DIFFICULTIES.index(definition.difficulty)
-    modifiers = [Modifier(base, definition.attribute), Modifier(penalty, f"{definition.difficulty} skill")]
-    if aptitude := controlling_attribute(learner.student, definition) - base:
-        modifiers.append(Modifier(aptitude, "magical aptitude"))
-    if (level := level_in_play(learner)) is not None and level > base + penalty + aptitude:
-        modifiers = [Modifier(level, skill.name)]
-    if bonus := sum(skill.study_points >= least for least in STUDY_BONUS_FROM):
-        modifiers.append(Modifier(bonus, count(skill.study_points, "study point")))
+    modifiers = applying_modifiers(learner)
     if result == "critical success" and learner.world.rule(CRITICAL_BONUS):
         modifiers.append(Modifier(learner.world.rule(CRITICAL_BONUS), "perfect recall"))
     modifiers += play.situation(roll.facts["modifier"])
-    return success_roll("apply", roll.roller, skill.name, *modifiers, teaches=roll.facts["teaches"])
+    return success_roll("apply", roll.roller, learner.skill.name, *modifiers, teaches=roll.facts["teaches"])
+
+
+def applying_modifiers(learner: Learner) -> list[Modifier]:
+    """The attribute less its penalty, or the present level if that is higher, and what study adds."""
+    definition, skill = learner.definition, learner.skill
+    base, penalty = attribute(learner.student, definition.attribute), PENALTY[definition.difficulty]
+    aptitude = controlling_attribute(learner.student, definition) - base
+    level = level_in_play(learner)
+    if level is not None and level > base + penalty + aptitude:
+        modifiers = [Modifier(level, skill.name)]
+    else:
+        modifiers = [
+            Modifier(base, definition.attribute),
+            Modifier(penalty, f"{definition.difficulty} skill"),
+        ]
+        if aptitude:
+            modifiers.append(Modifier(aptitude, "magical aptitude"))
+    if bonus := sum(skill.study_points >= least for least in STUDY_BONUS_FROM):
+        modifiers.append(Modifier(bonus, count(skill.study_points, "study point")))
+    return modifiers
 
 
 def resolve_applying(learner: Learner, roll: DueRoll, total: int) -> None:

@@ -7,6 +7,10 @@ from typing import NamedTuple
 from drillyard.rules.model import Definition
 
 DIFFICULTIES = ("easy", "average", "hard", "very-hard")
+FIRST_LEVEL = {  # Added to the attribute.
+    "gurps3": {"easy": -1, "average": -2, "hard": -3, "very-hard": -4},
+    "gurps4": {"easy": 0, "average": -1, "hard": -2, "very-hard": -3},
+}
 
 
 class CostTable(NamedTuple):
@@ -21,9 +25,9 @@ class CostTable(NamedTuple):
 
     def step(self, points: Decimal) -> int:
         """The highest step that these points buy, or -1."""
-        return (
-            bisect_right(self.totals, points) - 1 + max(0, int((points - self.totals[-1]) // self.then_each))
-        )
+        in_table = bisect_right(self.totals, points) - 1
+        beyond_table = max(0, int((points - self.totals[-1]) // self.then_each))
+        return in_table + beyond_table
 
 
 def table(totals: str, then_each: int) -> CostTable:
@@ -57,4 +61,4 @@ def cost_table(definition: Definition) -> CostTable:
 
 def first_level(definition: Definition, attribute: int) -> int:
     """The first level of anything but a maneuver, which starts from its default."""
-    return attribute - DIFFICULTIES.index(definition.difficulty) - (definition.system == "gurps3")
+    return attribute + FIRST_LEVEL[definition.system][definition.difficulty]

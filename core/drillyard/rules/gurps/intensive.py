@@ -1,7 +1,7 @@
 """Intensive Training: a drill during an adventure, which lends levels."""
 
 from drillyard.rules.errors import Refusal
-from drillyard.rules.gurps.levels import gain_points, level_in_play, standing
+from drillyard.rules.gurps.levels import gain_points, known_level, level_in_play, standing
 from drillyard.rules.gurps.success import margin, outcome, success_roll
 from drillyard.rules.gurps.teachers import teaching_skill, unfit
 from drillyard.rules.method import Demand, Lesson, Method, Obstacle, Progress
@@ -18,8 +18,7 @@ NO_HOURS = Demand(free_hours=False)
 
 def limit(lesson: Lesson) -> int | None:
     """The highest level that the teacher can drill anyone to, if he knows the skill."""
-    own = lesson.as_for(lesson.teacher) if lesson.teacher else None
-    level = standing(own).level if own and own.skill.points else None
+    level = known_level(lesson.as_for(lesson.teacher)) if lesson.teacher else None
     return None if level is None else level - BELOW_TEACHER
 
 
@@ -90,9 +89,11 @@ class IntensiveTraining(Method):
     def resolve(self, lesson: Lesson, roll: DueRoll, total: int) -> None:
         before, name = level_in_play(lesson), lesson.skill.name
         gain = margin(roll.score, total) if outcome(roll.score, total) in SUCCESSES else 0
-        if before is None or (level := min(before + gain, roll.facts["limit"])) <= before:
+        if before is None or not gain or before >= roll.facts["limit"]:
             lesson.say(f"The drill adds nothing to {name}.")
-        elif lesson.world.rule(ON_LOAN):
+            return
+        level = min(before + gain, roll.facts["limit"])
+        if lesson.world.rule(ON_LOAN):
             if lesson.drill and lesson.drill.skill != lesson.training.skill:
                 lesson.say("The earlier drill lapses.")
             lesson.drill = Drill(lesson.training.skill, level)

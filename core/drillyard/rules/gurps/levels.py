@@ -37,6 +37,11 @@ class Scale(NamedTuple):
     def points_for(self, level: int) -> Decimal:
         return max(self.least, (self.table.cost(level - self.first) - self.credit) / self.multiplier)
 
+    @property
+    def highest(self) -> int:
+        """The last level that can be bought."""
+        return HIGHEST_LEVEL if self.limit is None else min(HIGHEST_LEVEL, self.first + self.limit - 1)
+
 
 class Standing(NamedTuple):
     level: int | None
@@ -92,7 +97,8 @@ def default_from_skill(
     learner: Learner, definition: Definition, default: Default, chain: tuple[str, ...] = ()
 ) -> int | None:
     """The level that one default gives. It counts from what the source's own points buy, unless followed."""
-    source = learner.student.skills.get(key := fold(default.source))
+    key = fold(default.source)
+    source = learner.student.skills.get(key)
     if not source or not source.points or key in chain:
         return None
     its = source.definition or learner.system.require_definition(learner.world, source.name)
@@ -105,7 +111,9 @@ def default_from_skill(
         return None
     if definition.kind != "maneuver":
         level -= source.bonus + source.talent
-    return (level // 2 + 3 if definition.defence else level) + default.penalty
+    if definition.defence:
+        level = level // 2 + 3  # The skill's parry or block.
+    return level + default.penalty
 
 
 @lru_cache(maxsize=16_384)
@@ -142,8 +150,7 @@ def _work_out(
     )
     default = None if default is None else default + bonus
     level = _highest(scale.level_for(points), default, None if relative is None else scale.first + relative)
-    highest = HIGHEST_LEVEL if scale.limit is None else min(HIGHEST_LEVEL, scale.first + scale.limit - 1)
-    if level is not None and level >= highest:
+    if level is not None and level >= scale.highest:
         return Standing(level, default, scale, None, ZERO)
     needed = scale.points_for(scale.first if level is None else max(scale.first, level + 1))
     return Standing(level, default, scale, scale.level_for(needed), needed - points)
@@ -151,6 +158,11 @@ def _work_out(
 
 def _highest(*levels: int | None) -> int | None:
     return max((level for level in levels if level is not None), default=None)
+
+
+def known_level(learner: Learner) -> int | None:
+    """His level, if the skill is known: one without points cannot be taught from."""
+    return standing(learner).level if learner.skill.points else None
 
 
 def level_in_play(learner: Learner) -> int | None:
@@ -173,8 +185,8 @@ def gain_points(learner: Learner, points: Decimal) -> None:
 
 
 def why_no_next_level(learner: Learner) -> str:
-    name = learner.skill.name
-    if (now := standing(learner)).scale:
+    name, now = learner.skill.name, standing(learner)
+    if now.scale:
         if now.level is not None and now.level < HIGHEST_LEVEL:
             return f"{name} is at its limit, {now.level}, and rises only with what it is based on."
         return f"{name} cannot rise above {HIGHEST_LEVEL}."

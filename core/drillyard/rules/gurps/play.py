@@ -83,7 +83,8 @@ def buy(learner: Learner) -> None:
     if skill.study_points >= study.price_in_study_points(learner):
         study.convert(learner)
         return
-    usable = [right for right in skill.rights if (right.kind == "level") == bool(skill.points)]
+    kinds = ("level",) if skill.points else ("first", "applied")
+    usable = [right for right in skill.rights if right.kind in kinds]
     if not usable:
         raise Refusal(
             f"{student.name} has no right to buy {skill.name}. A stressful success with it earns one."

@@ -7,11 +7,12 @@ from math import ceil
 from drillyard.rules.errors import Refusal
 from drillyard.rules.gurps.levels import attribute, gain_points, standing
 from drillyard.rules.gurps.success import outcome, success_roll
+from drillyard.rules.gurps.teachers import blocked
 from drillyard.rules.method import Demand, Lesson, Method, Obstacle, Progress
 from drillyard.rules.model import ZERO, Level, Modifier, Training
 from drillyard.rules.rolls import SUCCESSES, DueRoll
 from drillyard.rules.values import Whole
-from drillyard.rules.wording import count
+from drillyard.rules.wording import bracketed, count
 from drillyard.rules.world import World, house_rule
 
 PERIOD = {
@@ -51,7 +52,7 @@ def declare_circumstance(lesson: Lesson, why: str) -> None:
         if lesson.skill.attempts
         else "no effect on a first attempt"
     )
-    lesson.say(f"Major New Circumstance{f' ({why})' if why else ''}: {effect}.")
+    lesson.say(f"Major New Circumstance{bracketed(why)}: {effect}.")
     if circumstances > ADVISED_CIRCUMSTANCES:
         lesson.say(f"That makes {circumstances}; two is the advised limit.")
 
@@ -117,7 +118,7 @@ class QuickLearning(Method):
                 f"{lesson.skill.name} no longer has a default. Stop this, and study it.", forbids=True
             )
         if lesson.skill.blocked and not self.is_taught(lesson):
-            return Obstacle(f"{lesson.skill.name} is blocked, so it needs a teacher.", forbids=True)
+            return blocked(lesson)
         return None
 
     def fee(self, lesson: Lesson, demand: Demand) -> Decimal:

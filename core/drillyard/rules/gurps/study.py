@@ -5,7 +5,15 @@ from math import ceil
 
 from drillyard.rules.errors import Refusal
 from drillyard.rules.gurps.levels import gain_points, standing, why_no_next_level
-from drillyard.rules.gurps.teachers import Teacher, WithHiredGrades, cheapest_grade, teacher_of, unfit, wounds
+from drillyard.rules.gurps.teachers import (
+    Teacher,
+    WithHiredGrades,
+    blocked,
+    cheapest_grade,
+    teacher_of,
+    unfit,
+    wounds,
+)
 from drillyard.rules.learner import Learner
 from drillyard.rules.method import Demand, Lesson, Obstacle, Progress
 from drillyard.rules.model import Schooling, Training
@@ -88,7 +96,7 @@ class Study(WithHiredGrades):
             return teacher
         if teacher is None:
             if lesson.skill.blocked:
-                return Obstacle(f"{lesson.skill.name} is blocked, so it needs a teacher.", forbids=True)
+                return blocked(lesson)
         elif next_level > teacher.level:
             return self._beyond(lesson, teacher, next_level)
         elif not lesson.option(CONVERT) and lesson.skill.study_points >= self._ceiling(lesson, teacher):
@@ -101,9 +109,10 @@ class Study(WithHiredGrades):
 
     def _beyond(self, lesson: Lesson, teacher: Teacher, level: int) -> Obstacle:
         name, starts = lesson.skill.name, not lesson.skill.points and level == standing(lesson).next_level
+        aim = f"start {name} at {level}" if starts else f"take {name} to {level}"
         return unfit(
             lesson,
-            f"{lesson.student.name} would {f'start {name} at' if starts else f'take {name} to'} {level}, "
+            f"{lesson.student.name} would {aim}, "
             f"but {teacher.name} only knows it at {teacher.level}. "
             f"{cheapest_grade(lesson.world, level)}",
         )

@@ -109,6 +109,11 @@ class Gurps(System):
                 f"{learner.student.name} has {learner.skill.name} at {standing.default} by default, "
                 f"so it cannot be {level}."
             )
+        if level > standing.scale.highest:
+            raise Refusal(
+                f"{learner.skill.name} cannot rise above {standing.scale.highest}, its limit. "
+                "Raise what it is based on, or add a bonus=."
+            )
         if level < standing.scale.first:
             learner.change_skill(relative=level - standing.scale.first)
         else:
@@ -141,7 +146,7 @@ class Gurps(System):
             yield count(skill.study_points, "study point")
         if skill.study_hours:
             yield f"{number(skill.study_hours)} hours"
-        if skill.rights:
+        if skill.rights and standing.next_level is not None:
             yield f"may buy {standing.next_level} for {number(standing.price)}"
 
     def throws_dice(self, roll: DueRoll) -> bool:

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from drillyard.rules.gurps.levels import standing
+from drillyard.rules.gurps.levels import known_level, standing
 from drillyard.rules.method import Lesson, Method, Obstacle
 from drillyard.rules.model import ZERO
 from drillyard.rules.values import LEVEL, PRICE, YES_NO
@@ -45,7 +45,7 @@ def teacher_of(lesson: Lesson) -> Teacher | Obstacle | None:
     if not (teacher := lesson.teacher):
         return None
     own = lesson.as_for(teacher)
-    known = standing(own).level if own.skill.points else None
+    known = known_level(own)
     if known is None:
         return unfit(lesson, f"{teacher.name} does not know {lesson.skill.name}. Choose another teacher.")
     teaching, least = teaching_skill(lesson), lesson.world.rule(LEAST_TEACHING)
@@ -70,6 +70,10 @@ def cheapest_grade(world: World, level: int) -> str:
     if not able:
         return "No hired grade is good enough; try teacher=self."
     return f"Try teacher={min(able, key=lambda grade: world.rule(GRADE_FEE[grade]))}."
+
+
+def blocked(lesson: Lesson) -> Obstacle:
+    return Obstacle(f"{lesson.skill.name} is blocked, so it needs a teacher.", forbids=True)
 
 
 def wounds(lesson: Lesson) -> Obstacle | None:
