@@ -55,7 +55,7 @@ VARIANTS = {
     "quoted decimal commas": lambda: rewritten(",", comma),
     "two byte-order marks": lambda: "\ufeff\ufeff" + rewritten(),
     "letter case": lambda: rewritten(change=shouted),
-    "blank rows": lambda: rewritten(lineterminator="\n,,,\n\n"),
+    "blank rows": lambda: rewritten(lineterminator="\x1e").replace("\x1e", "\n,,,\n\n"),
     "title": lambda: 'sep=;\n"The party, by name";;\n\n' + rewritten(";"),
     "totals and a remark": lambda: rewritten() + "Total,,,,7\n\nPrinted on Friday\n",
     "number formats": lambda: rewritten(change=lambda cell: FORMATTED.get(cell, cell)),

@@ -3,6 +3,7 @@
 from drillyard.campaign.roles import LOCAL_GM, Actor
 from drillyard.forecast import wording
 from drillyard.forecast.forecaster import Forecaster, finish
+from drillyard.rules.registry import METHODS
 from tests.forecast.processes import LORE, ROPES
 
 PLAYER = Actor("Pat", "player")
@@ -29,6 +30,11 @@ BY_METHOD = {
     "odnd paced": "add Ann system=odnd\ntrain Ann Ropes pace=week",
     "odnd research": "add Ann system=odnd\ntrain Ann Ropes method=research spend=350",
 }
+for method in METHODS:  # A new method is tried as it comes, unless it is given better terms above.
+    system = method.systems[0]
+    skill = {"gurps4": "Sails", "fudge": "Lore"}.get(system, "Ropes")
+    start = f"add Ann system={system}\ntrain Ann {skill} method={method.name}"
+    BY_METHOD.setdefault(f"{system} {method.name}", start)
 
 
 def forecast_of(table, skill=None, name="Ann", actor=LOCAL_GM, forecaster=None):

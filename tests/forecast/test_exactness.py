@@ -8,7 +8,6 @@ from pytest import approx
 from drillyard.campaign.roles import LOCAL_GM
 from drillyard.forecast.forecast import Forecast, Spread
 from drillyard.play.desk import drafted
-from drillyard.rules.registry import METHODS
 from tests.forecast.processes import FOUR_DF, PROCESSES, THREE_D6, Process, quick_learning, task, tries
 from tests.forecast.samples import BY_METHOD, forecast_of
 from tests.support.table import Table
@@ -30,10 +29,6 @@ def assert_same(forecast, expected):
     assert sum(expected.values()) == approx(1, abs=1e-9)
     assert max(abs(found.get(day, 0) - expected.get(day, 0)) for day in found | expected) < 1e-9
     assert forecast.unfinished < 1e-9
-
-
-def test_every_method_has_a_sample():
-    assert set(BY_METHOD) == {f"{method.systems[0]} {method.name}" for method in METHODS}
 
 
 @pytest.mark.parametrize("name", PROCESSES)

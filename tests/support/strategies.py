@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
+from drillyard.rules.registry import METHODS_OF
+
 GURPS_SKILLS = ("Shield", "Cooking", "Bow")
 CAST = {  # The first of each system can teach the others.
     "gurps3": (("Mate", "Ann", "Bo"), GURPS_SKILLS),
@@ -72,6 +74,10 @@ TERMS = {
         "method=research spend=500", "method=research spend=250 hours=5",
     ),
 }  # fmt: skip
+
+for _system, _methods in METHODS_OF.items():  # A new method joins in, with no terms of its own.
+    _named = " ".join(TERMS[_system])
+    TERMS[_system] += tuple(f"method={name}" for name in list(_methods)[1:] if f"method={name}" not in _named)
 
 # {training}, {waiting} and {made} become the student and skill of an open training, of a roll that
 # waits, and of one of today's rolls. Without that, nearly all such commands would be refused.

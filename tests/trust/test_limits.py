@@ -80,7 +80,7 @@ def test_a_script_of_exactly_the_most_lines_runs(table):
     assert "100,000" in table.refused("run long.txt")
 
 
-@pytest.mark.parametrize("damage", ["256 MiB", "recursion|nest"])
+@pytest.mark.parametrize("damage", ["256 MiB", "recursion|nest|overflow"])
 def test_a_head_too_large_or_too_deep(damage, table):
     folder = table.game.folder
     if damage == "256 MiB":

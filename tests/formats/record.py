@@ -1,0 +1,77 @@
+"""Record a campaign of the present format that uses every feature: `python -m tests.formats.record`.
+
+Run it once for each new format version. A recorded campaign is never changed.
+"""
+
+import contextlib
+import shutil
+import tempfile
+from pathlib import Path
+
+import msgspec
+
+from drillyard.campaign import tape
+from drillyard.campaign.roles import Actor
+from drillyard.play import founding
+from drillyard.play.verbs import VERBS
+from drillyard.saves.storage import FORMAT
+from tests.exchange.files import fencer, save
+from tests.support.table import Table
+
+REPORTS = ("status", "log", "ledger", "rule")
+PLAY = """
+    calendar gregorian today=1622-03-29
+    rule gurps.tutor.fee=22.5 class.size=6
+    import ada.gcs
+    train Ada Feint hours=2
+    add Fred ST=12 DX=11 points=1 money=300.25 player=Pat eidetic=1
+    define Fireball kind=spell difficulty=hard
+    train Fred Seamanship method=quick teacher=Mate fee=1
+    train Fred Fireball teacher=master days=3 cost=10
+    add Cook npc=yes
+    note The cook is a spy. secret=yes
+    advance 4
+    remove Cook
+    use Fred Stealth rolls=18
+    mishap Fred Stealth He kicks a bucket.
+    use Fred Knife rolls=6
+    apply Fred Fireball rolls=9,5
+    use Ilse Rapier rolls=6
+    end-session rolls=9
+    use Teodor Navigation rolls=5
+    pay Fred Mate 20
+    award all points=2
+    set Osric name=Oswald
+    set Brother status=adventure for=30
+    set Wren dice=table
+    pause Ilse Navigation
+    advance 2
+    modify Fred Knife +2 why=whetstone
+    circumstance Wren Climbing why=storm
+    use Fred Swimming rolls=12
+    reroll Fred Swimming 6 why=misread
+    roll 4dF
+    note This one is undone.
+    undo
+"""
+
+
+def reports(table):
+    return msgspec.json.decode(msgspec.json.encode({verb: table.data(verb) for verb in REPORTS}))
+
+
+def record(target):
+    tape.SEGMENT_RECORDS, tape.INDEX_PARTS = 30, 3  # So that a small campaign has segments and indexes.
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        save("ada.gcs", fencer())
+        table = Table(founding.demo(Path(scratch) / "campaign", VERBS))
+        table.do(PLAY)
+        table.do("train Fred Bow", Actor("Pat", "player"))
+        shutil.copytree("campaign", target / "campaign", ignore=shutil.ignore_patterns(".lock", "backups"))
+        (target / "reports.json").write_bytes(
+            msgspec.json.format(msgspec.json.encode(reports(table)), indent=1)
+        )
+
+
+if __name__ == "__main__":
+    record(Path(__file__).absolute().with_name(str(FORMAT)))

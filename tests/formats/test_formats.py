@@ -1,0 +1,59 @@
+"""A campaign saved by any released format opens whole."""
+
+import json
+import shutil
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from drillyard.play.game import Game
+from drillyard.saves.storage import FORMAT
+from tests.formats.record import reports
+from tests.support.table import Table
+
+WORDED_AFRESH = ("reason", "explanation")  # These are not saved, so a later release may put them better.
+
+
+@pytest.fixture(params=range(1, FORMAT + 1))
+def recorded(request):
+    return Path(__file__).with_name(str(request.param))
+
+
+@pytest.fixture
+def old(recorded, tmp_path):
+    return Table(Game.open(shutil.copytree(recorded / "campaign", tmp_path / "old")))
+
+
+def as_far_as(now, then):
+    """`now`, without the fields that have been added since."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {
+            key: then[key] if key in WORDED_AFRESH else as_far_as(now.get(key), then[key]) for key in then
+        }
+    if isinstance(then, list) and isinstance(now, list) and len(now) == len(then):
+        return list(map(as_far_as, now, then))
+    return now
+
+
+def test_it_reports_all_that_it_did_when_it_was_saved(old, recorded):
+    then = json.loads((recorded / "reports.json").read_bytes())
+    assert as_far_as(reports(old), then) == then
+    assert not old.game.execute("verify").failed
+
+
+def test_it_holds_what_its_commands_put_there(old):
+    assert old.status()["date"] == "4 April 1622"
+    assert old.skill("Fred", "Stealth")["blocked"]
+    assert old.skill("Fred", "Fireball")["study_points"] == 3
+    # A book, three days with a master, six with the Mate, and a gift.
+    assert old.character("Fred")["money"] == Decimal("300.25") - 10 - 3 * 50 - 6 - 20
+    assert old.training("Wren", "Seamanship")["state"] == "pending"
+    assert old.data("log spy")[0]["secret"]
+
+
+def test_it_plays_on(old):
+    assert "This one is undone" in old.do("redo")
+    old.do("approve\nrolled Wren Seamanship 9\nadvance 4w pending=roll")
+    assert old.reopened().status()["day"] == 34
+    assert old.skill("Fred", "Bow")["points"] == Decimal("0.5")
