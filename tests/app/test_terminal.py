@@ -54,3 +54,28 @@ def test_the_app_exits_when_its_terminal_goes_away_even_if_hangups_are_ignored()
         os.close(terminal.fd)
         terminal.fd = os.open(os.devnull, os.O_RDONLY)
         assert terminal.process.wait(10) == 0
+
+
+def test_a_signal_during_a_long_run_keeps_the_whole_days_so_far(table):
+    table.do("\n".join(f"add Hand{number}" for number in range(60)) + "\ntrain all Law until=open hours=1")
+    with Terminal([PROGRAM, "-c", table.game.folder.path]) as terminal:
+        terminal.wait_for("Day 0")
+        terminal.send(":advance 36500\rddd")
+        terminal.wait_for("Esc stops it")
+        terminal.process.send_signal(signal.SIGTERM)
+        terminal.settle(2)
+        assert terminal.process.wait(10) == 0
+        assert BACK_TO_THE_SHELL in terminal.received
+    stopped = table.reopened()
+    assert 0 < stopped.state.day < 36_500
+    assert stopped.data("history")[-1]["line"] == "advance 36500"
+    assert "sound" in stopped.do("verify")
+
+
+def test_keys_behind_q_do_nothing(ship):
+    with Terminal([PROGRAM, "-c", ship.game.folder.path]) as terminal:
+        terminal.wait_for("Day 0")
+        terminal.send("dquuu")
+        terminal.settle(2)
+        assert terminal.process.wait(10) == 0
+    assert ship.reopened().state.day == 1

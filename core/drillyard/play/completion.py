@@ -78,4 +78,4 @@ def _starting(values: list[str], typed: str) -> list[str]:
 
 
 def _whole(value: str) -> str:
-    return quote(value) + " " * (not value.endswith("/"))
+    return quote(value) if value.endswith("/") else f"{quote(value)} "

@@ -37,7 +37,9 @@ class Form:
         self.texts = dict(texts)
         self.view = view
         self.offered: list[Param[Any]] = []
-        self._first_seen: dict[tuple[tuple[str, ...], str], str] = {}
+        self.fields: list[Param[Any]] = []
+        # Each field's value before the campaign changed under the form, by the form's names and its key.
+        self._earlier: dict[tuple[tuple[str, ...], str], str] = {}
         self._verdicts: dict[tuple[Any, ...], Verdict] = {}
         self.refresh(view)
 
@@ -49,13 +51,13 @@ class Form:
         """Work out the fields and the preview again, after a change to the form or the campaign."""
         if view is not self.view:
             self.view, self._verdicts = view, {}
+            for field in self.fields:
+                self._earlier.setdefault((self._names, field.key), field.default)
         self.fields, self.given = self._shape(self.texts)
         self.trial = self._try(self.given) if self.complete else None
         if isinstance(self.trial, Draft) and self.trial.reply.offers and not self.offered:
             self.offered = self.trial.reply.offers
             self.fields, self.given = self._shape(self.texts)
-        for field in self.fields:
-            self._first_seen.setdefault((self._names, field.key), field.default)
 
     @property
     def _names(self) -> tuple[str, ...]:
@@ -87,7 +89,7 @@ class Form:
         if field.key not in texts:
             return False
         if text := texts[field.key].strip():
-            return field.positional or text != self._first_seen.get((self._names, field.key), field.default)
+            return field.positional or text != field.default
         return bool(field.default) and _accepts_nothing(field)
 
     def _try(self, given: Given) -> Trial:
@@ -119,12 +121,10 @@ class Form:
 
     def choices(self, field: Param[Any], typed: str) -> list[str]:
         """Those that start with what is typed, then those that contain it."""
-        found, wanted = (
-            offers(self.campaign, field, Given({**self.given.texts, field.key: typed})),
-            fold(typed),
-        )
         if self.view and not self.view.actor.is_gm and field.name == "TOTAL":
             return []  # Only the GM can leave a roll for later.
+        wanted = fold(typed)
+        found = offers(self.campaign, field, Given({**self.given.texts, field.key: typed}))
         return sorted(
             (c for c in found if wanted in fold(c)),
             key=lambda c: (fold(c) != wanted, not fold(c).startswith(wanted)),
@@ -169,15 +169,16 @@ class Form:
             learner = self.campaign.learner(party(self.campaign, self.given)[0], self.given[SKILL])
             level = "no level" if learner.level is None else f"level {learner.level}"
             definition = learner.system.describe(learner.definition)
-            return f"{learner.skill.name}: {definition}{'; ' * bool(definition)}{level}."
+            facts = f"{definition}; {level}" if definition else level
+            return f"{learner.skill.name}: {facts}."
         return ""
 
     def overtaken(self) -> str | None:
         """A warning, given once, if someone else has changed a value that this form would now replace."""
         for field in self.fields:
-            before = self._first_seen.get((self._names, field.key), field.default)
+            before = self._earlier.get((self._names, field.key), field.default)
             if field in self.given and before != field.default:
-                self._first_seen[self._names, field.key] = field.default
+                del self._earlier[self._names, field.key]
                 change = f"{field.name} from {before} to {field.default}"
                 return f"Someone changed {change} meanwhile. Enter again replaces it."
         return None

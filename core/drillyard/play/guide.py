@@ -23,7 +23,8 @@ def explain(declared: Command) -> Iterator[str]:
     yield declared.usage
     yield declared.help
     for param in (*declared.names, *declared.keys):
-        yield f"  {param.name}{'=' * (not param.positional)}  {param.help}"
+        name = param.name if param.positional else f"{param.name}="
+        yield f"  {name}  {param.help}"
 
 
 def rule_behind(campaign: Campaign, event: Event) -> Iterator[str]:
@@ -56,6 +57,12 @@ def help_(desk: Desk, given: Given) -> Reply:
     return Reply(list(summarise([each for each in desk.verbs.values() if may_use(desk.actor, each)])))
 
 
+def _rule_line(rule: Param[Any], value: str) -> str:
+    setting = f"{rule.name}={value}"
+    default = "" if value == rule.default else f" (default {rule.default})"
+    return f"{setting:<30} {rule.help}{default}"
+
+
 def _rule_keys(campaign: Campaign, given: Given) -> list[Param[Any]]:
     rules = [rule.at(rule.read(value)) for rule, value in house_rules(campaign)]
     return [rule for rule in rules if rule in given] or rules
@@ -72,13 +79,7 @@ def _rule_keys(campaign: Campaign, given: Given) -> list[Param[Any]]:
 def rule(desk: Desk, given: Given) -> Reply:
     if not given.texts:
         rules = list(house_rules(desk.book.campaign))
-        return Reply(
-            [
-                f"{f'{r.name}={value}':<30} {r.help}{f' (default {r.default})' * (value != r.default)}"
-                for r, value in rules
-            ],
-            [{r.name: r.read(value) for r, value in rules}],
-        )
+        return Reply([_rule_line(*pair) for pair in rules], [{r.name: r.read(value) for r, value in rules}])
     if not desk.actor.is_gm:
         raise Refusal("Only the GM can change a house rule.")
     return desk.step(replace(rule, run=change_house_rules).line(given.texts))

@@ -108,7 +108,7 @@ def restore(desk: Desk, given: Given) -> Reply:
     if isinstance(desk.loaded, NewerSave):
         raise desk.loaded
     book, which = _choose(desk, given.get(BACKUP))
-    kept = ["What it replaced is now among the backups."] * desk.folder.head.exists()
+    kept = ["What it replaced is now among the backups."] if desk.folder.head.exists() else []
     desk.folder.back_up("replaced")
     # An older seed may be one that players have seen.
     desk.book = replace(book, seed=desk.loaded.seed) if isinstance(desk.loaded, Book) else book

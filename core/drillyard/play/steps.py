@@ -19,7 +19,7 @@ STEPS_LISTED = 20
 
 
 def describe(step: Step) -> str:
-    return f"{step.line}{f' (by {step.by})' * bool(step.by)}"
+    return f"{step.line} (by {step.by})" if step.by else step.line
 
 
 def _travel(desk: Desk, steps: int, direction: int) -> Reply:
@@ -34,7 +34,7 @@ def _travel(desk: Desk, steps: int, direction: int) -> Reply:
         check_book(after)  # After an edit by hand, old patches may lead to a state that cannot be opened.
     except ValueError as error:
         raise misfit(error) from None
-    furthest = describe(book.steps[after.mark.steps - (direction > 0)])
+    furthest = describe(book.steps[after.mark.steps if direction < 0 else after.mark.steps - 1])
     what = f": {furthest}" if steps == 1 else f" {steps} steps, as far as: {furthest}"
     day = f"It is {after.campaign.when(after.state.day)} again." if after.state.day != book.state.day else ""
     lines = [f"{'Took back' if direction < 0 else 'Did again'}{what}", *filter(None, [day])]

@@ -1,5 +1,6 @@
 """From a key, a form or the prompt to a command, and from its reply to the screen."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -41,14 +42,9 @@ class Actions:
 
     async def hotkey(self, key: str) -> bool:
         """False if no command has this key here."""
-        bound = hotkeys.bound(self.seat.host.game.verbs, self.page().scope)
-        lines = [
-            (each, command.line(self._texts(each, command))) for each, command in bound if each.key == key
-        ]
-        if not lines:
+        if not (meant := self._meaning_of(key)):
             return False
-        # Two commands share a key only if at most one of them can act, as with pause and resume.
-        hotkey, line = next((pair for pair in lines if not lines[1:] or self._can_act(pair[1])), lines[0])
+        hotkey, line = meant
         authorise(self.seat.actor, line)
         if not hotkey.at_once:
             form = Form(line.command, line.given.texts, self.seat.view)
@@ -58,6 +54,15 @@ class Actions:
         else:
             await self._press(line)
         return True
+
+    def _meaning_of(self, key: str) -> tuple[Hotkey, Line] | None:
+        bound = hotkeys.bound(self.seat.host.game.verbs, self.page().scope)
+        meanings = [
+            (each, command.line(self._texts(each, command))) for each, command in bound if each.key == key
+        ]
+        if len(meanings) > 1:  # Commands share a key only if at most one can act, as with pause and resume.
+            meanings = [(each, line) for each, line in meanings if self._can_act(line)] or meanings
+        return meanings[0] if meanings else None
 
     async def continue_run(self) -> None:
         if not self.run:
@@ -130,7 +135,7 @@ class Actions:
             self.remembered[import_.verb] = {FILES.key: f"{folder.as_posix()}/"}
 
     def read(self, item: Item) -> None:
-        self.stage.open(Pager(self.stage, item.title, lambda width: item.lines(width, 10**6)))
+        self.stage.open(Pager(self.stage, item.title, lambda width: item.lines(width, sys.maxsize)))
 
     def changed(self) -> None:
         if self.run and self.seat.view.day <= self.run.since.day:

@@ -19,7 +19,7 @@ class Drillyard(App[None]):
     def __init__(self, first_screen: Callable[[Stage], Root], **options: Any) -> None:
         super().__init__(ansi_color=True, **options)
         self.canvas = Canvas()
-        self.stage = Stage(self._paint, self.leave)
+        self.stage = Stage(self._paint, lambda: self._as_itself(self.exit))
         self._own_context = copy_context()
         self._first_screen = first_screen
 
@@ -47,9 +47,6 @@ class Drillyard(App[None]):
 
     def _paint(self) -> None:
         self._as_itself(lambda: self.canvas.show(self.stage.draw(*self.size)))
-
-    def leave(self) -> None:
-        self._as_itself(self.exit)
 
     def _as_itself(self, action: Callable[[], None]) -> None:
         """Textual finds "the" app by context, and another user's command may be what calls this one."""

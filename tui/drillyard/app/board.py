@@ -29,7 +29,7 @@ class Board(Root):
     def __init__(self, seat: Seat, on_close: Callable[[], None] = lambda: None) -> None:
         self.seat, self.stage, self.on_close = seat, seat.stage, on_close
         self.pages = [kind(seat) for kind in PAGES if seat.actor.is_gm or kind is not HistoryPage]
-        self.page = self.pages[bool(seat.view.campaign.queue())]
+        self.page = self.pages[PAGES.index(QueuePage if seat.view.campaign.queue() else RosterPage)]
         self.page.refresh()
         self.actions = Actions(seat, lambda: self.page)
         self.typed = [step.line for step in seat.view.book.steps.tail[-RECALLED_LINES:] if seat.actor.is_gm]
@@ -37,7 +37,8 @@ class Board(Root):
         seat.on_change = self._changed
 
     async def press(self, key: str) -> None:
-        seat, page, repeated, self.last_key = self.seat, self.page, key == self.last_key, key
+        seat, page = self.seat, self.page
+        repeated, self.last_key = key == self.last_key, key
         if key == "v" and seat.news.items:
             self.actions.read(seat.news.items[-1])
             return
@@ -56,17 +57,21 @@ class Board(Root):
         elif key == "C":
             await self.actions.continue_run()
         elif key == "escape":
-            self.actions.offers_run &= bool(page.filter)
+            if not page.filter:
+                self.actions.offers_run = False
             page.set_filter("")
         elif key == "?":
             self.stage.open(Pager(self.stage, f"Help: {page.title}", lambda width: help_lines(page, width)))
         elif key == "q":
             if seat.actor.local and seat.host.sitters[1:] and not repeated:
                 raise Refusal("Others are connected, and quitting ends their game. Press q again to quit.")
-            self.stage.leave()
-        elif not await self.actions.hotkey("e" if key == "enter" else key) and (
-            len(key) == 1 or key == "enter"
-        ):
+            self.stage.quit()
+        else:
+            await self._command_key(key)
+
+    async def _command_key(self, key: str) -> None:
+        acted = await self.actions.hotkey("e" if key == "enter" else key)
+        if not acted and (len(key) == 1 or key == "enter"):
             name = {" ": "Space", "enter": "Enter"}.get(key, key)
             raise Refusal(f"{name} does nothing on this screen. ? lists the keys.")
 

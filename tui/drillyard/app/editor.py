@@ -30,7 +30,7 @@ class Editor:
         """False for a key that is not for editing."""
         before, after = self.text[: self.cursor], self.text[self.cursor :]
         if is_text(key):
-            before += UNPRINTABLE.sub(" ", key.strip("\r\n"))[: LONGEST_TEXT - len(self.text)]
+            before += UNPRINTABLE.sub(" ", key.strip("\r\n"))[: max(0, LONGEST_TEXT - len(self.text))]
         elif key == "backspace":
             before = before[:-1]
         elif key == "delete":

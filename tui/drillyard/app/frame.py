@@ -10,6 +10,7 @@ from drillyard.app.ink import (
     NOTICE,
     PLAIN,
     Line,
+    Span,
     bar,
     fit,
     paragraph,
@@ -22,6 +23,10 @@ from drillyard.app.seat import Seat
 from drillyard.rules.rolls import DueRoll
 from drillyard.rules.wording import count, percent
 
+MAIN_PAGES = 4  # The last to lose their titles in a narrow header.
+LEAST_NAME_WIDTH = 10
+BAR_WIDTH = 20
+
 
 def header(seat: Seat, pages: Sequence[Page], current: Page, width: int) -> Line:
     view, calendar = seat.view, seat.view.book.state.calendar
@@ -32,25 +37,27 @@ def header(seat: Seat, pages: Sequence[Page], current: Page, width: int) -> Line
         else [""]
     )
     name = f"  {seat.host.game.folder.path.name}"
-    for date, named in ((dates[0], len(pages)), (dates[-1], 4), (dates[-1], 0)):
-        tabs: Line = [
-            (f"[{number} {page.title}]", CHOSEN)
-            if page is current
-            else (f" {number}{f' {page.title}' * (number <= named)} ", PLAIN)
-            for number, page in enumerate(pages, 1)
-        ]
+    for date, named in ((dates[0], len(pages)), (dates[-1], MAIN_PAGES), (dates[-1], 0)):
+        tabs = [_tab(number, page, current, named) for number, page in enumerate(pages, 1)]
         room = width - width_of(tabs)
-        if room > len(day + date) + min(len(name), 10):
+        if room > len(day + date) + min(len(name), LEAST_NAME_WIDTH):
             break
     return [*sized([(f" {day}", BOLD), (date, PLAIN), (name, DIM)], room - 1), (" ", PLAIN), *tabs]
+
+
+def _tab(number: int, page: Page, current: Page, named: int) -> Span:
+    if page is current:
+        return f"[{number} {page.title}]", CHOSEN
+    return f" {number} {page.title} " if number <= named else f" {number} ", PLAIN
 
 
 def company(seat: Seat, width: int) -> list[Line]:
     """Who is connected, as a second line of the header."""
     if not seat.host.notice:
         return []
+    actors = (sitter.actor for sitter in seat.host.sitters)
     names = dict.fromkeys(
-        f"{s.actor.name}{' (watching)' * (s.actor.role == 'watcher')}" for s in seat.host.sitters
+        f"{each.name} (watching)" if each.role == "watcher" else each.name for each in actors
     )
     notice = f"{seat.host.notice}. " if seat.actor.local else ""
     return [[(fit(f" {notice}Here: {', '.join(names)}", width), DIM)]]
@@ -71,7 +78,9 @@ def banner(seat: Seat, run: Run | None, width: int) -> Iterator[Line]:
     view, damage = seat.view, seat.host.game.damage
     if seat.progress:
         done, asked = seat.progress
-        how_far = f"{bar(done / asked, 20)} {done:,} of {asked:,}. Esc stops it." if asked else "Working…"
+        how_far = (
+            f"{bar(done / asked, BAR_WIDTH)} {done:,} of {asked:,}. Esc stops it." if asked else "Working…"
+        )
         yield [(f" {'Stopping…' if seat.stopping else how_far}", NOTICE)]
     if damage:
         yield from paragraph(str(damage) if seat.actor.local else "The save cannot be read.", width, BAD)[:3]
@@ -90,7 +99,7 @@ def banner(seat: Seat, run: Run | None, width: int) -> Iterator[Line]:
 
 
 def _waiting(what: str, how_many: int, keys: str, width: int) -> list[Line]:
-    ending = f"{f' +{how_many - 1} more' * (how_many > 1)}  {keys} "
+    ending = f" +{how_many - 1} more  {keys} " if how_many > 1 else f"  {keys} "
     first, *rest = paragraph(what, width - len(ending), NOTICE, hang=2)
     more: list[Line] = [[("   … status shows it whole", NOTICE)]] if rest[2:] else rest[1:]
     return [[*sized(first, width - len(ending)), (ending, BOLD)], *rest[:1], *more]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from drillyard.app import hotkeys
-from drillyard.app.ink import BOLD, DIM, KEY, PLAIN, Line, fit, paragraphs
+from drillyard.app.ink import BLANK, BOLD, DIM, KEY, PLAIN, Line, fit, paragraphs
 from drillyard.app.pages.page import Page
 from drillyard.play.permissions import may_use
 
@@ -29,7 +29,7 @@ def help_lines(page: Page, width: int) -> list[Line]:
     others = sorted(verb for verb, each in verbs.items() if may_use(actor, each) and not each.hotkeys)
     return [
         *explained,
-        *[()] * bool(explained),
+        *([BLANK] if explained else []),
         *key_grid("On this screen", own, width),
         *key_grid(
             "Everywhere",

@@ -20,6 +20,7 @@ from drillyard.play.permissions import authorise
 POLL_SECONDS = 0.25
 QUIET_SECONDS = 0.02  # After a key or a change, idle work lets its frame go out first.
 SLICE_SECONDS = 0.002
+PAUSE_SECONDS = 0.0005  # Between slices. A real one, in which the input thread can run.
 LONGEST_REPORT = 5_000
 
 
@@ -41,7 +42,7 @@ class Host:
         self.sitters: list[Sitter] = []
         self.notice = ""  # For the header, such as where the game is served.
         # What a player's forecast may say differs from the GM's, so they share no cache.
-        self.forecasters = {True: Forecaster(), False: Forecaster()}
+        self.gm_forecaster, self.player_forecaster = Forecaster(), Forecaster()
         # Verbs that act on this process rather than on the campaign.
         self.own_verbs: dict[str, Callable[[Line], Awaitable[Reply]]] = {}
         self.on_closing: list[Callable[[], Awaitable[None]]] = []
@@ -123,7 +124,7 @@ class Host:
                     if time.perf_counter() > deadline:
                         break
                 self._wanted.set()
-                await asyncio.sleep(0.0005)  # A real pause, in which the input thread can run.
+                await asyncio.sleep(PAUSE_SECONDS)
 
     async def close(self) -> None:
         for ending in self.on_closing:

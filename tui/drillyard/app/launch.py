@@ -20,7 +20,8 @@ from drillyard.campaign.roles import LOCAL_GM
 from drillyard.play.game import Game
 
 TERMINAL_CHECK_SECONDS = 0.5
-RECALLED_EVENTS = 200
+RECALLED_EVENTS = 200  # Searched, for the few that are told.
+MOST_RECALLED = 3
 
 
 def local_app(
@@ -52,7 +53,10 @@ def welcome(seat: Seat) -> Item:
     recent = journal.events(view, range(max(0, last - RECALLED_EVENTS), last))
     told = [event for event in recent if event.kind in ("note", "roll", "level")]
     warnings = [(warning, NOTICE) for warning in seat.host.game.warnings()]
-    return Item("Lately" if told else f"Day {view.day}", warnings + telling(view, told[:-4:-1], dated=True))
+    return Item(
+        "Lately" if told else f"Day {view.day}",
+        warnings + telling(view, told[::-1][:MOST_RECALLED], dated=True),
+    )
 
 
 async def _leave(app: Drillyard, asked: asyncio.Event) -> None:
@@ -61,7 +65,7 @@ async def _leave(app: Drillyard, asked: asyncio.Event) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(asked.wait(), TERMINAL_CHECK_SECONDS)
     if os.isatty(0):
-        app.exit()
+        app.stage.quit()
         return
     # Textual would spin on the dead input, and cannot restore a terminal that is gone. All is saved.
     await app.shut_down()

@@ -33,7 +33,7 @@ def style_of(event: Event) -> Style:
 
 
 def telling(view: View, events: Iterable[Event], *, dated: bool) -> list[Said]:
-    return [(f"Day {e.day}  " * dated + view.sentence(e), style_of(e)) for e in events]
+    return [(f"Day {e.day}  {view.sentence(e)}" if dated else view.sentence(e), style_of(e)) for e in events]
 
 
 def summary(view: View, since: State) -> list[Said]:
@@ -128,8 +128,12 @@ class News:
         """Add what a command said to its own issuer."""
         said = [(line, NOTICE) for line in reply.lines]
         if self.items and (item := self.items[-1]).reply is reply:
-            replaces = len(self.items) == 1 and not reply.events and not reply.since and said
-            item.said = said if replaces else said + item.said if reply.since else item.said + said
+            if reply.since:
+                item.said = said + item.said
+            elif said and len(self.items) == 1 and not reply.events:  # Undo's own words replace "Undone".
+                item.said = said
+            else:
+                item.said += said
         elif said:
             self.add(Item(f"Day {view.day}", said))
 

@@ -25,6 +25,7 @@ from drillyard.saves.storage import NewerSave
 
 CAMPAIGN = name_param("NAME", NAME, "What the campaign is called.")
 NEW = replace(founding.new, names=(CAMPAIGN,))
+NAME_WIDTH = 28
 ACTIONS = (("New campaign…", ""), ("New demo", "A ship's company, with every method under way"))
 
 
@@ -42,7 +43,7 @@ class Picker(Root):
         damaged, self.damaged, self.error = self.damaged, None, ""
         action = self.table.cursor - len(self.folders)
         if key in ("q", "escape"):
-            self.stage.leave()
+            self.stage.quit()
         elif key == "n" or (key == "enter" and action == 0):
             self.stage.open(FormLayer(self.stage, None, Form(NEW, {}, None), self._create))
         elif key == "d" or (key == "enter" and action == 1):
@@ -80,7 +81,7 @@ class Picker(Root):
                 if index < len(self.folders)
                 else ACTIONS[index - len(self.folders)]
             )
-            return plain(cells(texts, [28, width - 30]))
+            return plain(cells(texts, [NAME_WIDTH, width - NAME_WIDTH - 2]))
 
         note = paragraph(
             self.error or f"Campaigns are kept in {saves_folder()}", width, BAD if self.error else DIM
@@ -88,7 +89,7 @@ class Picker(Root):
         return block([*self.table.draw(row, width, height - len(note)), *note], height)
 
     def footer(self, width: int) -> Line:
-        repair = [("r", "Restore the latest backup")] * bool(self.damaged)
+        repair = [("r", "Restore the latest backup")] if self.damaged else []
         return key_hints(
             [*repair, ("Enter", "Open"), ("↑↓", "Choose"), ("n", "New"), ("d", "Demo"), ("q", "Quit")], width
         )
@@ -96,13 +97,13 @@ class Picker(Root):
 
 def _unused_demo_path() -> Path:
     """A demo that has been played is listed like any campaign, so this one starts afresh."""
-    names = (f"{founding.DEMO_NAME}{f'-{number}' * (number > 1)}" for number in itertools.count(1))
-    return next(path for path in map(locate, names) if not path.exists())
+    numbered = (f"{founding.DEMO_NAME}-{number}" for number in itertools.count(2))
+    paths = map(locate, itertools.chain([founding.DEMO_NAME], numbered))
+    return next(path for path in paths if not path.exists())
 
 
 def _summary(folder: Folder) -> tuple[str, str]:
-    stamp = folder.stamp()
-    return (
-        folder.path.name,
-        f"last played {datetime.fromtimestamp(stamp[2] / 1e9):%Y-%m-%d %H:%M}" if stamp else "damaged",
-    )
+    if not (stamp := folder.stamp()):
+        return folder.path.name, "damaged"
+    *_, nanoseconds = stamp
+    return folder.path.name, f"last played {datetime.fromtimestamp(nanoseconds / 1e9):%Y-%m-%d %H:%M}"

@@ -33,6 +33,7 @@ class Seat:
         self.actor = actor
         self.pace = pace
         self.view = host.game.view(actor)
+        self.forecaster = host.gm_forecaster if actor.is_gm else host.player_forecaster
         self.news = News()
         self.on_change: Callable[[], None] = lambda: None
         self.progress: tuple[int, int] | None = None  # Of a long command: done, and asked for.
@@ -60,16 +61,17 @@ class Seat:
     async def issue(self, line: Line) -> Reply:
         if self.pace:
             self.pace()
-        latest, self.stopping = [(0, 0)], False
+        latest, self.stopping = (0, 0), False
 
         def watch(done: int, asked: int) -> bool:
-            latest[0] = done, asked
+            nonlocal latest
+            latest = done, asked
             return not self.stopping
 
         work = self.host.execute(line, self.actor, watch)
         try:
             while not (await asyncio.wait([work], timeout=PROGRESS_SECONDS))[0]:
-                self.progress = latest[0]
+                self.progress = latest
                 self.stage.paint()
         except asyncio.CancelledError:
             self.stopping = True
@@ -114,7 +116,7 @@ class Seat:
         """A forecast, if it is ready. Otherwise it is worked out into `known` in idle time."""
 
         def work() -> Generator[None, None, None]:
-            known[training.id] = yield from self.host.forecasters[self.actor.is_gm].of(campaign, training)
+            known[training.id] = yield from self.forecaster.of(campaign, training)
 
         key = (id(known), training.id)
         if training.id not in known:

@@ -61,7 +61,7 @@ class Root(Layer):
 
 class Stage:
     def __init__(self, paint: Callable[[], None], leave: Callable[[], None]) -> None:
-        self.leave = leave
+        self._leave = leave
         self.root: Root | None = None
         self.layers: list[Layer] = []
         self.keys: asyncio.Queue[str] = asyncio.Queue(MOST_WAITING_KEYS)
@@ -78,8 +78,12 @@ class Stage:
             yield
         except Exception as failure:
             self.failure = self.failure or failure
-            self.close()
-            self.leave()
+            self.quit()
+
+    def quit(self) -> None:
+        """The app takes a moment to end, and the keys that still wait must not act in it."""
+        self.close()
+        self._leave()
 
     def show(self, root: Root) -> None:
         self.close()

@@ -1,6 +1,6 @@
 """A list with a cursor, which draws only the rows in view."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from rich.style import Style
@@ -29,6 +29,14 @@ def heading(columns: Sequence[Column], sizes: Sequence[int]) -> Line:
     return [(f" {cells([column.title for column in columns], sizes)}", BOLD)]
 
 
+def rows_moved(key: str, page: int, length: int) -> int | None:
+    """None for a key that is not a movement."""
+    return {
+        "up": -1, "k": -1, "down": 1, "j": 1,
+        "pageup": -page, "pagedown": page, "home": -length, "end": length,
+    }.get(key)  # fmt: skip
+
+
 class Table:
     def __init__(self) -> None:
         self.cursor = 0
@@ -40,17 +48,17 @@ class Table:
         self.length = length
         self.cursor = max(0, min(self.cursor, length - 1))
 
+    def find(self, keys: Iterable[str], wanted: str | None) -> None:
+        """Put the cursor on the row with that key, if there is one."""
+        self.cursor = next((place for place, key in enumerate(keys) if key == wanted), self.cursor)
+
     def move(self, key: str) -> bool:
         """False for a key that is not a movement."""
-        steps = {
-            "up": -1, "k": -1, "down": 1, "j": 1, "pageup": -self.page, "pagedown": self.page,
-            "home": -self.length, "end": self.length,
-        }  # fmt: skip
-        if key not in steps:
+        if (rows := rows_moved(key, self.page, self.length)) is None:
             return False
-        self.cursor += steps[key]
+        self.cursor += rows
         if key.startswith("page"):
-            self.top += steps[key]
+            self.top += rows
         self.resize(self.length)
         return True
 
@@ -87,10 +95,10 @@ class Table:
             for number, (text, style) in enumerate(rows[index]):
                 if index != self.cursor or number or focused is None:
                     lines.append([(f" {text}", style)])
+                elif focused:
+                    lines.append([(fit(f"▶{text}", width), CHOSEN)])
                 else:
-                    lines.append(
-                        [(fit(f"▶{text}", width), CHOSEN) if focused else (f"▷{text}", style + BOLD)]
-                    )
+                    lines.append([(f"▷{text}", style + BOLD)])
         return block(lines, height)
 
     def position(self) -> str:

@@ -30,9 +30,9 @@ class Window(Generic[T]):
         self.low = self.high = self.length if anchor is None else min(anchor, self.length)
         self.rows: list[tuple[int, T]] = self._extra_rows()
         self.table.length, self.table.top = len(self.rows), 0
-        self.table.cursor = max(0, len(self.rows) - 1)
+        self.table.cursor = max(0, len(self.rows) - 1) if anchor is None else 0
         self._wants_later = anchor is not None and self.high < self.length
-        for _ in range(2):
+        for _ in range(2):  # Enough for a frame: a segment on each side.
             self._read_more()
 
     def _extra_rows(self) -> list[tuple[int, T]]:
@@ -88,8 +88,10 @@ class Window(Generic[T]):
         else:
             stretch = next(self.tape.stretches(range(self.low), backward=True))
             self.low, found = stretch.places.start, self.select(stretch)
-            table.cursor += len(found) - (not self.rows and bool(found))
-            table.top += len(found) if self.rows else 0
+            if self.rows:
+                table.cursor, table.top = table.cursor + len(found), table.top + len(found)
+            else:
+                table.cursor = len(found) - 1
             self.rows[:0] = found
             if len(self.rows) > MOST_ROWS > table.cursor + MARGIN and self.rows[MOST_ROWS][0] < self.length:
                 self.high, self.rows = self.rows[MOST_ROWS][0], self.rows[:MOST_ROWS]

@@ -42,7 +42,9 @@ def what_was_missed(view: View, last: Visit | None) -> Item:
         if event.levels:
             subject = view.subject(event)
             moved[subject] = moved.get(subject, event.levels)[0], event.levels[1]
-    said = [(f"Steps were undone. This is the log from day {day}, as it now stands.", NOTICE)] * undone
+    said = (
+        [(f"Steps were undone. This is the log from day {day}, as it now stands.", NOTICE)] if undone else []
+    )
     said += [
         (f"{subject}: {'new' if old is None else old} → {new}.", BOLD)
         for subject, (old, new) in moved.items()

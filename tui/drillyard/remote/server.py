@@ -80,10 +80,10 @@ class Server:
         self.host.tell_all()
         gc.collect()
         gc.freeze()  # Or each full collection would walk the libraries, and pause every client.
-        return [
-            *self.instructions(),
-            *["The seed could have been guessed from the rolls, so it was replaced."] * reseeded,
-        ]
+        said = list(self.instructions())
+        if reseeded:
+            said.append("The seed could have been guessed from the rolls, so it was replaced.")
+        return said
 
     def instructions(self) -> Iterator[str]:
         ip = ipaddress.ip_address(self.address)

@@ -55,7 +55,7 @@ class Sitting(asyncssh.SSHServerSession[bytes]):
         server, guest = self.server, fold(self.invitation.name)
         seat = Seat(server.host, stage, self.invitation.actor, self._pace)
         if self.farewell is not None:  # He was gone before his first frame, so his digest is still to come.
-            stage.leave()
+            stage.quit()
             return Board(seat)
         try:
             seat.news.add(what_was_missed(seat.view, server.visits.get(guest)))
@@ -116,11 +116,11 @@ class Sitting(asyncssh.SSHServerSession[bytes]):
         if self.keyboard:
             self.keyboard.close()
         if self.app:
-            self.app.stage.close()  # Keys that are still queued must not act for someone who was revoked.
-            self.app.leave()
+            self.app.stage.quit()
         with suppress(OSError):
-            self.channel.write((RESTORE * bool(self.app) + f"{farewell}\r\n" * bool(farewell)).encode())
-            self.channel.exit(int(bool(farewell)))
+            restore = RESTORE if self.app else ""
+            self.channel.write((f"{restore}{farewell}\r\n" if farewell else restore).encode())
+            self.channel.exit(1 if farewell else 0)
         self._cutting = asyncio.get_running_loop().call_later(PARTING_SECONDS, self.connection.abort)
 
     def forget(self) -> None:

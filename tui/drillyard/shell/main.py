@@ -24,6 +24,7 @@ ALL_VERBS = VERBS | declared_in(remote)
 DEMO = Command("demo", "Open the app on a sample campaign, made on first use.", lambda *_: None)
 SHELL_VERBS = {"demo": DEMO, "new": founding.new, **ALL_VERBS}
 INTERRUPTED = 130
+MOST_NAMED = 5  # Campaigns, in a hint.
 
 
 class Options(NamedTuple):
@@ -71,11 +72,9 @@ def usage(verb: str | None) -> list[str]:
 def campaign_path(name: str | None, line: Line) -> Path:
     if name is not None:
         return locate(name)
-    names = listing(folder.path.name for folder in campaigns()[:5])
-    raise Misunderstood(
-        "Name the campaign, as in: drillyard -c voyage "
-        f"{line.command.verb}{f' (there is {names})' * bool(names)}"
-    )
+    names = listing(folder.path.name for folder in campaigns()[:MOST_NAMED])
+    known = f" (there is {names})" if names else ""
+    raise Misunderstood(f"Name the campaign, as in: drillyard -c voyage {line.command.verb}{known}")
 
 
 def sound(game: Game) -> Game:

@@ -16,6 +16,8 @@ from drillyard.play.forms import MOST_JUDGED, Form
 from drillyard.rules.params import Param
 from drillyard.rules.wording import fold
 
+FIELD_STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
+
 
 class FormLayer(Layer):
     def __init__(
@@ -37,8 +39,8 @@ class FormLayer(Layer):
 
     @property
     def field(self) -> Param[Any] | None:
-        fields = self.form.fields
-        return next((field for field in fields if field.key == self.focus), fields[0] if fields else None)
+        """None while the field in focus is gone, as when someone else has removed its character."""
+        return next((field for field in self.form.fields if field.key == self.focus), None)
 
     def _go_to(self, key: str) -> None:
         self.focus = key
@@ -65,14 +67,13 @@ class FormLayer(Layer):
         if key == "escape":
             self.stage.dismiss(self)
         elif field and key in ("enter", "tab") and self._is_folder(self.form.text(field)):
-            self._type(field, "end", accept=True)
+            self._open_folder(field)
         elif key == "enter":
             await self._finish()
         elif field and key in ("down", "up") and field.source == "file" and not self.form.fields[1:]:
-            self._cycle(field, 1 if key == "down" else -1)
-        elif field and key in ("tab", "down", "shift+tab", "up"):
-            keys = [each.key for each in self.form.fields]
-            self._go_to(keys[(keys.index(field.key) + (1 if key in ("tab", "down") else -1)) % len(keys)])
+            self._cycle(field, FIELD_STEPS[key])
+        elif key in FIELD_STEPS and (keys := [each.key for each in self.form.fields]):
+            self._go_to(keys[(keys.index(field.key) + FIELD_STEPS[key]) % len(keys) if field else 0])
         elif field and key in ("left", "right") and self._cycles(field):
             self._cycle(field, 1 if key == "right" else -1)
         elif field:
@@ -85,7 +86,8 @@ class FormLayer(Layer):
     def _cycle(self, field: Param[Any], step: int) -> None:
         choices = self.form.choices(field, self.typed)
         folded, present = [fold(choice) for choice in choices], fold(self.form.text(field))
-        start = folded.index(present) if present in folded else -(step > 0)
+        outside = -1 if step > 0 else 0  # One step from here is the first choice, or the last.
+        start = folded.index(present) if present in folded else outside
         for distance in range(1, min(len(choices), MOST_JUDGED) + 1):
             verdict = self.form.judge(field, choices[(start + step * distance) % len(choices)])
             if not verdict.refusal:
@@ -94,16 +96,20 @@ class FormLayer(Layer):
                 self.typing = field.source == "file"
                 return
 
-    def _type(self, field: Param[Any], key: str, *, accept: bool = False) -> None:
-        if accept or (not self.typing and (is_text(key) or key == "delete")):
-            self.editor.reset(self.form.text(field) if accept else "")
+    def _open_folder(self, field: Param[Any]) -> None:
+        self.editor.reset(self.form.text(field))
+        self._type(field, "end")
+
+    def _type(self, field: Param[Any], key: str) -> None:
+        if not self.typing and (is_text(key) or key == "delete"):
+            self.editor.reset("")
         if not self.editor.edit(key):
             return
         self.typing, self.typed = True, self.editor.text
         text, needs = self.editor.text, {}
         if is_text(key) and self.editor.cursor == len(text) and not self._is_folder(text):
             nearest = next(iter(self.form.choices(field, text)), "")
-            if text.strip() and fold(nearest).startswith(fold(text)):
+            if text.strip() and fold(nearest[: len(text)]) == fold(text):
                 text, needs = nearest, dict(self.form.judge(field, nearest).needs)
         self.form.enter(field, text, needs)
 
@@ -114,17 +120,18 @@ class FormLayer(Layer):
             self._go_to(missing.key)
         elif warning := form.overtaken():
             self.error = warning
-        elif self.seat and self._reads_files and form.trial is None:
+        elif self.seat and self._awaits_preview:
             form.trial = await asyncio.to_thread(try_out, self.seat.view.book, self.seat.actor, form.line)
         else:
             await self.submit(form.line)
             self.stage.dismiss(self)
 
     @property
-    def _reads_files(self) -> bool:
-        """Too slow to preview at each key, so the first Enter previews and the second acts."""
+    def _awaits_preview(self) -> bool:
+        """Files are too slow to preview at each key, so the first Enter previews and the second acts."""
         command = self.form.command
-        return command.works_on == "draft" and any(param.source == "file" for param in command.names)
+        reads_files = command.works_on == "draft" and any(param.source == "file" for param in command.names)
+        return reads_files and self.form.trial is None
 
     def draw(self, width: int, height: int) -> list[Line]:
         sheet, text = FormSheet(self.form, self.field, self.typed, width), self.editor.text
@@ -134,8 +141,8 @@ class FormLayer(Layer):
         return sheet.draw(value, outcome, height)
 
     def footer(self, width: int) -> Line:
-        proposes = self.seat and not self.seat.actor.is_gm and self.form.command.access == "proposal"
-        action = (
-            "Propose" if proposes else "Preview" if self._reads_files and self.form.trial is None else "Do it"
-        )
+        if self.seat and not self.seat.actor.is_gm and self.form.command.access == "proposal":
+            action = "Propose"
+        else:
+            action = "Preview" if self._awaits_preview else "Do it"
         return key_hints([("Enter", action), ("Tab ↑↓", "Field"), ("←→", "Choose"), ("Esc", "Cancel")], width)

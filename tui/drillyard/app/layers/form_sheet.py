@@ -1,5 +1,6 @@
 """Drawing a form: its fields, the choices and help for the one in focus, and what it would do."""
 
+from math import ceil
 from typing import Any
 
 from drillyard.app.ink import (
@@ -23,6 +24,8 @@ from drillyard.rules.wording import fold
 NOTES_HEIGHT = 10  # Beneath the fields: the choices, the help, and the preview.
 SHORT_NOTES_HEIGHT = 7
 ROWS_IN_ONE_COLUMN = 6
+WIDTH_FOR_THREE_COLUMNS = 120
+WIDEST_LABEL = 26
 LEAST_BENEATH = 7  # With less room than this for the screen beneath, the form takes it all.
 CHOICES_BEFORE = 3  # Shown ahead of the present one, in a long list.
 
@@ -38,9 +41,8 @@ class FormSheet:
         roomy = command.tailor or any(param.source == "file" for param in command.names)
         notes = min(max(NOTES_HEIGHT, height // 3) if roomy else SHORT_NOTES_HEIGHT, room - 2)
         # A form whose fields come and go keeps room for them, so that it does not jump about.
-        rows = min(
-            room - notes, max(-(-len(fields) // self.columns), ROWS_IN_ONE_COLUMN * bool(command.tailor))
-        )
+        least_rows = ROWS_IN_ONE_COLUMN if command.tailor else 0
+        rows = min(room - notes, max(ceil(len(fields) / self.columns), least_rows))
         notes = room - rows if room - rows - notes < LEAST_BENEATH else notes
         place = fields.index(self.focus) if self.focus else 0
         first = max(0, place // max(1, rows) - self.columns + 1) * rows
@@ -51,11 +53,13 @@ class FormSheet:
 
     @property
     def columns(self) -> int:
-        return 1 if len(self.form.fields) <= ROWS_IN_ONE_COLUMN else 2 if self.width < 120 else 3
+        if len(self.form.fields) <= ROWS_IN_ONE_COLUMN:
+            return 1
+        return 2 if self.width < WIDTH_FOR_THREE_COLUMNS else 3
 
     @property
     def label_width(self) -> int:
-        return min(26, max((len(field.name) for field in self.form.fields), default=0) + 3)
+        return min(WIDEST_LABEL, max((len(field.name) for field in self.form.fields), default=0) + 3)
 
     @property
     def value_width(self) -> int:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from drillyard.app.ink import Line, block, key_hints, rule
 from drillyard.app.stage import Layer, Stage
+from drillyard.app.table import rows_moved
 
 CLOSING_KEYS = ("escape", "q", "enter", "?", "v")
 
@@ -16,12 +17,9 @@ class Pager(Layer):
         self.lines: list[Line] = []
 
     async def press(self, key: str) -> None:
-        steps = {
-            "up": -1, "k": -1, "down": 1, "j": 1, "pageup": -self.page, "pagedown": self.page, " ": self.page,
-            "home": -len(self.lines), "end": len(self.lines),
-        }  # fmt: skip
-        if key in steps:
-            self.top += steps[key]
+        rows = rows_moved("pagedown" if key == " " else key, self.page, len(self.lines))
+        if rows is not None:
+            self.top += rows
             return
         self.stage.dismiss(self)
         if key not in CLOSING_KEYS and self.stage.root and not self.stage.layers:

@@ -1,5 +1,6 @@
 """Every way to learn a skill, side by side. Enter starts the chosen one."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 
 from rich.style import Style
@@ -12,7 +13,6 @@ from drillyard.app.ink import (
     PLAIN,
     Line,
     block,
-    fit,
     key_hints,
     paragraph,
     paragraphs,
@@ -43,15 +43,15 @@ class Planner(Layer):
         self.table = Table()
         self.plan: Plan | None = None
         self.error = ""
+        self.chosen_label = ""  # The cursor returns to this way when the plan is worked out again.
         self.work = self._work_out()
-        next(
-            self.work, None
-        )  # A line that cannot be planned is refused here, where it can still be corrected.
+        # A line that cannot be planned is refused here, where it can still be corrected.
+        next(self.work, None)
 
     def _work_out(self) -> Iterator[None]:
-        forecaster = self.seat.host.forecasters[self.seat.actor.is_gm]
-        self.plan = yield from plan(forecaster, self.seat.view.campaign, self.given)
+        self.plan = yield from plan(self.seat.forecaster, self.seat.view.campaign, self.given)
         self.table.resize(len(self.plan.ways))
+        self.table.find((way.label for way in self.plan.ways), self.chosen_label)
 
     def _work_on(self) -> Iterator[None]:
         try:
@@ -61,6 +61,8 @@ class Planner(Layer):
             self.error = str(refusal)
 
     def refresh(self) -> None:
+        if self.plan and self.plan.ways:
+            self.chosen_label = self.plan.ways[self.table.cursor].label
         self.plan, self.error, self.work = None, "", self._work_out()
 
     def refuse(self, message: str) -> bool:
@@ -70,7 +72,11 @@ class Planner(Layer):
     async def press(self, key: str) -> None:
         if key in ("escape", "q"):
             self.seat.stage.dismiss(self)
-        elif self.plan and self.plan.ways:
+            return
+        while not (self.plan or self.error):  # A key typed ahead waits for the ways that it is meant for.
+            next(self._work_on(), None)
+            await asyncio.sleep(0)
+        if self.plan and self.plan.ways:
             self.error = ""
             if key == "enter":
                 way = self.plan.ways[self.table.cursor]
@@ -82,7 +88,7 @@ class Planner(Layer):
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.plan or not self.plan.ways:
-            if not self.error:
+            if not (self.plan or self.error):
                 self.seat.later(self.work, self._work_on)
             return block(
                 [rule(width, "Plan"), *paragraph(self.error or "Working out the odds…", width)], height
@@ -92,16 +98,13 @@ class Planner(Layer):
         def row(index: int) -> list[tuple[str, Style]]:
             way = ways[index]
             if way.refusal:
-                lines = [(f"{fit(way.label, sizes[0])} {fit(f'✗ {way.refusal}', width - sizes[0] - 2)}", DIM)]
+                lines = [(cells([way.label, f"✗ {way.refusal}"], [sizes[0], width - sizes[0] - 2]), DIM)]
             else:
-                lines = [
-                    (
-                        cells([way.label, way.time, way.cost, way.chance, way.marks], sizes),
-                        GOOD if way.marks else PLAIN,
-                    )
-                ]
-            following = ways[index + 1] if index + 1 < len(ways) else way
-            return lines + [(title, BOLD) for title in [_group(following)] if title != _group(way)]
+                text = cells([way.label, way.time, way.cost, way.chance, way.marks], sizes)
+                lines = [(text, GOOD if way.marks else PLAIN)]
+            if index + 1 < len(ways) and (title := _group(ways[index + 1])) != _group(way):
+                lines.append((title, BOLD))
+            return lines
 
         chosen = ways[self.table.cursor]
         odds = sentences(self.seat.view.campaign, chosen.forecast) if chosen.forecast else []
@@ -124,10 +127,6 @@ class Planner(Layer):
 
 
 def _group(way: Way) -> str:
-    return (
-        "Not allowed:"
-        if way.refusal
-        else "Only during an adventure:"
-        if way.needs_adventure
-        else "In downtime:"
-    )
+    if way.refusal:
+        return "Not allowed:"
+    return "Only during an adventure:" if way.needs_adventure else "In downtime:"

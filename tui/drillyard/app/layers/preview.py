@@ -38,7 +38,8 @@ class Preview:
         elif isinstance(trial, WouldRoll) and (roll := trial.roll):
             roller = form.campaign.state.characters.get(roll.roller)
             chance = chance_of_success(SYSTEMS[roller.system], roll) if roller else None
-            yield f"{roll.dice}. {roll.explain()}{'' if chance is None else f' ({percent(chance)})'}.", PLAIN
+            odds = "" if chance is None else f" ({percent(chance)})"
+            yield f"{roll.dice}. {roll.explain()}{odds}.", PLAIN
         elif isinstance(trial, Draft):
             yield from self._outcome(trial)
 

@@ -56,25 +56,17 @@ class LedgerPage(PeoplePage):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.selected:
             return self.empty("The ledger is empty until there is someone on the roster.", width, height)
-        sizes, entry_sizes, window = (
-            widths(TOTALS, width),
-            widths(ENTRIES, width),
-            self._window(self.selected),
-        )
+        sizes, entry_sizes = widths(TOTALS, width), widths(ENTRIES, width)
+        window = self._window(self.selected)
         if window.searching:
             self.seat.later(window, window.search)
 
         def totals(index: int) -> list[tuple[str, Style]]:
             each = self.people[index]
-            money = [
-                coins(each.money_in),
-                coins(each.money_out),
-                "none" if each.money is None else coins(each.money),
-            ]
+            purse = "none" if each.money is None else coins(each.money)
+            points = map(number, (each.points_in, each.points_out, each.points))
             return plain(
-                cells(
-                    [each.name, *money, *map(number, (each.points_in, each.points_out, each.points))], sizes
-                )
+                cells([each.name, coins(each.money_in), coins(each.money_out), purse, *points], sizes)
             )
 
         def entry(index: int) -> list[tuple[str, Style]]:

@@ -94,7 +94,8 @@ class LogPage(Page):
             Column("Who", 8, 20),
             Column("Skill", 11, 24),
         ]
-        columns[1:1] = [Column("Date", 15, 22)] * dated
+        if dated:
+            columns.insert(1, Column("Date", 15, 22))
         columns.append(Column("What happened", 32 if dated else 50, 220))
         sizes = widths(columns, width)
         sizes[-1] = width - len(sizes) - sum(sizes[:-1])
@@ -104,7 +105,8 @@ class LogPage(Page):
             day, date = ("?", "") if event.day < 0 else (str(event.day), campaign.date(event.day))
             who = campaign.name_of(event.character) if event.character else ""
             first, *rest = wrap(event.text + marks(event), sizes[-1])
-            lines = [cells([day, *[date] * dated, who, event.skill or "", first], sizes)]
+            when = [day, date] if dated else [day]
+            lines = [cells([*when, who, event.skill or "", first], sizes)]
             lines += [" " * (width - 1 - sizes[-1]) + text for text in rest]
             return [(line, style_of(event)) for line in lines]
 

@@ -31,8 +31,7 @@ class PeoplePage(Page):
         self.inside &= bool(self.people)
 
     def _select(self, character_id: str | None) -> None:
-        places = (place for place, each in enumerate(self.people) if each.id == character_id)
-        self.table.cursor = next(places, self.table.cursor)
+        self.table.find((each.id for each in self.people), character_id)
 
     def follow(self, event: Event) -> None:
         self._select(event.character)

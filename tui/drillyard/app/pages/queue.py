@@ -41,6 +41,7 @@ COLUMNS = (
 )
 STATE_STYLES = {"active": PLAIN, "waiting": DIM, "paused": DIM, "stalled": BAD, "pending": NOTICE}
 FRACTION_WIDTH = 7
+DETAIL_HEIGHTS = {26: 8, 13: 5}  # Of the selected training's pane, by the least height of the page.
 
 
 def first_that_fits(width: int, *texts: str) -> str:
@@ -90,8 +91,7 @@ class QueuePage(Page):
         )
 
     def _select(self, key: str) -> None:
-        places = (place for place, each in enumerate(self.trainings) if each.id == key)
-        self.table.cursor = next(places, self.table.cursor)
+        self.table.find((each.id for each in self.trainings), key)
 
     def follow(self, event: Event) -> None:
         self._select(training_id(event.character or "", fold(event.skill or "")))
@@ -131,7 +131,8 @@ class QueuePage(Page):
             return self.empty(
                 "No training is under way. Press n to start one, or P to compare ways.", width, height
             )
-        sizes, detail = widths(COLUMNS, width), 0 if height < 13 else 5 if height < 26 else 8
+        sizes = widths(COLUMNS, width)
+        detail = next((rows for least, rows in DETAIL_HEIGHTS.items() if height >= least), 0)
         self._forecast(self.selected)  # First in line for this frame's time.
         rows = self.table.draw(
             lambda index: self._cells(self.trainings[index], sizes, width), width, height - 1 - detail
@@ -165,25 +166,16 @@ class QueuePage(Page):
             done_in, median = f"{median} if paid", "if paid"
         done_in = first_that_fits(sizes[6], done_in, median)
         style = STATE_STYLES[row.state]
-        lines = [
-            (
-                cells([lesson.student.name, lesson.skill.name, how, level, progress, coming, done_in], sizes),
-                style,
-            )
-        ]
+        texts = [lesson.student.name, lesson.skill.name, how, level, progress, coming, done_in]
+        lines = [(cells(texts, sizes), style)]
         if row.reason and row.state in ("waiting", "stalled"):
             lines.append((fit(f"  └ {row.reason}", width - 1), style))
         return lines
 
     def _draw_detail(self, training: Training, width: int, height: int) -> list[Line]:
         lesson, chart_width = self._row(training).lesson, width // 4
-        title = "  ".join(
-            filter(
-                None,
-                (f"{lesson.student.name}, {lesson.skill.name}: {describe(lesson)}", self.table.position()),
-            )
-        )
+        title = f"{lesson.student.name}, {lesson.skill.name}: {describe(lesson)}  {self.table.position()}"
         drawn = chart_lines(self._forecast(training), chart_width, height - 1)
         left = width - chart_width - 1 if drawn else width
         text = clipped(paragraphs(self._details(training), left), height - 1, left)
-        return [rule(width, title), *(beside(text, left, drawn) if drawn else text)]
+        return [rule(width, title.rstrip()), *(beside(text, left, drawn) if drawn else text)]

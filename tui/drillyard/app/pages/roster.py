@@ -31,7 +31,7 @@ class RosterPage(PeoplePage):
 
     @property
     def scope(self) -> str:
-        return self.scopes[self.inside]
+        return "sheet" if self.inside else "roster"
 
     @property
     def moves(self) -> tuple[tuple[str, str], ...]:
@@ -47,6 +47,7 @@ class RosterPage(PeoplePage):
         return sheet[self.skills.cursor] if sheet and self.inside else None
 
     def move_inside(self, key: str) -> bool:
+        self._sheet()  # A key typed ahead comes before the drawing that would count the skills.
         return self.skills.move(key)
 
     def follow(self, event: Event) -> None:
@@ -83,7 +84,7 @@ class RosterPage(PeoplePage):
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.selected:
-            advice = "Press a to add a character, or I to import sheets." * self.seat.actor.is_gm
+            advice = "Press a to add a character, or I to import sheets." if self.seat.actor.is_gm else ""
             return self.empty(f"Nobody is on the roster yet. {advice}", width, height)
         left = min(40, max(24, width // 4))
         sizes = widths(PEOPLE, left)
@@ -91,7 +92,8 @@ class RosterPage(PeoplePage):
         def row(index: int) -> list[tuple[str, Style]]:
             character = self.people[index]
             name = f"{'✓' if character.id in self.marked else ' '}{character.name}"
-            return plain(cells([name, character.status + "!" * character.wounded], sizes), character.npc)
+            status = f"{character.status}!" if character.wounded else character.status
+            return plain(cells([name, status], sizes), character.npc)
 
         people = [heading(PEOPLE, sizes), *self.table.draw(row, left, height - 1, focused=not self.inside)]
         return beside(people, left, self._draw_sheet(self.selected, width - left - 1, height))

@@ -45,14 +45,12 @@ class RulesPage(Page):
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.rules:
             return self.empty("", width, height)
-        sizes, detail = widths(COLUMNS, width), DETAIL_HEIGHT * (height > 3 * DETAIL_HEIGHT)
+        sizes, detail = widths(COLUMNS, width), DETAIL_HEIGHT if height > 3 * DETAIL_HEIGHT else 0
 
         def row(index: int) -> list[tuple[str, Style]]:
             each, value = self.rules[index]
-            changed = value != each.default
-            return [
-                (cells([each.name, value + " *" * changed, each.help], sizes), BOLD if changed else PLAIN)
-            ]
+            shown, style = (value, PLAIN) if value == each.default else (f"{value} *", BOLD)
+            return [(cells([each.name, shown, each.help], sizes), style)]
 
         rows = self.table.draw(row, width, height - 1 - detail)
         return [
