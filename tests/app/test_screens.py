@@ -148,3 +148,11 @@ async def test_every_screen_survives_any_window(ship, size):
     async with opened(ship, size) as screen:
         await screen.type("1d2d3d4d5d6d?\x1bn\x1b2e\x1b:\x1bPlaw\n\x1b")
         assert "Day 6" in screen.lines[0] or "too small" in screen.prose
+
+
+def test_going_to_a_step_does_not_depend_on_how_many_came_since(table):
+    table.do("advance\nadvance\nadvance\nundo to=1")
+    assert table.status()["day"] == 1
+    assert "stands at step 1" in table.refused("undo to=2")
+    table.do("redo to=3")
+    assert table.status()["day"] == 3

@@ -8,13 +8,14 @@ from drillyard.campaign.records import Step
 from drillyard.campaign.reply import Reply
 from drillyard.campaign.view import View
 from drillyard.play.desk import Desk
-from drillyard.rules.errors import Refusal
-from drillyard.rules.params import Given, name_param
+from drillyard.rules.errors import Misunderstood, Refusal
+from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.values import Whole
 from drillyard.rules.wording import count
 from drillyard.saves.soundness import check_book
 
 HOW_MANY = name_param("N", Whole(1, 10**9), "How many steps.", required=False)
+TO_STEP = Param("to", Whole(0, 10**9), "Instead, the step to stand at, as the History screen numbers them.")
 STEPS_LISTED = 20
 
 
@@ -22,8 +23,13 @@ def describe(step: Step) -> str:
     return f"{step.line} (by {step.by})" if step.by else step.line
 
 
-def _travel(desk: Desk, steps: int, direction: int) -> Reply:
+def _travel(desk: Desk, given: Given, direction: int) -> Reply:
     book, verb = desk.book, "undo" if direction < 0 else "redo"
+    if TO_STEP in given and HOW_MANY in given:
+        raise Misunderstood("Give a number of steps or to=, not both.")
+    steps = (given[TO_STEP] - book.mark.steps) * direction if TO_STEP in given else given.get(HOW_MANY) or 1
+    if steps < 1:
+        raise Refusal(f"The campaign stands at step {book.mark.steps}, so {verb} does not lead there.")
     available = book.mark.steps if direction < 0 else book.undone
     if steps > available:
         raise Refusal(
@@ -46,10 +52,11 @@ def _travel(desk: Desk, steps: int, direction: int) -> Reply:
     "Take back the last steps.",
     works_on="desk",
     names=(HOW_MANY,),
+    keys=(TO_STEP,),
     hotkeys=(Hotkey("u", "", "Undo", at_once=True),),
 )
 def undo(desk: Desk, given: Given) -> Reply:
-    return _travel(desk, given.get(HOW_MANY) or 1, -1)
+    return _travel(desk, given, -1)
 
 
 @command(
@@ -57,10 +64,11 @@ def undo(desk: Desk, given: Given) -> Reply:
     "Do undone steps again.",
     works_on="desk",
     names=(HOW_MANY,),
+    keys=(TO_STEP,),
     hotkeys=(Hotkey("U", "", "Redo", at_once=True),),
 )
 def redo(desk: Desk, given: Given) -> Reply:
-    return _travel(desk, given.get(HOW_MANY) or 1, 1)
+    return _travel(desk, given, 1)
 
 
 @command(

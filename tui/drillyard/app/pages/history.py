@@ -47,10 +47,10 @@ class HistoryPage(Page):
         assert self.window
         if key != "enter" or not self.window.rows:
             return self.window.move(key)
-        distance = self.window.rows[self.window.table.cursor][0] + 1 - self.seat.view.book.mark.steps
-        if not distance:
+        step, done = self.window.rows[self.window.table.cursor][0] + 1, self.seat.view.book.mark.steps
+        if step == done:
             raise Refusal("The campaign already stands at this step. Choose an earlier one, or press u.")
-        line = (steps.redo if distance > 0 else steps.undo).line({steps.HOW_MANY.key: str(abs(distance))})
+        line = (steps.redo if step > done else steps.undo).line({steps.TO_STEP.key: str(step)})
         self.seat.news.answer(self.seat.view, await self.seat.issue(line))
         return True
 
