@@ -107,7 +107,7 @@ def main():
             from tests.bench import forecasts
 
             rows = (
-                (what, f"{ours * 1e3:.2f}", f"{peer * 1e3:.0f}", f"{peer / ours:.0f}")
+                (what, f"{ours * 1e3:.2f}", f"{peer * 1e3:.3g}", f"{peer / ours:.3g}")
                 for what, ours, peer in forecasts.measure()
             )
             table(

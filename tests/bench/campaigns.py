@@ -16,8 +16,8 @@ class Size(NamedTuple):
 
 SIZES = {
     "table": Size(6, 12, 1_000),
-    "club": Size(200, 400, 100_000),
     "old table": Size(6, 12, 1_000_000),
+    "club": Size(200, 400, 100_000),
     "ten clubs": Size(2_000, 4_000, 1_000_000),
 }
 KNOWN = ("Acting", "Cooking", "Knife", "Law", "Riding", "Singing", "Tracking", "Writing")

@@ -34,8 +34,3 @@ def measure() -> list[tuple[str, float, float]]:
             (name, *_compare(process, Table.new(Path(folder) / str(number), process.script).state))
             for number, (name, process) in enumerate(PROCESSES.items())
         ]
-
-
-if __name__ == "__main__":
-    for name, ours, theirs in measure():
-        print(f"{name:28} {ours * 1e3:7.2f} ms  icepool {theirs * 1e3:8.1f} ms  {theirs / ours:6.1f} times")

@@ -21,7 +21,7 @@ from drillyard.rules.world import World
 T = TypeVar("T")
 
 MOST_SCENES = 512
-MOST_KEPT = 6_000  # Positions, of about a kilobyte each.
+MOST_KEPT = 4_000  # Positions, of about a kilobyte each.
 DAYS_A_POSITION = 40  # A spread of so many days takes as much room.
 MOST_SCHEDULES = 2
 MOST_CERTAIN_LEGS = 5_000

@@ -20,7 +20,7 @@ T = TypeVar("T")
 TABLES: dict[type, str] = {Step: "steps", Event: "events", Entry: "entries", Part: "index"}
 FILE_NAME = re.compile(rf"({'|'.join(TABLES.values())})-[0-9a-f]{{24}}\.json")
 # Steps carry patches, which can be a hundred times the size of other records.
-FILES_IN_MEMORY: dict[type, int] = {Step: 1, Event: 6, Entry: 3, Part: 16}
+FILES_IN_MEMORY: dict[type, int] = {Step: 1, Event: 4, Entry: 2, Part: 16}
 
 
 def name_for(kind: type, content: bytes) -> str:
