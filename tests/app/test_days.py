@@ -111,3 +111,10 @@ async def test_the_digest_key_covers_every_run_since_the_app_was_opened(table):
     async with opened(table) as screen:
         await screen.type("D2w\n1nknife\nD3w\nS")
         assert "35 days, to day 40: Joe: Shield 11 → 14; Knife 11 → 14; spent $250" in screen.prose
+
+
+async def test_o_prefers_the_selected_rows_roll_to_the_latest(ship):
+    ship.do("advance 4 rolls=12,12,12")
+    async with opened(ship) as screen:
+        await screen.type("o5\n")
+    assert (ship.rolls()[-1]["skill"], ship.rolls()[-1]["total"]) == ("Seamanship", 5)

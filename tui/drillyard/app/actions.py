@@ -89,7 +89,10 @@ class Actions:
             if self.page().scope == "log" and SKILL.key in texts:
                 return texts
             return _one_of(
-                view, view.replaceable_rolls(), {}, "No roll of today can be replaced. 6 undoes to any step."
+                view,
+                view.replaceable_rolls(),
+                texts,
+                "No roll of today can be replaced. 6 undoes to any step.",
             )
         if proposals.NUMBER in command.names and (waiting := view.proposals()):
             return {proposals.NUMBER.key: str(waiting[0].number)}  # The one in view, whatever happens next.
@@ -143,8 +146,8 @@ class Actions:
 
 
 def _one_of(view: View, rolls: list[DueRoll], selected: Texts, otherwise: str) -> Texts:
-    """The names of the selected roll if it is among these, or else of the first."""
+    """The names of the first of these rolls that the selected row could mean, or else of the first."""
     if not rolls:
         raise Refusal(otherwise)
     named = [{PARTY.key: view.campaign.name_of(roll.roller), SKILL.key: roll.skill} for roll in rolls]
-    return selected if selected in named else named[0]
+    return next((names for names in named if selected.items() <= names.items()), named[0])

@@ -89,7 +89,8 @@ def clipped(lines: Sequence[Line], height: int, width: int) -> list[Line]:
     """Exactly `height` lines, the last of which shows whether more was cut."""
     kept = block(lines, height)
     if len(lines) > height > 0:
-        kept[-1] = [*sized(kept[-1], min(width - 2, width_of(kept[-1]))), (" …", DIM)]
+        line = [*kept[-1], (" …", DIM)]
+        kept[-1] = sized(line, min(width, width_of(line)))
     return kept
 
 

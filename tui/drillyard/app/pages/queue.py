@@ -42,6 +42,7 @@ COLUMNS = (
 STATE_STYLES = {"active": PLAIN, "waiting": DIM, "paused": DIM, "stalled": BAD, "pending": NOTICE}
 FRACTION_WIDTH = 7
 DETAIL_HEIGHTS = {26: 8, 13: 5}  # Of the selected training's pane, by the least height of the page.
+SPARE_DETAIL = 2  # More for that pane, when the queue is short.
 
 
 def first_that_fits(width: int, *texts: str) -> str:
@@ -133,6 +134,8 @@ class QueuePage(Page):
             )
         sizes = widths(COLUMNS, width)
         detail = next((rows for least, rows in DETAIL_HEIGHTS.items() if height >= least), 0)
+        spare = height - 1 - detail - len(self.trainings)
+        detail += min(SPARE_DETAIL, max(0, spare // 2)) if detail else 0
         self._forecast(self.selected)  # First in line for this frame's time.
         rows = self.table.draw(
             lambda index: self._cells(self.trainings[index], sizes, width), width, height - 1 - detail
