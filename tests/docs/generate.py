@@ -76,7 +76,8 @@ def keys():
     def declared(scope):
         return [
             (f"`{key.key}`", f"{key.label} (`{each.verb}`)")
-            for key, each in hotkeys.bound(ALL_VERBS, scope)
+            for each in ALL_VERBS.values()
+            for key in each.hotkeys
             if key.page == scope
         ]
 
