@@ -34,7 +34,7 @@ font-family: "DejaVu Sans Mono", Menlo, Consolas, monospace; font-size: {char_he
 {styles}</style>
 <defs>{lines}</defs>
 <rect width="100%" height="100%" fill="#0c0c0c"/>
-{backgrounds}<g class="{unique_id}-matrix">{matrix}</g>
+{backgrounds}<g class="{unique_id}-matrix" xml:space="preserve">{matrix}</g>
 </svg>
 """
 
