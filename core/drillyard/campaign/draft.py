@@ -74,7 +74,7 @@ class Draft(Campaign):
 
     def put_training(self, training: Training) -> None:
         self.state.trainings[training.id] = training
-        self.state.made.pop(training.id, None)
+        self.let_roll_stand(training.student, training.skill)
         self.changed()
 
     def let_roll_stand(self, character_id: str, skill_key: str) -> None:

@@ -45,7 +45,7 @@ def keep_and_log(draft: Draft, learner: Learner, kind: EventKind = "progress") -
 def end_training(draft: Draft, training: Training, why: str) -> None:
     state = draft.state
     del state.trainings[training.id]
-    state.made.pop(training.id, None)
+    draft.let_roll_stand(training.student, training.skill)
     state.waiting = state.waiting_without(training.id)
     skill = state.characters[training.student].skills[training.skill].name
     draft.log("training", why, training.student, skill, rule=training.method)

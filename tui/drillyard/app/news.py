@@ -12,6 +12,7 @@ from drillyard.campaign import journal
 from drillyard.campaign.digest import digest_title, summaries
 from drillyard.campaign.records import Event
 from drillyard.campaign.reply import Reply
+from drillyard.campaign.reports import event_line
 from drillyard.campaign.state import State
 from drillyard.campaign.tape import MissingHistory
 from drillyard.campaign.view import View
@@ -33,7 +34,7 @@ def style_of(event: Event) -> Style:
 
 
 def telling(view: View, events: Iterable[Event], *, dated: bool) -> list[Said]:
-    return [(f"Day {e.day}  {view.sentence(e)}" if dated else view.sentence(e), style_of(e)) for e in events]
+    return [(event_line(view, e) if dated else view.sentence(e), style_of(e)) for e in events]
 
 
 def summary(view: View, since: State) -> list[Said]:
