@@ -99,14 +99,18 @@ def _use_up_teachers_rulings(draft: Draft, roll: DueRoll) -> None:
 
 
 def _end_statuses(draft: Draft) -> None:
-    ending = [c for c in draft.state.characters.values() if c.status_ends == draft.state.day]
+    today = draft.state.day
+    ending = [
+        each for each in draft.state.characters.values() if today in (each.status_ends, each.wounds_end)
+    ]
     for character in sorted(ending, key=by_place):
-        draft.change_character(
-            character.id, status=character.status_after, status_ends=None, status_after="free"
-        )
-        draft.log(
-            "change", f"The status {character.status} ends: now {character.status_after}.", character.id
-        )
+        if character.status_ends == today:
+            after = character.status_after
+            draft.change_character(character.id, status=after, status_ends=None, status_after="free")
+            draft.log("change", f"The status {character.status} ends: now {after}.", character.id)
+        if character.wounds_end == today:
+            draft.change_character(character.id, wounded=False, wounds_end=None)
+            draft.log("change", "The wounds have healed.", character.id)
 
 
 @contextmanager

@@ -75,6 +75,8 @@ def _limits(schedule: Schedule, today: int) -> Iterator[int]:
         for person in (student, lesson.teacher):
             if person and person.status_ends:
                 yield person.status_ends - today
+            if person and person.wounds_end:
+                yield person.wounds_end - today
         if slot.state == "active":
             yield stride(lesson)
             if fee and student.money is not None:

@@ -34,7 +34,8 @@ def facts_of(view: View, character: Character) -> Iterator[str]:
     ends = f" until {view.campaign.when(character.status_ends)}" if character.status_ends else ""
     yield character.status + ends
     if character.wounded:
-        yield "wounded"
+        healing = f" until {view.campaign.when(character.wounds_end)}" if character.wounds_end else ""
+        yield "wounded" + healing
     if character.money is not None:
         yield coins(character.money)
     if character.points:

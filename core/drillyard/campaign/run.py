@@ -18,7 +18,7 @@ STOPS = {
     "level": "a level was gained",
     "critical": "a roll was critical",
     "stall": "a training stalled",
-    "end": "a training or a status ended",
+    "end": "a training, a status or a wound ended",
     "interruption": "one more idle day would interrupt a training",
 }
 Pending = Literal["stop", "roll", "leave"]
@@ -98,4 +98,4 @@ def anything_ahead(campaign: Campaign) -> bool:
         saving_up = slot.short_of_money and wage_of(student) > student.upkeep
         if slot.state == "active" or saving_up or slot.countdown:
             return True
-    return any(character.status_ends for character in campaign.state.characters.values())
+    return any(each.status_ends or each.wounds_end for each in campaign.state.characters.values())

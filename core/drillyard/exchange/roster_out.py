@@ -44,7 +44,11 @@ def _character_cells(view: View, character: Character) -> Cells:
         field = "points" if column == layout.UNSPENT else column
         if getattr(character, field, None) != getattr(blank, field, None):
             cells[column] = getattr(character, field)
-    return cells | {"for": character.status_ends and character.status_ends - view.day}
+    if character.status_ends:
+        cells |= {"status": character.status, "for": character.status_ends - view.day}
+    if character.wounds_end:
+        cells["wounded_for"] = character.wounds_end - view.day
+    return cells
 
 
 def _skill_cells(learner: Learner) -> Cells:

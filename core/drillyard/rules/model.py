@@ -131,6 +131,7 @@ class Character(Value, frozen=True):
     status_ends: int | None = None  # Its last day.
     status_after: Status = "free"
     wounded: bool = False
+    wounds_end: int | None = None  # The last wounded day, if they heal by themselves.
     player: str = ""
     npc: bool = False
     dice: Literal["auto", "player", "table"] = "auto"

@@ -18,6 +18,7 @@ from drillyard.rules.errors import Misunderstood, Refusal
 from drillyard.rules.model import Character
 from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.registry import METHODS, SYSTEMS
+from drillyard.rules.rolls import DueRoll
 from drillyard.rules.values import DAYS, MOST_MONEY, NAME, PRICE, TEXT, YES_NO, Amount, Choice, OrNone
 from drillyard.rules.wording import count, fold
 from drillyard.rules.world import World
@@ -28,7 +29,14 @@ RENAME = Param("name", NAME, "A new name.")
 MONEY = Param("money", OrNone(Amount(-MOST_MONEY, MOST_MONEY)), "The purse. With none, he can always pay.")
 POINTS = Param("points", Amount(-10_000, 10_000), "Unspent character points.")
 STATUS = Param("status", Choice(*FREE_HOURS), "What fills his days, and so how many hours are free.")
-LASTS = Param("for", OrNone(DAYS, "ever"), "Days after which the status ends by itself.", "ever")
+LASTS = Param(
+    "for",
+    OrNone(DAYS, "ever"),
+    "Days after which the status ends by itself. With wounded=yes and no status=, the wounds do.",
+    "ever",
+)
+WOUNDED = Param("wounded", YES_NO, "Wounded or sick. That stalls some training, mostly physical.")
+WOUNDED_FOR = Param("wounded_for", OrNone(DAYS, "ever"), "Days after which the wounds have healed.", "ever")
 DICE = Param(
     "dice",
     Choice("auto", "player", "table"),
@@ -37,9 +45,6 @@ DICE = Param(
 MORE_ATTRIBUTES = Param("attributes", TEXT, "Any that you like, such as Strength=Great Wits=Good.")
 PLAIN_FIELDS: tuple[Param[Any], ...] = (
     DICE,
-    Param(
-        "wounded", YES_NO, "Wounded or sick, until you clear it. That stalls some training, mostly physical."
-    ),
     Param("player", NAME, "Who plays him. Remote players see only characters that have a player."),
     Param("wage", PRICE, "Earned each day with the status job."),
     Param("upkeep", PRICE, "Spent each day."),
@@ -47,7 +52,7 @@ PLAIN_FIELDS: tuple[Param[Any], ...] = (
     Param("background", TEXT, "A description of his background."),
 )
 TRAITS = tuple({param.name: param for system in SYSTEMS.values() for param in system.traits}.values())
-FIELDS: tuple[Param[Any], ...] = (DICE, MONEY, POINTS, STATUS, LASTS, *PLAIN_FIELDS[1:])
+FIELDS: tuple[Param[Any], ...] = (DICE, MONEY, POINTS, STATUS, LASTS, WOUNDED, WOUNDED_FOR, *PLAIN_FIELDS[1:])
 
 
 def reserved_names() -> set[str]:
@@ -85,6 +90,8 @@ def fields_of(campaign: Campaign, character: Character) -> Iterator[Param[Any]]:
     for param in (*FIELDS, *system.traits):
         if param is LASTS:
             yield LASTS.at(character.status_ends and character.status_ends - campaign.state.day)
+        elif param is WOUNDED_FOR:
+            yield WOUNDED_FOR.at(character.wounds_end and character.wounds_end - campaign.state.day)
         else:
             yield param.at(getattr(character, param.name))
 
@@ -97,9 +104,13 @@ def apply_fields(draft: Draft, character: Character, given: Given, what: str) ->
         words = split_line(given[MORE_ATTRIBUTES].replace(",", " "))
         if not all(word.key for word in words):
             raise Misunderstood("attributes: write each as a name and a level, such as Strength=Great.")
-        given = Given(
-            {**given.without([MORE_ATTRIBUTES]).texts, **{fold(k or ""): text for k, text in words}}
-        )
+        texts = dict(given.without([MORE_ATTRIBUTES]).texts)
+        for name, text in words:
+            if fold(name or "") in texts:
+                raise Misunderstood(f"{name}= is given twice.")
+            texts[fold(name or "")] = text
+        given = Given(texts)
+    given = _with_for_placed(given)
     for key, text in given.without([*FIELDS, *TRAITS, RENAME, SYSTEM, *attributes]).texts.items():
         if made_up := system.new_attribute(draft.world, key, text):
             attributes.append(made_up)
@@ -108,6 +119,7 @@ def apply_fields(draft: Draft, character: Character, given: Given, what: str) ->
     values = given.values(params)
 
     changes = given.values([*PLAIN_FIELDS, *system.traits]) | _status_changes(draft, character, given)
+    changes |= _wound_changes(draft, given)
     if levels := given.values(attributes):
         changes["attributes"] = character.attributes | levels
     draft.put_character(replace(character, **changes))
@@ -115,12 +127,37 @@ def apply_fields(draft: Draft, character: Character, given: Given, what: str) ->
         ledger.set_purse(draft, character.id, given[MONEY], what)
     if POINTS in given:
         ledger.move(draft, character.id, "points", given[POINTS] - character.points, what)
-    return ", ".join(_said(param, values[param.name]) for param in params if param in given).rstrip(".")
+    if given.get(LASTS) and given.get(WOUNDED) and WOUNDED_FOR not in given:
+        draft.tell(f"for= times only {character.name}'s status. To time the wounds too, give wounded_for=.")
+    said = (_said(param, values[param.name], given, character) for param in params if param in given)
+    return ", ".join(said).rstrip(".")
 
 
-def _said(param: Param[Any], value: Any) -> str:
-    unit = " days" if param is LASTS and value else ""
-    return f"{param.name} {param.kind.show(value) or 'none'}{unit}"
+def _with_for_placed(given: Given) -> Given:
+    """Beside wounded= and no status=, for= is the time that the wounds last."""
+    if LASTS not in given or WOUNDED not in given or STATUS in given or WOUNDED_FOR in given:
+        return given
+    return Given({**given.without([LASTS]).texts, WOUNDED_FOR.key: given.texts[LASTS.key]})
+
+
+def _said(param: Param[Any], value: Any, given: Given, character: Character) -> str:
+    if param not in (LASTS, WOUNDED_FOR):
+        return f"{param.name} {param.kind.show(value) or 'none'}"
+    span = "for ever" if value is None else f"for {count(value, 'day')}"
+    if param is LASTS:
+        return span if STATUS in given else f"status {character.status} {span}"
+    return span if WOUNDED in given else f"wounded {span}"
+
+
+def _wound_changes(draft: Draft, given: Given) -> dict[str, Any]:
+    days = given[WOUNDED_FOR]
+    if days is not None:
+        if given.get(WOUNDED) is False:
+            raise Refusal("wounded=no takes effect at once, so it cannot be timed. Leave out the days.")
+        return {"wounded": True, "wounds_end": draft.state.day + days}
+    if WOUNDED in given:
+        return {"wounded": given[WOUNDED], "wounds_end": None}
+    return {"wounds_end": None} if WOUNDED_FOR in given else {}
 
 
 def _status_changes(draft: Draft, character: Character, given: Given) -> dict[str, Any]:
@@ -132,6 +169,11 @@ def _status_changes(draft: Draft, character: Character, given: Given) -> dict[st
     after = (
         character.status_after if character.status_ends or status == character.status else character.status
     )
+    if STATUS not in given and status == after:
+        raise Refusal(
+            f"for= times a status or wounds, and {character.name} is simply {status}. "
+            "Give status= or wounded=yes with it."
+        )
     return {"status": status, "status_ends": draft.state.day + days, "status_after": after}
 
 
@@ -213,6 +255,9 @@ def remove(draft: Draft, given: Given) -> None:
     state, character = draft.state, draft.character(given[WHO])
     for training in draft.trainings_of(character):
         end_training(draft, training, "Training stopped.")
+    for roll in state.waiting:
+        if roll.roller == character.id:
+            _drop_roll(draft, roll)
     del state.characters[character.id]
     state.roll_counts = {key: n for key, n in state.roll_counts.items() if key.split("/")[1] != character.id}
     state.departed = {**state.departed, character.id: character.name}
@@ -223,3 +268,14 @@ def remove(draft: Draft, given: Given) -> None:
         draft.tell(
             f"{count(students, 'training')} that {character.name} taught will stall without a new teacher."
         )
+
+
+def _drop_roll(draft: Draft, roll: DueRoll) -> None:
+    """Drop a waiting roll that its roller made for other people's trainings."""
+    draft.state.waiting = tuple(other for other in draft.state.waiting if other is not roll)
+    for key in roll.trainings:
+        student = draft.state.trainings[key].student
+        text = (
+            f"The roll that waited for {draft.name_of(roll.roller)} is dropped. A new teacher will make it."
+        )
+        draft.log("training", text, student, roll.skill)
