@@ -63,11 +63,12 @@ def test_npcs_and_secrets_are_left_out_unless_asked_for(school):
         assert ("Spy" in text, "poisoned" in text) == shown
 
 
-def test_a_level_gained_in_secret_stays_secret(table):
+def test_a_level_gained_in_secret_stays_secret_until_it_is_revealed(table):
     table.do("add Ann points=5\nuse Ann Acrobatics rolls=3 secret=yes")
-    assert table.skill("Ann", "Acrobatics")["points"]
     assert "Acrobatics" not in report(table)
     assert "Acrobatics" in report(table, "secrets=yes")
+    table.do("reveal")
+    assert "**Learned**\n- Acrobatics: 4 → 7" in report(table)
 
 
 def test_a_gain_is_listed_until_the_sheet_has_it(table):

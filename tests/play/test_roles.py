@@ -71,6 +71,7 @@ EXPECTED = {
             "reroll Joe Swimming 5",
             "mishap Joe Swimming Sinks",
             "circumstance Fred",
+            "reveal",
             "end-session",
             "end-adventure",
             "rule gurps.tutor.fee=1",
@@ -108,7 +109,7 @@ def original(tmp_path_factory):
     table = Table.new(tmp_path_factory.mktemp("roles") / "original", SETTING)
     table.do("pay Fred Joe 1", ANN)
     table.game.close()
-    table.do("use Joe Swimming rolls=18\nnote Land ho\nundo")
+    table.do("roll 1d6 secret=yes\nuse Joe Swimming rolls=18\nnote Land ho\nundo")
     return table.game.folder.path
 
 

@@ -153,7 +153,7 @@ def test_output_to_a_full_disk_says_that_the_command_was_done(table):
 def test_a_terminal_that_is_not_utf_8_gets_a_stand_in(table, monkeypatch):
     table.do("add Åsa")
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(output := io.BytesIO(), "ascii"))
-    assert main(["-c", "voyage", "status"]) == 0 and b"?sa" in output.getvalue()
+    assert main(["-c", "voyage", "status"]) == 0 and rb"\xc5sa" in output.getvalue()
 
 
 @pytest.mark.parametrize(

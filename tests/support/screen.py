@@ -5,8 +5,9 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
-from drillyard.app.launch import local_app
+from drillyard.app.launch import Guest, local_app
 from drillyard.play.game import Game
+from drillyard.remote.missed import what_was_missed
 from drillyard.remote.serving import Service
 from drillyard.shell.main import ALL_VERBS
 
@@ -48,6 +49,10 @@ class Screen:
                 await asyncio.sleep(0.01)
 
     @property
+    def game(self):
+        return self.app.stage.root.seat.host.game
+
+    @property
     def lines(self):
         return [self.app.canvas.render_line(y).text.rstrip() for y in range(self.app.size.height)]
 
@@ -66,10 +71,12 @@ class Screen:
 
 
 @asynccontextmanager
-async def opened(table=None, size=(80, 24)):
+async def opened(table=None, size=(80, 24), guest=None):
     """The app on a table's campaign, opened afresh, or on the picker."""
     game = Game.open(table.game.folder.path, ALL_VERBS) if table else None
-    app = local_app(game, ALL_VERBS, Service)
+    app = local_app(
+        game, ALL_VERBS, Service, guest and Guest(guest, lambda view: what_was_missed(view, None))
+    )
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
         await (screen := Screen(pilot)).settle()

@@ -119,8 +119,8 @@ class Move(NamedTuple):
     template: str
     pick: int = 0
 
-    def line(self, campaign):
-        """The command that this stands for, in the campaign as it now is."""
+    def line(self, campaign, among=None):
+        """The command that this stands for, in the campaign as it now is. `among` limits the students."""
         state = campaign.state
         keys = {
             "training": sorted(state.trainings),
@@ -129,6 +129,7 @@ class Move(NamedTuple):
         }
         names = {}
         for kind, found in keys.items():
+            found = [key for key in found if among is None or key.partition("/")[0] in among]
             student, _, skill = (found[self.pick % len(found)] if found else "ann/bow").partition("/")
             names[kind] = f"{campaign.name_of(student)} {skill}"
         return self.template.format(**names)
@@ -159,7 +160,7 @@ def _enrol(random):
     return [Move(random.choice(lines)) for lines in _TRAININGS.values() for _ in range(2)]
 
 
-def _play(random):
+def random_play(random):
     moves = [Move(f"set {name} dice=table") for name in random.sample(list(_TRAININGS), 2)] + _enrol(random)
     for _ in range(random.randint(15, 40)):
         kind = random.choice(_KINDS)
@@ -173,4 +174,4 @@ def _play(random):
 _randoms = st.randoms(use_true_random=True)
 # To be played after OPENING: everyone tries to enrol twice, and in a play anything may then happen.
 enrolments = _randoms.map(_enrol)
-plays = _randoms.map(_play)
+plays = _randoms.map(random_play)

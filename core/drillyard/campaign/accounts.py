@@ -12,27 +12,24 @@ from drillyard.rules.wording import coins, count
 
 def open_runs(view: View) -> list[Entry]:
     """Daily amounts that are still running, as far as today."""
-    return [run_until(run, view.day) for _, run in sorted(view.book.state.runs.items())]
+    runs = (run_until(run, view.day) for _, run in sorted(view.book.state.runs.items()))
+    return list(filter(None, map(view.entry, runs)))
 
 
-def entries(view: View, character: str | None = None) -> Iterator[Entry]:
-    """Each line that this actor may see, in the order in which they were completed."""
-    for stretch in view.book.entries.stretches(range(view.book.mark.entries)):
+def entries(view: View, character: str | None = None, first: int = 0) -> Iterator[Entry]:
+    """Each line that this actor may see, from a place on, in the order in which they were completed."""
+    for stretch in view.book.entries.stretches(range(first, view.book.mark.entries)):
         yield from (entry for _, entry in matches(view, stretch, character))
-    yield from (entry for entry in open_runs(view) if admits(view, entry, character))
+    yield from (entry for entry in open_runs(view) if character in (None, entry.character))
 
 
 def matches(view: View, stretch: Stretch[Entry], character: str | None) -> list[tuple[int, Entry]]:
     """One stretch's lines, with their places. A part of the ledger that is lost is one line, of day -1."""
     if stretch.damage:
-        lost = f"{count(len(stretch.places), 'line')} cannot be shown. {view.why_lost(stretch.damage)}"
+        lost = view.lost_lines(len(stretch.places), stretch.damage)
         return [(stretch.places.start, Entry(-1, "", "money", Decimal(0), lost))]
-    lines = zip(stretch.places, stretch.records, strict=True)
-    return [(place, entry) for place, entry in lines if admits(view, entry, character)]
-
-
-def admits(view: View, entry: Entry, character: str | None) -> bool:
-    return character in (None, entry.character) and view.campaign.sees(entry.character)
+    lines = zip(stretch.places, map(view.entry, stretch.records), strict=True)
+    return [(place, entry) for place, entry in lines if entry and character in (None, entry.character)]
 
 
 def total(entry: Entry) -> Decimal:

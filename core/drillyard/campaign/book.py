@@ -20,6 +20,7 @@ class Proposal(Value, frozen=True):
     number: int
     by: str
     line: str
+    own_number: int = 0  # As its player sees it, since `number` also counts other players' proposals.
 
 
 class Mark(Value, frozen=True):

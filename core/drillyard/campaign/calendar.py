@@ -5,12 +5,21 @@ from typing import Literal
 
 from drillyard.rules.errors import Misunderstood, Refusal, suggestion
 from drillyard.rules.model import Value
-from drillyard.rules.wording import fold
+from drillyard.rules.wording import fold, listing
 
 ALL_NUMBERS = re.compile(r"(-?[0-9]{1,7})[-/. ] ?([0-9]{1,3})[-/. ] ?([0-9]{1,7})\.?")
 NUMBER = re.compile(r"(?:(?<!\w)-)?[0-9]+")
 LONGEST_NUMBER = 8
 GREGORIAN_CYCLE = 400
+LETTERS = re.compile(r"[^\W0-9]+")
+ORDINAL_ENDING = re.compile(r"(?<=[0-9])(?:st|nd|rd|th)(?![^\W0-9])")
+LINKING_WORDS = ("the", "of", "in", "day", "year")
+BEFORE_CHRIST = ("bc", "bce")
+AFTER_CHRIST = ("ad", "ce")
+
+
+def _whole_words(words: str, text: str) -> re.Match[str] | None:
+    return re.search(rf"(?<![^\W0-9]){re.escape(words)}(?![^\W0-9])", text)
 
 
 class Month(Value, frozen=True):
@@ -32,6 +41,15 @@ class Calendar(Value, frozen=True):
     leap_from: int = 0  # The year from which the rule counts.
     first_weekday: int = 0  # Of the first day of year 0.
     day_zero: int = 0  # The campaign's day 0, counted from the first day of year 0.
+    era: str = ""  # What is written beside a year, such as DR.
+
+    @property
+    def counts_bc(self) -> bool:
+        """Whether the years before 1 are those before Christ, among which there is no year 0."""
+        return self.leap_rule == "gregorian" and [each.name for each in self.months] == list(GREGORIAN_MONTHS)
+
+    def year_name(self, year: int) -> str:
+        return f"{1 - year} BC" if year < 1 and self.counts_bc else str(year)
 
     def leap_years_before(self, year: int) -> int:
         """Counted from year 0, and negative for earlier years."""
@@ -90,7 +108,7 @@ class Calendar(Value, frozen=True):
             "" if weekday[:1].isdigit() else weekday,  # `3rd 13 Hammer` would read as two dates.
             "" if one_day_festival else str(day + self.months[month].first_number - 1),
             self.months[month].name,
-            str(year),
+            self.year_name(year),
         )
         return " ".join(filter(None, words))
 
@@ -99,7 +117,7 @@ class Calendar(Value, frozen=True):
 
         With no year it is the next such day, or with `past` the latest so far.
         """
-        year, month, number = self._read(fold(text))
+        year, month, number, weekday = self._read(fold(text))
         day = 1 if number is None else number - self.months[month].first_number + 1
         this_year, step = self.locate(today)[0], -1 if past else 1
         nearby = range(this_year, this_year + step * (max(self.leap_every, 8) + 1), step)
@@ -107,30 +125,82 @@ class Calendar(Value, frozen=True):
             if 1 <= day <= self.month_lengths(candidate)[month]:
                 found = self.ordinal(candidate, month, day) - self.day_zero
                 if year is not None or (found > today) != past:
+                    self._check_weekday(found, weekday)
                     return found
         lack = "does not fall" if number is None else f"has no day {number}"
-        raise Refusal(f"{self.months[month].name} {lack} in {'any year' if year is None else year}.")
+        raise Refusal(
+            f"{self.months[month].name} {lack} in {'any year' if year is None else self.year_name(year)}."
+        )
 
-    def _read(self, text: str) -> tuple[int | None, int, int | None]:
-        """The year if there is one, the month, and the day unless it is a festival's only one."""
+    def _check_weekday(self, campaign_day: int, typed: str) -> None:
+        actual = self.weekday(*self.locate(campaign_day))
+        if typed and typed != actual:
+            raise Refusal(f"{self.date(campaign_day)} is {actual or 'outside the week'}, not {typed}.")
+
+    def _not_a_date(self, text: str, why: str) -> Misunderstood:
+        year, month, day = self.locate(0)
+        forms = [self.date(0), f"{self.months[month].name} {day + self.months[month].first_number - 1}"]
+        forms.append(f"{abs(year):04}-01-01")
+        if self.counts_bc:
+            forms.append("15 March 44 BC")
+        return Misunderstood(f'"{text}" {why}. Write it like {listing(forms, "or")}.')
+
+    def _read(self, text: str) -> tuple[int | None, int, int | None, str]:
+        """The year if there is one, the month, the day unless a festival has only one, and any weekday."""
         if numeric := ALL_NUMBERS.fullmatch(text):
-            return self._read_numbers(text, *numeric.groups())
-        index, before, after = self._split_at_month(text)
-        month, numbers = self.months[index], NUMBER.findall(f"{before} {after}")
+            return *self._read_numbers(text, *numeric.groups()), ""
+        month, before, after = self._split_at_month(text)
+        weekday, era = self._read_words(text, f"{before} {after}")
+        year, day = self._read_year_and_day(text, self.months[month], before, after)
+        if era and year is None:
+            raise self._not_a_date(text, "has an era but no year")
+        if era and year is not None and year < 1 and self.counts_bc:
+            raise self._not_a_date(text, "has an era, so its year is counted from 1")
+        if year is not None and era in BEFORE_CHRIST and self.counts_bc:
+            year = 1 - year
+        return year, month, day, weekday
+
+    def _read_words(self, text: str, rest: str) -> tuple[str, str]:
+        """The weekday and the era among the words around the month. Any other word is refused."""
+        weekday = era = ""
+        rest = ORDINAL_ENDING.sub(" ", rest.replace(".", ""))
+        for name in sorted(self.weekdays, key=len, reverse=True):
+            if not name[:1].isdigit() and (found := _whole_words(fold(name), rest)):
+                weekday = name
+                rest = rest[: found.start()] + rest[found.end() :]
+                break
+        eras = (*BEFORE_CHRIST, *AFTER_CHRIST) if self.counts_bc else ()
+        for name in filter(None, (*eras, fold(self.era.replace(".", "")))):
+            if found := _whole_words(name, rest):
+                era = name
+                rest = rest[: found.start()] + rest[found.end() :]
+                break
+        for word in LETTERS.findall(rest):
+            shortened = [name for name in self.weekdays if len(word) > 2 and fold(name).startswith(word)]
+            if len(shortened) == 1 and not weekday:
+                weekday = shortened[0]
+            elif word not in LINKING_WORDS:
+                raise self._not_a_date(text, f'has "{word}", which means nothing in this calendar')
+        return weekday, era
+
+    def _read_year_and_day(
+        self, text: str, month: Month, before: str, after: str
+    ) -> tuple[int | None, int | None]:
+        numbers = NUMBER.findall(f"{before} {after}")
         if all(len(number) <= LONGEST_NUMBER for number in numbers):
             only_day = month.festival and max(month.days, month.leap_days) == 1
             match [int(number) for number in numbers]:
                 case [] if only_day:
-                    return None, index, None
+                    return None, None
                 case [year] if only_day and (year != 1 or not before.strip()):
-                    return year, index, None
+                    return year, None
                 case [day] if day < month.first_number + max(month.days, month.leap_days, 99):
-                    return None, index, day
+                    return None, day
                 case [year, day] if len(numbers[0]) > 3 > len(numbers[1]):
-                    return year, index, day
+                    return year, day
                 case [day, year]:
-                    return year, index, day
-        raise Misunderstood(f'"{text}" is not a date. Write it like {self.date(0)}.')
+                    return year, day
+        raise self._not_a_date(text, "is not a date")
 
     def _read_numbers(self, text: str, first: str, second: str, last: str) -> tuple[int, int, int]:
         ordinary = [index for index, month in enumerate(self.months) if not month.festival]
@@ -163,7 +233,8 @@ class Calendar(Value, frozen=True):
             if len(shortened) == 1:
                 return shortened[0], text[: word.start()], text[word.end() :]
         near = suggestion(text.strip("0123456789 ,"), (month.name for month in self.months))
-        raise Misunderstood(f'"{text}" names no month of the {self.name} calendar.{near}')
+        refusal = self._not_a_date(text, f"names no month of the {self.name} calendar")
+        raise Misunderstood(f"{refusal}{near}")
 
 
 GREGORIAN_MONTHS = {

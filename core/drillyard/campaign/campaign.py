@@ -25,6 +25,11 @@ class Campaign:
         return Campaign(self.state, actor, self)
 
     @property
+    def known_world(self) -> World:
+        """Where names of skills are looked up for this actor."""
+        return self.world if self.actor.is_gm else self.world.without_hidden
+
+    @property
     def schedule(self) -> Schedule:
         """How the next day would go."""
         if not self._planned:
@@ -65,14 +70,14 @@ class Campaign:
         system = SYSTEMS[character.system]
         if skill := character.skills.get(fold(skill_name)):
             return Learner(self.world, system, character, skill)
-        if not system.definition(self.world, skill_name):
+        if not system.definition(self.known_world, skill_name):
             own = suggestion(skill_name, (skill.name for skill in character.skills.values()))
             if own:
                 raise Refusal(
                     f"{character.name} has no skill called {skill_name}.{own} To make it up, give its "
                     "attribute."
                 )
-        name = system.require_definition(self.world, skill_name).name
+        name = system.require_definition(self.known_world, skill_name).name
         learner = Learner(self.world, system, character, Skill(name))
         system.take_up(learner)
         return learner

@@ -19,7 +19,7 @@ def digest_title(view: View, since: State) -> str:
 
 def summaries(view: View, since: State) -> Iterator[tuple[str, str]]:
     """Each character to whom something happened since that state, and what."""
-    earlier = Campaign(since)
+    earlier = Campaign(since, view.actor)
     for character in view.campaign.roster():
         before = since.characters.get(character.id)
         if before:
@@ -72,7 +72,7 @@ def _changes(view: View, earlier: Campaign, before: Character, now: Character) -
     for training in remaining:
         state, reason = view.state_of(training)
         if state == "stalled" and reason:
-            yield f"{now.skills[training.skill].name} is stalled ({reason.partition('. ')[0].rstrip('.')})"
+            yield f"{now.skills[training.skill].name} is stalled ({reason.rstrip('.')})"
         elif state != "active":
             yield f"{now.skills[training.skill].name} is {state}"
     if trainings and not remaining:

@@ -1,7 +1,7 @@
 """The working copy of a campaign that one command changes. A refusal just drops it."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,9 +13,11 @@ from drillyard.campaign.records import Entry, Event, EventKind, Step
 from drillyard.campaign.reply import Reply
 from drillyard.campaign.roles import Actor
 from drillyard.campaign.schedule import Schedule
+from drillyard.campaign.state import SecretRoll
 from drillyard.campaign.thrower import Thrower
 from drillyard.rules.learner import Learner
 from drillyard.rules.model import Character, Definition, Training, training_id
+from drillyard.rules.rolls import DueRoll
 from drillyard.rules.wording import fold
 from drillyard.rules.world import World
 
@@ -104,6 +106,17 @@ class Draft(Campaign):
         self.events.append(
             Event(self.state.day, kind, text, character, skill, self.by, secret=self.secret, **more)
         )
+
+    def hold_secret(self, roll: DueRoll | None = None, total: int = 0, ruling: str = "") -> None:
+        """Keep the roll that was just logged until it is revealed."""
+        place = len(self._log) + len(self.events) - 1
+        secret = SecretRoll(self.events[-1], roll, total, ruling)
+        self.state.secret_rolls = self.state.secret_rolls | {str(place): secret}
+
+    def release_secrets(self, secrets: Iterable[SecretRoll]) -> None:
+        released = set(map(id, secrets))
+        held = self.state.secret_rolls.items()
+        self.state.secret_rolls = {key: secret for key, secret in held if id(secret) not in released}
 
     def tell(self, line: str) -> None:
         """Say something to whoever issued the command, outside the log."""

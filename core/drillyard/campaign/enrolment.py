@@ -96,6 +96,8 @@ def apply_terms(campaign: Campaign, lesson: Lesson, given: Given, before: Traini
     lesson.change_training(
         options=lesson.training.options | options, **given.values([LIMIT, DAILY_HOURS, FEE, TRAVELS])
     )
+    if given.get(TRAVELS) and not lesson.training.hired:
+        raise Refusal("travels=yes is for a hired teacher. Give one with teacher=, or leave travels= out.")
     _set_goal(lesson, given, before)
     if (days := lesson.training.days) is not None and LIMIT in given and days <= lesson.training.days_done:
         raise Refusal(

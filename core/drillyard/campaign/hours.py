@@ -73,7 +73,8 @@ class Timetable:
         given, students = self.classes.get(class_of(lesson, teacher), (ZERO, 0))
         if students >= self.world.rule(CLASS_SIZE):
             return Obstacle(
-                f"{teacher.name}'s class is full, at {students}. A place frees when a student leaves."
+                f"{teacher.name}'s class is full, at {students}. A place frees when a student leaves.",
+                reveals=teacher.id,
             )
         joins_camp = demand.whole_day_of == "both" and students
         if demand.whole_day_of != "nobody" and teacher.id in self.busy and not joins_camp:

@@ -9,7 +9,7 @@ from drillyard.campaign.tape import Stretch
 from drillyard.campaign.view import View
 from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.values import NAME, TEXT, Choice
-from drillyard.rules.wording import count, fold
+from drillyard.rules.wording import fold
 
 WORDS = name_param("WORDS", TEXT, "Words that must all be in the line.", required=False)
 CHARACTER = Param("character", NAME, "Only this character's lines.", source="character")
@@ -54,7 +54,7 @@ EVERYTHING = LogFilter()
 def matches(view: View, stretch: Stretch[Event], wanted: LogFilter) -> list[tuple[int, Event]]:
     """The events of one stretch that this actor may see and wants, with their places."""
     if stretch.damage:
-        text = f"{count(len(stretch.places), 'line')} cannot be shown. {view.why_lost(stretch.damage)}"
+        text = view.lost_lines(len(stretch.places), stretch.damage)
         return [(stretch.places.start, Event(-1, "note", text))]
     seen = zip(stretch.places, map(view.event, stretch.records), strict=True)
     return [(place, event) for place, event in seen if event and wanted.admits(view, event)]

@@ -19,6 +19,7 @@ NOT_TEXT = re.compile(
 STRAIGHT_QUOTES = str.maketrans("“”„", '"""')
 QUOTED = r'"(?:[^"]|"")*+"'
 WORD = re.compile(rf'(?:((?:[^\s"=]|{QUOTED})++)(?:=|\s+=\s+))?((?:[^\s"]|{QUOTED})*+)')
+KEY_IN_TEXT = re.compile(r"--(?P<option>\w+)|\b(?P<key>\w++) ?(?P<sign>[=:]) ?(?P<value>\w*)")
 
 
 class Hotkey(NamedTuple):
@@ -95,6 +96,10 @@ class SpacedWord(Word):
     """Typed as `key = text`. Free text keeps those spaces."""
 
 
+class QuotedWord(Word):
+    """Typed in double quotes, and so never a mistyped key."""
+
+
 def quote(text: str) -> str:
     return text if re.fullmatch(r'[^\s"“”„=]+', text) else '"' + text.replace('"', '""') + '"'
 
@@ -113,6 +118,8 @@ def _check_length(what: str, length: int, limit: int) -> None:
 
 
 def _word(found: re.Match[str]) -> Word:
+    if not found[1] and found[2].startswith('"'):
+        return QuotedWord(None, _unquote(found[2]))
     spaced = found[1] and found.start(2) - found.end(1) > 1
     return (SpacedWord if spaced else Word)(found[1] and _unquote(found[1]), _unquote(found[2]))
 
@@ -149,6 +156,7 @@ def parse(words: Sequence[Word], verbs: Mapping[str, Command]) -> Line:
     verb = fold(words[0].text).replace("_", "-")
     if not (found := verbs.get(verb)):
         raise Misunderstood(f'"{words[0].text}" is not a command.{suggestion(verb, verbs, "Try help.")}')
+    _check_for_slips(found, words[1:])
     names, texts = [], {}
     for word in words[1:]:
         key, text = word
@@ -174,12 +182,39 @@ def parse(words: Sequence[Word], verbs: Mapping[str, Command]) -> Line:
     return found.line({param.key: name for param, name in zip(found.names, names, strict=False)} | texts)
 
 
+def _check_for_slips(found: Command, words: Sequence[Word]) -> None:
+    """Refuse a key that was mistyped in free text, where it would be published instead of obeyed."""
+    if not _takes_free_text(found):
+        return
+    from difflib import get_close_matches
+
+    keys = [param.key for param in found.keys]
+    unquoted = []
+    for word in words:
+        if word.key is None and not isinstance(word, QuotedWord):
+            unquoted.append(word.text)
+        elif word.key is not None and fold(word.key) not in keys:
+            unquoted.append(f"{word.key}={word.text}")
+    for slip in KEY_IN_TEXT.finditer(fold(" ".join(unquoted))):
+        key, sign, value = slip["key"] or slip["option"], slip["sign"], slip["value"]
+        near = get_close_matches(key, keys, n=1, cutoff=0.7)
+        switch = value in ("yes", "no", "true", "false")
+        if (sign == "=" and (near or switch)) or (near and (switch or sign is None)):
+            raise Misunderstood(
+                f'{found.verb} would take "{slip[0]}" for text. Did you mean {(near or keys)[0]}=? '
+                "If it is text, put double quotes around the whole of it."
+            )
+
+
+def _takes_free_text(found: Command) -> bool:
+    return bool(found.rest and found.names[-1].name == "TEXT")
+
+
 def _is_part_of_name(found: Command, key: str) -> bool:
     """Free text may hold an equals sign, and so may a path, which no shell can mark as one word."""
     if not found.names or fold(key) in (param.key for param in found.keys):
         return False
-    last = found.names[-1]
-    return bool(found.rest and last.name == "TEXT") or (last.source == "file" and bool(set(key) & set("/\\")))
+    return _takes_free_text(found) or (found.names[-1].source == "file" and bool(set(key) & set("/\\")))
 
 
 def check_keys(line: Line) -> None:

@@ -16,10 +16,15 @@ Flow = tuple[str, str, Decimal]  # Whose, what for, and how much today.
 
 
 def move(
-    draft: Draft, character_id: str, currency: Literal["money", "points"], amount: Decimal, what: str
+    draft: Draft,
+    character_id: str,
+    currency: Literal["money", "points"],
+    amount: Decimal,
+    what: str,
+    other: str | None = None,
 ) -> None:
     if amount:
-        draft.entries.append(Entry(draft.state.day, character_id, currency, amount, what))
+        draft.entries.append(Entry(draft.state.day, character_id, currency, amount, what, other=other))
         (_book_money if currency == "money" else _book_points)(draft, character_id, amount)
 
 
@@ -57,7 +62,7 @@ def move_daily(draft: Draft, flows: Iterable[Flow]) -> None:
 
 
 def run_until(run: Entry, last_day: int) -> Entry:
-    return replace(run, days=last_day - run.day + 1)
+    return replace(run, days=last_day - run.day + 1, daily=True)
 
 
 def _book_money(draft: Draft, character_id: str, amount: Decimal) -> None:

@@ -42,7 +42,7 @@ def _from_campaign(campaign: Campaign, param: Param[Any], given: Given) -> Itera
         yield from _files(given.texts.get(param.key, "").rpartition("\n")[2], param.suffixes)
     elif param.source == "skill" and PARTY not in given:
         system = SYSTEMS[given.get(SYSTEM) or campaign.state.system]
-        yield from sorted(definition.name for definition in system.definitions(campaign.world))
+        yield from sorted(definition.name for definition in system.definitions(campaign.known_world))
     elif param.source in ("skill", "own skill", "training"):
         student = party(campaign, given)[0]
         trained = [training.skill for training in campaign.trainings_of(student)]
@@ -51,7 +51,7 @@ def _from_campaign(campaign: Campaign, param: Param[Any], given: Given) -> Itera
             for key in (trained if param.source == "training" else sorted(student.skills))
         )
         if param.source == "skill":
-            yield from sorted(each.name for each in SYSTEMS[student.system].definitions(campaign.world))
+            yield from sorted(each.name for each in SYSTEMS[student.system].definitions(campaign.known_world))
     elif param.source == "teacher":
         yield from _teachers(campaign, given)
 

@@ -27,7 +27,7 @@ class Event(Value, frozen=True):
     levels: tuple[Level | None, Level | None] | None = None  # Before and after, if the skill's level moved.
     secret: bool = False
     reveals: str | None = None  # Another character, whose numbers the text gives away.
-    veiled: str = ""  # The text for those who may not see that character.
+    veiled: str = ""  # The text for those who may not see that character. Without one, they get no line.
 
 
 class Entry(Value, frozen=True):
@@ -39,6 +39,8 @@ class Entry(Value, frozen=True):
     amount: Decimal  # For each of its days.
     what: str
     days: int = 1
+    daily: bool = False  # It is a run of wages, upkeep or fees, however short.
+    other: str | None = None  # The character at the other end of a payment, whom `what` names.
 
 
 class Step(Value, frozen=True):

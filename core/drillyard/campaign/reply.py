@@ -19,6 +19,7 @@ class Reply:
     goal_day: int | None = None  # Where a run that stopped early was going.
     offers: list[Param[Any]] = field(default_factory=list)  # Keys that a form should now ask about.
     effects: list[Callable[[], None]] = field(default_factory=list)  # Outside the campaign, once it is saved.
+    shown_once: bool = False  # It holds a passphrase, which must not stay on a screen.
     failed: bool = False  # A check that ran, and found a fault.
     answered: tuple[str, str] | None = None  # A player whose proposal this settles, and what to tell him.
 

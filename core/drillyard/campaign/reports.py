@@ -12,6 +12,7 @@ from drillyard.campaign.records import Entry, Event
 from drillyard.campaign.reply import Reply
 from drillyard.campaign.status_data import status_data
 from drillyard.campaign.view import TrainingView, View
+from drillyard.rules.errors import Refusal
 from drillyard.rules.model import Character, Training
 from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.registry import SYSTEMS
@@ -24,7 +25,7 @@ LAST = Param("last", Whole(1, 100_000), "Only this many of the latest lines.")
 
 
 def attributes_of(view: View, character: Character) -> str:
-    params = SYSTEMS[character.system].attribute_keys(view.campaign.world, character)
+    params = SYSTEMS[character.system].attribute_keys(view.campaign.known_world, character)
     return "  ".join(f"{param.name} {param.default}" for param in params)
 
 
@@ -82,6 +83,8 @@ def _status_lines(view: View, roster: list[Character], queue: list[Training]) ->
             f"({lesson.method.name}, {lesson.teacher_name}): {number(done)}/{number(needed)} {unit}. "
             f"{outlook(view, row)}"
         )
+    if secret_rolls := view.secret_rolls():
+        yield f"Not yet revealed: {count(len(secret_rolls), 'secret roll')}."
     for proposal in view.proposals():
         yield f"Proposal {proposal.number}, from {proposal.by}: {proposal.line}"
 
@@ -144,9 +147,14 @@ def log(view: View, given: Given) -> Reply:
     access="everyone",
 )
 def digest(view: View, given: Given) -> Reply:
-    since = state_on(view.book, day_named(view.campaign, given[SINCE], past=True) if SINCE in given else 0)
+    first_day = day_named(view.campaign, given[SINCE], past=True) if SINCE in given else 0
+    if first_day > view.day:
+        raise Refusal(f"since= lies after today, which is {view.campaign.when(view.day)}.")
+    since = state_on(view.book, first_day)
     said = dict(summaries(view, since))
     lines = [f"{name}: {text}" for name, text in said.items()] or ["Nothing has happened."]
+    if since.day < first_day:
+        lines.append(f"This starts on day {since.day}, because day {first_day} lies inside one run of days.")
     return Reply(
         [f"{digest_title(view, since)}:", *lines], [{"since": since.day, "day": view.day, "characters": said}]
     )

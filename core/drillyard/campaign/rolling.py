@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.keeping import end_if_over, keep, keep_and_log
+from drillyard.campaign.keeping import Levels, end_if_over, keep, keep_and_log
 from drillyard.campaign.lessons import resolve
 from drillyard.campaign.state import MadeRoll
 from drillyard.rules.dice import Throw, read_dice
@@ -40,7 +40,7 @@ def make_roll(
             draft.tell(f"{draft.name_of(roll.roller)}, {roll.skill}: a roll of {roll.dice} waits. {need}.")
             return
         else:
-            throw = draft.thrower.throw(draft.state, roll, called)
+            throw = draft.thrower.throw(draft.state, roll, called, secret=draft.secret)
         if throw is None:
             return
         roll, called = apply_throw(draft, roll, learners, throw), None
@@ -50,6 +50,8 @@ def apply_throw(
     draft: Draft, roll: DueRoll, learners: Sequence[Learner], throw: Throw, ruling: str = ""
 ) -> DueRoll | None:
     """Resolve and log one roll. With a `ruling`, that is logged in place of the dice."""
+    if draft.secret:
+        return _throw_in_secret(draft, roll, learners[0], throw, ruling)
     further, made = None, {}
     for learner in learners:
         training = learner.training if isinstance(learner, Lesson) else None
@@ -60,11 +62,7 @@ def apply_throw(
 
     own = learners[0].student.id == roll.roller
     said, levels = keep(draft, learners[0]) if own else ("", None)
-    if ruling:
-        text, outcome = f"{ruling} {said}".strip(), learners[0].system.judge(roll, throw.total)
-        draft.log("ruling", text, roll.roller, roll.skill, levels=levels, rule=roll.purpose, outcome=outcome)
-    else:
-        _log_roll(draft, roll, learners[0], throw, said, levels=levels)
+    _log_result(draft, roll, learners[0], throw, said, ruling, levels)
     for learner in learners:
         if not own:
             keep_and_log(draft, learner)
@@ -72,6 +70,32 @@ def apply_throw(
             end_if_over(draft, learner)
     draft.state.made |= made
     return further
+
+
+def _throw_in_secret(
+    draft: Draft, roll: DueRoll, learner: Learner, throw: Throw, ruling: str
+) -> DueRoll | None:
+    """Tell the GM what a roll would do. The learner is never kept, so no sheet changes."""
+    before = learner.skill
+    further = resolve(learner, roll, throw.total)
+    said = " ".join(learner.said)
+    learner.said = ()
+    if learner.skill != before:
+        said = f"Once revealed: {said}"
+    _log_result(draft, roll, learner, throw, said, ruling, None)
+    draft.hold_secret(roll, throw.total, ruling)
+    return further
+
+
+def _log_result(
+    draft: Draft, roll: DueRoll, learner: Learner, throw: Throw, said: str, ruling: str, levels: Levels | None
+) -> None:
+    if ruling:
+        text = f"{ruling} {said}".strip()
+        outcome = learner.system.judge(roll, throw.total)
+        draft.log("ruling", text, roll.roller, roll.skill, levels=levels, rule=roll.purpose, outcome=outcome)
+    else:
+        _log_roll(draft, roll, learner, throw, said, levels=levels)
 
 
 def _log_roll(draft: Draft, roll: DueRoll, learner: Learner, throw: Throw, said: str, **more: Any) -> None:
@@ -83,7 +107,7 @@ def _log_roll(draft: Draft, roll: DueRoll, learner: Learner, throw: Throw, said:
         result = f"rolled {read_dice(roll.dice).describe(throw)}. {verdict}".strip()
         more |= {"dice": roll.dice, "faces": throw.faces, "total": throw.total}
     if roll.day and roll.day < draft.state.day:
-        result += f" (Due on day {roll.day}.)"
+        result += f" ({'Due' if roll.trainings else 'Rolled in secret'} on day {roll.day}.)"
     if roll.reveals:
         more |= {"reveals": roll.reveals, "veiled": f"{veiled_need(roll)}, {result}"}
     draft.log(

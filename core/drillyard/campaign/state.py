@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from drillyard.campaign.calendar import Calendar
-from drillyard.campaign.records import Entry
+from drillyard.campaign.records import Entry, Event
 from drillyard.rules.model import ZERO, Character, Definition, Drill, Skill, Training, Value
 from drillyard.rules.rolls import DueRoll
 
@@ -23,6 +23,15 @@ class MadeRoll(Value, frozen=True):
     training: Training | None = None
     drill: Drill | None = None
     points_spent: Decimal = ZERO
+
+
+class SecretRoll(Value, frozen=True):
+    """A roll that players have not been shown, and that has not yet changed any sheet."""
+
+    event: Event  # As the GM's log has it.
+    roll: DueRoll | None = None  # None for a free roll.
+    total: int = 0
+    ruling: str = ""  # Logged in place of the dice, if the GM forced the result.
 
 
 class State(Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -41,6 +50,11 @@ class State(Struct, omit_defaults=True, forbid_unknown_fields=True):
     roll_counts: dict[str, int] = {}
     made: dict[str, MadeRoll] = {}  # By student and skill, while nothing later depends on the roll.
     runs: dict[str, Entry] = {}  # The ledger's daily amounts that were still running today.
+    secret_rolls: dict[str, SecretRoll] = {}  # By their places in the log.
+
+    def unrevealed(self) -> list[SecretRoll]:
+        """The secret rolls, oldest first."""
+        return [self.secret_rolls[key] for key in sorted(self.secret_rolls, key=int)]
 
     def waiting_without(self, training: str) -> tuple[DueRoll, ...]:
         """The rolls that would still wait if this training left the queue."""

@@ -22,7 +22,7 @@ def _skill_data(learner: Learner) -> dict[str, Any]:
         "points": skill.points,
         "study_points": skill.study_points,
         "blocked": skill.blocked,
-        "rights": len(skill.rights),
+        "rights": sum(right.times for right in skill.rights),
     } | {
         param.name: getattr(skill, param.name) for param in learner.system.skill_keys if param.name != "level"
     }
@@ -31,7 +31,7 @@ def _skill_data(learner: Learner) -> dict[str, Any]:
 def _character_data(view: View, character: Character) -> dict[str, Any]:
     system = SYSTEMS[character.system]
     fields = (*CHARACTER_FIELDS, *(trait.name for trait in system.traits))
-    attributes = system.attribute_keys(view.campaign.world, character)
+    attributes = system.attribute_keys(view.campaign.known_world, character)
     return {name: getattr(character, name) for name in fields} | {
         "attributes": {param.name: param.read(param.default) for param in attributes},
         "skills": [_skill_data(learner) for learner in view.sheet(character)],

@@ -25,7 +25,9 @@ class Thrower:
         self.called = None if called is None else re.findall(r"[^,;\s]+", called)
         self.due: list[str] = []  # The rolls that `called` had to serve.
 
-    def throw(self, state: State, roll: DueRoll, called: str | None = None) -> Throw | None:
+    def throw(
+        self, state: State, roll: DueRoll, called: str | None = None, *, secret: bool = False
+    ) -> Throw | None:
         """None if `rolls=` has run out; `check` then refuses the command."""
         if self.seed is None:
             if called:
@@ -33,6 +35,8 @@ class Thrower:
             raise WouldRoll(roll)
         # Counted per roller and skill, so that nobody's dice depend on anyone else's training.
         purpose = f"{roll.purpose}/{roll.roller}/{fold(roll.skill)}"
+        if secret:
+            purpose = f"secret {purpose}"  # So that the dice which players see never depend on these.
         state.roll_counts[purpose] = times = state.roll_counts.get(purpose, 0) + 1
         dice = read_dice(roll.dice)
         if called is None and self.called is not None:

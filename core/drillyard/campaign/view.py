@@ -8,17 +8,18 @@ from msgspec.structs import replace
 from drillyard.campaign.book import Book, Proposal
 from drillyard.campaign.day import why_not_running
 from drillyard.campaign.lessons import chance_of_success, next_roll
-from drillyard.campaign.records import Event
+from drillyard.campaign.records import Entry, Event
 from drillyard.campaign.roles import Actor
 from drillyard.campaign.rolling import veiled_need
 from drillyard.campaign.schedule import TrainingState
+from drillyard.campaign.state import SecretRoll
 from drillyard.rules.errors import Refusal
 from drillyard.rules.learner import Learner
 from drillyard.rules.method import Lesson, Progress
 from drillyard.rules.model import Character, Level, Training
 from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.rolls import DueRoll
-from drillyard.rules.wording import fold
+from drillyard.rules.wording import count, fold
 
 RECENT_EVENTS = 200
 
@@ -50,10 +51,19 @@ class View:
     def sheet(self, character: Character) -> list[Learner]:
         return [self.campaign.learner(character, key) for key in sorted(character.skills)]
 
+    def proposal(self, proposal: Proposal) -> Proposal | None:
+        """A proposal as this actor may see it, if at all."""
+        if self.actor.is_gm:
+            return proposal
+        if fold(proposal.by) != fold(self.actor.name):
+            return None
+        return replace(proposal, number=proposal.own_number or proposal.number)
+
     def proposals(self) -> list[Proposal]:
-        return [
-            each for each in self.book.proposals if self.actor.is_gm or fold(each.by) == fold(self.actor.name)
-        ]
+        return list(filter(None, map(self.proposal, self.book.proposals)))
+
+    def secret_rolls(self) -> list[SecretRoll]:
+        return self.book.state.unrevealed() if self.actor.is_gm else []
 
     def state_of(self, training: Training) -> tuple[TrainingState, str | None]:
         slot = self.campaign.schedule[training.id]
@@ -62,6 +72,9 @@ class View:
     def replaceable_rolls(self) -> list[DueRoll]:
         """Those of today on which nothing later depends, the latest first."""
         made = {(m.roll.roller, m.roll.skill): m.roll for m in self.book.state.made.values()}
+        for secret in self.secret_rolls():
+            if secret.roll and secret.event.day == self.day:
+                made[secret.roll.roller, secret.roll.skill] = secret.roll
         end = self.book.mark.events
         latest = self.book.events.stretches(range(max(0, end - RECENT_EVENTS), end), backward=True)
         order = [
@@ -99,11 +112,29 @@ class View:
         """An event as this actor may see it, if at all."""
         if self.actor.is_gm:
             return event
-        if event.secret or not self.campaign.sees(event.character):
+        if event.secret and not self.actor.sees_secrets:
+            return None
+        if not self.campaign.sees(event.character):
             return None
         if self.campaign.sees(event.reveals):
             return event
+        if not event.veiled:
+            return None
         return replace(event, text=event.veiled, modifiers=(), target=None, reveals=None)
+
+    def entry(self, entry: Entry) -> Entry | None:
+        """A line of the ledger as this actor may see it, if at all."""
+        if not self.campaign.sees(entry.character):
+            return None
+        if self.campaign.sees(entry.other):
+            return entry
+        what = "Paid to someone" if entry.amount < 0 else "Paid by someone"
+        return replace(entry, what=what, other=None)
+
+    def lost_lines(self, lines: int, damage: Refusal) -> str:
+        """What stands in for a part of history that cannot be read. Its length counts hidden lines too."""
+        how_many = count(lines, "line") if self.actor.is_gm else "Some lines"
+        return f"{how_many} cannot be shown. {self.why_lost(damage)}"
 
     def why_lost(self, damage: Refusal) -> str:
         """The cause names a file, which only the GM at the machine may know."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.hidden_skills import replace_definitions
 from drillyard.exchange.gcs_traits import PLACEHOLDER
 from drillyard.exchange.names import some_of
 from drillyard.exchange.sheet import Listing, Row
@@ -29,13 +30,14 @@ def import_library(draft: Draft, rows: list[Row], source: str) -> None:
             open_ended.append(row.title)
         elif not PLACEHOLDER.search(row.optional):
             usable.setdefault(fold(row.title), row)
-    listing, present = Listing({row.title: row for row in usable.values()}), draft.state.definitions
+    listing = Listing({row.title: row for row in usable.values()})
+    present = draft.world.without_hidden.definitions  # Players can read the counts.
     definitions = listing.definitions.values()
     own = [each.name for each in definitions if each.id in present and not present[each.id].imported]
     taken = [each for each in definitions if each.id not in present or present[each.id].imported]
     new = sum(each.id not in present for each in taken)
     changed = sum(present.get(each.id, each) != each for each in taken)
-    draft.put_definitions(*taken)
+    replace_definitions(draft, taken)
     draft.log(
         "rule",
         f"{source} defines {count(len(taken), 'skill')} for GURPS 4e: {new} new, {changed} changed.",

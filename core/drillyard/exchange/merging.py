@@ -42,8 +42,20 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str) -> None:
     if numbered := [title for title, row in fitting.rows.items() if title != row.title]:
         draft.tell(f"{source} lists some skills twice, so there is also {some_of(numbered)}.")
     # So that others can learn his skills, from him or by themselves.
-    new = [title for title in fitting.rows if not SYSTEMS[SYSTEM].definition(draft.world, title)]
-    draft.put_definitions(*(fitting.listing.definitions[title] for title in new))
+    _share_definitions(draft, who, fitting)
+
+
+def _share_definitions(draft: Draft, who: str, fitting: Fitting) -> None:
+    new, shadowed = [], {}
+    for title, definition in fitting.listing.definitions.items():
+        present = SYSTEMS[SYSTEM].definition(draft.world, title)
+        if present is None:
+            new.append(replace(definition, hidden_by=who))
+        elif present.hidden_by not in ("", who) and replace(present, hidden_by="") != definition:
+            shadowed[fold(title)] = definition
+    draft.put_definitions(*new)
+    if shadowed:
+        draft.change_character(who, last_import=replace(fitting.record(), definitions=shadowed))
 
 
 def _owner(draft: Draft, name: str) -> Character | None:

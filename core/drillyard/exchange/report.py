@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import Literal
 
 from drillyard.campaign import accounts
+from drillyard.campaign.roles import Actor
 from drillyard.campaign.view import View
 from drillyard.exchange.records_out import entries_since, events_since
 from drillyard.rules.learner import Learner
@@ -28,51 +30,50 @@ class Doings:
 
     levels: dict[str, tuple[Level | None, Level | None]] = field(default_factory=dict)
     touched: set[str] = field(default_factory=set)
-    hidden: set[str] = field(default_factory=set)  # Moved by a secret, so that their numbers would tell it.
     amounts: defaultdict[tuple[str, str, bool], Decimal] = field(default_factory=lambda: defaultdict(Decimal))
+
+
+def readers_of(view: View, *, npcs: bool, secrets: bool) -> Actor:
+    """Once anyone has a player, the group is shown what players may see. Until then, all but the NPCs."""
+    also_sees: set[Literal["party", "everyone", "secrets"]] = set()
+    if npcs:
+        also_sees.add("everyone")
+    elif not any(each.player for each in view.campaign.roster()):
+        also_sees.add("party")
+    if secrets:
+        also_sees.add("secrets")
+    return Actor("the group", "watcher", also_sees=frozenset(also_sees))
 
 
 class Report:
     def __init__(self, view: View, since: int, *, npcs: bool, secrets: bool) -> None:
-        self.view, self.since, self.lost = view, since, False
-        roster = view.campaign.roster()
-        self.shown = {each.id: each for each in roster if npcs or not each.npc}
+        self.view = View(view.book, readers_of(view, npcs=npcs, secrets=secrets))
+        self.since = since
+        self.lost = False
+        self.shown = {each.id: each for each in self.view.campaign.roster() if npcs or not each.npc}
         self.doings = {identity: Doings() for identity in self.shown}
         self.notes: list[str] = []
-        self._read_log(secrets)
-        known = [*view.book.state.departed.items(), *((each.id, each.name) for each in roster)]
-        self._read_ledger([] if npcs else [name for identity, name in known if identity not in self.shown])
+        self._read_log()
+        self._read_ledger()
 
-    def _read_log(self, secrets: bool) -> None:
+    def _read_log(self) -> None:
         for event in events_since(self.view, self.since):
             self.lost |= event.day < 0
             if event.character and event.character not in self.shown:
                 continue
-            if event.secret and secrets:
+            if event.secret:
                 self.notes.append(f"Day {event.day}: {literal(self.view.sentence(event))}")
-            if not (event.character and event.skill):
-                continue
-            doings, key = self.doings[event.character], fold(event.skill)
-            if event.secret and not secrets:
-                doings.hidden |= {key} if event.levels else set()
-            elif event.kind != "change":
+            if event.character and event.skill and event.kind != "change":
+                doings, key = self.doings[event.character], fold(event.skill)
                 doings.touched.add(key)
                 if event.levels:
                     doings.levels[key] = (doings.levels.get(key, event.levels)[0], event.levels[1])
 
-    def _read_ledger(self, unnamed: list[str]) -> None:
+    def _read_ledger(self) -> None:
         for entry in entries_since(self.view, self.since):
             doings = self.doings.get(entry.character)
-            if doings and entry.what not in BOOKKEEPING and fold(entry.what) not in doings.hidden:
+            if doings and entry.what not in BOOKKEEPING:
                 doings.amounts[entry.currency, entry.what, entry.amount < 0] += abs(accounts.total(entry))
-        if unnamed:
-            names = re.compile(
-                rf"(?<!\w)(?:{'|'.join(map(re.escape, sorted(unnamed, key=len)[::-1]))})(?!\w)"
-            )
-            for doings in self.doings.values():
-                amounts, doings.amounts = doings.amounts, defaultdict(Decimal)
-                for (currency, what, out), amount in amounts.items():
-                    doings.amounts[currency, names.sub("someone", what), out] += amount
 
     def lines(self) -> Iterator[str]:
         when = self.view.campaign.when
@@ -91,7 +92,6 @@ class Report:
     def _parts(self, character: Character) -> Iterator[str]:
         doings = self.doings[character.id]
         sheet = {fold(each.skill.name): each for each in self.view.sheet(character)}
-        sheet = {key: learner for key, learner in sheet.items() if key not in doings.hidden}
         learned = [
             f"{literal(sheet[key].skill.name)}: {_gain(before, after)}"
             for key, (before, after) in doings.levels.items()
@@ -126,7 +126,7 @@ class Report:
         currencies = {currency for currency, _, _ in doings.amounts}
         if "money" in currencies and character.money is not None:
             yield f"Money: {coins(character.money)}"
-        if "points" in currencies and not doings.hidden:
+        if "points" in currencies:
             yield f"Unspent points: {number(character.points)}"
 
     def _under_way(self, training: Training) -> str:

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from drillyard.campaign.commands.characters import apply_fields, enrol
 from drillyard.campaign.commands.common import SYSTEM
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.enrolment import UNSEEN
 from drillyard.exchange import roster_layout as layout
 from drillyard.exchange.names import attribute_name, some_of
 from drillyard.exchange.roster_rows import Cells, read_definition, read_rows
@@ -101,25 +102,39 @@ def _define(
     """Put the roster's definitions in the campaign. Returns those that belong to one sheet, by line."""
     shared: dict[str, Definition] = {}
     own: dict[int, Definition] = {}
-    owned = [
-        (row, draft.state.characters[identity].system) for identity, rows in rows_of.items() for row in rows
-    ]
-    for row, owners_system in [*((row, "") for row in catalogue), *owned]:
+    owned = [(row, identity) for identity, rows in rows_of.items() for row in rows]
+    owners: dict[str, str] = {}  # By definition, the first character whose sheet has the skill.
+    for row, identity in owned:
+        if "skill" in row.texts:
+            owners.setdefault(
+                f"{draft.state.characters[identity].system}/{fold(row.texts['skill'])}", identity
+            )
+    public = set()
+    for row, identity in [*((row, "") for row in catalogue), *owned]:
         with row.blamed():
-            system = SYSTEMS[owners_system or _system(row) or draft.state.system]
-            if not (definition := read_definition(draft, system, row)):
+            system = (
+                draft.state.characters[identity].system if identity else _system(row) or draft.state.system
+            )
+            if not (definition := read_definition(draft, SYSTEMS[system], row)):
                 continue
-            if owners_system and definition.imported:
+            if identity and definition.imported:
                 own[row.line] = definition
             elif shared.setdefault(definition.id, definition) != definition:
                 raise Refusal(f"{definition.name} is defined differently on another line.")
+            if not identity and not row.given([layout.HIDDEN.name])[layout.HIDDEN]:
+                public.add(definition.id)
     for definition in own.values():
         if not SYSTEMS[definition.system].definition(draft.world, definition.name):
             shared.setdefault(definition.id, definition)
     present = draft.state.definitions
+    for key, definition in shared.items():
+        is_known = SYSTEMS[definition.system].definition(draft.world.without_hidden, definition.name)
+        if key not in public and not is_known:
+            hidden_by = present[key].hidden_by if key in present else owners.get(key, UNSEEN)
+            shared[key] = replace(definition, hidden_by=hidden_by)
     if changed := [each.name for key, each in shared.items() if present.get(key) != each]:
         draft.put_definitions(*shared.values())
-        draft.log("rule", f"Defined from {source}: {some_of(changed)}.")
+        draft.log("rule", f"Defined from {source}: {some_of(changed)}.", reveals=UNSEEN)
     return own
 
 
@@ -146,6 +161,8 @@ def _apply(draft: Draft, character: Character, texts: dict[str, str], what: str)
             made_up[attribute_name(name)] = LEVEL.parse(text)
         elif column != layout.THEN.key:
             keys["points" if column == layout.UNSPENT else name] = text
+    if "for" in keys and layout.THEN.key in texts:
+        keys.setdefault("status", character.status)
     apply_fields(draft, replace(character, attributes=character.attributes | made_up), Given(keys), what)
     if "for" in keys and (then := Given(texts).get(layout.THEN)):
         draft.change_character(character.id, status_after=then)

@@ -1,33 +1,37 @@
 """The columns of a roster: a row for each character, for each of his skills, and for each definition."""
 
 import re
-from typing import Any, Literal, cast
+from typing import Any
 
 from drillyard.campaign.commands.characters import FIELDS, STATUS, TRAITS
 from drillyard.rules.errors import Refusal
 from drillyard.rules.gurps.levels import ATTRIBUTES
+from drillyard.rules.gurps.play import counted
 from drillyard.rules.model import Right
 from drillyard.rules.params import Param
 from drillyard.rules.registry import SYSTEMS
 from drillyard.rules.values import HIGHEST_LEVEL, LEVEL, NAME, YES_NO, Amount, Kind, Whole
 from drillyard.rules.wording import fold
 
-RightKind = Literal["first", "applied", "level"]
+RIGHT = r"(first|applied|level) ([0-9]{1,3})(?: x([1-9][0-9]{0,8}))? ?"
 
 
 class Rights(Kind[tuple[Right, ...]]):
-    hint = "such as level 1: each right's kind, and the game sessions that it lasts"
+    hint = "such as level 1 x3: each right's kind, the game sessions that it lasts, and how many there are"
 
     def parse(self, text: str) -> tuple[Right, ...]:
-        if not re.fullmatch(r"(?:(?:first|applied|level) [0-9]{1,3} ?){0,100}", fold(text)):
+        if not re.fullmatch(f"(?:{RIGHT}){{0,100}}", fold(text)):
             raise Refusal(f'"{text}" should be {self.hint}.')
-        words = fold(text).split()
-        return tuple(
-            Right(cast(RightKind, kind), int(n)) for kind, n in zip(words[::2], words[1::2], strict=True)
-        )
+        found = re.findall(RIGHT, fold(text))
+        return counted(Right(kind, int(sessions), int(times or 1)) for kind, sessions, times in found)
 
     def show(self, value: tuple[Right, ...]) -> str:
-        return " ".join(f"{right.kind} {right.sessions}" for right in value)
+        words = []
+        for right in counted(value):
+            words += [right.kind, str(right.sessions)]
+            if right.times > 1:
+                words.append(f"x{right.times}")
+        return " ".join(words)
 
 
 OTHER_ATTRIBUTE = "attribute "  # Followed by its name.
@@ -54,6 +58,7 @@ SHEET_RULES: tuple[Param[Any], ...] = (
     Param("defence", YES_NO, "It starts from a parry or a block."),
     Param("limit", Whole(0, HIGHEST_LEVEL), "The most levels above its default."),
 )
+HIDDEN = Param("hidden", YES_NO, "Players may not know of it until one of their sheets has it.", "no")
 SKILL_KEYS = {param.name: param for system in SYSTEMS.values() for param in system.skill_keys}
 SKILL_COLUMNS = (*SKILL_KEYS, *(param.name for param in SKILL_STATE), DRILLED.name)
 DEFINITION_COLUMNS = (
@@ -61,7 +66,9 @@ DEFINITION_COLUMNS = (
     *(param.name for param in SHEET_RULES),
 )
 FIRST_COLUMNS = ("name", "system", "skill", "level", "points")
-COLUMNS = tuple(dict.fromkeys((*FIRST_COLUMNS, *CHARACTER_COLUMNS, *SKILL_COLUMNS, *DEFINITION_COLUMNS)))
+COLUMNS = tuple(
+    dict.fromkeys((*FIRST_COLUMNS, *CHARACTER_COLUMNS, *SKILL_COLUMNS, *DEFINITION_COLUMNS, HIDDEN.name))
+)
 NUMBER_COLUMNS = {
     "money", UNSPENT, "wage", "upkeep", "points", "study_points", "study_hours", "task_points", "credit",
     "bonus", "talent", "level", *map(fold, ATTRIBUTES["gurps4"]),

@@ -24,9 +24,10 @@ def roster_rows(view: View) -> Iterator[list[object]]:
         }
     for key, definition in sorted(view.book.state.definitions.items()):
         if key in needed or not definition.imported:
-            rows.append(
-                {"system": definition.system, "skill": definition.name} | _definition_cells(definition)
-            )
+            cells: Cells = {"system": definition.system, "skill": definition.name}
+            if definition.hidden_by:
+                cells[layout.HIDDEN.name] = True
+            rows.append(cells | _definition_cells(definition))
     used = {column for row in rows for column, value in row.items() if value not in (None, "")}
     columns = [column for column in layout.COLUMNS if column in used or column in layout.FIRST_COLUMNS]
     columns += sorted(used - set(columns))

@@ -35,6 +35,8 @@ class YearSettings(Struct, rename="camel"):
     numeric_representation: Year = 1
     first_weekday: Days = 0  # Of the first day of `year_zero`.
     year_zero: Year = 0
+    prefix: str = ""
+    postfix: str = ""
 
 
 class LeapYears(Struct, rename="camel"):
@@ -94,6 +96,7 @@ def read_calendar(data: dict[str, Any], file_stem: str, today: int) -> Calendar:
         rule,
         leap.custom_mod if rule == "custom" else 0,
         leap.starting_year,
+        era=plain(year.postfix) or plain(year.prefix),
     )
     if not (any(month.days for month in calendar.months) and any(m.leap_days for m in calendar.months)):
         raise Misread("at months", "a year of this calendar has no days.")

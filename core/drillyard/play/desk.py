@@ -6,6 +6,7 @@ from dataclasses import replace
 from drillyard.campaign.book import Book, Proposal
 from drillyard.campaign.commands.common import ROLLS, SECRET
 from drillyard.campaign.draft import Draft, Watcher
+from drillyard.campaign.hidden_skills import show_players_skills
 from drillyard.campaign.keeping import settle
 from drillyard.campaign.language import Command, Line, check_keys
 from drillyard.campaign.reply import Reply
@@ -71,11 +72,13 @@ class Desk:
     def _propose(self, line: Line) -> Reply:
         book, name = self.book, self.actor.name
         try_out(book, self.actor, line)
-        if sum(each.by == name for each in book.proposals) >= MOST_PROPOSALS:
+        own = View(book, self.actor).proposals()
+        if len(own) >= MOST_PROPOSALS:
             raise Refusal(
                 f"You have {MOST_PROPOSALS} proposals waiting. Let the GM answer, or decline some yourself."
             )
-        proposal = Proposal(book.proposed + 1, name, str(line))
+        own_number = 1 + max((each.number for each in own), default=0)
+        proposal = Proposal(book.proposed + 1, name, str(line), own_number)
         self.book = replace(book, proposals=(*book.proposals, proposal), proposed=proposal.number)
         return Reply([f"Proposed to the GM: {line}"])
 
@@ -93,6 +96,7 @@ def drafted(
     draft.by = draft.by if by is None else by
     line.command.run(draft, line.given)
     draft.thrower.check()
+    show_players_skills(draft)
     settle(draft)
     return draft
 

@@ -164,7 +164,7 @@ class Form:
         with suppress(Refusal):
             if PARTY not in self.given:
                 system = SYSTEMS[self.given.get(SYSTEM) or self.campaign.state.system]
-                known = system.require_definition(self.campaign.world, self.given[SKILL])
+                known = system.require_definition(self.campaign.known_world, self.given[SKILL])
                 return f"{known.name} is now {system.describe(known)}."
             learner = self.campaign.learner(party(self.campaign, self.given)[0], self.given[SKILL])
             level = "no level" if learner.level is None else f"level {learner.level}"

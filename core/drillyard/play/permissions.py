@@ -5,7 +5,7 @@ from typing import Any
 from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.commands.common import PARTY, ROLLS, SECRET, party, training_named
 from drillyard.campaign.commands.skills import DEFINITION_KEYS
-from drillyard.campaign.commands.trainings import FIRST, POSITION, adjust
+from drillyard.campaign.commands.trainings import FIRST, POSITION, adjust, resume
 from drillyard.campaign.enrolment import TEACHER
 from drillyard.campaign.language import Command, Line
 from drillyard.campaign.roles import Actor
@@ -46,6 +46,7 @@ def check_own_characters(campaign: Campaign, line: Line) -> None:
 
 def rests_on_hidden_teacher(campaign: Campaign, line: Line) -> bool:
     """Trying one goal after another would find such a teacher's level, even if no answer stated it."""
-    if line.command is not adjust or TEACHER in line.given or not line.given.without([POSITION, FIRST]).texts:
+    changes_terms = line.command is adjust and line.given.without([POSITION, FIRST]).texts
+    if TEACHER in line.given or not (changes_terms or line.command is resume):
         return False
     return not campaign.sees(training_named(campaign, line.given).teacher)

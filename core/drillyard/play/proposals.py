@@ -16,8 +16,10 @@ NUMBER = name_param("N", Whole(1, 10**9), "The proposal's number. The oldest if 
 
 def _take(desk: Desk, given: Given) -> Proposal:
     number = given.get(NUMBER)
-    for proposal in View(desk.book, desk.actor).proposals():
-        if number in (None, proposal.number):
+    view = View(desk.book, desk.actor)
+    for proposal in desk.book.proposals:
+        seen = view.proposal(proposal)
+        if seen and number in (None, seen.number):
             desk.book = replace(
                 desk.book, proposals=tuple(p for p in desk.book.proposals if p is not proposal)
             )

@@ -1,7 +1,17 @@
 """Every command that an open campaign understands."""
 
 from drillyard.campaign import reports
-from drillyard.campaign.commands import characters, days, gurps, purses, rulings, skills, table, trainings
+from drillyard.campaign.commands import (
+    characters,
+    days,
+    gurps,
+    purses,
+    rulings,
+    secrets,
+    skills,
+    table,
+    trainings,
+)
 from drillyard.campaign.language import declared_in
 from drillyard.exchange import commands as exchange
 from drillyard.forecast import commands as forecast
@@ -15,6 +25,7 @@ VERBS = declared_in(
     purses,
     table,
     rulings,
+    secrets,
     gurps,
     steps,
     reports,

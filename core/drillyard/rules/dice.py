@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2b
+from math import log2
 from typing import NamedTuple
 
 from drillyard.rules.errors import Misunderstood, Refusal
@@ -12,6 +13,7 @@ from drillyard.rules.values import Whole
 
 MOST_DICE = 100
 MOST_SIDES = 1_000
+FAIR_BITS_PER_HASH = 192  # Of 256. The spare bits keep the last die as fair as the first.
 NOTATION = re.compile(r"([0-9]{0,9})d([0-9]{1,9}|f|%|)((?:[+-][0-9]{1,6}){0,10})")
 PLAIN = str.maketrans("−–", "--", " ")
 FUDGE_FACES = {"-": -1, "0": 0, "+": 1}
@@ -40,10 +42,15 @@ class Dice(NamedTuple):
 
     def keyed(self, seed: str, occasion: str) -> Throw:
         """The throw that a seed gives on one occasion: the same every time that it is asked."""
-        digest = blake2b(f"{seed}\n{occasion}".encode(), digest_size=32).digest()
-        pool, faces = int.from_bytes(digest), []
-        for _ in range(self.number):
-            pool, index = divmod(pool, len(self.faces))
+        sides = len(self.faces)
+        dice_per_hash = int(FAIR_BITS_PER_HASH / log2(sides))
+        faces = []
+        pool = 0
+        for die in range(self.number):
+            if die % dice_per_hash == 0:
+                key = f"{seed}\n{occasion}\n{die}" if die else f"{seed}\n{occasion}"
+                pool = int.from_bytes(blake2b(key.encode(), digest_size=32).digest())
+            pool, index = divmod(pool, sides)
             faces.append(self.faces[index])
         return self.showing(faces)
 

@@ -38,6 +38,7 @@ class Definition(Value, frozen=True, cache_hash=True):
     physical: bool = False
     wildcard: bool = False  # Each level costs three times the points.
     imported: bool = False  # From a library, so the GM's own definition replaces it.
+    hidden_by: str = ""  # The character whose sheet brought it, until a player's sheet has it too.
     # Only files from other programs set these three.
     follows: str = ""  # The one default that counts from its source's whole level, not from its points alone.
     defence: bool = False  # A maneuver that starts from its skill's parry or block.
@@ -53,6 +54,7 @@ class Right(Value, frozen=True):
 
     kind: Literal["first", "applied", "level"]
     sessions: int  # How many more ends of a game session it takes to lapse.
+    times: int = 1  # Like rights are counted, so that a save does not grow with each of them.
 
 
 class Schooling(Value, frozen=True):
@@ -114,6 +116,8 @@ class LastImport(Value, frozen=True):
     attributes: dict[str, Level] = {}
     magery: int = 0
     skills: dict[str, SheetLine] = {}
+    # Its definitions of skills that another sheet had already brought, and that players could not yet see.
+    definitions: dict[str, Definition] = {}
 
 
 class Character(Value, frozen=True):

@@ -1,6 +1,7 @@
 """What a campaign adds to the published rules: house rules, and its own skills."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, TypeVar
 
 from drillyard.rules.model import Definition
@@ -25,6 +26,12 @@ class World:
         self.found: dict[tuple[str, str], Definition] = {}  # Definitions in force, by system and name.
         self._rules: dict[Param[Any], Any] = {}
         self._read: dict[tuple[Param[Any], str], Any] = {}
+
+    @cached_property
+    def without_hidden(self) -> "World":
+        """As players may know it: without the skills that only hidden sheets have."""
+        shown = {key: each for key, each in self.definitions.items() if not each.hidden_by}
+        return self if len(shown) == len(self.definitions) else World(self.house_rules, shown)
 
     def rule(self, rule: Param[T]) -> T:
         try:

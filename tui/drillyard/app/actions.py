@@ -115,7 +115,8 @@ class Actions:
             self.stage.open(Planner(seat, line.given, self.issue))
             return
         reply = await seat.issue(line)
-        if len(said := list(reply.lines)) > NEWS_LINES and not reply.events:
+        said = list(reply.lines)
+        if reply.shown_once or (len(said) > NEWS_LINES and not reply.events):
             self.read(Item(str(line), [(text, NOTICE if reply.failed else PLAIN) for text in said]))
         else:
             seat.news.answer(seat.view, reply)

@@ -4,6 +4,7 @@ import asyncio
 import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 from drillyard.app.app import Drillyard
 from drillyard.app.board import Board
@@ -16,7 +17,8 @@ from drillyard.app.seat import Seat
 from drillyard.app.stage import Root, Stage
 from drillyard.campaign import journal
 from drillyard.campaign.language import Command
-from drillyard.campaign.roles import LOCAL_GM
+from drillyard.campaign.roles import LOCAL_GM, Actor
+from drillyard.campaign.view import View
 from drillyard.play.game import Game
 
 TERMINAL_CHECK_SECONDS = 0.5
@@ -24,16 +26,29 @@ RECALLED_EVENTS = 200  # Searched, for the few that are told.
 MOST_RECALLED = 3
 
 
+class Guest(NamedTuple):
+    """Someone in whose place the GM opens the app."""
+
+    actor: Actor
+    greeting: Callable[[View], Item]
+
+
 def local_app(
-    game: Game | None, verbs: Mapping[str, Command], equip: Callable[[Host], object] = lambda host: None
+    game: Game | None,
+    verbs: Mapping[str, Command],
+    equip: Callable[[Host], object] = lambda host: None,
+    guest: Guest | None = None,
 ) -> Drillyard:
     """The GM's own app, on a campaign or on the picker. `equip` may give the host verbs of its own."""
 
     def sit_down(stage: Stage, game: Game) -> Board:
         equip(host := Host(game))
-        seat = Seat(host, stage, LOCAL_GM)
-        seat.news.add(welcome(seat))
-        seat.news.fresh = bool(game.warnings())
+        seat = Seat(host, stage, guest.actor if guest else LOCAL_GM)
+        if guest:
+            seat.news.add(guest.greeting(seat.view))
+        else:
+            seat.news.add(welcome(seat))
+            seat.news.fresh = bool(game.warnings())
         stage.endings.append(host.close)
         return Board(seat)
 
@@ -72,9 +87,14 @@ async def _leave(app: Drillyard, asked: asyncio.Event) -> None:
     os._exit(0)
 
 
-def launch(game: Game | None, verbs: Mapping[str, Command], equip: Callable[[Host], object]) -> int:
+def launch(
+    game: Game | None,
+    verbs: Mapping[str, Command],
+    equip: Callable[[Host], object],
+    guest: Guest | None = None,
+) -> int:
     async def play() -> int:
-        app, asked = local_app(game, verbs, equip), asyncio.Event()
+        app, asked = local_app(game, verbs, equip, guest), asyncio.Event()
         watch = asyncio.create_task(_leave(app, asked))
         tune_interpreter()
         on_ending_signals(asked.set)

@@ -49,6 +49,16 @@ def _what_was_undone(view: View, change: Change) -> str:
     return ""
 
 
+def _undo_shows(view: View, change: Change) -> bool:
+    """Players are not told of an undo that took back only what they never saw."""
+    if view.actor.is_gm or view.day != change.before.state.day:
+        return True
+    earlier = View(change.before, view.actor)
+    if earlier.campaign.roster() != view.campaign.roster():
+        return True
+    return bool(journal.latest(earlier, range(change.after.mark.events, change.before.mark.events), 1))
+
+
 @dataclass
 class Item:
     title: str
@@ -97,7 +107,7 @@ class News:
         """Tell of a change, whoever made it."""
         before, after, reply = change.before.mark, change.after.mark, change.reply
         item, events = Item(f"Day {view.day}", reply=reply), []
-        if after.steps < before.steps:
+        if after.steps < before.steps and _undo_shows(view, change):
             self.items.clear()
             item.said = [
                 (f"Undone{_what_was_undone(view, change)}. It is {view.campaign.when(view.day)}.", NOTICE)
@@ -115,11 +125,8 @@ class News:
         if reply and reply.answered and fold(reply.answered[0]) == fold(view.actor.name):
             item.said.insert(0, (reply.answered[1], NOTICE))
         elif not reply:
-            answered = (
-                each
-                for each in View(change.before, view.actor).proposals()
-                if each not in change.after.proposals
-            )
+            waiting = view.proposals()
+            answered = (each for each in View(change.before, view.actor).proposals() if each not in waiting)
             item.said[:0] = [(f"The GM answered: {each.line}", NOTICE) for each in answered]
         item.lasting = [text for text, _ in telling(view, events[: -ITEMS_KEPT - 1 : -1], dated=True)]
         if item.said:

@@ -98,7 +98,7 @@ def invite(desk: Desk, given: Given) -> Reply:
     with _guest_list(desk) as guests, guests.changing() as invitations:
         replaces = fold(name) in invitations
         invitations[fold(name)] = invitation
-    reply = Reply([f"{name} may connect as a {ROLE_TITLES[role]}, {entry}"])
+    reply = Reply([f"{name} may connect as a {ROLE_TITLES[role]}, {entry}"], shown_once=KEY not in given)
     if replaces:
         reply.say("The earlier invitation no longer works.")
     reply.say("serve prints the line to send.")

@@ -17,13 +17,20 @@ MOST_READ = 10_000  # Events; others are waiting while they are read.
 
 
 def _checksum(view: View, events: int) -> int:
-    """Of the last of that many events. Secrets count too, since they also have places in the log."""
-    stretches = view.book.events.stretches(range(max(0, events - 1), min(events, view.book.mark.events)))
-    return crc32(msgspec.json.encode([event for stretch in stretches for event in stretch.records]))
+    """Of the last of that many events, if it is still one that this guest may see."""
+    last = range(max(0, events - 1), min(events, view.book.mark.events))
+    return crc32(msgspec.json.encode(list(journal.events(view, last))))
 
 
 def visit_of(view: View) -> Visit:
-    return Visit(view.day, view.book.mark.events, _checksum(view, view.book.mark.events))
+    """It ends at the last event that the guest could see, so that undoing a secret goes unnoticed."""
+    end = view.book.mark.events
+    seen = 0
+    for stretch in view.book.events.stretches(range(end), backward=True):
+        if found := journal.matches(view, stretch, journal.EVERYTHING):
+            seen = found[-1][0] + 1
+            break
+    return Visit(view.day, seen, _checksum(view, seen))
 
 
 def what_was_missed(view: View, last: Visit | None) -> Item:
@@ -36,7 +43,7 @@ def what_was_missed(view: View, last: Visit | None) -> Item:
     undone = view.day < last.day or _checksum(view, last.events) != last.last_event
     day = min(view.day, last.day)
     start = min(last.events, journal.first_place_of(view, day if undone else day + 1))
-    events = list(journal.events(view, range(max(start, end - MOST_READ), end)))
+    events = journal.latest(view, range(start, end), MOST_READ)
     moved: dict[str, tuple[Level | None, Level | None]] = {}
     for event in events:
         if event.levels:

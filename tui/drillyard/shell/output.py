@@ -9,17 +9,28 @@ from typing import Any
 import msgspec
 
 from drillyard.campaign.reply import Reply
+from drillyard.campaign.roles import Actor
 from drillyard.play.game import Game
 from drillyard.play.news import as_data, in_words
 from drillyard.rules.errors import Refusal
 from drillyard.rules.wording import number, printable
 
 LONGEST_COMPLAINT = 1_000
+PLAIN_SIGNS = str.maketrans({"→": "->", "…": "...", "−": "-", "–": "-", "’": "'"})
 
 
 def print_lines(lines: Iterable[str]) -> int:
-    _write(f"{printable(line)}\n".encode(sys.stdout.encoding, "replace") for line in lines)
+    _write(_legible(line, sys.stdout.encoding) + b"\n" for line in lines)
     return 0
+
+
+def _legible(line: str, encoding: str) -> bytes:
+    """Our own signs are spelled out where an encoding lacks them, and any other is given by its number."""
+    text = printable(line)
+    try:
+        return text.encode(encoding)
+    except UnicodeEncodeError:
+        return text.translate(PLAIN_SIGNS).encode(encoding, "backslashreplace")
 
 
 def _write(lines: Iterable[bytes]) -> None:
@@ -56,12 +67,16 @@ def _plain(value: Any) -> Any:
     return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 
-def print_reply(game: Game, reply: Reply, *, as_json: bool) -> int:
+def print_reply(game: Game, actor: Actor, reply: Reply, *, as_json: bool) -> int:
     if as_json:
-        data = reply.data or [{"messages": list(reply.lines)}] if game.damage else as_data(game.view(), reply)
+        data = (
+            reply.data or [{"messages": list(reply.lines)}]
+            if game.damage
+            else as_data(game.view(actor), reply)
+        )
         _write(msgspec.json.encode(_plain(each)) + b"\n" for each in data)
     elif reply.failed:
         complain(*reply.lines)
     else:
-        print_lines(reply.lines if game.damage else in_words(game.view(), reply))
+        print_lines(reply.lines if game.damage else in_words(game.view(actor), reply))
     return int(reply.failed)

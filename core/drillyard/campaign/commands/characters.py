@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from drillyard.campaign import ledger
 from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.commands.common import PARTY, SYSTEM, WHO, for_each, party
+from drillyard.campaign.commands.secrets import secret_rolls_of
 from drillyard.campaign.day import logging_stalls
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.hours import FREE_HOURS
@@ -258,6 +259,7 @@ def remove(draft: Draft, given: Given) -> None:
     for roll in state.waiting:
         if roll.roller == character.id:
             _drop_roll(draft, roll)
+    draft.release_secrets(secret_rolls_of(draft, character.id))
     del state.characters[character.id]
     state.roll_counts = {key: n for key, n in state.roll_counts.items() if key.split("/")[1] != character.id}
     state.departed = {**state.departed, character.id: character.name}

@@ -41,10 +41,26 @@ def party(campaign: Campaign, given: Given) -> list[Character]:
     elif one := campaign.look_up(names):
         members = [one]
     else:
-        members = [campaign.character(name.strip()) for name in names.split(",") if name.strip()]
+        members = _listed(campaign, names)
     if not members:
         raise Refusal(f"{names} means nobody: add a character who is not marked npc=yes.")
     return list({member.id: member for member in members}.values())
+
+
+def _listed(campaign: Campaign, names: str) -> list[Character]:
+    """The characters of a list such as Ann,Bo. A name may hold commas, so the longest that fits wins."""
+    by_name = {fold(each.name): each for each in campaign.roster()}
+    most_parts = 1 + max((name.count(",") for name in by_name), default=0)
+    parts = names.split(",")
+    members = []
+    while parts:
+        lengths = range(min(most_parts, len(parts)), 1, -1)
+        length = next((each for each in lengths if fold(",".join(parts[:each])) in by_name), 1)
+        name = ",".join(parts[:length]).strip()
+        del parts[:length]
+        if name:
+            members.append(by_name.get(fold(name)) or campaign.character(name))
+    return members
 
 
 def for_each(draft: Draft, given: Given, act: Callable[[Character], None]) -> None:
@@ -61,4 +77,4 @@ def for_each(draft: Draft, given: Given, act: Callable[[Character], None]) -> No
         kind = Misunderstood if all(isinstance(refusal, Misunderstood) for refusal in skipped) else Refusal
         raise kind(f"It can be done for nobody. {skipped[0]}", reveals=skipped[0].reveals)
     for each in skipped:
-        draft.tell(str(each) if draft.sees(each.reveals) else str(each).partition(":")[0])
+        draft.tell(str(each))  # Only a GM can say all, so nothing need be hidden.

@@ -18,6 +18,7 @@ from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.values import DAYS, MOST_DAYS, NAME, Choice, Kind
 from drillyard.rules.wording import fold
 
+WEEK = 7
 LONGEST_WAIT = 3_650  # Where `advance next` gives up.
 SPAN_FORM = re.compile(r"(.*?[0-9]) ?(d|days?|w|wks?|weeks?)?")
 DAY_NUMBER = re.compile(r"(?:day ?)?([0-9]{1,12})")
@@ -29,10 +30,14 @@ class Stops(Kind[frozenset[str]]):
 
     def parse(self, text: str) -> frozenset[str]:
         words = {Choice("all", "none", *STOPS).parse(word) for word in text.replace(",", " ").split()}
+        if "none" in words and len(words) > 1:
+            raise Misunderstood("none cannot be listed with other stops.")
         return frozenset(STOPS if "all" in words else words - {"none"})
 
 
-SPAN = name_param("SPAN", NAME, "Days (12), weeks (6w), or next: until something happens.", required=False)
+SPAN = name_param(
+    "SPAN", NAME, "Days (12), weeks of 7 days (6w), or next: until something happens.", required=False
+)
 TO = Param("to", NAME, "Instead, the day or date to advance to.")
 STOP = Param(
     "stop",
@@ -59,10 +64,18 @@ def day_named(campaign: Campaign, text: str, *, past: bool = False) -> int:
     return campaign.state.calendar.day_of(text, campaign.state.day, past=past)
 
 
-def days_in(text: str) -> int:
+def days_in(draft: Draft, text: str) -> int:
     if not (span := SPAN_FORM.fullmatch(fold(text))):
         raise Misunderstood(f'"{text}" is not a span of time. Try 12 for days, or 6w for weeks.')
-    days = DAYS.parse(span[1]) * (7 if span[2] and span[2][0] == "w" else 1)
+    days = DAYS.parse(span[1])
+    if span[2] and span[2].startswith("w"):
+        days *= WEEK
+        calendar = draft.state.calendar
+        if calendar and len(calendar.weekdays) not in (0, WEEK):
+            draft.tell(
+                f"{text} is {days:,} days: w means {WEEK} days, as in the rules, "
+                f"though this calendar's week has {len(calendar.weekdays)}."
+            )
     if days > MOST_DAYS:
         raise Refusal(f"One run is at most {MOST_DAYS:,} days.")
     return days
@@ -92,9 +105,9 @@ def advance(draft: Draft, given: Given) -> None:
             )
         run_days(draft, days, given[STOP], pending)
     elif fold(span) == "next":
-        run_days(draft, LONGEST_WAIT, given[STOP] or STOPS, pending, open_ended=True)
+        run_days(draft, LONGEST_WAIT, given[STOP] if STOP in given else STOPS, pending, open_ended=True)
     else:
-        run_days(draft, days_in(span), given[STOP], pending)
+        run_days(draft, days_in(draft, span), given[STOP], pending)
 
 
 def set_calendar(state: State, kind: str | None, today: str | None) -> None:

@@ -29,6 +29,7 @@ from drillyard.rules.model import Character
 from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.rolls import DueRoll
 from drillyard.rules.values import LEVEL, NAME, YES_NO
+from drillyard.rules.wording import count
 
 STRESS = Param("stress", YES_NO, "Only a stressful roll has any effect on learning.", "yes")
 MODIFIER = Param("modifier", LEVEL, "The situation's modifier.", "0")
@@ -55,7 +56,11 @@ def _teaches(draft: Draft, learner: Learner, given: Given) -> bool:
 
 
 def _roll_now(draft: Draft, learner: Learner, roll: DueRoll) -> None:
-    make_roll(draft, with_rulings(learner, roll), [learner], may_wait=False)
+    if not draft.secret:
+        roll = with_rulings(learner, roll)
+    elif learner.skill.rulings:
+        draft.tell("Your ruling waits for the next open roll, since players can see it. Use modifier= here.")
+    make_roll(draft, roll, [learner], may_wait=False)
 
 
 @command(
@@ -113,6 +118,8 @@ def _gurps_skills(campaign: Campaign) -> Iterator[Learner]:
 )
 def end_session(draft: Draft, given: Given) -> None:
     draft.log("session", "The game session ends.")
+    if waiting := sum(secret.roll is not None for secret in draft.state.secret_rolls.values()):
+        draft.tell(f"{count(waiting, 'secret roll')} will count for learning only after reveal.")
     for learner in _gurps_skills(draft):
         if learner.skill.rights:
             play.age_rights(learner)

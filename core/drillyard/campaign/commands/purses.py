@@ -1,5 +1,8 @@
 """Awards, and payments between characters."""
 
+from collections.abc import Callable
+from decimal import Decimal
+
 from drillyard.campaign import ledger
 from drillyard.campaign.commands.common import PARTY, WHY, for_each
 from drillyard.campaign.draft import Draft
@@ -34,16 +37,24 @@ def award(draft: Draft, given: Given) -> None:
         if points is not None:
             amount = max(points, -max(ZERO, character.points))
             ledger.move(draft, character.id, "points", amount, why or "Award")
-            said.append(f"{'Loses' if points < 0 else 'Gains'} {count(abs(amount), 'point')}.")
+            said.append(_award_in_words(points, amount, lambda some: count(some, "point")))
         if money is not None and character.money is None:
             said.append("Has no purse, so the money is ignored.")
         elif money is not None and character.money is not None:
             amount = max(money, -max(ZERO, character.money))
             ledger.move(draft, character.id, "money", amount, why or "Award")
-            said.append(f"{'Loses' if money < 0 else 'Gains'} {coins(abs(amount))}.")
+            said.append(_award_in_words(money, amount, coins))
         draft.log("change", " ".join(said) + bracketed(why), character.id)
 
     for_each(draft, given, give)
+
+
+def _award_in_words(asked: Decimal, moved: Decimal, show: Callable[[Decimal], str]) -> str:
+    if asked >= 0:
+        return f"Gains {show(moved)}."
+    if moved == asked:
+        return f"Loses {show(abs(moved))}."
+    return f"Loses {show(abs(moved))} of the {show(abs(asked))} asked, lacking {show(moved - asked)}."
 
 
 @command(
@@ -58,6 +69,7 @@ def pay(draft: Draft, given: Given) -> None:
     if payer is payee:
         raise Refusal(f"{payer.name} is both FROM and TO.")
     ledger.require_money(payer, amount, f"to {payee.name}")
-    ledger.move(draft, payer.id, "money", -amount, f"Paid to {payee.name}")
-    ledger.move(draft, payee.id, "money", amount, f"Paid by {payer.name}")
-    draft.log("change", f"Pays {coins(amount)} to {payee.name}.", payer.id)
+    ledger.move(draft, payer.id, "money", -amount, f"Paid to {payee.name}", other=payee.id)
+    ledger.move(draft, payee.id, "money", amount, f"Paid by {payer.name}", other=payer.id)
+    pays = f"Pays {coins(amount)} to"
+    draft.log("change", f"{pays} {payee.name}.", payer.id, reveals=payee.id, veiled=f"{pays} someone.")

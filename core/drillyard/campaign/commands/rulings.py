@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from drillyard.campaign.commands.common import OWN_SKILL, ROLLS, SECRET, WHO, WHY, learner_named
+from drillyard.campaign.commands.secrets import secret_rolls_of
 from drillyard.campaign.commands.table import roll_waiting_for
 from drillyard.campaign.day import logging_stalls
 from drillyard.campaign.draft import Draft
@@ -12,7 +13,7 @@ from drillyard.campaign.language import Hotkey, command
 from drillyard.campaign.lessons import next_roll
 from drillyard.campaign.records import Event
 from drillyard.campaign.rolling import answer, apply_throw, make_roll, students_of
-from drillyard.campaign.state import MadeRoll
+from drillyard.campaign.state import MadeRoll, SecretRoll
 from drillyard.rules.dice import Throw, odds, read_dice
 from drillyard.rules.errors import Misunderstood, Refusal
 from drillyard.rules.learner import Learner
@@ -32,6 +33,7 @@ RESULT = Param(
     "result", Choice("success", "failure", "critical-success", "critical-failure"), "Or force the result."
 )
 MISHAP = name_param("TEXT", TEXT, "What went wrong.")
+STAYS_SECRET = "That roll is secret, so this is too. Show the roll first, with reveal."
 MOST_RULINGS = 20
 LOG_REACH = 5_000  # Events to look back through for a roll.
 
@@ -81,8 +83,21 @@ def _made_rolls(draft: Draft, learner: Learner) -> dict[str, MadeRoll]:
         decided = made.roll.trainings or (training_id(student.id, key),)
         if all(each in today and today[each].roll == made.roll for each in decided):
             return {each: today[each] for each in decided}
-    raise Refusal(
-        f"{student.name} has no roll in {learner.skill.name} that can still be replaced: only one "
+    raise _irreplaceable(learner)
+
+
+def _take_secret_roll(draft: Draft, learner: Learner, secrets: list[SecretRoll]) -> dict[str, MadeRoll]:
+    """The latest secret roll in a skill, which has changed nothing that would need to be taken back."""
+    if not secrets or not (roll := secrets[-1].roll):
+        raise _irreplaceable(learner)
+    draft.release_secrets(secrets[-1:])
+    key = training_id(learner.student.id, fold(learner.skill.name))
+    return {key: MadeRoll(roll, secrets[-1].total, learner.skill, drill=learner.drill)}
+
+
+def _irreplaceable(learner: Learner) -> Refusal:
+    return Refusal(
+        f"{learner.student.name} has no roll in {learner.skill.name} that can still be replaced: only one "
         "made today, on which nothing later depends. Undo back to it from the history."
     )
 
@@ -134,10 +149,18 @@ def _forced(system: System, roll: DueRoll, total: int, outcome: str) -> tuple[Du
     hotkeys=(Hotkey("o", "", "Overrule"),),
 )
 def reroll(draft: Draft, given: Given) -> None:
-    made = _made_rolls(draft, learner_named(draft, given))
+    learner = learner_named(draft, given)
+    latest = next(_latest_rolls(draft, learner.student.id, learner.skill.name), None)
+    secrets = secret_rolls_of(draft, learner.student.id, learner.skill.name)
+    draft.secret = bool(latest and latest.secret)
+    made = _take_secret_roll(draft, learner, secrets) if draft.secret else _made_rolls(draft, learner)
+    if given.get(SECRET) not in (None, draft.secret):
+        raise Refusal(
+            STAYS_SECRET
+            if draft.secret
+            else "Players have seen that roll, so what replaces it cannot be secret."
+        )
     roll = next(iter(made.values())).roll
-    if original := next(_latest_rolls(draft, roll.roller, roll.skill), None):
-        draft.secret |= original.secret
     with logging_stalls(draft, students_of([roll])):
         _replace_roll(draft, made, given)
 
@@ -181,6 +204,8 @@ def mishap(draft: Draft, given: Given) -> None:
     who, name = learner.student, learner.skill.name
     for event in _latest_rolls(draft, who.id, name):
         if event.outcome == "critical failure":
+            if event.secret and given.get(SECRET) is False:
+                raise Refusal(STAYS_SECRET)
             draft.secret |= event.secret
             text = f"GM's ruling, a mishap on the critical failure of day {event.day}: {given[MISHAP]}"
             draft.log("ruling", text, who.id, name, rule=event.rule)

@@ -4,9 +4,12 @@ import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.commands.characters import FIELDS, RENAME, TRAITS
 from drillyard.campaign.commands.common import OWN_SKILL, SKILL, SYSTEM, WHO, learner_named
+from drillyard.campaign.commands.secrets import secret_rolls_of
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.keeping import end_training
 from drillyard.campaign.language import Hotkey, command
@@ -27,12 +30,15 @@ def _keys_of_all_systems(which: str) -> tuple[Param[Any], ...]:
 DEFINITION_KEYS = _keys_of_all_systems("definition_keys")
 
 
-def _define(draft: Draft, system: System, name: str, given: Given) -> None:
-    definition = system.define(draft.world, name, given)
+def _define(draft: Draft, system: System, name: str, given: Given, owner: str | None = None) -> None:
+    """`owner` is the character for whose sheet the skill is made up in passing."""
+    definition = replace(system.define(draft.world, name, given), hidden_by=owner or "")
     if (key := fold(definition.attribute)) in (param.key for param in (*FIELDS, *TRAITS, RENAME, SYSTEM)):
         raise Refusal(f"{key}= already means something for a character. Give the attribute another name.")
     draft.put_definitions(definition)
-    draft.log("rule", f"Defined for {system.title}: {system.describe(definition)}.", skill=name)
+    draft.log(
+        "rule", f"Defined for {system.title}: {system.describe(definition)}.", skill=name, reveals=owner
+    )
     for caution in system.cautions(draft.world, definition):
         draft.tell(caution)
 
@@ -40,7 +46,7 @@ def _define(draft: Draft, system: System, name: str, given: Given) -> None:
 def keys_to_define(campaign: Campaign, character: Character, skill: str) -> tuple[Param[Any], ...]:
     """The keys of `define`, if a command that names this skill must first make it up."""
     system = SYSTEMS[character.system]
-    known = fold(skill) in character.skills or system.definition(campaign.world, skill)
+    known = fold(skill) in character.skills or system.definition(campaign.known_world, skill)
     return () if known else system.definition_keys
 
 
@@ -51,7 +57,7 @@ def define_in_passing(draft: Draft, character: Character, given: Given) -> None:
     if not (keys := keys_to_define(draft, character, given[SKILL])):
         raise Refusal(f"{given[SKILL]} needs no definition here. To change one, use define.")
     Given({p.key: "" for p in DEFINITION_KEYS if p in given}).allow_only(keys, "This skill")
-    _define(draft, SYSTEMS[character.system], given[SKILL], given)
+    _define(draft, SYSTEMS[character.system], given[SKILL], given, character.id)
 
 
 def _define_keys(campaign: Campaign, given: Given) -> Iterator[Param[Any]]:
@@ -142,4 +148,5 @@ def forget(draft: Draft, given: Given) -> None:
         drill=None if character.drill and character.drill.skill == key else character.drill,
     )
     draft.let_roll_stand(character.id, key)
+    draft.release_secrets(secret_rolls_of(draft, character.id, key))
     draft.log("change", "Taken off the sheet.", character.id, learner.skill.name)

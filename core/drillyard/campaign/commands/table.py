@@ -86,6 +86,8 @@ def roll(draft: Draft, given: Given) -> None:
     result = f"{dice} rolled {dice.describe(throw)}."
     text = f"{why}: {result}" if why else result
     draft.log("roll", text, dice=str(dice), faces=throw.faces, total=throw.total)
+    if draft.secret:
+        draft.hold_secret()
 
 
 @command(

@@ -152,6 +152,8 @@ def adjust(draft: Draft, given: Given) -> None:
         raise Refusal("method= and cost= cannot be adjusted. Stop the training, and start another.")
     if not given.without([]).texts:
         raise Misunderstood("adjust needs something to change, as in: adjust Fred Climbing hours=4")
+    if POSITION in given and given[FIRST]:
+        raise Misunderstood("Give position= or first=yes, not both.")
     if terms.texts:
         enrolment.apply_terms(draft, lesson, terms, training)
         starts_afresh = lesson.training.served != training.served
@@ -164,7 +166,10 @@ def adjust(draft: Draft, given: Given) -> None:
             raise Refusal("Only the GM orders the queue.")
         position = 1 if given[FIRST] else _read_position(draft, training, given[POSITION])
         _move(draft, training.id, position)
-        draft.log("training", f"Moves to place {position} in the queue.", training.student, lesson.skill.name)
+        # The place counts trainings that players may not see.
+        veil = {"reveals": enrolment.UNSEEN, "veiled": "Moves in the queue."}
+        text = f"Moves to place {position} in the queue."
+        draft.log("training", text, training.student, lesson.skill.name, **veil)
     _tell_states(draft, [training.id])
 
 

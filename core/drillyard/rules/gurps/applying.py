@@ -96,7 +96,7 @@ def applying_modifiers(learner: Learner) -> list[Modifier]:
 
 def resolve_applying(learner: Learner, roll: DueRoll, total: int) -> None:
     result, skill = outcome(roll.score, total), learner.skill
-    if not roll.facts["teaches"]:
+    if not roll.facts["teaches"] or skill.points:  # A secret roll may be revealed after the skill is bought.
         learner.say("No effect on learning.")
     elif result == "critical failure":
         learner.change_skill(study_points=max(ZERO, skill.study_points - STUDY_POINTS_LOST))

@@ -1,6 +1,10 @@
 """Using a skill in play, the rights that this earns, and buying levels with them."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
+
+from msgspec.structs import replace
 
 from drillyard.rules.errors import Refusal
 from drillyard.rules.gurps import study
@@ -72,8 +76,16 @@ def lifts_block(learner: Learner, result: str) -> bool:
 def earn_right(learner: Learner, kind: Literal["first", "applied", "level"], sessions: int = 2) -> None:
     # Rights to a level pile up; a right to the first purchase is only renewed.
     kept = tuple(right for right in learner.skill.rights if kind == "level" or right.kind != kind)
-    learner.change_skill(rights=(*kept, Right(kind, sessions)))
+    learner.change_skill(rights=counted([*kept, Right(kind, sessions)]))
     learner.say(f"Earns the right to buy {'a level' if kind == 'level' else 'the skill'}.")
+
+
+def counted(rights: Iterable[Right]) -> tuple[Right, ...]:
+    """The same rights, oldest first, with like ones counted together."""
+    times: Counter[Right] = Counter()
+    for right in rights:
+        times[replace(right, times=1)] += right.times
+    return tuple(replace(right, times=total) for right, total in times.items() if total)
 
 
 def buy(learner: Learner) -> None:
@@ -95,9 +107,7 @@ def buy(learner: Learner) -> None:
             f"{skill.name} {now.next_level} costs {price}; {student.name} has {number(student.points)}."
         )
     right = min(usable, key=lambda right: right.kind == "applied")  # The oldest, sparing study points.
-    rights = list(skill.rights)
-    rights.remove(right)
-    learner.change_skill(rights=tuple(rights))
+    learner.change_skill(rights=counted([*skill.rights, replace(right, times=-1)]))
     if right.kind == "applied":
         learner.change_skill(study_points=ZERO)
         price += f" and {count(skill.study_points, 'study point')}"
@@ -109,9 +119,9 @@ def buy(learner: Learner) -> None:
 def age_rights(learner: Learner) -> None:
     """Apply the end of a game session."""
     rights = learner.skill.rights
-    kept = tuple(Right(right.kind, right.sessions - 1) for right in rights if right.sessions > 1)
+    kept = tuple(replace(right, sessions=right.sessions - 1) for right in rights if right.sessions > 1)
     learner.change_skill(rights=kept)
-    if lapsed := len(rights) - len(kept):
+    if lapsed := sum(right.times for right in rights if right.sessions <= 1):
         learner.say(f"{count(lapsed, 'right')} to buy lapsed.")
 
 

@@ -84,6 +84,9 @@ class QuickLearning(Method):
             )
         if lesson.training.until is not None and int(lesson.training.until) > now.scale.first:
             raise Refusal(f"Quick Learning leads only to the first level, {now.scale.first}. Lower until=.")
+        new_fee = lesson.training.fee and not (before and before.fee == lesson.training.fee)
+        if new_fee and not (lesson.teacher or lesson.training.hired):
+            raise Refusal("In Quick Learning only a teacher is paid. Give teacher=, or leave fee= out.")
         same_teacher = before and before.teacher == lesson.training.teacher
         if lesson.teacher and not same_teacher and not self.is_taught(lesson):
             raise Refusal(

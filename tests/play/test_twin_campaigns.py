@@ -1,0 +1,194 @@
+"""Pairs of campaigns that differ only in secrets give a player and a watcher exactly the same."""
+
+import asyncio
+import os
+import random
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from drillyard.campaign.roles import LOCAL_GM, Actor
+from drillyard.play.completion import complete
+from drillyard.play.forms import Form
+from drillyard.remote.missed import visit_of, what_was_missed
+from drillyard.rules.errors import Refusal
+from tests.exchange.files import fencer, save
+from tests.support import strategies
+from tests.support.screen import opened
+from tests.support.table import Table
+
+PAIRS = int(os.environ.get("DRILLYARD_EXAMPLES", "6"))
+ANN, WATCHER, BO = Actor("ann", "player"), Actor("wat", "watcher"), Actor("bo", "player")
+VILLAIN = Path(__file__).with_name("villain.gcs")
+PARTY = {name: skills for names, skills in strategies.CAST.values() for name in names}
+OPENING = f"""{strategies.OPENING}
+set all player=ann
+set Bo player=bo
+add Patron money=9000
+add Sage IQ=14
+skill Sage Teaching level=14
+skill Sage Climbing level=18
+train Ann Climbing teacher=Sage hours=1 fee=1 until=12
+"""
+HIDDEN = {"Zorgon": "gurps3", "Xan": "gurps4", "Wight": "fudge", "Vole": "odnd", "Anna": "gurps3"}
+SECRETS = (
+    *(f"add {name} system={system} money={{number}} upkeep=1" for name, system in HIDDEN.items()),
+    *(f"remove {name}" for name in HIDDEN),
+    "note The kraken wakes in {number} days secret=yes",
+    "roll 3d6 why=ambush secret=yes",
+    "use {name} {skill} secret=yes",
+    "use {name} {skill} secret=yes rolls=18",
+    "use {name} {skill} secret=yes rolls=3",
+    "use {name} Stealth secret=yes rolls=5",
+    "use Ann Stealth secret=yes rolls=18\nmishap Ann Stealth She is followed\nreroll Ann Stealth 3",
+    "apply {name} {skill} secret=yes",
+    f"import {VILLAIN}",
+    "add Mole\nskill Mole Poisoning attribute=IQ difficulty=hard level=14",
+    "add Ghoul system=fudge\ntrain Ghoul Haunting attribute=Dread school=2 until=open",
+    "train Zorgon Bow until=open first=yes",
+    "train Zorgon Shield method=quick teacher=npc",
+    "train Vole Treachery method=research spend=10",
+    "train Xan Bow teacher=master",
+    "set Zorgon status=job wage=5 for=4",
+    "set Anna wounded=yes for=3",
+    "award Patron money={number}",
+    "set Patron name=Benefactor{number}\nset Benefactor{number} name=Patron",
+    "skill Sage Climbing level=19",
+    "skill Sage Cooking level=15",
+    "set Sage money={number} background=Zanzibar",
+    "note An ambush secret=yes\nundo",
+    "add Passerby\nundo",
+)
+ALSO_OPEN = (
+    "pay Patron Ann 3", "pay Ann Patron 1", "import ada.gcs\nset Ada player=ann", "use Ann Stealth",
+    "end-session", "export report r.md overwrite=yes", "export report r.md overwrite=yes",
+)  # fmt: skip
+GUESSES = ("Zorgon", "Zorgo", "Anna", "Patron", "Sage", "Father Aldous", "Nobody")
+SKILL_GUESSES = ("Summon Demon", "Summon Demo", "Disguise", "Poisoning", "Poisonin", "Haunting", "Stealth")
+
+
+def open_lines(chance):
+    """Commands whose effects players may see. They never depend on a place in the whole queue."""
+    for move in strategies.random_play(chance):
+        if not any(word in move.template for word in ("stop=", " all ", "mishap", "reroll")):
+            yield move
+        if chance.random() < 0.2:
+            yield strategies.Move(chance.choice(ALSO_OPEN))
+
+
+def secret_line(chance):
+    name = chance.choice(list(PARTY))
+    words = {"name": name, "skill": chance.choice(PARTY[name]), "number": chance.randrange(1, 99)}
+    return chance.choice(SECRETS).format(**words)
+
+
+def attempt(table, lines, actor=LOCAL_GM):
+    """Whether the lines were accepted."""
+    with suppress(Refusal):
+        table.do(lines, actor)
+        return True
+    return False
+
+
+def answer(table, line, actor):
+    try:
+        return table.do(line, actor), list(table.game.execute(line, actor).data or ())
+    except Refusal as refusal:
+        return str(refusal)
+
+
+def everything_for(table, actor):
+    """Every report, forecast, refusal, completion and form that this actor can ask for."""
+    view = table.game.view(actor)
+    lines = [
+        "status",
+        "log",
+        "log last=9",
+        "log kind=roll",
+        "ledger",
+        "digest",
+        "digest since=3",
+        "rule",
+        "help",
+    ]
+    for each in table.status(actor)["trainings"]:
+        lines.append(f'forecast "{each["student"]}" "{each["skill"]}" by=30')
+    for guess in GUESSES:
+        lines += [f'status "{guess}"', f'log character="{guess}"', f'plan "{guess}" Bow']
+    for student in ("Ann", "Cy", "Ed"):
+        lines += [f'plan {student} "{guess}"' for guess in SKILL_GUESSES]
+    for line in lines:
+        yield line, answer(table, line, actor)
+    for text in ("plan ", "plan Ann ", "plan Cy ", "plan Ed ", "train Ann Bow teacher=", "log character="):
+        yield text, complete(text, view.campaign, table.game.verbs)
+    proposals = [f'train Ann Swimming teacher="{guess}"' for guess in GUESSES]
+    proposals += [f'pay Ann "{guess}" 1' for guess in GUESSES]
+    proposals += [f'{verb} Cy "{guess}"' for guess in SKILL_GUESSES for verb in ("train", "use")]
+    for line in [*proposals, "use Ann Stealth", "adjust Ann Climbing until=19"]:
+        command, given = table.game.parse(line)
+        form = Form(command, given.texts, view)
+        trial = form.trial
+        yield line, form.skill_in_brief(), [(each.name, each.default) for each in form.fields]
+        yield line, str(trial) if isinstance(trial, Refusal) else type(trial)
+
+
+def group_report(table):
+    path = Path("r.md")
+    path.unlink(missing_ok=True)
+    table.do("export report r.md")
+    return path.read_text(encoding="utf-8")
+
+
+def play_twins(seed, folder):
+    """Yields after each open command, once both campaigns have had it and secrets of their own."""
+    save("ada.gcs", fencer())
+    twins = [Table.new(folder / side / "voyage", OPENING) for side in ("left", "right")]
+    yield twins, Counter()
+    chance, kept = random.Random(seed), Counter()
+    for move in open_lines(chance):
+        for table in twins:
+            while chance.random() < 0.6:
+                line = secret_line(chance)
+                kept[line.split()[0]] += attempt(table, line)
+            if chance.random() < 0.1:
+                attempt(table, "train Bo Swimming", BO)
+        line = move.line(twins[0].game.book.campaign, among=[name.lower() for name in PARTY])
+        assert attempt(twins[0], line) == attempt(twins[1], line), line
+        yield twins, kept
+
+
+@pytest.mark.parametrize("seed", range(PAIRS))
+def test_every_output_is_the_same(seed, tmp_path):
+    visits = []
+    for turn, (twins, kept) in enumerate(play_twins(seed, tmp_path)):  # noqa: B007
+        if turn == 25:
+            visits = [visit_of(table.game.view(ANN)) for table in twins]
+        if turn % 10 == 0:
+            left, right = ([table.do(report, ANN) for report in ("status", "log")] for table in twins)
+            assert left == right
+    assert kept["use"] and kept["add"] and twins[0].do("log") != twins[1].do("log")
+    for actor in (ANN, WATCHER):
+        for left, right in zip(*(everything_for(table, actor) for table in twins), strict=True):
+            assert left == right
+    assert group_report(twins[0]) == group_report(twins[1])
+    left, right = (
+        what_was_missed(table.game.view(ANN), visit) for table, visit in zip(twins, visits, strict=True)
+    )
+    assert left == right
+
+
+@pytest.mark.parametrize("seed", range(max(1, PAIRS // 6)))
+async def test_every_screen_is_the_same_while_the_gm_plays(seed, tmp_path):
+    turns = play_twins(100 + seed, tmp_path)
+    twins, _ = next(turns)
+    async with opened(twins[0], guest=ANN) as left, opened(twins[1], guest=ANN) as right:
+        for table, screen in zip(twins, (left, right), strict=True):
+            table.game = screen.game  # So that the screens hear of each command, as they do over SSH.
+        for turn, _ in enumerate(turns):
+            await asyncio.sleep(0)
+            for screen in (left, right):
+                await screen.type("12342"[turn % 5] + "j")
+            assert left.text == right.text
+        assert "Zorgon" not in left.text and "Day 0" not in left.lines[0]
