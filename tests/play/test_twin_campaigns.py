@@ -3,6 +3,7 @@
 import asyncio
 import os
 import random
+import re
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
@@ -70,9 +71,9 @@ SKILL_GUESSES = ("Summon Demon", "Summon Demo", "Disguise", "Poisoning", "Poison
 
 
 def open_lines(chance):
-    """Commands whose effects players may see. They never depend on a place in the whole queue."""
+    """Commands whose effects players may see. Those that could land on a secret are left out."""
     for move in strategies.random_play(chance):
-        if not any(word in move.template for word in ("stop=", " all ", "mishap", "reroll")):
+        if not re.search(r"stop=|\ball\b|mishap|reroll", move.template):
             yield move
         if chance.random() < 0.2:
             yield strategies.Move(chance.choice(ALSO_OPEN))
