@@ -1,1 +1,1 @@
-"""A campaign: its state, its days, its history, and the commands that change them."""
+"""A campaign: its state, the passing of its days, and its history."""

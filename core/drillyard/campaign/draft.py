@@ -2,151 +2,211 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
-from drillyard.campaign.book import Book, Mark
-from drillyard.campaign.campaign import Campaign
-from drillyard.campaign.patch import difference
-from drillyard.campaign.records import Entry, Event, EventKind, Step
-from drillyard.campaign.reply import Reply
-from drillyard.campaign.roles import Actor
-from drillyard.campaign.schedule import Schedule
-from drillyard.campaign.state import SecretRoll
-from drillyard.campaign.thrower import Thrower
-from drillyard.rules.learner import Learner
-from drillyard.rules.model import Character, Definition, Training, training_id
-from drillyard.rules.rolls import DueRoll
-from drillyard.rules.wording import fold
-from drillyard.rules.world import World
+from drillyard.base.frozen import replace
+from drillyard.base.messages import Message
+from drillyard.base.parameters import Parameter
+from drillyard.campaign.day.dice_source import DiceSource
+from drillyard.campaign.history.patches import difference
+from drillyard.campaign.history.records import Entry, Event, EventKind, LevelChange, UndoStep
+from drillyard.campaign.lookup import CampaignLookup, PlannedDay
+from drillyard.campaign.model.roles import Actor
+from drillyard.campaign.model.state import MadeRoll, SecretRoll
+from drillyard.campaign.saved_campaign import HistoryLengths, SavedCampaign
+from drillyard.rules.characters import Character, Definition, Subject
+from drillyard.rules.rolls import DueRoll, RollRecord
+from drillyard.rules.trainings import Training, training_id
 
 # Told the days done and the days asked for, after each day of a run. It returns False to stop there.
-Watcher = Callable[[int, int], bool]
+ProgressCallback = Callable[[int, int], bool]
 
 
-class Draft(Campaign):
-    def __init__(self, book: Book, actor: Actor, thrower: Thrower, watcher: Watcher | None = None) -> None:
-        state = book.state
-        own = {
-            name: dict(getattr(state, name)) for name in ("characters", "trainings", "roll_counts", "made")
-        }
-        super().__init__(replace(state, **own), actor, book.campaign)
-        self.book = book
-        self.thrower = thrower
-        self.watcher = watcher
+class RunOfDays(NamedTuple):
+    """That a command advanced the day."""
+
+    goal_day: int | None  # Where it was going, if it stopped early.
+
+
+class Draft(CampaignLookup):
+    """A command assigns a new `state`, or uses the methods here for the four mappings that change often.
+
+    Either way the schedule and the ruleset follow by themselves.
+    """
+
+    def __init__(
+        self, saved: SavedCampaign, actor: Actor, dice: DiceSource, on_progress: ProgressCallback | None = None
+    ) -> None:
+        # Copied once, so that each of a day's many changes need not copy them again.
+        self._characters = dict(saved.state.characters)
+        self._trainings = dict(saved.state.trainings)
+        self._roll_counts = dict(saved.state.roll_counts)
+        self._made = dict(saved.state.made)
+        state = replace(
+            saved.state,
+            characters=self._characters,
+            trainings=self._trainings,
+            roll_counts=self._roll_counts,
+            made=self._made,
+        )
+        super().__init__(state, saved.ruleset, actor)
+        self._planned = PlannedDay(state, saved.lookup._planned.schedule)  # It is the same until a change.
+        self.saved = saved
+        self.dice = dice
+        self.on_progress = on_progress
         self.by = "" if actor.local else actor.name
         self.secret = False
-        self.reply = Reply()
-        self.events: list[Event] = []
+        self.events: list[Event] = []  # Not yet sealed.
         self.entries: list[Entry] = []
+        self.told: list[str] = []  # For whoever issued the command, outside the log.
+        self.suggested_keys: list[Parameter[Any]] = []  # For a form to ask about.
+        self.run: RunOfDays | None = None
         self.unsettled: set[str] = set()  # Students who may have reached a goal by other means.
-        self._log = book.events.cut(book.mark.events)
-        self._ledger = book.entries.cut(book.mark.entries)
+        self._log = saved.events.cut(saved.in_force.events)
+        self._ledger = saved.entries.cut(saved.in_force.entries)
 
-    def changed(self) -> None:
-        """Forget the schedule, after anything that it depends on has changed."""
-        self._planned = []
+    # Characters and trainings.
 
-    def adopt(self, schedule: Schedule) -> None:
-        """Take this as tomorrow's schedule, in place of working it out."""
-        self._planned = [schedule]
-
-    def next_place(self) -> int:
-        self.state.serial += 1
-        return self.state.serial
-
-    def change_character(self, character_id: str, **changes: Any) -> Character:
-        self.state.characters[character_id] = character = replace(
-            self.state.characters[character_id], **changes
-        )
-        self.changed()
-        return character
+    def next_order(self) -> int:
+        self.state = replace(self.state, last_order=self.state.last_order + 1)
+        return self.state.last_order
 
     def put_character(self, character: Character) -> None:
-        self.state.characters[character.id] = character
-        self.unsettled.add(character.id)
-        self.changed()
+        before = self._characters.get(character.id)
+        self._write_character(character)
+        if before is None or _has_new_abilities(character, before):
+            self.unsettled.add(character.id)
+        if before and before.subjects is not character.subjects:
+            for key, subject in before.subjects.items():
+                if character.subjects.get(key) != subject:
+                    self.let_roll_stand(character.id, key)
 
-    def put_skill(self, learner: Learner) -> None:
-        student, key = self.state.characters[learner.student.id], fold(learner.skill.name)
-        if student.skills.get(key) is not learner.skill:
-            self.change_character(student.id, skills={**student.skills, key: learner.skill})
-            self.let_roll_stand(student.id, key)
+    def put_subject(self, character_id: str, subject: Subject, *, may_reach_goal: bool = True) -> None:
+        character = self._characters[character_id]
+        if character.subjects.get(subject.key) is subject:
+            return
+        self._write_character(replace(character, subjects={**character.subjects, subject.key: subject}))
+        self.let_roll_stand(character_id, subject.key)
+        if may_reach_goal:
+            self.unsettled.add(character_id)
+
+    def drop_character(self, character: Character) -> None:
+        del self._characters[character.id]
+        self.let_rolls_stand(character.id)
+        self.state = replace(self.state, departed={**self.state.departed, character.id: character.name})
 
     def put_training(self, training: Training) -> None:
-        self.state.trainings[training.id] = training
-        self.let_roll_stand(training.student, training.skill)
-        self.changed()
+        self._write_training(training)
+        self.let_roll_stand(training.student, training.subject)
 
-    def let_roll_stand(self, character_id: str, skill_key: str) -> None:
-        """Something now depends on today's roll in this skill, so no ruling may replace it."""
-        self.state.made.pop(training_id(character_id, skill_key), None)
+    def reorder_training(self, training: Training, order: int) -> None:
+        """Unlike any other change to a training, this leaves today's roll open to a ruling."""
+        self._write_training(replace(training, order=order))
 
-    def let_rolls_stand(self, character_id: str) -> None:
-        made, his = self.state.made, training_id(character_id, "")
-        self.state.made = {key: roll for key, roll in made.items() if not key.startswith(his)}
+    def drop_training(self, training: Training) -> None:
+        del self._trainings[training.id]
+        self.let_roll_stand(training.student, training.subject)
+        self.change_waiting_rolls(lambda roll: roll.without(training.id))
 
-    def put_definitions(self, *definitions: Definition) -> None:
-        self.state.definitions = self.state.definitions | {each.id: each for each in definitions}
-        self._rules_changed()
+    def _write_character(self, character: Character) -> None:
+        self._characters[character.id] = character
+        self._planned.schedule = None
 
-    def put_house_rules(self, house_rules: dict[str, str]) -> None:
-        self.state.house_rules = house_rules
-        self._rules_changed()
+    def _write_training(self, training: Training) -> None:
+        self._trainings[training.id] = training
+        self._planned.schedule = None
 
-    def _rules_changed(self) -> None:
-        self.world = World(self.state.house_rules, self.state.definitions)
-        self.unsettled |= {training.student for training in self.state.trainings.values()}
-        self.changed()
+    def put_definitions(self, definitions: Iterable[Definition]) -> None:
+        by_id = {definition.id: definition for definition in definitions}
+        self.state = replace(self.state, definitions={**self.state.definitions, **by_id})
+
+    # Rolls.
+
+    def count_roll(self, series: str) -> int:
+        """Which of its series of dice a roll is."""
+        self._roll_counts[series] = self._roll_counts.get(series, 0) + 1
+        return self._roll_counts[series]
+
+    def put_made_roll(self, made: MadeRoll) -> None:
+        self._made[training_id(made.student, made.subject.key)] = made
+
+    def let_roll_stand(self, character_id: str, subject_key: str) -> None:
+        """Something now depends on today's roll in this subject, so no ruling may replace it."""
+        if self._made:
+            self._made.pop(training_id(character_id, subject_key), None)
+
+    def let_rolls_stand(self, character_id: str | None = None) -> None:
+        """The same for all of one character's rolls, or for everyone's."""
+        for key, made in list(self._made.items()):
+            if character_id in (None, made.student):
+                del self._made[key]
+
+    def change_waiting_rolls(self, change: Callable[[DueRoll], DueRoll | None]) -> None:
+        """Replace each waiting roll by what `change` makes of it. With None, it no longer waits."""
+        changed = {number: change(roll) for number, roll in self.state.waiting.items()}
+        waiting = {number: roll for number, roll in changed.items() if roll}
+        self.state = replace(self.state, waiting=waiting)
+
+    def drop_secret_rolls(self, secrets: Iterable[SecretRoll]) -> None:
+        dropped = {id(secret) for secret in secrets}  # Two rolls may be alike in every way.
+        kept = {number: each for number, each in self.state.secret_rolls.items() if id(each) not in dropped}
+        self.state = replace(self.state, secret_rolls=kept)
+
+    # History.
 
     def log(
-        self, kind: EventKind, text: str, character: str | None = None, skill: str | None = None, **more: Any
-    ) -> None:
-        self.events.append(
-            Event(self.state.day, kind, text, character, skill, self.by, secret=self.secret, **more)
-        )
-
-    def hold_secret(self, roll: DueRoll | None = None, total: int = 0, ruling: str = "") -> None:
-        """Keep the roll that was just logged until it is revealed."""
-        place = len(self._log) + len(self.events) - 1
-        secret = SecretRoll(self.events[-1], roll, total, ruling)
-        self.state.secret_rolls = self.state.secret_rolls | {str(place): secret}
-
-    def release_secrets(self, secrets: Iterable[SecretRoll]) -> None:
-        released = set(map(id, secrets))
-        held = self.state.secret_rolls.items()
-        self.state.secret_rolls = {key: secret for key, secret in held if id(secret) not in released}
+        self,
+        kind: EventKind,
+        *said: Message,
+        character: str | None = None,
+        subject: str | None = None,
+        rule: str = "",
+        roll: RollRecord | None = None,
+        levels: LevelChange | None = None,
+    ) -> Event:
+        event = Event(self.state.day, kind, said, character, subject, self.by, rule, roll, levels, self.secret)
+        self.events.append(event)
+        return event
 
     def tell(self, line: str) -> None:
-        """Say something to whoever issued the command, outside the log."""
-        self.reply.say(line)
+        self.told.append(line)
 
-    def shelve(self) -> None:
-        """Move the records so far onto their tapes, so that a long run needs little memory."""
-        self._log, self._ledger = self._log.extended(self.events), self._ledger.extended(self.entries)
-        self.events, self.entries = [], []
+    def seal_records(self) -> None:
+        """Move the records so far into the history, so that a long run needs little memory."""
+        self._log = self._log.extended(self.events)
+        self._ledger = self._ledger.extended(self.entries)
+        self.events = []
+        self.entries = []
 
-    def finish(self, line: str) -> Book:
-        """The book with this draft as its newest step."""
-        book, before = self.book, self.book.mark
-        patch = difference(book.state, self.state)
-        self.shelve()
-        after = Mark(before.steps + 1, len(self._log), len(self._ledger))
-        step = Step(
-            line,
-            self.state.day,
-            patch,
-            (before.events, after.events),
-            (before.entries, after.entries),
-            self.by,
+    def finish(self, line: str) -> SavedCampaign:
+        """The campaign with this draft as its newest step."""
+        self.seal_records()
+        before = self.saved.in_force
+        after = HistoryLengths(before.steps + 1, len(self._log), len(self._ledger))
+        step = UndoStep(
+            line=line,
+            day=self.state.day,
+            patch=difference(self.saved.state, self.state),
+            events=(before.events, after.events),
+            entries=(before.entries, after.entries),
+            by=self.by,
         )
-        self.reply.events = range(before.events, after.events)
+        lookup = CampaignLookup(self.state, self.ruleset)
+        lookup._planned = self._planned
         return dataclasses.replace(
-            book,
-            campaign=Campaign(self.state, like=self),
-            steps=book.steps.cut(before.steps).extended([step]),
+            self.saved,
+            lookup=lookup,
+            steps=self.saved.steps.cut(before.steps).extended([step]),
             events=self._log,
             entries=self._ledger,
-            mark=after,
+            in_force=after,
         )
+
+
+def _has_new_abilities(now: Character, before: Character) -> bool:
+    """Whether anything that a level can rest on has been replaced."""
+    return (
+        now.attributes is not before.attributes
+        or now.subjects is not before.subjects
+        or now.system_state is not before.system_state
+    )

@@ -2,27 +2,28 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
+from drillyard.base.frozen import replace
+from drillyard.base.text import fold
 from drillyard.campaign.draft import Draft
-from drillyard.rules.model import Character, Definition
-from drillyard.rules.wording import fold
+from drillyard.rules.characters import Character, Definition, definition_id
 
 
-def show_players_skills(draft: Draft) -> None:
+def open_players_skills(draft: Draft) -> None:
     """Open the definition of each skill that has just come onto a sheet with a player."""
-    if draft.world.without_hidden is draft.world:
+    settings = draft.ruleset.settings
+    if settings.without_hidden is settings:
         return
     opened: dict[str, Definition] = {}
     for character in draft.state.characters.values():
-        if not _has_news_for_players(character, draft.book.state.characters.get(character.id)):
+        if not _has_news_for_players(character, draft.saved.state.characters.get(character.id)):
             continue
-        own = character.last_import.definitions if character.last_import else {}
-        for key in character.skills:
-            present = draft.state.definitions.get(f"{character.system}/{key}")
+        system = draft.ruleset.system_of(character)
+        for key in character.subjects:
+            present = settings.definitions.get(definition_id(character.system, key))
             if present and present.hidden_by:
                 # A hidden sheet's version could name its other skills among the defaults.
-                opened.setdefault(present.id, replace(own.get(key, present), hidden_by=""))
+                definition = system.definition_on_sheet(character.system_state, key) or present
+                opened.setdefault(present.id, replace(definition, hidden_by=""))
     if opened:
         replace_definitions(draft, opened.values())
 
@@ -30,23 +31,23 @@ def show_players_skills(draft: Draft) -> None:
 def _has_news_for_players(now: Character, before: Character | None) -> bool:
     if not now.player or now is before:
         return False
-    return before is None or not before.player or now.skills.keys() != before.skills.keys()
+    return before is None or not before.player or now.subjects.keys() != before.subjects.keys()
 
 
 def replace_definitions(draft: Draft, definitions: Iterable[Definition]) -> None:
-    """Put definitions in the campaign. Whoever had a different hidden one made up for them keeps it."""
+    """Put definitions in the campaign. Whoever had a hidden one made up for them keeps that over an import."""
     definitions = list(definitions)
     for definition in definitions:
         present = draft.state.definitions.get(definition.id)
         if present and present.hidden_by and definition.imported and not present.imported:
             _copy_to_sheets(draft, present)
-    draft.put_definitions(*definitions)
+    draft.put_definitions(definitions)
 
 
 def _copy_to_sheets(draft: Draft, definition: Definition) -> None:
-    key = fold(definition.name)
+    system = draft.ruleset.systems[definition.system]
+    own = replace(definition, hidden_by="", imported=True)
     for character in list(draft.state.characters.values()):
-        skill = character.skills.get(key)
-        if character.system == definition.system and skill and not skill.definition:
-            own = replace(skill, definition=replace(definition, hidden_by="", imported=True))
-            draft.change_character(character.id, skills=character.skills | {key: own})
+        subject = character.subjects.get(fold(definition.name))
+        if subject and character.system == definition.system:
+            draft.put_subject(character.id, system.with_definition(subject, own))

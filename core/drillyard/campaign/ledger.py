@@ -2,85 +2,83 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import Literal
+from typing import NamedTuple
 
-from msgspec.structs import replace
-
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.records import Entry
-from drillyard.rules.errors import Refusal
-from drillyard.rules.model import ZERO, Character
-from drillyard.rules.wording import coins
-
-Flow = tuple[str, str, Decimal]  # Whose, what for, and how much today.
+from drillyard.campaign.history.records import Entry, Purpose
+from drillyard.rules.characters import ZERO, Character
 
 
-def move(
-    draft: Draft,
-    character_id: str,
-    currency: Literal["money", "points"],
-    amount: Decimal,
-    what: str,
-    other: str | None = None,
+class DailyAmount(NamedTuple):
+    """Money that moves today, and may move again tomorrow."""
+
+    character: str
+    purpose: Purpose
+    detail: str
+    amount: Decimal
+
+
+def move_money(
+    draft: Draft, character_id: str, amount: Decimal, purpose: Purpose, detail: str = "", other: str | None = None
 ) -> None:
     if amount:
-        draft.entries.append(Entry(draft.state.day, character_id, currency, amount, what, other=other))
-        (_book_money if currency == "money" else _book_points)(draft, character_id, amount)
+        draft.entries.append(Entry(draft.state.day, character_id, "money", amount, purpose, detail, other=other))
+        _change_purse(draft, character_id, amount)
 
 
-def require_money(character: Character, amount: Decimal, what: str) -> None:
+def move_points(draft: Draft, character_id: str, amount: Decimal, purpose: Purpose, detail: str = "") -> None:
+    if not amount:
+        return
+    draft.entries.append(Entry(draft.state.day, character_id, "points", amount, purpose, detail))
+    character = draft.state.characters[character_id]
+    points = character.points + amount
+    if amount > 0:
+        draft.put_character(replace(character, points=points, points_in=character.points_in + amount))
+    else:
+        draft.put_character(replace(character, points=points, points_out=character.points_out - amount))
+
+
+def require_money(draft: Draft, character: Character, amount: Decimal, what_for: str) -> None:
     if character.money is not None and amount and character.money < amount:
-        raise Refusal(
-            f"{character.name} has {coins(character.money)}, and cannot pay {coins(amount)} {what}."
-        )
+        show = draft.ruleset.system_of(character).show_money
+        raise Refusal(f"{character.name} has {show(character.money)}, and cannot pay {show(amount)} {what_for}.")
 
 
-def set_purse(draft: Draft, character_id: str, money: Decimal | None, what: str) -> None:
+def set_purse(draft: Draft, character_id: str, money: Decimal | None, purpose: Purpose) -> None:
     """Start, correct or stop tracking a purse."""
     before = draft.state.characters[character_id].money
-    move(draft, character_id, "money", (money or ZERO) - (before or ZERO), what)
-    draft.change_character(character_id, money=money)
+    move_money(draft, character_id, (money or ZERO) - (before or ZERO), purpose)
+    draft.put_character(replace(draft.state.characters[character_id], money=money))
 
 
-def move_daily(draft: Draft, flows: Iterable[Flow]) -> None:
-    """Book today's amounts. One that repeats yesterday's lengthens its run instead of adding a line."""
-    state, today = draft.state, dict[tuple[str, str], Decimal]()
-    for character_id, what, amount in flows:
+def move_daily(draft: Draft, amounts: Iterable[DailyAmount]) -> None:
+    """Move today's amounts. One that repeats yesterday's lengthens its entry instead of adding a line."""
+    today = draft.state.day
+    yesterdays = draft.state.recurring
+    totals: dict[tuple[str, Purpose, str], Decimal] = {}
+    for character, purpose, detail, amount in amounts:
         if amount:
-            today[character_id, what] = today.get((character_id, what), ZERO) + amount
-    runs = {}
-    for (character_id, what), amount in today.items():
-        _book_money(draft, character_id, amount)
-        key = f"{character_id}/{what}"
-        run = state.runs.get(key)
-        runs[key] = (
-            run if run and run.amount == amount else Entry(state.day, character_id, "money", amount, what)
-        )
-    ended = sorted(key for key, run in state.runs.items() if runs.get(key) is not run)
-    draft.entries += [run_until(state.runs[key], state.day - 1) for key in ended]
-    state.runs = runs
+            totals[character, purpose, detail] = totals.get((character, purpose, detail), ZERO) + amount
+    recurring = {}
+    for (character, purpose, detail), amount in totals.items():
+        _change_purse(draft, character, amount)
+        key = f"{character}/{purpose}/{detail}"
+        entry = yesterdays.get(key)
+        if entry is None or entry.amount != amount:
+            entry = Entry(today, character, "money", amount, purpose, detail)
+        recurring[key] = entry
+    for key in sorted(yesterdays):
+        if recurring.get(key) is not yesterdays[key]:
+            draft.entries.append(yesterdays[key].lasting_until(today - 1))
+    draft.state = replace(draft.state, recurring=recurring)
 
 
-def run_until(run: Entry, last_day: int) -> Entry:
-    return replace(run, days=last_day - run.day + 1, daily=True)
-
-
-def _book_money(draft: Draft, character_id: str, amount: Decimal) -> None:
+def _change_purse(draft: Draft, character_id: str, amount: Decimal) -> None:
     character = draft.state.characters[character_id]
     money = None if character.money is None else character.money + amount
     if amount > 0:
-        character = replace(character, money=money, money_in=character.money_in + amount)
+        draft.put_character(replace(character, money=money, money_in=character.money_in + amount))
     else:
-        character = replace(character, money=money, money_out=character.money_out - amount)
-    draft.state.characters[character_id] = character
-    draft.changed()
-
-
-def _book_points(draft: Draft, character_id: str, amount: Decimal) -> None:
-    character = draft.state.characters[character_id]
-    totals = (
-        {"points_in": character.points_in + amount}
-        if amount > 0
-        else {"points_out": character.points_out - amount}
-    )
-    draft.change_character(character_id, points=character.points + amount, **totals)
+        draft.put_character(replace(character, money=money, money_out=character.money_out - amount))

@@ -1,1 +1,1 @@
-"""The games' rules, as functions that neither roll nor save."""
+"""What every game system has in common: dice, sheets, effects, the contracts and the ruleset."""

@@ -1,35 +1,41 @@
-"""The contract of a training method. A method neither rolls nor saves: it is handed totals."""
+"""The contract of a training method. A method neither rolls nor saves: it reads a lesson and returns effects."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Hashable
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple
 
-from msgspec.structs import replace
+from typing_extensions import TypeVar
 
-from drillyard.rules.learner import Learner
-from drillyard.rules.model import ZERO, Character, Level, Skill, Training
-from drillyard.rules.params import Param
+from drillyard.base.errors import Refusal
+from drillyard.base.messages import Message, in_words
+from drillyard.base.parameters import Parameter
+from drillyard.rules.characters import ZERO, Level, SubjectKind
+from drillyard.rules.effects import Effects
+from drillyard.rules.lessons import FULL_DAY, Lesson
 from drillyard.rules.rolls import DueRoll
-from drillyard.rules.system import System
-from drillyard.rules.world import World
+from drillyard.rules.settings import Settings
+from drillyard.rules.trainings import Progress, Training
 
-T = TypeVar("T")
+OwnLesson = TypeVar("OwnLesson", bound=Lesson[Any, Any, Any], default=Any)
+SharedKey = Literal["teacher", "until", "days", "hours", "fee", "travels"]
 
-FULL_DAY = Decimal(10)
 CENT = Decimal("0.01")
 
 
 class Obstacle(NamedTuple):
-    """Why a training is not running, and what would lift it."""
+    """Why a training is not running."""
 
-    text: str
+    reason: Message  # It also says what would lift the obstacle.
     forbids: bool = False  # A new training is refused for it, rather than accepted as stalled.
-    reveals: str | None = None  # The character whose numbers the text gives away.
     behind: str | None = None  # The training that has the hours.
+
+    def as_refusal(self) -> Refusal:
+        return Refusal(in_words(self.reason), reveals=self.reason.reveals)
 
 
 class Demand(NamedTuple):
-    """What a day of training asks of the student's and the teacher's time."""
+    """What a day of training asks of each student's and the teacher's time."""
 
     free_hours: bool = True  # False if it runs beside everything else.
     full_day: Decimal = FULL_DAY
@@ -38,144 +44,120 @@ class Demand(NamedTuple):
     whole_day_of: Literal["nobody", "teacher", "both"] = "nobody"
 
 
-class Progress(NamedTuple):
+class Gauge(NamedTuple):
+    """How far a training is toward its next roll or level."""
+
     done: Decimal | int
     needed: Decimal | int
     unit: str
 
 
-class Lesson(Learner):
-    """One training on one day, with the student and the teacher as they stood that morning."""
+class Method(ABC, Generic[OwnLesson]):
+    """One way of training. It is generic in the lesson that it reads, which has its system's own fields."""
 
-    __slots__ = ("hours", "method", "teacher", "training")
-
-    def __init__(
-        self,
-        world: World,
-        system: System,
-        student: Character,
-        skill: Skill,
-        method: "Method",
-        training: Training,
-        teacher: Character | None,
-        hours: Decimal = FULL_DAY,
-    ) -> None:
-        super().__init__(world, system, student, skill)
-        self.method = method
-        self.training = training
-        self.teacher = teacher
-        self.hours = hours
-
-    def fork(self) -> "Lesson":
-        """A copy to work on, which has said and spent nothing yet."""
-        return Lesson(
-            self.world, self.system, self.student, self.skill,
-            self.method, self.training, self.teacher, self.hours,
-        )  # fmt: skip
-
-    def option(self, param: Param[T]) -> T:
-        options = self.training.options
-        return self.world.read(param, options[param.name]) if param.name in options else param.usual
-
-    def tally(self, name: str) -> int:
-        return self.training.counts.get(name, 0)
-
-    def change_training(self, **changes: Any) -> None:
-        self.training = replace(self.training, **changes)
-
-    def change_tally(self, name: str, value: int) -> None:
-        counts = {**self.training.counts, name: value}
-        self.change_training(counts={key: times for key, times in counts.items() if times})
-
-    @property
-    def teacher_name(self) -> str:
-        return self.teacher.name if self.teacher else self.training.hired or "self"
-
-    def has_reached(self, goal: Level) -> bool:
-        level = self.level
-        return level is not None and self.system.rank(self.world, level) >= self.system.rank(self.world, goal)
-
-
-class Method(ABC):
     name: str
     title: str
-    systems: tuple[str, ...]
     help: str  # The rule in a few sentences.
-    options: tuple[Param[Any], ...] = ()
-    # Which of the keys that methods share make sense for this one.
-    shared_keys: tuple[str, ...] = ("teacher", "until", "days", "hours", "fee", "travels")
+    subject_kinds: tuple[SubjectKind, ...] = ("skill",)
+    progress_type: type[Progress] = Progress
+    options: tuple[Parameter[Any], ...] = ()  # Its own keys. Another method may use the same names.
+    shared_keys: tuple[SharedKey, ...] = ("teacher", "until", "days", "hours", "fee", "travels")
+    house_rules: tuple[Parameter[Any], ...] = ()
+    aims_at_next_level = True  # Unless it is given a goal or a number of days.
     needs_adventure = False
     one_at_a_time = False  # A student may have only one such training open.
     affirms = ""  # What the GM vouches for by starting it.
 
-    def hired_teachers(self, world: World) -> tuple[str, ...]:
+    # Starting and adjusting a training.
+
+    def hired_teachers(self, settings: Settings) -> tuple[str, ...]:
         """The words that `teacher=` takes besides `self` and names on the roster."""
         return ()
 
-    def variants(self, world: World) -> list[dict[str, str]]:
-        """The settings of its options that are worth comparing in a plan."""
+    def variants(self, settings: Settings) -> list[dict[str, str]]:
+        """The values of its options that are worth comparing in a plan."""
         return [{}]
 
-    def prepare(self, lesson: Lesson, before: Training | None) -> None:  # noqa: B027
-        """Complete a training that is being started, or adjusted from `before`, or refuse it."""
+    def check_terms(self, lesson: OwnLesson, before: Training[Any] | None) -> None:
+        """Refuse terms that the rule does not allow. `before` is the training that is being adjusted."""
 
-    def default_goal(self, lesson: Lesson) -> Level | None:
-        return lesson.system.next_level(lesson)
+    def complete_terms(self, lesson: OwnLesson) -> Training[Any]:
+        """The training, with whatever the rule fills in or takes out of its terms."""
+        return lesson.training
 
-    def goal(self, lesson: Lesson) -> Level | None:
+    def adjusted(self, lesson: OwnLesson, before: Training[Any]) -> Effects:
+        """What a change of terms does to the progress so far."""
+        return ()
+
+    def goal(self, lesson: OwnLesson) -> Level | None:
         return lesson.training.until
 
-    @abstractmethod
-    def demand(self, lesson: Lesson) -> Demand: ...
+    # Planning a day.
 
     @abstractmethod
-    def obstacle(self, lesson: Lesson) -> Obstacle | None:
+    def demand(self, lesson: OwnLesson) -> Demand: ...
+
+    @abstractmethod
+    def obstacle(self, lesson: OwnLesson) -> Obstacle | None:
         """The rule that stalls it today, if any."""
 
-    def is_taught(self, lesson: Lesson) -> bool:
+    def is_taught(self, lesson: OwnLesson) -> bool:
         return bool(lesson.teacher or lesson.training.hired)
 
-    def stays_behind(self, lesson: Lesson) -> bool:
+    def teacher_stays_behind(self, lesson: OwnLesson) -> bool:
         """Whether the teacher is one who does not come along on a journey."""
         return bool(lesson.training.hired) and not lesson.training.travels
 
-    def usual_fee(self, lesson: Lesson) -> Decimal:
+    def usual_fee(self, lesson: OwnLesson) -> Decimal:
+        """The fee for a full day, unless `fee=` gives another."""
         return ZERO
 
-    def fee(self, lesson: Lesson, demand: Demand) -> Decimal:
+    def fee(self, lesson: OwnLesson) -> Decimal:
         """What today costs the student."""
-        fee = self.usual_fee(lesson) if lesson.training.fee is None else lesson.training.fee
-        in_full = not demand.free_hours or demand.whole_day_of == "teacher"
-        if not fee or in_full or lesson.hours >= demand.full_day:
-            return fee
-        return (fee * lesson.hours / demand.full_day).quantize(CENT, ROUND_HALF_UP)
+        full_fee = self.usual_fee(lesson) if lesson.training.fee is None else lesson.training.fee
+        if not full_fee:
+            return full_fee
+        demand = self.demand(lesson)
+        is_charged_in_full = not demand.free_hours or demand.whole_day_of == "teacher"
+        if is_charged_in_full or lesson.hours >= demand.full_day:
+            return full_fee
+        return (full_fee * lesson.hours / demand.full_day).quantize(CENT, ROUND_HALF_UP)
+
+    # Playing days and rolls.
 
     @abstractmethod
-    def stride(self, lesson: Lesson) -> int:
+    def days_until_change(self, lesson: OwnLesson) -> int:
         """How many days like today can be worked in one go: same fee, and nothing due before the last."""
 
     @abstractmethod
-    def work(self, lesson: Lesson, days: int) -> DueRoll | None:
-        """Add the progress of `days` like today, at most a stride, and return the roll that is then due."""
+    def work(self, lesson: OwnLesson, days: int) -> Effects:
+        """What so many days like today bring about. They are never more than `days_until_change`."""
 
-    def resolve(self, lesson: Lesson, roll: DueRoll, total: int) -> DueRoll | None:
-        """Apply a total, and return the further roll that it leads to, if any."""
+    def resolve(self, lesson: OwnLesson, roll: DueRoll, total: int) -> Effects:
+        """What a total brings about, which may be a further roll."""
         raise NotImplementedError(f"{self.name} has no rolls")
 
-    def rolls_ahead(self, lesson: Lesson) -> bool:
-        """Whether working on will bring a roll."""
+    def effect_of_total(self, roll: DueRoll, total: int) -> Hashable:
+        """Equal for totals that `resolve` treats alike, so that a forecast need try only one of them."""
+        return total
+
+    def may_roll(self, lesson: OwnLesson) -> bool:
+        """False where working on is sure to bring no roll, which spares looking ahead for one."""
         return True
 
-    def idle(self, lesson: Lesson) -> None:  # noqa: B027
-        """Apply a day on which it waited or was stalled."""
-
-    def days_to_interruption(self, lesson: Lesson) -> int | None:
+    def days_to_interruption(self, lesson: OwnLesson) -> int | None:
         """How many more idle days would cost it its progress."""
         return None
 
-    @abstractmethod
-    def progress(self, lesson: Lesson) -> Progress: ...
+    def idle(self, lesson: OwnLesson, days: int) -> Effects:
+        """What so many days of waiting or stalling bring about, while there is an interruption to come."""
+        return ()
 
-    def remarks(self, lesson: Lesson) -> list[str]:
+    # Showing it.
+
+    @abstractmethod
+    def gauge(self, lesson: OwnLesson) -> Gauge: ...
+
+    def remarks(self, lesson: OwnLesson) -> list[str]:
         """Anything else that the GM should know about how it stands."""
         return []

@@ -1,24 +1,36 @@
-"""A roll that is due, as data: it can be thrown now, saved for a player, or summed over."""
+"""A roll as data. One that is due can be thrown now, saved for a player, or summed over."""
 
+from collections.abc import Mapping
 from typing import Literal
 
-from drillyard.rules.dice import read_dice
-from drillyard.rules.model import Modifier, Value
+from drillyard.base.frozen import Frozen, replace
 
-Outcome = Literal["critical success", "success", "failure", "critical failure"]
-SUCCESSES = ("critical success", "success")
+Result = Literal["critical success", "success", "failure", "critical failure"]
+SUCCESSES: tuple[Result, ...] = ("critical success", "success")
+CRITICALS: tuple[Result, ...] = ("critical success", "critical failure")
+# under: at or under the modifiers' sum. over: with them added, reach `needs`. add: no pass or fail.
+Reading = Literal["under", "over", "add"]
 
 
-class DueRoll(Value, frozen=True):
+class Modifier(Frozen, frozen=True):
+    """One named part of a roll's score."""
+
+    value: int
+    label: str
+    ruled: bool = False  # The GM's ruling, which lasts one roll.
+
+
+class DueRoll(Frozen, frozen=True):
+    """A roll that the rules ask for."""
+
     purpose: str  # The method, or the rule of play, that says what a total does.
     roller: str
-    skill: str  # The name of the skill that is rolled for.
+    subject: str  # The name of what is rolled for.
     dice: str
     modifiers: tuple[Modifier, ...]
-    # under: at or under the modifiers' sum. over: with them added, reach `needs`. add: no pass or fail.
-    reading: Literal["under", "over", "add"] = "under"
+    reading: Reading = "under"
     needs: int = 0
-    facts: dict[str, int] = {}  # Whatever else the rule must remember from the day of the roll.
+    facts: Mapping[str, int] = {}  # Whatever else the rule must remember from the day of the roll.
     reveals: str | None = None  # A teacher whose numbers the modifiers give away.
     # The campaign fills in the rest.
     trainings: tuple[str, ...] = ()
@@ -27,28 +39,36 @@ class DueRoll(Value, frozen=True):
 
     @property
     def score(self) -> int:
-        return sum(modifier.value for modifier in self.modifiers)
+        return sum([modifier.value for modifier in self.modifiers])
 
     @property
     def target(self) -> int | None:
+        """The total that the bare dice need, if the roll can pass or fail."""
         if self.reading == "add":
             return None
         return self.score if self.reading == "under" else self.needs - self.score
 
+    def without(self, training: str) -> "DueRoll | None":
+        """The roll once a training has left the queue. None if it decided no other."""
+        if training not in self.trainings:
+            return self
+        others = tuple(each for each in self.trainings if each != training)
+        return replace(self, trainings=others) if others else None
+
     def passes(self, total: int) -> bool:
-        return total <= self.score if self.reading == "under" else total + self.score >= self.needs
-
-    def need(self) -> str:
-        target = self.target
-        if target is None:
-            return f"scores the dice {self.score:+}"
         if self.reading == "under":
-            return f"needs {target}"
-        return f"needs {target:+} or more" if read_dice(self.dice).fudge else f"needs {target} or more"
+            return total <= self.score
+        return total + self.score >= self.needs
 
-    def explain(self) -> str:
-        """Each modifier by name, and what they come to."""
-        parts = [f"{modifier.label} {modifier.value:+}" for modifier in self.modifiers]
-        if self.reading == "under":
-            parts[0] = f"{self.modifiers[0].label} {self.modifiers[0].value}"
-        return f"{', '.join(parts)}: {self.need()}" if parts else f"{self.dice} {self.need()}"
+
+class RollRecord(Frozen, frozen=True):
+    """A roll that was made, as the log keeps it."""
+
+    dice: str | None = None
+    faces: tuple[int, ...] = ()
+    total: int | None = None  # None if no dice were thrown.
+    target: int | None = None
+    result: Result | None = None
+    modifiers: tuple[Modifier, ...] = ()
+    reading: Reading = "under"
+    reveals: str | None = None

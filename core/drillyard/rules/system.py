@@ -1,105 +1,202 @@
-"""What a game system tells the campaign about its characters, skills and dice."""
+"""The contract of a game system: all that a campaign may ask about its characters, subjects and dice."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple
+from decimal import Decimal
+from typing import Any, Generic, NamedTuple
 
-from drillyard.rules.errors import Refusal, suggestion
-from drillyard.rules.learner import Learner
-from drillyard.rules.model import Character, Definition, Level
-from drillyard.rules.params import Given, Param
-from drillyard.rules.rolls import DueRoll, Outcome
-from drillyard.rules.values import Kind
-from drillyard.rules.wording import fold
-from drillyard.rules.world import World
+from typing_extensions import TypeVar
+
+from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import dollars, fold
+from drillyard.base.value_types import ValueType
+from drillyard.rules.characters import Character, Definition, Level, Subject, SystemState, definition_id
+from drillyard.rules.effects import Effects
+from drillyard.rules.free_hours import FREE_HOURS
+from drillyard.rules.lessons import Learner
+from drillyard.rules.method import Method
+from drillyard.rules.rolls import DueRoll, Result
+from drillyard.rules.settings import Settings
+
+OwnState = TypeVar("OwnState", bound=SystemState, default=Any)
+OwnSubject = TypeVar("OwnSubject", bound=Subject, default=Any)
+OwnDefinition = TypeVar("OwnDefinition", bound=Definition, default=Any)
 
 
 class PlayRule(NamedTuple):
     """What a total does, for a roll that belongs to no training."""
 
-    resolve: Callable[[Learner, DueRoll, int], DueRoll | None]
+    resolve: Callable[[Learner[Any, Any], DueRoll, int], Effects]
     help: str
 
 
-class System(ABC):
+class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
+    """One game. It owns three types, whose added fields no other code reads."""
+
     name: str
     title: str
-    traits: tuple[Param[Any], ...] = ()  # Keys of `add` and `set`, named for fields of a character.
-    open_attributes = False  # Whether the GM makes up the attributes.
-    definition_keys: tuple[Param[Any], ...] = ()
-    skill_keys: tuple[Param[Any], ...]
+    state_type: type[OwnState]
+    subject_type: type[OwnSubject]
+    definition_type: type[OwnDefinition]
+    methods: tuple[Method, ...]  # The first is the default.
+    house_rules: tuple[Parameter[Any], ...] = ()  # Besides those of its methods.
     play_rules: Mapping[str, PlayRule] = {}
+    character_keys: tuple[Parameter[Any], ...] = ()  # Of `add` and `set`, besides attributes.
+    definition_keys: tuple[Parameter[Any], ...] = ()  # Of `define`.
+    skill_keys: tuple[Parameter[Any], ...]  # Of `skill`.
+    has_open_attributes = False  # Whether the GM makes up the attributes.
 
-    def attribute_keys(self, world: World, character: Character) -> list[Param[Any]]:
-        """The attributes that this character has, each standing at its value."""
+    # Characters.
+
+    def new_character(self, character_id: str, name: str) -> Character[OwnState, OwnSubject]:
+        return Character(character_id, name, self.name, self.state_type())
+
+    def attribute_keys(self, settings: Settings, character: Character[OwnState, OwnSubject]) -> list[Parameter[Any]]:
+        """The attributes that this character has, each at its value."""
         return []
 
-    def new_attribute(self, world: World, name: str, text: str) -> Param[Any] | None:
+    def new_attribute(self, settings: Settings, name: str, text: str) -> Parameter[Any] | None:
         """An attribute that the GM may make up, if this is one."""
         return None
 
-    def catalogue(self) -> Mapping[str, Definition]:
+    def character_values(self, state: OwnState) -> dict[str, Any]:
+        """The value of each of `character_keys`, by name."""
+        return {}
+
+    def with_character_values(self, state: OwnState, arguments: Arguments) -> OwnState:
+        """The state with those of `character_keys` that are given."""
+        return state
+
+    def free_hours(self, settings: Settings, character: Character[OwnState, OwnSubject]) -> Decimal:
+        return settings.rule(FREE_HOURS[character.status])
+
+    def show_money(self, amount: Decimal) -> str:
+        """An amount in the game's own coin."""
+        return dollars(amount)
+
+    # Definitions of skills.
+
+    def catalogue(self) -> Mapping[str, OwnDefinition]:
         """The built-in skills, by folded name."""
         return {}
 
-    def definition(self, world: World, name: str) -> Definition | None:
-        key = fold(name)
-        return world.definitions.get(f"{self.name}/{key}") or self.catalogue().get(key)
+    def definition(self, settings: Settings, name: str) -> OwnDefinition | None:
+        """The campaign's own definition of a skill, or else the built-in one."""
+        own = settings.definitions.get(definition_id(self.name, name))
+        return own if isinstance(own, self.definition_type) else self.catalogue().get(fold(name))
 
-    def definitions(self, world: World) -> Iterable[Definition]:
-        own = {fold(d.name): d for d in world.definitions.values() if d.system == self.name}
+    def definitions(self, settings: Settings) -> Iterable[Definition]:
+        own = {fold(each.name): each for each in settings.definitions.values() if each.system == self.name}
         return {**self.catalogue(), **own}.values()
 
-    def require_definition(self, world: World, name: str) -> Definition:
-        if definition := self.definition(world, name):
+    def require_definition(self, settings: Settings, name: str) -> OwnDefinition:
+        if definition := self.definition(settings, name):
             return definition
-        near = suggestion(name, (known.name for known in self.definitions(world)))
+        near = suggestion(name, (known.name for known in self.definitions(settings)))
         raise Refusal(f"{self.title} has no skill called {name}.{near} To make it up, give its attribute.")
 
     @abstractmethod
-    def define(self, world: World, name: str, given: Given) -> Definition: ...
+    def define(self, name: str, arguments: Arguments) -> OwnDefinition:
+        """A definition from the values of `definition_keys`."""
 
-    def cautions(self, world: World, definition: Definition) -> Iterable[str]:
+    def attributes_made_up_by(self, definition: OwnDefinition) -> tuple[str, ...]:
+        """The attributes that a definition gives every character, each of which becomes a key of `set`."""
+        return ()
+
+    def cautions(self, settings: Settings, definition: OwnDefinition) -> Iterable[str]:
         """What may be a slip in a new definition, but cannot be refused."""
         return ()
 
-    @abstractmethod
-    def describe(self, definition: Definition) -> str:
+    def describe(self, definition: OwnDefinition) -> str:
         """A definition in a few words."""
+        return ""
+
+    def definition_of(self, learner: Learner[OwnState, OwnSubject]) -> OwnDefinition:
+        """The definition that counts for this character."""
+        return self.require_definition(learner.settings, learner.subject.name)
+
+    def with_definition(self, subject: OwnSubject, definition: OwnDefinition | None) -> OwnSubject:
+        """Where a sheet may overrule the campaign's definition: the subject doing so, or with None no longer."""
+        return subject
+
+    def definition_on_sheet(self, state: OwnState, key: str) -> OwnDefinition | None:
+        """What the character's imported sheet would define, had a hidden sheet not defined it first."""
+        return None
+
+    # Subjects and their levels.
+
+    def new_subject(self, settings: Settings, name: str) -> OwnSubject:
+        """A subject of any kind that is about to be put on a sheet. An unknown name is refused."""
+        return self.subject_type(self.require_definition(settings, name).name)
+
+    def state_without(self, state: OwnState, key: str) -> OwnState:
+        """The state once a subject is taken off the sheet."""
+        return state
 
     @abstractmethod
-    def level_kind(self, world: World) -> Kind[Any]: ...
+    def level_type(self, settings: Settings) -> ValueType[Any]: ...
 
     @abstractmethod
-    def level(self, learner: Learner) -> Level | None:
-        """His own level: the one that learning and teaching go by."""
+    def level(self, learner: Learner[OwnState, OwnSubject]) -> Level | None:
+        """The character's own level: the one that learning and teaching go by."""
 
-    def level_in_play(self, learner: Learner) -> Level | None:
+    def level_in_play(self, learner: Learner[OwnState, OwnSubject]) -> Level | None:
+        """The level to roll against. It may rest only on the own level and the system's state."""
         return self.level(learner)
 
     @abstractmethod
-    def next_level(self, learner: Learner) -> Level | None: ...
+    def next_level(self, learner: Learner[OwnState, OwnSubject]) -> Level | None: ...
 
     @abstractmethod
-    def rank(self, world: World, level: Level) -> int:
+    def rank(self, settings: Settings, level: Level) -> int:
         """A number by which levels can be compared."""
 
-    def take_up(self, learner: Learner) -> None:  # noqa: B027
-        """Prepare a skill that is about to be put on a sheet."""
+    def rests_on(self, learner: Learner[OwnState, OwnSubject]) -> Iterable[str]:
+        """The keys of the character's other subjects that can raise this one's level."""
+        return ()
 
     @abstractmethod
-    def enter(self, learner: Learner, given: Given) -> None:
-        """Set a skill as the GM typed it."""
+    def enter(self, learner: Learner[OwnState, OwnSubject], arguments: Arguments) -> OwnSubject:
+        """The subject with those of `skill_keys` that the GM typed."""
 
-    def remarks(self, learner: Learner) -> Iterable[str]:
+    def skill_values(self, subject: OwnSubject) -> dict[str, Any]:
+        """The subject's own numbers by name, for JSON and for each of `skill_keys` but the level."""
+        return {}
+
+    def remarks(self, learner: Learner[OwnState, OwnSubject]) -> Iterable[str]:
         """What a sheet shows beside the level."""
         return ()
+
+    def has_gains(self, subject: OwnSubject) -> bool:
+        """Whether there is anything besides the level for a player to write on a paper sheet."""
+        return False
+
+    def differs_from_import(self, learner: Learner[OwnState, OwnSubject]) -> bool | None:
+        """Whether an imported sheet lacks something gained here. None without an imported sheet."""
+        return None
+
+    # Rolls.
 
     def throws_dice(self, roll: DueRoll) -> bool:
         """False for an attempt that fails without a throw."""
         return True
 
-    def judge(self, roll: DueRoll, total: int) -> Outcome | None:
+    def judge(self, roll: DueRoll, total: int) -> Result | None:
         if roll.reading == "add":
             return None
         return "success" if roll.passes(total) else "failure"
+
+    def state_before_reroll(self, student: Character[OwnState, OwnSubject], changeable_then: OwnState, key: str) -> OwnState:
+        """The state with a roll in one subject taken back, given its changeable part before that roll."""
+        return changeable_then
+
+    # What forecasts tell apart.
+
+    def changeable_state(self, state: OwnState) -> OwnState:
+        """Only the part of the state that effects can change. It must be hashable."""
+        return state
+
+    def without_daily_gains(self, subject: OwnSubject) -> OwnSubject:
+        """The subject without what mere days add to it and nobody else's training reads."""
+        return subject

@@ -1,0 +1,80 @@
+"""How names, numbers and lists are written and compared."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+
+# Controls, line separators, lone surrogates and the marks that reverse the direction of text.
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+MOST_FOLDED = 32_768
+LONGEST_FOLDED = 120
+NO_CHANCE = 1e-9
+
+
+class _Folded(dict[str, str]):
+    """Names are folded many times a day. Long texts are not kept, or a remote player could fill memory."""
+
+    def __missing__(self, name: str) -> str:
+        plain = unicodedata.normalize("NFC", name).replace("’", "'")
+        folded = " ".join(plain.casefold().split())
+        if len(self) > MOST_FOLDED:
+            self.clear()
+        if len(name) <= LONGEST_FOLDED:
+            self[name] = folded
+        return folded
+
+
+# The form in which two spellings of one name are equal.
+fold = _Folded().__getitem__
+
+
+def printable(text: str) -> str:
+    """The text with nothing in it that could act on a terminal."""
+    return UNPRINTABLE.sub("\ufffd", text)
+
+
+def number(amount: Decimal | int) -> str:
+    """An amount with no trailing zeros and no exponent."""
+    return f"{Decimal(amount).normalize() + 0:f}"  # Adding 0 turns -0 into 0.
+
+
+def dollars(amount: Decimal | int) -> str:
+    """Money with no decimals if it is whole, and otherwise with at least two."""
+    decimals = number(amount).partition(".")[2]
+    places = max(2, len(decimals)) if decimals else 0
+    sign = "-" if amount < 0 else ""
+    return f"{sign}${abs(amount):,.{places}f}"
+
+
+def count(amount: Decimal | int, noun: str) -> str:
+    """An amount with its noun: 0 points, 0.5 point, 2 points."""
+    singular = amount != 0 and abs(amount) <= 1
+    return f"{number(amount)} {noun}" if singular else f"{number(amount)} {noun}s"
+
+
+def percent(chance: float) -> str:
+    """A chance, never rounded to a certainty that it is not."""
+    if NO_CHANCE < chance < 0.005:
+        return "<1%"
+    if 0.995 <= chance < 1 - NO_CHANCE:
+        return ">99%"
+    return f"{chance:.0%}"
+
+
+def bracketed(remark: str | None) -> str:
+    """A remark to follow a word, or nothing if there is none."""
+    return f" ({remark})" if remark else ""
+
+
+def capitalised(text: str) -> str:
+    """With a capital first letter, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def listing(words: Iterable[str], last: str = "and") -> str:
+    """Words as a sentence lists them: a, b and c."""
+    items = list(words)
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {last} {items[-1]}"

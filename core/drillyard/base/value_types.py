@@ -1,0 +1,190 @@
+"""The types of value that a user can type, each with its range."""
+
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from decimal import Decimal
+from fractions import Fraction
+from typing import Generic
+
+from typing_extensions import TypeVar
+
+from drillyard.base.errors import Misunderstood, Refusal, suggestion
+from drillyard.base.text import UNPRINTABLE, fold, listing, number
+
+T = TypeVar("T")
+Word = TypeVar("Word", bound=str, default=str)
+
+MOST_DAYS = 36_500
+HIGHEST_LEVEL = 100
+MOST_MONEY = 10**12
+DECIMAL_PLACES = 4
+
+PLAIN_SIGNS = str.maketrans({"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "−": "-", "–": "-", "$": None})
+DECIMAL = re.compile(r"([0-9]{1,20}[.,]?|[0-9]{0,20}[.,][0-9]{1,20})")
+FRACTION = re.compile(r"(?:(?P<whole>[0-9]{1,20}) +)?(?P<top>[0-9]{1,20})/(?P<bottom>0{0,20}[1-9][0-9]{0,19})")
+THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3}){1,6}(\.[0-9]{1,20})?")
+
+
+def read_number(text: str) -> Fraction:
+    """Read `0.5`, `0,5`, `1/2`, `½` or `1,000,000`. `1,000` could be either, and is refused."""
+    plain = text.translate(PLAIN_SIGNS).strip()
+    sign = -1 if plain.startswith("-") else 1
+    digits = plain[1:].strip() if plain.startswith(("-", "+")) else plain
+    has_thousands = THOUSANDS.fullmatch(digits)
+    is_decimal = DECIMAL.fullmatch(digits)
+    if has_thousands and is_decimal:
+        raise Misunderstood(
+            f"the comma in {text} could mean two things. "
+            f"Write {plain.replace(',', '')} or {plain.replace(',', '.')}."
+        )
+    if has_thousands:
+        return sign * Fraction(digits.replace(",", ""))
+    if is_decimal:
+        return sign * Fraction(digits.replace(",", "."))
+    if parts := FRACTION.fullmatch(digits):
+        fraction = Fraction(int(parts["top"]), int(parts["bottom"]))
+        return sign * (int(parts["whole"] or 0) + fraction)
+    raise Misunderstood(f'"{text}" is not a number.')
+
+
+class ValueType(ABC, Generic[T]):
+    """Reads one type of value from text, and writes it back."""
+
+    hint: str  # What it takes, in a few words.
+    choices: tuple[str, ...] = ()
+    closed = False  # Nothing but the choices will do.
+
+    @abstractmethod
+    def parse(self, text: str) -> T: ...
+
+    def show(self, value: T) -> str:
+        return str(value)
+
+
+class Whole(ValueType[int]):
+    """A whole number within a range."""
+
+    def __init__(self, least: int, most: int) -> None:
+        self.least = least
+        self.most = most
+        self.hint = f"{least:,} to {most:,}"
+
+    def parse(self, text: str) -> int:
+        value = read_number(text)
+        if value.denominator != 1 or not self.least <= value <= self.most:
+            raise Refusal(f"{text} is not a whole number from {self.hint}.")
+        return int(value)
+
+
+class Amount(ValueType[Decimal]):
+    """An exact decimal within a range."""
+
+    def __init__(self, least: int | str, most: int) -> None:
+        self.least = Decimal(least)
+        self.most = most
+        self.hint = f"{self.least:,} to {most:,}"
+
+    def parse(self, text: str) -> Decimal:
+        value = read_number(text)
+        if not self.least <= value <= self.most:
+            raise Refusal(f"{text} is not an amount from {self.hint}.")
+        if 10**DECIMAL_PLACES % value.denominator:
+            raise Refusal(f"{text} is not an exact decimal of at most {DECIMAL_PLACES} places.")
+        return Decimal(value.numerator) / value.denominator
+
+    def show(self, value: Decimal) -> str:
+        return number(value)
+
+
+class Choice(ValueType[Word]):
+    """One of a few words, in any letter case."""
+
+    closed = True
+
+    def __init__(self, *choices: Word) -> None:
+        self._by_spelling = {choice.casefold(): choice for choice in choices}
+        self.choices = choices
+        self.hint = listing(choices, "or")
+
+    def parse(self, text: str) -> Word:
+        typed = re.sub("[ _]", "-", fold(text))
+        if typed in self._by_spelling:
+            return self._by_spelling[typed]
+        raise Misunderstood(f'"{text}" is not {self.hint}.{suggestion(text, self.choices)}')
+
+
+class YesNo(ValueType[bool]):
+    """Yes or no, in any of the usual spellings."""
+
+    hint = "yes or no"
+    choices = ("no", "yes")
+    closed = True
+
+    def parse(self, text: str) -> bool:
+        if fold(text) in ("yes", "y", "true", "on", "1"):
+            return True
+        if fold(text) in ("no", "n", "false", "off", "0"):
+            return False
+        raise Misunderstood(f'"{text}" is not yes or no.')
+
+    def show(self, value: bool) -> str:
+        return "yes" if value else "no"
+
+
+class Text(ValueType[str]):
+    """Printable text of a limited length, with its spaces tidied."""
+
+    def __init__(self, longest: int, *, choices: tuple[str, ...] = ()) -> None:
+        self.longest = longest
+        self.choices = choices
+        self.hint = f"text, up to {longest:,} characters"
+
+    def parse(self, text: str) -> str:
+        words = " ".join(unicodedata.normalize("NFC", text).split())
+        if len(words) > self.longest:
+            raise Refusal(f"{len(words):,} characters is too long; the limit is {self.longest:,}.")
+        if control := UNPRINTABLE.search(words):
+            raise Refusal(f"the control character U+{ord(control[0]):04X} cannot be part of a text.")
+        return words
+
+
+class Verbatim(ValueType[str]):
+    """Text that is read later, or by someone else, such as a path."""
+
+    def __init__(self, hint: str, *choices: str) -> None:
+        self.hint = hint
+        self.choices = choices
+
+    def parse(self, text: str) -> str:
+        if "\0" in text:
+            raise Refusal("a null character cannot be part of it.")
+        return text.strip()
+
+
+class OrNone(ValueType[T | None]):
+    """Another type of value, or a word for having none."""
+
+    def __init__(self, otherwise: ValueType[T], word: str = "none") -> None:
+        self.otherwise = otherwise
+        self.word = word
+        self.closed = otherwise.closed
+        self.hint = f"{otherwise.hint}, or {word}"
+        self.choices = (word, *otherwise.choices)
+
+    def parse(self, text: str) -> T | None:
+        if fold(text) in (self.word, "none", ""):
+            return None
+        return self.otherwise.parse(text)
+
+    def show(self, value: T | None) -> str:
+        return self.word if value is None else self.otherwise.show(value)
+
+
+YES_NO = YesNo()
+NAME = Text(120)
+TEXT = Text(2_000)
+LEVEL = Whole(-HIGHEST_LEVEL, HIGHEST_LEVEL)
+DAYS = Whole(1, MOST_DAYS)
+HOURS = Amount(0, 24)
+PRICE = Amount(0, MOST_MONEY)

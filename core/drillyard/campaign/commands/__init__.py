@@ -1,1 +1,0 @@
-"""The commands that change a campaign, each as one step of undo."""

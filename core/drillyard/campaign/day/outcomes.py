@@ -1,0 +1,136 @@
+"""Keeping the outcome of a rule in a draft, and ending the trainings that are over."""
+
+from typing import NamedTuple
+
+from msgspec.structs import asdict
+
+from drillyard.base.frozen import replace
+from drillyard.base.messages import Message
+from drillyard.campaign import ledger, messages
+from drillyard.campaign.day.step import Ending, days_served, ending_after, goal_reached
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.history.records import EventKind, LevelChange
+from drillyard.rules.characters import Character
+from drillyard.rules.effects import Outcome
+from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.trainings import Training
+
+
+class Kept(NamedTuple):
+    """What there is to log about an outcome."""
+
+    said: tuple[Message, ...] = ()
+    levels: LevelChange | None = None
+
+
+def with_changes_of(outcome: Outcome[Learner], student: Character) -> Character:
+    """The student as they now are, with the attributes and the system's state that a rule changed.
+
+    The rule read them as they stood that morning, and another of their trainings may have changed them since.
+    """
+    before = outcome.before.student
+    after = outcome.after.student
+    if after.attributes != before.attributes:
+        attributes = {**student.attributes}
+        for name in before.attributes.keys() - after.attributes.keys():
+            attributes.pop(name, None)
+        attributes |= {name: level for name, level in after.attributes.items() if before.attributes.get(name) != level}
+        student = replace(student, attributes=attributes)
+    if after.system_state is not before.system_state:
+        earlier = asdict(before.system_state)
+        changed = {field: value for field, value in asdict(after.system_state).items() if value is not earlier[field]}
+        student = replace(student, system_state=replace(student.system_state, **changed))
+    return student
+
+
+def keep(draft: Draft, outcome: Outcome[Learner]) -> Kept:
+    """Write an outcome into the draft. A move in level is noticed here, whether or not the rule speaks of it."""
+    learner = outcome.after
+    subject = learner.subject
+    student = draft.state.characters[learner.student.id]
+    draft.put_subject(student.id, subject, may_reach_goal=False)
+    if learner.student is not outcome.before.student:
+        draft.put_character(with_changes_of(outcome, draft.state.characters[student.id]))
+        draft.let_roll_stand(student.id, subject.key)
+    levels = _move_in_level(draft, learner, student)
+    if levels or outcome.said:
+        draft.unsettled.add(student.id)
+    if isinstance(learner, Lesson):
+        draft.put_training(learner.training)
+    ledger.move_money(draft, student.id, outcome.money_moved, "work", subject.name)
+    ledger.move_points(draft, student.id, -outcome.points_spent, "purchase", subject.name)
+    said = outcome.said
+    if outcome.points_spent > max(0, student.points):
+        said += (messages.OWES_POINTS(student=student.name, points=outcome.points_spent - student.points),)
+    return Kept(said, levels)
+
+
+def _move_in_level(draft: Draft, learner: Learner, student_before: Character) -> LevelChange | None:
+    student_now = draft.state.characters[student_before.id]
+    if student_now is student_before:
+        return None
+    before = draft.ruleset.level_in_play(learner.as_for(student_before))
+    after = draft.ruleset.level_in_play(learner.as_for(student_now))
+    return None if before == after else (before, after)
+
+
+def keep_and_log(draft: Draft, outcome: Outcome[Learner], kind: EventKind = "progress") -> Kept:
+    kept = keep(draft, outcome)
+    if not (kept.said or kept.levels):
+        return kept
+    learner = outcome.after
+    said = kept.said
+    if kept.levels and not said:
+        level = kept.levels[1]
+        said = (messages.LEVEL_MOVES(subject=learner.subject.name, level="no level" if level is None else level),)
+    draft.log(
+        "level" if kept.levels and kind == "progress" else kind,
+        *said,
+        character=learner.student.id,
+        subject=learner.subject.name,
+        rule=learner.training.method if isinstance(learner, Lesson) else "",
+        levels=kept.levels,
+    )
+    return kept
+
+
+def end_training(draft: Draft, training: Training, why: Message) -> None:
+    draft.drop_training(training)
+    subject = draft.state.characters[training.student].subjects[training.subject]
+    draft.log("training", why, character=training.student, subject=subject.name, rule=training.method)
+
+
+def end_if_over(draft: Draft, outcome: Outcome[Lesson]) -> None:
+    """For an outcome that has been kept."""
+    if ending := ending_after(draft.ruleset, outcome):
+        _end(draft, outcome.after, ending)
+
+
+def may_be_over(outcome: Outcome[Lesson], kept: Kept) -> bool:
+    """False for the usual day, which need not be checked against the goal."""
+    return bool(kept.said or kept.levels or outcome.ended) or days_served(outcome.after)
+
+
+def _end(draft: Draft, lesson: Lesson, ending: Ending) -> None:
+    if ending == "goal":
+        why = messages.GOAL_REACHED(goal=str(draft.ruleset.method_of(lesson).goal(lesson)))
+    elif ending == "days":
+        why = messages.DAYS_SERVED(days=lesson.training.days_done)
+    else:
+        why = messages.DONE() if ending == "done" else messages.FAILED()
+    if ending == "done" and lesson.subject.kind == "work":
+        finished = replace(lesson.subject, times_finished=lesson.subject.times_finished + 1)
+        draft.put_subject(lesson.student.id, finished)
+    end_training(draft, lesson.training, why)
+
+
+def end_reached_trainings(draft: Draft) -> None:
+    """End the trainings whose goals were reached by other means than their own progress."""
+    students = sorted(draft.unsettled)
+    for student in filter(None, map(draft.state.characters.get, students)):
+        for training in draft.trainings_of(student):
+            lesson = draft.lesson(training)
+            if goal_reached(draft.ruleset, lesson):
+                _end(draft, lesson, "goal")
+                draft.let_rolls_stand(student.id)  # Any of them may have led to this.
+    draft.unsettled.clear()

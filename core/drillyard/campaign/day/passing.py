@@ -1,0 +1,116 @@
+"""One day passing: wages and upkeep, fees, progress, and the rolls that fall due."""
+
+from collections.abc import Iterator, Mapping
+
+from drillyard.base.frozen import replace
+from drillyard.campaign import ledger, messages
+from drillyard.campaign.day.outcomes import end_if_over, end_reached_trainings, keep_and_log, may_be_over
+from drillyard.campaign.day.rolling import make_roll
+from drillyard.campaign.day.schedule import Schedule
+from drillyard.campaign.day.stalls import log_new_stalls
+from drillyard.campaign.day.step import step
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.ledger import DailyAmount
+from drillyard.campaign.model.state import by_order
+from drillyard.rules.effects import Outcome
+from drillyard.rules.lessons import Lesson
+from drillyard.rules.rolls import DueRoll
+
+
+class DayByDay:
+    """Plans each day afresh, and steps every training by one day."""
+
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.schedule = draft.schedule  # For the coming day.
+
+    def days_to_step(self) -> Mapping[str, int]:
+        """The trainings whose progress is added today, each with the days that it covers."""
+        return dict.fromkeys(self.schedule, 1)
+
+    def plan_tomorrow(self) -> None:
+        self.schedule = self.draft.schedule
+
+    def finish(self) -> None:
+        """Add any progress that is still owed, once no more days will pass."""
+
+
+def pass_day(draft: Draft, days: DayByDay, *, may_wait: bool) -> None:
+    """`may_wait` is false if the app is to throw even the dice that would wait for a player."""
+    schedule = days.schedule
+    draft.state = replace(draft.state, day=draft.state.day + 1)
+    draft.let_rolls_stand()
+    ledger.move_daily(draft, _daily_amounts(draft, schedule))
+    classes = _step_all(schedule, days.days_to_step())
+    for outcomes in classes:
+        _keep_and_roll(draft, outcomes, may_wait=may_wait)
+    # Last, since a teacher's own study writes back their skill as it stood that morning.
+    for first, *_ in classes:
+        if first.roll and first.roll.roller != first.after.student.id:
+            _use_up_teachers_rulings(draft, first.roll)
+    _end_timed_states(draft)
+    end_reached_trainings(draft)
+    days.plan_tomorrow()
+    log_new_stalls(draft, schedule, days.schedule)
+
+
+def _daily_amounts(draft: Draft, schedule: Schedule) -> Iterator[DailyAmount]:
+    for character in draft.state.characters.values():
+        if character.wage:
+            yield DailyAmount(character.id, "wage", "", character.wage_today)
+        if character.upkeep:
+            yield DailyAmount(character.id, "upkeep", "", -character.upkeep)
+    for slot in schedule.values():
+        if slot.fee and slot.state == "active":
+            lesson = slot.lesson
+            yield DailyAmount(lesson.student.id, "training", lesson.subject.name, -slot.fee)
+            if lesson.teacher:
+                yield DailyAmount(lesson.teacher.id, "teaching", lesson.subject.name, slot.fee)
+
+
+def _step_all(schedule: Schedule, days_to_step: Mapping[str, int]) -> list[list[Outcome[Lesson]]]:
+    """Down the queue. Trainings that one roll decides are listed together, where the first of them stands."""
+    classes: list[list[Outcome[Lesson]]] = []
+    by_roll: dict[tuple[str, str, str], list[Outcome[Lesson]]] = {}
+    for key, slot in schedule.items():
+        outcome = step(slot, days_to_step[key]) if key in days_to_step else None
+        if outcome is None:
+            continue
+        if outcome.roll is None:
+            classes.append([outcome])
+            continue
+        same_roll = outcome.roll.purpose, outcome.roll.roller, slot.lesson.training.subject
+        if same_roll not in by_roll:
+            by_roll[same_roll] = []
+            classes.append(by_roll[same_roll])
+        by_roll[same_roll].append(outcome)
+    return classes
+
+
+def _keep_and_roll(draft: Draft, outcomes: list[Outcome[Lesson]], *, may_wait: bool) -> None:
+    kept = [keep_and_log(draft, outcome) for outcome in outcomes]
+    first = outcomes[0]
+    if first.roll and not first.ended:
+        lessons = [outcome.after for outcome in outcomes]
+        trainings = tuple(lesson.training.id for lesson in lessons)
+        make_roll(draft, replace(first.roll, trainings=trainings, day=draft.state.day), lessons, may_wait=may_wait)
+    elif may_be_over(first, kept[0]):
+        end_if_over(draft, first)
+
+
+def _use_up_teachers_rulings(draft: Draft, roll: DueRoll) -> None:
+    subject = draft.learner(draft.state.characters[roll.roller], roll.subject).subject
+    if subject.rulings:
+        draft.put_subject(roll.roller, replace(subject, rulings=()))
+
+
+def _end_timed_states(draft: Draft) -> None:
+    today = draft.state.day
+    ending = [each for each in draft.state.characters.values() if today in (each.status_ends, each.wounds_end)]
+    for character in sorted(ending, key=by_order):
+        if character.status_ends == today:
+            said = messages.STATUS_ENDS(status=character.status, after=character.status_after)
+            draft.log("change", said, character=character.id)
+        if character.wounds_end == today:
+            draft.log("change", messages.WOUNDS_HEAL(), character=character.id)
+        draft.put_character(character.after_day(today))

@@ -1,0 +1,175 @@
+"""Making a due roll: throwing it, or leaving it for a player, and logging what came of it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, cast
+
+from drillyard.base.frozen import replace
+from drillyard.base.messages import Message
+from drillyard.campaign import messages
+from drillyard.campaign.day.dice_source import series_of
+from drillyard.campaign.day.outcomes import Kept, end_if_over, keep, keep_and_log
+from drillyard.campaign.day.step import resolve
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.history.records import Event, EventKind
+from drillyard.campaign.model.state import MadeRoll, SecretRoll, with_newest
+from drillyard.rules.dice import Throw
+from drillyard.rules.effects import Outcome
+from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.roll_wording import explanation, veiled_explanation
+from drillyard.rules.rolls import DueRoll, RollRecord
+
+NO_THROW = Throw(0)
+
+
+class Further(NamedTuple):
+    """What is left to do after a throw: a further roll, if any, for the learners as it left them."""
+
+    roll: DueRoll | None
+    starts: list[Outcome[Learner]]
+
+
+def unchanged(learners: Iterable[Learner]) -> list[Outcome[Learner]]:
+    return [Outcome(learner, learner) for learner in learners]
+
+
+def make_roll(
+    draft: Draft, roll: DueRoll, learners: Sequence[Learner], *, may_wait: bool, typed: str | None = None
+) -> None:
+    """Make a roll and those that follow from it. `typed` answers the first; if empty, the app throws it."""
+    make_roll_from(draft, roll, unchanged(learners), may_wait=may_wait, typed=typed)
+
+
+def make_roll_from(
+    draft: Draft, roll: DueRoll | None, starts: list[Outcome[Learner]], *, may_wait: bool, typed: str | None = None
+) -> None:
+    """`starts` holds what is to be kept together with the first result, such as an earlier one taken back."""
+    while roll:
+        if not draft.ruleset.system_of(starts[0].after.student).throws_dice(roll):
+            throw: Throw | None = NO_THROW
+        elif may_wait and typed is None and _waits_for_player(draft, roll):
+            _leave_for_player(draft, roll)
+            return
+        else:
+            series = series_of(roll, secret=draft.secret)
+            occasion = f"{series}/{draft.count_roll(series)}"
+            throw = draft.dice.throw(roll, draft.name_of(roll.roller), occasion, typed)
+        if throw is None:
+            return
+        roll, starts = apply_throw(draft, roll, starts, throw)
+        typed = None
+
+
+def _waits_for_player(draft: Draft, roll: DueRoll) -> bool:
+    roller = draft.state.characters.get(roll.roller)
+    return roller is not None and roller.dice != "auto" and not draft.dice.has_typed_totals
+
+
+def _leave_for_player(draft: Draft, roll: DueRoll) -> None:
+    draft.state = replace(draft.state, waiting=with_newest(draft.state.waiting, roll))
+    need = explanation(roll) if draft.sees(roll.reveals) else veiled_explanation(roll)
+    draft.tell(f"{draft.name_of(roll.roller)}, {roll.subject}: a roll of {roll.dice} waits. {need}.")
+
+
+def answer(draft: Draft, roll: DueRoll, typed: str | None, *, may_wait: bool = True) -> None:
+    """Make a roll that was waiting."""
+    draft.change_waiting_rolls(lambda other: None if other == roll else other)
+    lessons = [draft.lesson(draft.state.trainings[training]) for training in roll.trainings]
+    make_roll(draft, replace(roll, left=False), lessons, may_wait=may_wait, typed=typed)
+
+
+def apply_throw(
+    draft: Draft, roll: DueRoll, starts: list[Outcome[Learner]], throw: Throw, ruling: Message | None = None
+) -> Further:
+    """Resolve one roll for each learner whom it decides, and log it. A `ruling` is logged in place of the dice."""
+    results = [resolve(draft.ruleset, start.after, roll, throw.total) for start in starts]
+    if draft.secret:
+        _keep_secret(draft, roll, results[0], throw, ruling)
+    else:
+        _keep_openly(draft, roll, starts, results, throw, ruling)
+    further = None if results[-1].ended else results[-1].roll
+    return Further(further, unchanged(result.after for result in results))
+
+
+def _keep_secret(draft: Draft, roll: DueRoll, result: Outcome[Learner], throw: Throw, ruling: Message | None) -> None:
+    """Tell the GM what the roll would do, and change no sheet."""
+    said = result.said
+    if result.after.subject != result.before.subject:
+        said = (messages.ONCE_REVEALED(), *said)
+    event = _log_roll(draft, roll, result.after, throw, ruling, Kept(said))
+    hold_secret(draft, SecretRoll(event, roll, throw.total))
+
+
+def hold_secret(draft: Draft, secret: SecretRoll) -> None:
+    draft.state = replace(draft.state, secret_rolls=with_newest(draft.state.secret_rolls, secret))
+
+
+def _keep_openly(
+    draft: Draft,
+    roll: DueRoll,
+    starts: list[Outcome[Learner]],
+    results: list[Outcome[Learner]],
+    throw: Throw,
+    ruling: Message | None,
+) -> None:
+    outcomes = [_following(start, result) for start, result in zip(starts, results, strict=True)]
+    first = outcomes[0].after
+    is_students_own = first.student.id == roll.roller  # Otherwise a teacher rolls for a class.
+    kept = keep(draft, outcomes[0]) if is_students_own else Kept()
+    _log_roll(draft, roll, first, throw, ruling, kept)
+    for outcome in outcomes:
+        if not is_students_own:
+            keep_and_log(draft, outcome)
+        if isinstance(outcome.after, Lesson):
+            end_if_over(draft, cast(Outcome[Lesson], outcome))
+    for result in results:
+        draft.put_made_roll(_made_roll(draft, roll, throw.total, result))
+
+
+def _following(start: Outcome[Learner], result: Outcome[Learner]) -> Outcome[Learner]:
+    """Two outcomes in a row, as one."""
+    return replace(
+        result,
+        before=start.before,
+        points_spent=start.points_spent + result.points_spent,
+        money_moved=start.money_moved + result.money_moved,
+    )
+
+
+def _made_roll(draft: Draft, roll: DueRoll, total: int, result: Outcome[Learner]) -> MadeRoll:
+    before = result.before
+    student = before.student
+    attributes_after = result.after.student.attributes
+    changed = [name for name, level in attributes_after.items() if student.attributes.get(name) != level]
+    return MadeRoll(
+        roll=roll,
+        total=total,
+        student=student.id,
+        subject=before.subject,
+        system_state=draft.ruleset.system_of(student).changeable_state(student.system_state),
+        training=before.training if isinstance(before, Lesson) else None,
+        attributes=tuple((name, student.attributes.get(name)) for name in changed),
+        points_spent=result.points_spent,
+        money_moved=result.money_moved,
+    )
+
+
+def _log_roll(
+    draft: Draft, roll: DueRoll, learner: Learner, throw: Throw, ruling: Message | None, kept: Kept
+) -> Event:
+    result = draft.ruleset.system_of(learner.student).judge(roll, throw.total)
+    kind: EventKind
+    if ruling:
+        kind = "ruling"
+        said = (ruling, *kept.said)
+        record = RollRecord(result=result)
+    else:
+        kind = "attempt" if throw is NO_THROW else "roll"
+        said = (messages.ROLLED(), *kept.said)
+        if roll.day and roll.day < draft.state.day:
+            late = messages.DUE_ON if roll.trainings else messages.SECRET_ON
+            said += (late(day=roll.day),)
+        total = None if throw is NO_THROW else throw.total
+        record = RollRecord(roll.dice, throw.faces, total, roll.target, result, roll.modifiers, roll.reading, roll.reveals)
+    return draft.log(
+        kind, *said, character=roll.roller, subject=roll.subject, rule=roll.purpose, roll=record, levels=kept.levels
+    )

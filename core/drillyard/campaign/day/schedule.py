@@ -1,0 +1,94 @@
+"""How a day would go: down the queue, which trainings run, for how long and for what fee."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from drillyard.base.frozen import replace
+from drillyard.campaign import messages
+from drillyard.campaign.day.hours import Timetable
+from drillyard.campaign.model.state import State, by_order
+from drillyard.rules.characters import ZERO
+from drillyard.rules.lessons import FULL_DAY, Helper, Lesson
+from drillyard.rules.method import Method, Obstacle
+from drillyard.rules.ruleset import Ruleset
+from drillyard.rules.trainings import Training
+
+TrainingState = Literal["active", "waiting", "stalled", "paused", "pending"]
+
+PENDING = Obstacle(messages.ROLL_WAITS())
+PAUSED = Obstacle(messages.PAUSED())
+
+
+class Slot(NamedTuple):
+    """One training's part in a day."""
+
+    lesson: Lesson
+    method: Method
+    state: TrainingState
+    obstacle: Obstacle | None = None
+    fee: Decimal = ZERO
+    short_of_money: bool = False
+
+    @property
+    def days_to_interruption(self) -> int | None:
+        """For a training that stands idle, the days until that costs it its progress."""
+        if self.state in ("waiting", "stalled"):
+            return self.method.days_to_interruption(self.lesson)
+        return None
+
+
+Schedule = dict[str, Slot]  # By training, in the order of the queue.
+
+
+def lesson_for(ruleset: Ruleset, state: State, training: Training) -> Lesson:
+    """A training with its people, before the day has given it any particular hours."""
+    student = state.characters[training.student]
+    teacher = state.characters.get(training.teacher) if training.teacher else None
+    helpers = tuple([Helper(state.characters[helper], ZERO) for helper in training.helpers])
+    return Lesson(ruleset.settings, student, student.subjects[training.subject], training, teacher, FULL_DAY, helpers)
+
+
+def plan_day(ruleset: Ruleset, state: State, trainings: Iterable[Training]) -> Schedule:
+    timetable = Timetable(ruleset)
+    purses: dict[str, Decimal] = {}  # What is left in them, so far down the queue.
+    pending = {training for roll in state.waiting.values() for training in roll.trainings}
+    schedule = {}
+    for training in sorted(trainings, key=by_order):
+        lesson = lesson_for(ruleset, state, training)
+        method = ruleset.method_of(lesson)
+        if training.id in pending:
+            slot = Slot(lesson, method, "pending", PENDING)
+        elif training.paused:
+            slot = Slot(lesson, method, "paused", PAUSED)
+        elif training.teacher and not lesson.teacher:
+            gone = messages.TEACHER_GONE(teacher=state.departed[training.teacher])
+            slot = Slot(lesson, method, "stalled", Obstacle(gone))
+        else:
+            slot = _slot_for(lesson, method, timetable, purses)
+        schedule[training.id] = slot
+    return schedule
+
+
+def _slot_for(lesson: Lesson, method: Method, timetable: Timetable, purses: dict[str, Decimal]) -> Slot:
+    demand = method.demand(lesson)
+    teacher = lesson.teacher if lesson.teacher and method.is_taught(lesson) else None
+    offer = timetable.offer(lesson, demand, teacher)
+    # One that gets no hours is judged as if it had a full day.
+    lesson = replace(lesson, hours=demand.full_day if isinstance(offer, Obstacle) else offer)
+    if obstacle := method.obstacle(lesson):
+        return Slot(lesson, method, "stalled", obstacle)
+    if isinstance(offer, Obstacle):
+        return Slot(lesson, method, "waiting", offer)
+    if lesson.helpers:
+        lesson = replace(lesson, helpers=timetable.helpers_for(lesson, demand))
+    student = lesson.student
+    fee = method.fee(lesson)
+    if fee and student.money is not None:
+        purse = purses.get(student.id, student.money + student.wage_today - student.upkeep)
+        if purse < fee:
+            obstacle = Obstacle(messages.SHORT_OF_MONEY(fee=fee, purse=purse))
+            return Slot(lesson, method, "stalled", obstacle, fee, short_of_money=True)
+        purses[student.id] = purse - fee
+    timetable.book(lesson, demand, teacher)
+    return Slot(lesson, method, "active", None, fee)

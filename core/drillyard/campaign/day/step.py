@@ -1,0 +1,128 @@
+"""The one step of a training through time, and of a roll through its total.
+
+Play, fast-forward, previews and forecasts all take it. It changes nothing: it returns an outcome.
+"""
+
+from typing import Literal, NamedTuple
+
+from drillyard.base.frozen import replace
+from drillyard.base.value_types import MOST_DAYS
+from drillyard.campaign.day.schedule import Slot
+from drillyard.rules.dice import odds, read_dice
+from drillyard.rules.effects import GivenLearner, Outcome, apply
+from drillyard.rules.lessons import Lesson
+from drillyard.rules.method import Method
+from drillyard.rules.rolls import SUCCESSES, DueRoll
+from drillyard.rules.ruleset import Ruleset
+from drillyard.rules.system import System
+
+MOST_STEPS_AHEAD = 100  # In looking for the next roll, which a method need never bring.
+
+# goal: its level is reached. days: its days are served. done and failed: its rule says so.
+Ending = Literal["goal", "days", "done", "failed"]
+
+
+class NextRoll(NamedTuple):
+    """The roll that a training is working toward."""
+
+    in_days: int
+    roll: DueRoll
+
+
+def days_until_change(method: Method, lesson: Lesson) -> int:
+    """The days that one step can cover, within the training's own limit."""
+    days = method.days_until_change(lesson)
+    training = lesson.training
+    if training.days is None:
+        return days
+    return max(1, min(days, training.days - training.days_done))
+
+
+def step(slot: Slot, days: int) -> Outcome[Lesson] | None:
+    """What so many days like this one do to a training. None if they do nothing to it."""
+    if slot.state == "active":
+        return work(slot.method, slot.lesson, days)
+    if slot.days_to_interruption:
+        return apply(slot.lesson, slot.method.idle(slot.lesson, days))
+    return None
+
+
+def work(method: Method, lesson: Lesson, days: int) -> Outcome[Lesson]:
+    """Train for at most `days_until_change`. A roll that is then due has the GM's rulings on it."""
+    outcome = apply(lesson, method.work(lesson, days))
+    training = outcome.after.training
+    after = replace(outcome.after, training=replace(training, days_done=training.days_done + days))
+    if outcome.roll is None:
+        return replace(outcome, after=after)
+    after, roll = with_rulings(after, outcome.roll)
+    return replace(outcome, after=after, roll=roll)
+
+
+def with_rulings(learner: GivenLearner, roll: DueRoll) -> tuple[GivenLearner, DueRoll]:
+    """The roll with the GM's modifiers for its roller. The student's own are used up by that."""
+    if isinstance(learner, Lesson) and learner.teacher and roll.roller == learner.teacher.id:
+        rulings = learner.as_for(learner.teacher).subject.rulings
+    elif rulings := learner.subject.rulings:
+        learner = learner.with_subject(replace(learner.subject, rulings=()))
+    if rulings:
+        roll = replace(roll, modifiers=roll.modifiers + rulings)
+    return learner, roll
+
+
+def resolve(ruleset: Ruleset, learner: GivenLearner, roll: DueRoll, total: int) -> Outcome[GivenLearner]:
+    """What a total does. A further roll that it leads to does not inherit the GM's rulings."""
+    if isinstance(learner, Lesson):
+        effects = ruleset.method_of(learner).resolve(learner, roll, total)
+    else:
+        effects = ruleset.system_of(learner.student).play_rules[roll.purpose].resolve(learner, roll, total)
+    outcome = apply(learner, effects)
+    if outcome.roll is None:
+        return outcome
+    modifiers = tuple(modifier for modifier in outcome.roll.modifiers if not modifier.ruled)
+    return replace(outcome, roll=replace(outcome.roll, modifiers=modifiers))
+
+
+def goal_reached(ruleset: Ruleset, lesson: Lesson) -> bool:
+    goal = ruleset.method_of(lesson).goal(lesson)
+    return goal is not None and ruleset.has_reached(lesson, goal)
+
+
+def days_served(lesson: Lesson) -> bool:
+    return lesson.training.days is not None and lesson.training.days_done >= lesson.training.days
+
+
+def ending_after(ruleset: Ruleset, outcome: Outcome[Lesson]) -> Ending | None:
+    """Why a training is over, if it is. One with a roll still to make goes on unless its rule ends it."""
+    if outcome.ended:
+        return outcome.ended
+    if outcome.roll:
+        return None
+    if goal_reached(ruleset, outcome.after):
+        return "goal"
+    return "days" if days_served(outcome.after) else None
+
+
+def next_roll(ruleset: Ruleset, lesson: Lesson) -> NextRoll | None:
+    """The roll that working on from here would bring, if the training lasts that long."""
+    method = ruleset.method_of(lesson)
+    days_ahead = 0
+    for _ in range(MOST_STEPS_AHEAD):
+        if not method.may_roll(lesson) or days_served(lesson) or days_ahead > MOST_DAYS:
+            return None
+        days = days_until_change(method, lesson)
+        days_ahead += days
+        outcome = work(method, lesson, days)
+        if outcome.roll:
+            return NextRoll(days_ahead, outcome.roll)
+        if ending_after(ruleset, outcome):
+            return None
+        lesson = outcome.after
+    return None
+
+
+def chance_of_success(system: System, roll: DueRoll) -> float | None:
+    """None for a roll that has no pass or fail."""
+    if roll.target is None:
+        return None
+    chances = odds(read_dice(roll.dice))
+    return sum(chance for total, chance in chances.items() if system.judge(roll, total) in SUCCESSES)

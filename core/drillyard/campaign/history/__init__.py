@@ -1,0 +1,1 @@
+"""The log, the ledger and the steps of undo."""

@@ -1,0 +1,154 @@
+"""A list of records that only grows at its end, and keeps all but the newest in sealed segments."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Generic, Protocol, TypeVar
+
+from msgspec import Meta
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import Frozen
+from drillyard.base.stopping import stop_if_asked
+from drillyard.campaign.history.patches import weight
+from drillyard.campaign.history.records import UndoStep
+
+T = TypeVar("T")
+
+SEGMENT_RECORDS = 500
+PARTS_PER_INDEX = 32
+
+
+class Part(Frozen, frozen=True):
+    """The first `count` records under a sealed file: a segment, or at a depth above 0 an index of parts."""
+
+    name: str
+    count: Annotated[int, Meta(gt=0)]
+    depth: int = 0
+
+
+class MissingHistory(Refusal):
+    """A sealed file is absent or damaged."""
+
+
+class SegmentStore(Protocol):
+    """Where sealed records are kept, under names that it chooses."""
+
+    def seal(self, kind: type[T], records: Sequence[T]) -> str: ...
+
+    def fetch(self, kind: type[T], name: str) -> Sequence[T]: ...
+
+
+@dataclass(frozen=True)
+class LogSlice(Generic[T]):
+    """Consecutive records, or the reason why they cannot be read."""
+
+    indexes: range
+    records: Sequence[T]
+    damage: MissingHistory | None = None
+
+
+@dataclass(frozen=True)
+class SegmentedLog(Generic[T]):
+    """Reading any record costs the same, however long the log is."""
+
+    kind: type[T]
+    store: SegmentStore
+    parts: tuple[Part, ...] = ()
+    tail: tuple[T, ...] = ()  # The newest records, not yet sealed.
+
+    def __len__(self) -> int:
+        return _records_under(self.parts) + len(self.tail)
+
+    def __getitem__(self, index: int) -> T:
+        found = self.slice_at(index)
+        if found.damage:
+            raise found.damage
+        return found.records[index - found.indexes.start]
+
+    def slice_at(self, index: int) -> LogSlice[T]:
+        """The segment, or the tail, that holds this record."""
+        stop_if_asked()  # Every long walk through history passes here.
+        sealed = _records_under(self.parts)
+        if index >= sealed:
+            return LogSlice(range(sealed, sealed + len(self.tail)), self.tail)
+        part, indexes = _part_holding(index, self.parts, range(sealed))
+        try:
+            while part.depth:
+                parts = self.store.fetch(Part, part.name)
+                _check_length(part, _records_under(parts))
+                part, indexes = _part_holding(index, parts, indexes)
+            records = self.store.fetch(self.kind, part.name)
+            _check_length(part, len(records))
+        except MissingHistory as damage:
+            return LogSlice(indexes, (), damage)
+        return LogSlice(indexes, records[: len(indexes)])
+
+    def slices(self, indexes: range, *, backward: bool = False) -> Iterator[LogSlice[T]]:
+        """The segments that cover `indexes`, each trimmed to them."""
+        while indexes:
+            whole = self.slice_at(indexes[-1] if backward else indexes[0])
+            start = max(indexes.start, whole.indexes.start)
+            stop = min(indexes.stop, whole.indexes.stop)
+            offset = whole.indexes.start
+            yield LogSlice(range(start, stop), whole.records[start - offset : stop - offset], whole.damage)
+            indexes = range(indexes.start, start) if backward else range(stop, indexes.stop)
+
+    def newest_first(self, indexes: range) -> Iterator[T]:
+        """Those of these records that can be read."""
+        for each in self.slices(indexes, backward=True):
+            yield from reversed(each.records)
+
+    def cut(self, length: int) -> "SegmentedLog[T]":
+        """The first `length` records. No file is read or changed."""
+        parts = []
+        wanted = length
+        for part in self.parts:
+            if wanted > 0:
+                parts.append(Part(part.name, min(wanted, part.count), part.depth))
+            wanted -= part.count
+        return replace(self, parts=tuple(parts), tail=self.tail[: max(0, wanted)])
+
+    def extended(self, records: Sequence[T]) -> "SegmentedLog[T]":
+        """The log with more records, of which any full segments are sealed."""
+        if not records:
+            return self
+        parts = list(self.parts)
+        tail = (*self.tail, *records)
+        while tail and _weight(tail) >= SEGMENT_RECORDS:
+            segment = tail[:SEGMENT_RECORDS]
+            tail = tail[SEGMENT_RECORDS:]
+            parts.append(Part(self.store.seal(self.kind, segment), len(segment)))
+            self._gather_into_indexes(parts)
+        return replace(self, parts=tuple(parts), tail=tail)
+
+    def _gather_into_indexes(self, parts: list[Part]) -> None:
+        """Replace each full row of parts of one depth by an index, so that the list stays short."""
+        while len(parts) >= PARTS_PER_INDEX and parts[-PARTS_PER_INDEX].depth == parts[-1].depth:
+            row = parts[-PARTS_PER_INDEX:]
+            index = Part(self.store.seal(Part, row), _records_under(row), row[0].depth + 1)
+            parts[-PARTS_PER_INDEX:] = [index]
+
+
+def _records_under(parts: Sequence[Part]) -> int:
+    return sum([part.count for part in parts])
+
+
+def _part_holding(index: int, parts: Sequence[Part], covered: range) -> tuple[Part, range]:
+    """The part with this record, and those of its records that lie within `covered`."""
+    start = covered.start
+    for part in parts:
+        if index < start + part.count:
+            return part, range(start, min(covered.stop, start + part.count))
+        start += part.count
+    raise IndexError(index)
+
+
+def _check_length(part: Part, held: int) -> None:
+    if held < part.count:
+        raise MissingHistory(f"{part.name} holds {held:,} records, not {part.count:,}.")
+
+
+def _weight(records: Sequence[Any]) -> int:
+    if isinstance(records[0], UndoStep):
+        return sum([weight(step.patch) for step in records])
+    return len(records)

@@ -1,0 +1,187 @@
+"""Finding things in a state, by the names that one actor may know."""
+
+import re
+from copy import copy
+from dataclasses import dataclass
+
+from drillyard.base.errors import Misunderstood, Refusal, suggestion
+from drillyard.base.messages import Message, in_words, veil
+from drillyard.base.text import dollars, fold, listing
+from drillyard.campaign import messages
+from drillyard.campaign.day.schedule import Schedule, Slot, lesson_for, plan_day
+from drillyard.campaign.model.date_reading import day_of
+from drillyard.campaign.model.roles import LOCAL_GM, Actor
+from drillyard.campaign.model.state import State, by_order, oldest_first
+from drillyard.rules.characters import Character
+from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.rolls import DueRoll
+from drillyard.rules.ruleset import Ruleset
+from drillyard.rules.settings import Settings
+from drillyard.rules.system import System
+from drillyard.rules.trainings import Training, training_id
+
+DAY_NUMBER = re.compile(r"(?:day ?)?([0-9]{1,12})")
+
+
+@dataclass
+class PlannedDay:
+    """The schedule of one state, once somebody has asked for it. Lookups of that state share it."""
+
+    state: State | None = None
+    schedule: Schedule | None = None
+
+
+class CampaignLookup:
+    """A state with its ruleset. It holds everything, so interfaces get a view in its place."""
+
+    def __init__(self, state: State, ruleset: Ruleset, actor: Actor = LOCAL_GM) -> None:
+        """`ruleset` need only have the right systems: its settings are taken from the state."""
+        self.state = state
+        self.actor = actor
+        self._ruleset = ruleset
+        self._planned = PlannedDay()
+
+    def seen_by(self, actor: Actor) -> "CampaignLookup":
+        other = copy(self)
+        other._ruleset = self.ruleset
+        other.actor = actor
+        return other
+
+    # The rules.
+
+    @property
+    def ruleset(self) -> Ruleset:
+        self._ruleset = self._ruleset.with_settings(self.state.house_rules, self.state.definitions)
+        return self._ruleset
+
+    @property
+    def known_settings(self) -> Settings:
+        """Where names of skills are looked up for this actor."""
+        settings = self.ruleset.settings
+        return settings if self.actor.is_gm else settings.without_hidden
+
+    def systems_in_play(self) -> list[System]:
+        """The campaign's own system, and that of each character whom this actor may see."""
+        names = {each.system for each in self.state.characters.values() if self.actor.sees(each)}
+        names.add(self.state.system)
+        return [system for system in self.ruleset.systems.values() if system.name in names]
+
+    @property
+    def schedule(self) -> Schedule:
+        """How the next day would go."""
+        planned = self._planned
+        if planned.schedule is None or planned.state is not self.state:
+            planned.schedule = plan_day(self.ruleset, self.state, self.state.trainings.values())
+            planned.state = self.state
+        return planned.schedule
+
+    # What this actor may see.
+
+    def sees(self, character_id: str | None) -> bool:
+        return character_id is None or self.actor.sees(self.state.characters.get(character_id))
+
+    def roster(self) -> list[Character]:
+        return sorted(filter(self.actor.sees, self.state.characters.values()), key=by_order)
+
+    def queue(self) -> list[Training]:
+        trainings = sorted(self.state.trainings.values(), key=by_order)
+        return trainings if self.actor.is_gm else [each for each in trainings if self.sees(each.student)]
+
+    def waiting_rolls(self) -> list[DueRoll]:
+        return [roll for roll in oldest_first(self.state.waiting) if self.sees(roll.roller)]
+
+    def as_seen(self, message: Message) -> Message:
+        return message if self.sees(message.reveals) else veil(message)
+
+    def in_words(self, message: Message, about: str | None) -> str:
+        """A message as this actor may know it, with money in the coin of the character whom it is about."""
+        character = self.state.characters.get(about or "")
+        show_money = self.ruleset.system_of(character).show_money if character else dollars
+        return in_words(self.as_seen(message), show_money)
+
+    def why_not_running(self, slot: Slot) -> str | None:
+        if slot.obstacle is None:
+            return None
+        reason = self.in_words(slot.obstacle.reason, slot.lesson.student.id)
+        if days := slot.days_to_interruption:
+            return f"{in_words(messages.WILL_BE_INTERRUPTED(days=days))} {reason}"
+        return reason
+
+    # Characters, subjects and trainings.
+
+    def name_of(self, character_id: str) -> str:
+        character = self.state.characters.get(character_id)
+        return character.name if character else self.state.departed.get(character_id, character_id)
+
+    def find_character(self, name: str) -> Character | None:
+        key = fold(name)
+        found = self.state.characters.get(key)  # An id is the first name given, so this is the usual case.
+        if not found or fold(found.name) != key:
+            found = next((each for each in self.state.characters.values() if fold(each.name) == key), None)
+        return found if found and self.actor.sees(found) else None
+
+    def character(self, name: str) -> Character:
+        if found := self.find_character(name):
+            return found
+        raise Refusal(f"Nobody is called {name}.{suggestion(name, (each.name for each in self.roster()))}")
+
+    def learner(self, character: Character, subject_name: str) -> Learner:
+        """A character in a subject, whether or not it is on their sheet yet."""
+        subject = character.subjects.get(fold(subject_name))
+        if subject is not None:
+            return Learner(self.ruleset.settings, character, subject)
+        try:
+            subject = self.ruleset.system_of(character).new_subject(self.known_settings, subject_name)
+        except Refusal:
+            near_own = suggestion(subject_name, (each.name for each in character.subjects.values()))
+            if not near_own:
+                raise
+            raise Refusal(
+                f"{character.name} has no skill called {subject_name}.{near_own} "
+                "To make it up, give its attribute."
+            ) from None
+        return Learner(self.ruleset.settings, character, subject)
+
+    def training_in(self, character: Character, subject_name: str) -> Training | None:
+        return self.state.trainings.get(training_id(character.id, fold(subject_name)))
+
+    def trainings_of(self, character: Character) -> list[Training]:
+        """Those whose student this character is, in the order of the queue."""
+        found = (self.state.trainings.get(training_id(character.id, key)) for key in character.subjects)
+        return sorted(filter(None, found), key=by_order)
+
+    def training(self, character: Character, subject_name: str) -> Training:
+        if training := self.training_in(character, subject_name):
+            return training
+        names = [character.subjects[training.subject].name for training in self.trainings_of(character)]
+        advice = f"Under way: {listing(names)}." if names else "Start one with train."
+        raise Refusal(f"{character.name} has no training in {subject_name}.{suggestion(subject_name, names, advice)}")
+
+    def lesson(self, training: Training) -> Lesson:
+        return lesson_for(self.ruleset, self.state, training)
+
+    def roll_waiting_for(self, character: Character, subject_name: str) -> DueRoll | None:
+        """The waiting roll that this character makes, or that decides their training."""
+        key = fold(subject_name)
+        for roll in oldest_first(self.state.waiting):
+            makes_it = roll.roller == character.id and fold(roll.subject) == key
+            if makes_it or training_id(character.id, key) in roll.trainings:
+                return roll
+        return None
+
+    # Days and dates.
+
+    def date(self, day: int) -> str:
+        """The day's date, if the campaign has a calendar."""
+        return self.state.calendar.date(day) if self.state.calendar else ""
+
+    def when(self, day: int) -> str:
+        return f"day {day} ({self.date(day)})" if self.state.calendar else f"day {day}"
+
+    def day_named(self, text: str, *, past: bool = False) -> int:
+        """Read a day's number, or its date. Without a year that is the next such day, or with `past` the last."""
+        if plain := DAY_NUMBER.fullmatch(fold(text)):
+            return int(plain[1])
+        if not self.state.calendar:
+            raise Misunderstood(f'"{text}" is not a day\'s number, and the campaign has no calendar for dates.')
+        return day_of(self.state.calendar, text, self.state.day, past=past)

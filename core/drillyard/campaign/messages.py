@@ -1,0 +1,98 @@
+"""What the campaign itself writes in the log, and its reasons for a training to stand still."""
+
+from drillyard.base.messages import NOTHING, Template
+
+# Rolls. The first stands for the event's own roll, whose record is put into words with it.
+ROLLED = Template("rolled", "")
+ROLLED_VEILED = Template("rolled.veiled", "{need}, {thrown}")
+FREE_ROLL = Template("free-roll", "{dice} rolled {throw}.")
+FREE_ROLL_FOR = Template("free-roll.why", "{why}: {dice} rolled {throw}.")
+DUE_ON = Template("due-on", "(Due on day {day}.)")
+SECRET_ON = Template("secret-on", "(Rolled in secret on day {day}.)")
+ONCE_REVEALED = Template("once-revealed", "Once revealed:")
+ROLL_LEFT = Template("roll-left", "The roll is left waiting, and days go on without it.")
+ROLL_DROPPED = Template("roll-dropped", "The roll that waited for {roller} is dropped. A new teacher will make it.")
+
+# Rulings.
+MODIFIED = Template("ruling.modifier", "GM's ruling{why:bracketed}: {modifier:+} on the next roll.")
+SET_ASIDE = Template("ruling.set-aside", "GM's ruling{why:bracketed}: the roll of {total} is set aside.")
+ROLL_FORCED = Template("ruling.forced", "GM's ruling{why:bracketed}: the roll of {total} counts as a {result}.")
+ATTEMPT_FORCED = Template("ruling.forced-attempt", "GM's ruling{why:bracketed}: the attempt counts as a {result}.")
+MISHAP = Template("ruling.mishap", "GM's ruling, a mishap on the critical failure of day {day}: {text}")
+
+# Trainings.
+STARTS = Template("training.starts", "Starts {terms}.")
+STARTS_PAYING = Template("training.starts-paying", "Starts {terms}, paying {cost:money}.")
+ADJUSTED = Template("training.adjusted", "Now {terms}.")
+MOVES = Template(
+    "training.moves",
+    "Moves to place {position} in the queue.",
+    veiled=Template("training.moves.veiled", "Moves in the queue."),
+)
+NOW_PAUSED = Template("training.paused", "Training paused.")
+RESUMED = Template("training.resumed", "Training resumed.")
+STOPPED = Template("training.stopped", "Training stopped.")
+GOAL_REACHED = Template("training.goal", "Training ends: the goal, {goal}, is reached.")
+DAYS_SERVED = Template("training.days", "Training ends after {days:count day}.")
+DONE = Template("training.done", "It is done.")
+FAILED = Template("training.failed", "It has failed.")
+STALLS = Template("training.stalls", "Stalls.")
+LEVEL_MOVES = Template("level-moves", "{subject} is now at {level}.")
+OWES_POINTS = Template("owes-points", "{student} now owes {points:count point}.")
+
+# Characters and their sheets.
+JOINS = Template("joins", "Joins the roster ({system}).")
+JOINS_WITH = Template("joins.with", "Joins the roster ({system}): {values}.")
+JOINS_FROM_FILE = Template("joins.file", "Joins the roster ({system}) from {file}: {values}.")
+UPDATED_FROM_FILE = Template("updated.file", "Updated from {file}: {changes}.")
+IMPORT_CONFLICT = Template("import-conflict", "Conflict: {text}")
+CHANGED = Template("changed", "Changed: {values}.")
+RENAMED = Template("renamed", "Was called {name}.")
+LEAVES = Template("leaves", "Leaves the roster.")
+STATUS_ENDS = Template("status-ends", "The status {status} ends: now {after}.")
+WOUNDS_HEAL = Template("wounds-heal", "The wounds have healed.")
+ENTERED = Template("entered", "Entered at {level}{remarks:bracketed}.")
+ENTERED_WITHOUT_LEVEL = Template("entered.no-level", "Entered with no level{remarks:bracketed}.")
+FORGOTTEN = Template("forgotten", "Taken off the sheet.")
+
+# Money and points.
+POINTS = Template("points", "{points:count point}")
+MONEY = Template("money", "{money:money}")
+GAINS = Template("award.gains", "Gains {amount}.")
+LOSES = Template("award.loses", "Loses {amount}.")
+LOSES_WHAT_THERE_IS = Template("award.lacks", "Loses {amount} of the {asked} asked, lacking {lacking}.")
+NO_PURSE = Template("award.no-purse", "Has no purse, so the money is ignored.")
+REASON = Template("award.why", "({why})")
+PAYS = Template(
+    "pays", "Pays {amount:money} to {payee}.", veiled=Template("pays.veiled", "Pays {amount:money} to someone.")
+)
+
+# The campaign's own rules.
+HOUSE_RULE_CHANGED = Template("house-rule", "House rule {name} is {value} from now on; it was {before}.")
+DEFINED = Template("defined", "Defined for {system}: {definition}.", veiled=NOTHING)
+DEFINED_FROM_FILE = Template("defined.file", "Defined from {file}: {skills}.", veiled=NOTHING)
+LIBRARY_IMPORTED = Template("library", "{file} defines {skills:count skill} for {system}: {new} new, {changed} changed.")
+TODAY_IS = Template("calendar.today", "Today is {date}.")
+CALENDAR_REMOVED = Template("calendar.none", "Days now have only numbers.")
+CALENDAR_IMPORTED = Template("calendar.file", "The calendar is now that of {file}. Today is {date}.")
+
+# Why a training stands still.
+ROLL_WAITS = Template("reason.pending", "Its roll waits for a player. Answer it with rolled.")
+PAUSED = Template("reason.paused", "The GM paused it. It goes on with resume.")
+TEACHER_GONE = Template("reason.teacher-gone", "{teacher} has left the roster. Adjust it to another teacher.")
+SHORT_OF_MONEY = Template(
+    "reason.money", "Needs {fee:money} to go on, and has {purse:money}. It resumes when there is money."
+)
+TEACHER_STAYS_BEHIND = Template("reason.travel", "The teacher stays behind while {student} travels, unless travels=yes.")
+ALLOWANCE_TAKEN = Template("reason.allowance", "{subject} takes all the {allowance} that fits a day. This is next.")
+TOO_FEW_HOURS_GIVEN = Template("reason.hours-given", "A training day takes {hours:count hour}. Raise hours=.")
+CLASS_FULL = Template("reason.class-full", "{teacher}'s class is full, at {size}. A place frees when a student leaves.")
+NO_FREE_HOURS = Template("reason.no-hours", "{person} has no free hours until status={status} ends.")
+FEW_FREE_HOURS = Template("reason.few-hours", "{person} has only {hours} free hours until status={status} ends.")
+HOURS_GO_TO_STUDY = Template(
+    "reason.busy", "{person}'s hours go to {subject}. Move this above it, or give that fewer hours."
+)
+HOURS_GO_TO_TEACHING = Template(
+    "reason.teaching", "{person}'s hours go to teaching {subject}. Move this above it, or give that fewer hours."
+)
+WILL_BE_INTERRUPTED = Template("reason.interruption", "Loses all progress and payments in {days:count day}, unless paused.")

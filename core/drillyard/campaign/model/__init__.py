@@ -1,0 +1,1 @@
+"""The values that a campaign consists of."""

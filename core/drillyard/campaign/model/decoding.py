@@ -1,0 +1,107 @@
+"""Turning plain data into a state, with each character, skill and training in its own system's type."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from drillyard.base.frozen import replace
+from drillyard.campaign.model.state import MadeRoll, State
+from drillyard.rules.characters import Character, Definition
+from drillyard.rules.ruleset import Ruleset
+from drillyard.rules.system import System
+from drillyard.rules.trainings import Progress, Training
+
+# These are generic, and are given their system's types at run time, where mypy cannot follow.
+CHARACTER: Any = Character
+TRAINING: Any = Training
+MADE_ROLL: Any = MadeRoll
+OWNED_BY_SYSTEMS = ("definitions", "characters", "trainings", "made")
+
+
+def state_from(data: Mapping[str, Any], ruleset: Ruleset) -> State:
+    """Values that are decoded already stay the same objects, so that they need not be checked again.
+
+    Raises msgspec.ValidationError or ValueError for data that is not a state.
+    """
+    general = {name: value for name, value in data.items() if name not in OWNED_BY_SYSTEMS}
+    state = msgspec.convert(general, State)
+    characters = {key: _character(each, ruleset) for key, each in _items(data, "characters")}
+    definitions = {key: _definition(each, ruleset) for key, each in _items(data, "definitions")}
+    # Settings that are the same objects as before keep what the ruleset has read from them.
+    known = ruleset.settings
+    return replace(
+        state,
+        house_rules=known.house_rules if state.house_rules == known.house_rules else state.house_rules,
+        definitions=known.definitions if definitions == known.definitions else definitions,
+        characters=characters,
+        trainings={key: _training(each, characters, ruleset) for key, each in _items(data, "trainings")},
+        made={key: _made_roll(each, characters, ruleset) for key, each in _items(data, "made")},
+    )
+
+
+def _items(data: Mapping[str, Any], name: str) -> list[tuple[str, Any]]:
+    return list(msgspec.convert(data.get(name, {}), dict[str, Any]).items())
+
+
+def _field(document: Any, name: str) -> str:
+    """A field that says which type the rest of a document has."""
+    value = getattr(document, name, None) if not isinstance(document, dict) else document.get(name)
+    if not isinstance(value, str):
+        raise ValueError(f"a document has no {name}")
+    return value
+
+
+def _system(document: Any, ruleset: Ruleset) -> System:
+    name = _field(document, "system")
+    if name not in ruleset.systems:
+        raise ValueError(f"it refers to the system {name!r}, which does not exist")
+    return ruleset.systems[name]
+
+
+def _students_system(document: Any, characters: Mapping[str, Character], ruleset: Ruleset) -> System:
+    student = _field(document, "student")
+    if student not in characters:
+        raise ValueError(f"it refers to {student!r}, who does not exist")
+    return ruleset.system_of(characters[student])
+
+
+def _progress_type(training: Any, system: System, ruleset: Ruleset) -> type[Progress]:
+    name = _field(training, "method")
+    methods = ruleset.methods[system.name]
+    if name not in methods:
+        raise ValueError(f"it refers to the method {name!r}, which does not exist")
+    return methods[name].progress_type
+
+
+def _definition(document: Any, ruleset: Ruleset) -> Definition:
+    if isinstance(document, Definition):
+        return document
+    definition: Definition = msgspec.convert(document, _system(document, ruleset).definition_type)
+    return definition
+
+
+def _character(document: Any, ruleset: Ruleset) -> Character:
+    if isinstance(document, Character):
+        return document
+    system = _system(document, ruleset)
+    character: Character = msgspec.convert(document, CHARACTER[system.state_type, system.subject_type])
+    return character
+
+
+def _training(document: Any, characters: Mapping[str, Character], ruleset: Ruleset) -> Training:
+    if isinstance(document, Training):
+        return document
+    system = _students_system(document, characters, ruleset)
+    training: Training = msgspec.convert(document, TRAINING[_progress_type(document, system, ruleset)])
+    return training
+
+
+def _made_roll(document: Any, characters: Mapping[str, Character], ruleset: Ruleset) -> MadeRoll:
+    if isinstance(document, MadeRoll):
+        return document
+    system = _students_system(document, characters, ruleset)
+    training = document.get("training")
+    progress_type = _progress_type(training, system, ruleset) if training else Progress
+    made: MadeRoll = msgspec.convert(document, MADE_ROLL[system.state_type, system.subject_type, progress_type])
+    return made

@@ -1,0 +1,70 @@
+"""Everything about a campaign that undo takes back."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from operator import attrgetter
+from typing import Generic, TypeVar
+
+from drillyard.base.frozen import Frozen
+from drillyard.campaign.history.records import Entry, Event
+from drillyard.campaign.model.calendar import Calendar
+from drillyard.rules.characters import ZERO, Character, Definition, Level, StateOfSystem, SubjectOfSystem
+from drillyard.rules.rolls import DueRoll
+from drillyard.rules.trainings import ProgressOfMethod, Training
+
+T = TypeVar("T")
+
+by_order = attrgetter("order")  # Sorts the roster, and the queue.
+
+
+class MadeRoll(Frozen, Generic[StateOfSystem, SubjectOfSystem, ProgressOfMethod], frozen=True):
+    """One of today's rolls, with all that it changed as it stood before, so that a ruling can replace it."""
+
+    roll: DueRoll
+    total: int
+    student: str
+    subject: SubjectOfSystem
+    system_state: StateOfSystem  # Only its changeable part.
+    training: Training[ProgressOfMethod] | None = None
+    attributes: tuple[tuple[str, Level | None], ...] = ()  # Only those that it changed. None for one never set.
+    points_spent: Decimal = ZERO
+    money_moved: Decimal = ZERO
+
+
+class SecretRoll(Frozen, frozen=True):
+    """A roll that players have not been shown, and that has not yet changed any sheet."""
+
+    event: Event  # As the GM's log has it.
+    roll: DueRoll | None = None  # None for a free roll.
+    total: int = 0
+
+
+class State(Frozen, frozen=True):
+    """No rule depends on the order of a mapping, since undo does not keep it.
+
+    What can grow long is a mapping and not a list, so that a patch holds only the items that changed.
+    """
+
+    system: str  # The default for new characters and skills.
+    day: int = 0
+    last_order: int = 0  # The last given out, on the roster or in the queue.
+    calendar: Calendar | None = None
+    house_rules: Mapping[str, str] = {}
+    definitions: Mapping[str, Definition] = {}
+    characters: Mapping[str, Character] = {}
+    departed: Mapping[str, str] = {}  # Names of removed characters, for the log.
+    trainings: Mapping[str, Training] = {}
+    waiting: Mapping[str, DueRoll] = {}  # Rolls that wait for players, numbered as they fell due.
+    secret_rolls: Mapping[str, SecretRoll] = {}  # Numbered likewise.
+    roll_counts: Mapping[str, int] = {}  # By the key of each series of dice.
+    made: Mapping[str, MadeRoll] = {}  # By training id, while nothing later depends on the roll.
+    recurring: Mapping[str, Entry] = {}  # The ledger's daily amounts that were still running today.
+
+
+def oldest_first(numbered: Mapping[str, T]) -> list[T]:
+    return [numbered[number] for number in sorted(numbered, key=int)]
+
+
+def with_newest(numbered: Mapping[str, T], item: T) -> dict[str, T]:
+    number = 1 + max(map(int, numbered), default=0)
+    return {**numbered, str(number): item}

@@ -1,0 +1,73 @@
+"""Putting a character on the roster, and taking one off it."""
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.text import fold
+from drillyard.campaign import messages
+from drillyard.campaign.day.outcomes import end_training
+from drillyard.campaign.day.stalls import students_of
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.secret_rolls import secret_rolls_of
+from drillyard.rules.characters import Character
+from drillyard.rules.ruleset import Ruleset
+
+MOST_CHARACTERS = 5_000
+
+
+def reserved_names(ruleset: Ruleset) -> set[str]:
+    """The words that mean something else where a name can stand."""
+    return {"all", "self", *ruleset.words_for_teachers()}
+
+
+def check_name(draft: Draft, name: str, own_id: str = "") -> None:
+    if not name or "=" in name:
+        raise Refusal("A name cannot be empty, or have an = in it. Choose another.")
+    if fold(name) in reserved_names(draft.ruleset):
+        raise Refusal(f'"{name}" already means something in commands. Choose another name.')
+    other = draft.find_character(name)
+    if other and other.id != own_id:
+        raise Refusal(f"There is already a character called {other.name}.")
+
+
+def add_character(draft: Draft, name: str, system: str) -> Character:
+    """Put a blank character on the roster. The id is the first name given, so their dice depend on nobody else."""
+    check_name(draft, name)
+    if len(draft.state.characters) >= MOST_CHARACTERS:
+        raise Refusal(f"A roster holds at most {MOST_CHARACTERS:,} characters. Remove some first.")
+    stem = fold(name).replace("/", "-")
+    character_id = stem
+    while _is_taken(draft, character_id):
+        character_id = f"{stem}-{draft.next_order()}"
+    blank = draft.ruleset.systems[system].new_character(character_id, name)
+    character = replace(blank, order=draft.next_order())
+    draft.put_character(character)
+    return character
+
+
+def _is_taken(draft: Draft, character_id: str) -> bool:
+    state = draft.state
+    is_or_was_used = character_id in state.characters or character_id in state.departed
+    return is_or_was_used or character_id in reserved_names(draft.ruleset)
+
+
+def remove_character(draft: Draft, character: Character) -> None:
+    """Their own trainings end, work that they shared goes on without them, and their students stall."""
+    for training in draft.trainings_of(character):
+        end_training(draft, training, messages.STOPPED())
+    for training in list(draft.state.trainings.values()):
+        if character.id in training.helpers:
+            helpers = tuple(helper for helper in training.helpers if helper != character.id)
+            draft.put_training(replace(training, helpers=helpers))
+    _drop_rolls_for_others(draft, character)
+    draft.drop_secret_rolls(secret_rolls_of(draft.state, character.id))
+    draft.drop_character(character)
+    draft.log("change", messages.LEAVES(), character=character.id)
+
+
+def _drop_rolls_for_others(draft: Draft, teacher: Character) -> None:
+    for roll in draft.waiting_rolls():
+        if roll.roller == teacher.id:
+            for student in students_of(draft, roll):
+                dropped = messages.ROLL_DROPPED(roller=teacher.name)
+                draft.log("training", dropped, character=student, subject=roll.subject)
+    draft.change_waiting_rolls(lambda roll: None if roll.roller == teacher.id else roll)

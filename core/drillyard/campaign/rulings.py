@@ -1,0 +1,153 @@
+"""The GM's rulings on a roll: a modifier before it, and another result after it."""
+
+from collections.abc import Iterator
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.text import fold
+from drillyard.campaign import messages
+from drillyard.campaign.day.rolling import answer, apply_throw, make_roll_from
+from drillyard.campaign.day.step import next_roll
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.history.records import Event
+from drillyard.campaign.model.state import MadeRoll
+from drillyard.campaign.secret_rolls import secret_rolls_of
+from drillyard.rules.dice import Throw, odds, read_dice
+from drillyard.rules.effects import Outcome
+from drillyard.rules.lessons import Learner
+from drillyard.rules.rolls import DueRoll, Modifier, Result
+from drillyard.rules.system import System
+from drillyard.rules.trainings import training_id
+
+MOST_RULINGS = 20
+EVENTS_SEARCHED = 5_000  # In looking back for a roll.
+FURTHEST_FORCING = 300  # The largest modifier that is tried, to force a result.
+
+
+def put_modifier(draft: Draft, learner: Learner, modifier: Modifier) -> None:
+    """On the roll that waits, or else on the next one in the subject, whoever will make it."""
+    name = learner.subject.name
+    if waiting := draft.roll_waiting_for(learner.student, name):
+        changed = replace(waiting, modifiers=_with_ruling(waiting.modifiers, modifier))
+        draft.change_waiting_rolls(lambda roll: changed if roll is waiting else roll)
+        if not draft.ruleset.system_of(learner.student).throws_dice(changed):
+            answer(draft, changed, None)
+        return
+    training = draft.training_in(learner.student, name)
+    if training and (coming := next_roll(draft.ruleset, draft.lesson(training))):
+        learner = draft.learner(draft.state.characters[coming.roll.roller], name)
+    rulings = _with_ruling(learner.subject.rulings, modifier)
+    draft.put_subject(learner.student.id, replace(learner.subject, rulings=rulings))
+
+
+def _with_ruling(modifiers: tuple[Modifier, ...], ruling: Modifier) -> tuple[Modifier, ...]:
+    if sum(modifier.ruled for modifier in modifiers) >= MOST_RULINGS:
+        raise Refusal(f"One roll can carry {MOST_RULINGS} rulings at most.")
+    return *modifiers, ruling
+
+
+def latest_rolls(draft: Draft, learner: Learner) -> Iterator[Event]:
+    """A character's recent rolls and forced results in a subject, newest first."""
+    end = draft.saved.in_force.events
+    for event in draft.saved.events.newest_first(range(max(0, end - EVENTS_SEARCHED), end)):
+        is_theirs = event.character == learner.student.id and fold(event.subject or "") == learner.subject.key
+        if is_theirs and event.roll and event.roll.result:
+            yield event
+
+
+def open_roll_to_replace(draft: Draft, learner: Learner) -> list[MadeRoll]:
+    """One of today's rolls, once for each training that it decided."""
+    today = draft.state.made
+    own_id = training_id(learner.student.id, learner.subject.key)
+    made_for_others = (
+        made
+        for made in today.values()
+        if made.roll.roller == learner.student.id and fold(made.roll.subject) == learner.subject.key
+    )
+    made = today.get(own_id) or next(made_for_others, None)
+    if made is None:
+        raise _irreplaceable(learner)
+    decided = made.roll.trainings or (own_id,)
+    if not all(each in today and today[each].roll == made.roll for each in decided):
+        raise _irreplaceable(learner)
+    return [today[each] for each in decided]
+
+
+def take_secret_roll(draft: Draft, learner: Learner) -> list[MadeRoll]:
+    """The latest secret roll in a subject, which has changed nothing that would need to be taken back."""
+    student = learner.student
+    secrets = secret_rolls_of(draft.state, student.id, learner.subject.name)
+    if not secrets or secrets[-1].roll is None:
+        raise _irreplaceable(learner)
+    draft.drop_secret_rolls(secrets[-1:])
+    state = draft.ruleset.system_of(student).changeable_state(student.system_state)
+    return [MadeRoll(secrets[-1].roll, secrets[-1].total, student.id, learner.subject, state)]
+
+
+def _irreplaceable(learner: Learner) -> Refusal:
+    return Refusal(
+        f"{learner.student.name} has no roll in {learner.subject.name} that can still be replaced: only one "
+        "made today, on which nothing later depends. Undo back to it from the history."
+    )
+
+
+def throw_again(draft: Draft, made: list[MadeRoll], typed: str | None, why: str) -> None:
+    """Set a roll aside, and make it afresh. `typed` is as for any roll."""
+    roll = made[0].roll
+    if not _system_of(draft, made).throws_dice(roll):
+        raise Refusal("No dice could make that attempt, so only result= can replace it.")
+    starts = _take_back(draft, made)
+    set_aside = messages.SET_ASIDE(why=why, total=made[0].total)
+    draft.log("ruling", set_aside, character=roll.roller, subject=roll.subject, rule=roll.purpose)
+    make_roll_from(draft, roll, starts, may_wait=bool(roll.trainings), typed=typed)
+
+
+def force_result(draft: Draft, made: list[MadeRoll], result: Result, why: str) -> None:
+    first = made[0]
+    system = _system_of(draft, made)
+    forced = messages.ROLL_FORCED if system.throws_dice(first.roll) else messages.ATTEMPT_FORCED
+    roll, total = _nearest_giving(system, first.roll, first.total, result)
+    starts = _take_back(draft, made)
+    further = apply_throw(draft, roll, starts, Throw(total), forced(why=why, total=first.total, result=result))
+    make_roll_from(draft, further.roll, further.starts, may_wait=bool(roll.trainings))
+
+
+def _system_of(draft: Draft, made: list[MadeRoll]) -> System:
+    return draft.ruleset.system_of(draft.state.characters[made[0].student])
+
+
+def _nearest_giving(system: System, roll: DueRoll, total: int, result: Result) -> tuple[DueRoll, int]:
+    """The roll and the total nearest to those made that give this result."""
+    totals = sorted(odds(read_dice(roll.dice)), key=lambda other: abs(other - total))
+    for shift in sorted(range(-FURTHEST_FORCING, FURTHEST_FORCING + 1), key=abs):
+        forcing = (Modifier(shift, "forced", ruled=True),) if shift else ()
+        shifted = replace(roll, modifiers=roll.modifiers + forcing)
+        for other in totals:
+            if system.judge(shifted, other) == result:
+                return shifted, other
+    raise Refusal(f"This roll has no {result}. Give a total instead.")
+
+
+def _take_back(draft: Draft, made: list[MadeRoll]) -> list[Outcome[Learner]]:
+    """For each learner, the way back to before the roll. A further roll that it earned goes with it."""
+    decided = set(made[0].roll.trainings)
+    draft.change_waiting_rolls(lambda other: None if decided & set(other.trainings) else other)
+    return [_way_back(draft, each) for each in made]
+
+
+def _way_back(draft: Draft, made: MadeRoll) -> Outcome[Learner]:
+    student = draft.state.characters[made.student]
+    if made.training:  # It may have been moved in the queue since, or have ended.
+        order = draft.state.trainings.get(made.training.id, made.training).order
+        now: Learner = draft.lesson(replace(made.training, order=order))
+    else:
+        now = draft.learner(student, made.subject.name)
+    attributes = {**student.attributes, **dict(made.attributes)}
+    state = draft.ruleset.system_of(student).state_before_reroll(student, made.system_state, made.subject.key)
+    student_then = replace(
+        student,
+        attributes={name: level for name, level in attributes.items() if level is not None},
+        system_state=state,
+    )
+    then = replace(now, student=student_then, subject=made.subject)
+    return Outcome(now, then, points_spent=-made.points_spent, money_moved=-made.money_moved)

@@ -1,0 +1,100 @@
+"""A whole campaign as one value: its state, its history, and how far undo has gone back in that."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import msgspec
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import Frozen
+from drillyard.campaign.history.patches import NEW, OLD, Patch, patched
+from drillyard.campaign.history.records import Entry, Event, UndoStep
+from drillyard.campaign.history.segmented_log import MissingHistory, SegmentedLog, SegmentStore
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.state import State
+from drillyard.rules.ruleset import Ruleset
+
+
+class Proposal(Frozen, frozen=True):
+    """A player's command, waiting for the GM."""
+
+    number: int
+    by: str
+    line: str
+    own_number: int  # As its player sees it, since `number` also counts other players' proposals.
+
+
+class HistoryLengths(Frozen, frozen=True):
+    """So many records of each kind."""
+
+    steps: int = 0
+    events: int = 0
+    entries: int = 0
+
+
+def history_does_not_fit(error: Exception) -> Refusal:
+    return Refusal(f"The history does not fit the saved state ({error}). Try verify.")
+
+
+@dataclass(frozen=True)
+class SavedCampaign:
+    """All that a save holds. A command makes a new one, and one rename commits it."""
+
+    lookup: CampaignLookup  # The state, as the GM sees it.
+    steps: SegmentedLog[UndoStep]
+    events: SegmentedLog[Event]
+    entries: SegmentedLog[Entry]
+    in_force: HistoryLengths  # Whatever lies beyond was undone, and can be redone.
+    # Undo reaches none of the rest: it must not bring back an exposed seed, or drop a player's proposal.
+    identity: str
+    seed: str
+    proposals: tuple[Proposal, ...] = ()
+    proposed: int = 0  # The last number given to a proposal.
+
+    @classmethod
+    def blank(cls, state: State, ruleset: Ruleset, identity: str, seed: str, store: SegmentStore) -> "SavedCampaign":
+        return cls(
+            lookup=CampaignLookup(state, ruleset),
+            steps=SegmentedLog(UndoStep, store),
+            events=SegmentedLog(Event, store),
+            entries=SegmentedLog(Entry, store),
+            in_force=HistoryLengths(),
+            identity=identity,
+            seed=seed,
+        )
+
+    @property
+    def state(self) -> State:
+        return self.lookup.state
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.lookup.ruleset
+
+    @property
+    def undone(self) -> int:
+        """How many steps can be redone."""
+        return len(self.steps) - self.in_force.steps
+
+    def at_step(self, steps: int) -> "SavedCampaign":
+        """The campaign as it stood after that many steps, earlier or later."""
+        now = self.in_force.steps
+        is_undo = steps < now
+        crossed = range(steps, now) if is_undo else range(now, steps)
+        side = OLD if is_undo else NEW
+        try:
+            state = patched(self.state, self._patches(crossed, backward=is_undo), side, self.ruleset)
+            last = self.steps[crossed[0] if is_undo else crossed[-1]]
+        except MissingHistory as damage:
+            raise damage.at(f"{'Undo' if is_undo else 'Redo'} cannot go that far") from None
+        except (msgspec.ValidationError, TypeError, ValueError, LookupError) as error:
+            raise history_does_not_fit(error) from None
+        in_force = HistoryLengths(steps, last.events[side], last.entries[side])
+        return replace(self, lookup=CampaignLookup(state, self.ruleset), in_force=in_force)
+
+    def _patches(self, indexes: range, *, backward: bool) -> Iterator[Patch]:
+        for each in self.steps.slices(indexes, backward=backward):
+            if each.damage:
+                raise each.damage
+            for step in reversed(each.records) if backward else each.records:
+                yield step.patch

@@ -1,0 +1,215 @@
+"""The terms of a training: reading them from a line, and checking them against the rules."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.frozen import replace
+from drillyard.base.messages import NOBODY
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import count, fold, listing
+from drillyard.base.value_types import DAYS, NAME, PRICE, YES_NO, Amount, Choice, OrNone, Verbatim
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.rules.characters import Character, Level
+from drillyard.rules.effects import Outcome, apply
+from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.method import Method
+from drillyard.rules.ruleset import Ruleset
+from drillyard.rules.trainings import Training, training_id
+
+METHOD = Parameter("method", Verbatim("one of the system's methods"), "How it is learned.")
+TEACHER = Parameter("teacher", NAME, "Someone on the roster, a hired teacher, or self.", "self", source="teacher")
+UNTIL = Parameter("until", Verbatim("a level, next or open", "next", "open"), "The goal. The next level if left out.")
+DAY_LIMIT = Parameter("days", OrNone(DAYS), "End after this many days of progress.", "none")
+DAILY_HOURS = Parameter("hours", OrNone(Amount("0.01", 24), "all"), "The most hours a day that it takes.", "all")
+FEE = Parameter("fee", OrNone(PRICE, "usual"), "The teacher's fee for a full day.", "usual")
+TRAVELS = Parameter("travels", YES_NO, "Whether a hired teacher comes along on journeys.", "no")
+SHARED_KEYS: tuple[Parameter[Any], ...] = (TEACHER, UNTIL, DAY_LIMIT, DAILY_HOURS, FEE, TRAVELS)
+
+
+def method_named(ruleset: Ruleset, student: Character, arguments: Arguments, kind: str = "skill") -> Method:
+    """The method that a line names, or else the system's first for this kind of subject."""
+    methods = ruleset.methods[student.system]
+    if METHOD not in arguments:
+        fitting = [method for method in methods.values() if kind in method.subject_kinds]
+        return (fitting or list(methods.values()))[0]
+    every_name = Choice(*dict.fromkeys(method.name for method in ruleset.all_methods()))
+    name = Parameter(METHOD.name, every_name, METHOD.help).read(arguments[METHOD])
+    if name not in methods:
+        raise Refusal(f"{student.name} plays {student.system}, whose methods are {listing(methods)}.")
+    return methods[name]
+
+
+def keys_of(method: Method) -> list[Parameter[Any]]:
+    """The teacher first, then the method's own options, then the other shared keys that apply."""
+    shared = [parameter for parameter in SHARED_KEYS if parameter.name in method.shared_keys]
+    if TEACHER in shared:
+        return [TEACHER, *method.options, *shared[1:]]
+    return [*method.options, *shared]
+
+
+def present_terms(method: Method, lesson: Lesson) -> Iterator[Parameter[Any]]:
+    """The keys of a lesson's method, each at its present value."""
+    training = lesson.training
+    teacher_has_left = training.teacher and not lesson.teacher
+    goal = method.goal(lesson)
+    shared: dict[str, Parameter[Any]] = {
+        TEACHER.name: TEACHER.at("" if teacher_has_left else lesson.teacher_name),
+        UNTIL.name: UNTIL.at("open" if goal is None else str(goal)),
+        DAY_LIMIT.name: DAY_LIMIT.at(training.days),
+        DAILY_HOURS.name: DAILY_HOURS.at(training.hours),
+        FEE.name: FEE.at(training.fee),
+        TRAVELS.name: TRAVELS.at(training.travels),
+    }
+    for parameter in keys_of(method):
+        if parameter in SHARED_KEYS:
+            yield shared[parameter.name]
+        elif parameter.name in training.options:
+            yield parameter.at(lesson.option(parameter))
+        else:
+            yield parameter
+
+
+def new_lesson(lookup: CampaignLookup, learner: Learner, arguments: Arguments) -> Lesson:
+    """A training as it would start, not yet in the queue. `arguments` holds only its method and its terms."""
+    student = learner.student
+    subject = learner.subject
+    method = method_named(lookup.ruleset, student, arguments, subject.kind)
+    if subject.kind not in method.subject_kinds:
+        raise Refusal(f"{method.title} is not for {subject.name}. Choose another method=.")
+    if lookup.training_in(student, subject.name):
+        raise Refusal(f"{student.name} is already training {subject.name}. Change that with adjust, or stop it.")
+    if method.one_at_a_time:
+        _check_has_no_other(lookup, student, method)
+    training = Training(training_id(student.id, subject.key), student.id, subject.key, method.name, method.progress_type())
+    blank = Lesson(learner.settings, student, subject, training)
+    return with_terms(lookup, blank, arguments.without([METHOD]), None).after
+
+
+def _check_has_no_other(lookup: CampaignLookup, student: Character, method: Method) -> None:
+    for other in lookup.trainings_of(student):
+        if other.method == method.name:
+            subject = student.subjects[other.subject].name
+            raise Refusal(f"{student.name} can have one {method.title} at a time, and is at {subject}.")
+
+
+def with_terms(lookup: CampaignLookup, lesson: Lesson, arguments: Arguments, before: Training | None) -> Outcome[Lesson]:
+    """A lesson under the given terms, or a refusal. `before` is the training that is being adjusted."""
+    ruleset = lookup.ruleset
+    method = ruleset.method_of(lesson)
+    arguments = _keys_that_apply(ruleset, method, arguments)
+    if TEACHER in arguments:
+        lesson = _with_teacher(lookup, method, lesson, arguments[TEACHER])
+    lesson = _with_plain_terms(method, lesson, arguments)
+    if UNTIL in arguments or (before is None and lesson.training.days is None):
+        goal = _goal_named(ruleset, method, lesson, arguments.get_or(UNTIL, "next"))
+        lesson = replace(lesson, training=replace(lesson.training, until=goal))
+    days = arguments.get(DAY_LIMIT)
+    if days is not None and days <= lesson.training.days_done:
+        raise Refusal(f"It has already run for {count(lesson.training.days_done, 'day')}. Give more, or stop it.")
+    method.check_terms(lesson, before)
+    lesson = replace(lesson, training=method.complete_terms(lesson))
+    outcome = apply(lesson, method.adjusted(lesson, before) if before else ())
+    _check_can_run(ruleset, method, outcome.after)
+    return outcome
+
+
+def _keys_that_apply(ruleset: Ruleset, method: Method, arguments: Arguments) -> Arguments:
+    """A key of some other method is refused as not applying, and any other as unknown."""
+    own = keys_of(method)
+    if TEACHER not in own and fold(arguments.get_or(TEACHER, "")) == "self":
+        arguments = arguments.without([TEACHER])
+    others = arguments.without(own)
+    if others.texts:
+        options = [option for each in ruleset.all_methods() for option in each.options]
+        for parameter in (*SHARED_KEYS, *options):
+            if parameter in others:
+                raise Refusal(f"{parameter.name}= does not apply to {method.title} (method={method.name}).")
+    arguments.allow_only(own, method.title)
+    return arguments
+
+
+def _with_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: str) -> Lesson:
+    """A change of teacher puts the fee back to the usual one."""
+    words = method.hired_teachers(lesson.settings)
+    hired = next((word for word in words if fold(word) == fold(name)), None)
+    teacher = None
+    if not hired and fold(name) != "self":
+        teacher = _roster_teacher(lookup, method, lesson.student, name)
+    training = lesson.training
+    teacher_id = teacher.id if teacher else None
+    if teacher_id != training.teacher or hired != training.hired:
+        training = replace(training, teacher=teacher_id, hired=hired, fee=None)
+    return replace(lesson, training=training, teacher=teacher)
+
+
+def _roster_teacher(lookup: CampaignLookup, method: Method, student: Character, name: str) -> Character:
+    teacher = lookup.find_character(name)
+    if teacher is None:
+        words = method.hired_teachers(lookup.ruleset.settings)
+        known = [*words, *(character.name for character in lookup.roster())]
+        choices = listing(["self", *words, "someone on the roster"], "or")
+        near = suggestion(name, known, f"It takes {choices}.")
+        # A player must not learn from this whether a hidden character has that name.
+        raise Refusal(f"{method.title} has no teacher called {name}.{near}", reveals=NOBODY)
+    if teacher.id == student.id:
+        raise Refusal(f"{student.name} cannot be both student and teacher. To learn alone, use teacher=self.")
+    if teacher.system != student.system:
+        raise Refusal(f"{teacher.name} plays {teacher.system}, and cannot teach a {student.system} student.")
+    return teacher
+
+
+def _with_plain_terms(method: Method, lesson: Lesson, arguments: Arguments) -> Lesson:
+    before = lesson.training
+    options = dict(before.options)
+    for option in method.options:
+        if option in arguments:
+            options[option.name] = option.type.show(arguments[option])
+    training = replace(
+        before,
+        options=options,
+        days=arguments.get_or(DAY_LIMIT, before.days),
+        hours=arguments.get_or(DAILY_HOURS, before.hours),
+        fee=arguments.get_or(FEE, before.fee),
+        travels=arguments.get_or(TRAVELS, before.travels),
+    )
+    if arguments.get(TRAVELS) and not training.hired:
+        raise Refusal("travels=yes is for a hired teacher. Give one with teacher=, or leave travels= out.")
+    return replace(lesson, training=training)
+
+
+def _goal_named(ruleset: Ruleset, method: Method, lesson: Lesson, text: str) -> Level | None:
+    system = ruleset.system_of(lesson.student)
+    if fold(text) == "next":
+        return system.next_level(lesson) if method.aims_at_next_level else None
+    level_or_open: OrNone[Level] = OrNone(system.level_type(lesson.settings), "open")
+    return Parameter(UNTIL.name, level_or_open, UNTIL.help).read(text)
+
+
+def _check_can_run(ruleset: Ruleset, method: Method, lesson: Lesson) -> None:
+    for goal in (lesson.training.until, method.goal(lesson)):
+        if goal is not None and ruleset.has_reached(lesson, goal):
+            has = f"{lesson.subject.name} at {ruleset.level(lesson)}"
+            raise Refusal(f"{lesson.student.name} already has {has}: the goal is met.")
+    obstacle = method.obstacle(replace(lesson, hours=method.demand(lesson).full_day))
+    if obstacle and obstacle.forbids:
+        raise obstacle.as_refusal()
+
+
+def describe_terms(method: Method, lesson: Lesson) -> str:
+    """A training's terms in a few words."""
+    training = lesson.training
+    has_teacher = lesson.teacher or training.hired
+    terms = [f"{method.title} with {lesson.teacher_name}" if has_teacher else method.title]
+    terms += [f"{name} {value}" for name, value in sorted(training.options.items())]
+    if (goal := method.goal(lesson)) is not None:
+        terms.append(f"until {goal}")
+    if training.days:
+        terms.append(f"for {count(training.days, 'day')}")
+    if training.hours:
+        terms.append(f"{count(training.hours, 'hour')} a day")
+    if training.fee is not None:
+        terms.append(f"fee {FEE.type.show(training.fee)}")
+    if training.travels:
+        terms.append("the teacher travels")
+    return ", ".join(terms)

@@ -1,0 +1,100 @@
+"""A character, and what they have gained in each subject. Each system adds its own fields to these."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Generic, Literal, Self
+
+from typing_extensions import TypeVar
+
+from drillyard.base.frozen import Frozen, replace
+from drillyard.base.text import fold
+from drillyard.rules.rolls import Modifier
+
+ZERO = Decimal(0)
+
+Level = int | str
+Status = Literal["free", "job", "travel", "adventure"]
+WhoRolls = Literal["auto", "player", "table"]
+SubjectKind = Literal["skill", "attribute", "trait", "work"]
+
+
+class Definition(Frozen, frozen=True, cache_hash=True):
+    """What a skill is, whoever learns it."""
+
+    system: str
+    name: str
+    imported: bool = False  # From a file, so the GM's own definition replaces it.
+    hidden_by: str = ""  # The character whose sheet brought it, until a player's sheet has it too.
+
+    @property
+    def id(self) -> str:
+        return definition_id(self.system, self.name)
+
+
+def definition_id(system: str, name: str) -> str:
+    return f"{system}/{fold(name)}"
+
+
+class Subject(Frozen, frozen=True):
+    """All that one character has gained in one thing that can be trained. It outlives the training."""
+
+    name: str
+    kind: SubjectKind = "skill"
+    rulings: tuple[Modifier, ...] = ()  # For the next roll.
+    times_finished: int = 0  # For a piece of work.
+
+    @property
+    def key(self) -> str:
+        """What it is filed under on the sheet."""
+        return fold(self.name)
+
+
+class SystemState(Frozen, frozen=True):
+    """What a system keeps about a character, besides attributes and subjects."""
+
+
+StateOfSystem = TypeVar("StateOfSystem", bound=SystemState, default=SystemState, covariant=True)
+SubjectOfSystem = TypeVar("SubjectOfSystem", bound=Subject, default=Subject, covariant=True)
+
+
+class Character(Frozen, Generic[StateOfSystem, SubjectOfSystem], frozen=True):
+    """Someone on the roster."""
+
+    id: str
+    name: str
+    system: str
+    system_state: StateOfSystem
+    order: int = 0  # On the roster.
+    attributes: Mapping[str, Level] = {}
+    subjects: Mapping[str, SubjectOfSystem] = {}
+    money: Decimal | None = None  # None without a purse.
+    points: Decimal = ZERO
+    wage: Decimal = ZERO
+    upkeep: Decimal = ZERO
+    status: Status = "free"
+    status_ends: int | None = None  # Its last day.
+    status_after: Status = "free"
+    wounded: bool = False
+    wounds_end: int | None = None  # The last wounded day, if they heal by themselves.
+    player: str = ""
+    npc: bool = False
+    dice: WhoRolls = "auto"
+    background: str = ""
+    # The ledger's totals.
+    money_in: Decimal = ZERO
+    money_out: Decimal = ZERO
+    points_in: Decimal = ZERO
+    points_out: Decimal = ZERO
+
+    @property
+    def wage_today(self) -> Decimal:
+        return self.wage if self.status == "job" else ZERO
+
+    def after_day(self, day: int) -> Self:
+        """Without the status or the wounds whose last day this was."""
+        character = self
+        if self.status_ends == day:
+            character = replace(character, status=self.status_after, status_ends=None, status_after="free")
+        if self.wounds_end == day:
+            character = replace(character, wounded=False, wounds_end=None)
+        return character

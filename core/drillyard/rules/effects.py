@@ -1,0 +1,129 @@
+"""What a rule can bring about. Rules only return these, and `apply` is the one place where they act."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, assert_never
+
+from msgspec import Struct
+
+from drillyard.base.frozen import replace
+from drillyard.base.messages import Message
+from drillyard.rules.characters import ZERO, Level, Subject, SystemState
+from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.rolls import DueRoll
+from drillyard.rules.trainings import Progress
+
+AnyLearner = TypeVar("AnyLearner", bound=Learner[Any, Any], covariant=True)
+GivenLearner = TypeVar("GivenLearner", bound=Learner[Any, Any])
+
+
+class ChangeSubject(NamedTuple):
+    """Replace what the student has gained in the subject."""
+
+    subject: Subject
+
+
+class ChangeProgress(NamedTuple):
+    """Replace the method's record of the training."""
+
+    progress: Progress
+
+
+class ChangeSystemState(NamedTuple):
+    """Replace what the system keeps about the student."""
+
+    state: SystemState
+
+
+class ChangeAttribute(NamedTuple):
+    """Set one of the student's attributes."""
+
+    name: str
+    level: Level
+
+
+class SpendPoints(NamedTuple):
+    """Take character points from the student, as a debt if need be."""
+
+    points: Decimal
+
+
+class MoveMoney(NamedTuple):
+    """Give the student money, or with a negative amount take it, as a debt if need be."""
+
+    amount: Decimal
+
+
+class Say(NamedTuple):
+    """Write in the log."""
+
+    message: Message
+
+
+class Roll(NamedTuple):
+    """Ask for a roll. The rule is handed its total later."""
+
+    roll: DueRoll
+
+
+class End(NamedTuple):
+    """End the training, whatever its goal."""
+
+    how: Literal["done", "failed"]
+
+
+Effect = (
+    ChangeSubject | ChangeProgress | ChangeSystemState | ChangeAttribute | SpendPoints | MoveMoney | Say | Roll | End
+)
+Effects = Iterable[Effect]
+
+
+class Outcome(Struct, Generic[AnyLearner], frozen=True, eq=False):
+    """A learner after some effects, with those of them that reach beyond the sheet."""
+
+    before: AnyLearner
+    after: AnyLearner
+    said: tuple[Message, ...] = ()
+    points_spent: Decimal = ZERO
+    money_moved: Decimal = ZERO
+    roll: DueRoll | None = None
+    ended: Literal["done", "failed"] | None = None
+
+
+def apply(learner: GivenLearner, effects: Effects) -> Outcome[GivenLearner]:
+    """Nothing is changed in place, so the caller may keep the outcome or drop it."""
+    after = learner
+    said: tuple[Message, ...] = ()
+    points_spent = ZERO
+    money_moved = ZERO
+    roll = None
+    ended = None
+    for effect in effects:
+        if isinstance(effect, ChangeSubject):
+            after = after.with_subject(effect.subject)
+        elif isinstance(effect, ChangeProgress):
+            after = _with_progress(after, effect.progress)
+        elif isinstance(effect, Say):
+            said += (effect.message,)
+        elif isinstance(effect, Roll):
+            roll = effect.roll
+        elif isinstance(effect, ChangeSystemState):
+            after = replace(after, student=replace(after.student, system_state=effect.state))
+        elif isinstance(effect, ChangeAttribute):
+            attributes = {**after.student.attributes, effect.name: effect.level}
+            after = replace(after, student=replace(after.student, attributes=attributes))
+        elif isinstance(effect, SpendPoints):
+            points_spent += effect.points
+        elif isinstance(effect, MoveMoney):
+            money_moved += effect.amount
+        elif isinstance(effect, End):
+            ended = effect.how
+        else:
+            assert_never(effect)
+    return Outcome(learner, after, said, points_spent, money_moved, roll, ended)
+
+
+def _with_progress(learner: GivenLearner, progress: Progress) -> GivenLearner:
+    if not isinstance(learner, Lesson):
+        raise TypeError("only a training has progress")
+    return replace(learner, training=replace(learner.training, progress=progress))

@@ -1,0 +1,44 @@
+"""A roll's need and its result, in words."""
+
+from drillyard.rules.dice import Throw, read_dice
+from drillyard.rules.rolls import DueRoll, RollRecord
+
+
+def need(roll: DueRoll | RollRecord) -> str:
+    """What the dice must show."""
+    if roll.target is None:
+        return f"scores the dice {sum(modifier.value for modifier in roll.modifiers):+}"
+    if roll.reading == "under":
+        return f"needs {roll.target}"
+    if roll.dice and read_dice(roll.dice).are_fudge_dice:
+        return f"needs {roll.target:+} or more"
+    return f"needs {roll.target} or more"
+
+
+def explanation(roll: DueRoll | RollRecord) -> str:
+    """Each modifier by name, and what they come to."""
+    if not roll.modifiers:
+        return f"{roll.dice} {need(roll)}" if roll.dice else need(roll)
+    parts = [f"{modifier.label} {modifier.value:+}" for modifier in roll.modifiers]
+    if roll.reading == "under":  # The first is then the level itself, and takes no sign.
+        level = roll.modifiers[0]
+        parts[0] = f"{level.label} {level.value}"
+    return f"{', '.join(parts)}: {need(roll)}"
+
+
+def veiled_need(roll: DueRoll | RollRecord) -> str:
+    """The need without a hidden teacher's numbers. A target to roll under is one of them."""
+    return "against the teacher's level" if roll.reading == "under" else need(roll)
+
+
+def veiled_explanation(roll: DueRoll | RollRecord) -> str:
+    return f"{roll.dice} {veiled_need(roll)}" if roll.dice else veiled_need(roll)
+
+
+def what_was_thrown(roll: RollRecord) -> str:
+    """What the dice showed and how that counts, to follow the explanation."""
+    if roll.dice is None or roll.total is None:
+        thrown = "which no dice can make."
+    else:
+        thrown = f"rolled {read_dice(roll.dice).describe(Throw(roll.total, roll.faces))}."
+    return f"{thrown} {roll.result.capitalize()}." if roll.result else thrown

@@ -1,0 +1,47 @@
+"""What one campaign changes in the published rules: its house rules, and its own skills."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any, TypeVar
+
+from drillyard.base.parameters import Parameter
+from drillyard.base.value_types import ValueType
+from drillyard.rules.characters import Definition
+
+T = TypeVar("T")
+
+
+def house_rule(name: str, type: ValueType[T], default: object, help: str) -> Parameter[T]:
+    """A value that the GM can change. Declare it beside its rule, and list it in `house_rules`."""
+    return Parameter(name, type, help, str(default))
+
+
+class Settings:
+    """Each saved text is read once, however many days ask for it."""
+
+    def __init__(self, house_rules: Mapping[str, str], definitions: Mapping[str, Definition]) -> None:
+        self.house_rules = house_rules  # Those that differ from their defaults, by name.
+        self.definitions = definitions
+        self._rule_values: dict[Parameter[Any], Any] = {}
+        self._option_values: dict[tuple[Parameter[Any], str], Any] = {}
+
+    @cached_property
+    def without_hidden(self) -> "Settings":
+        """As players may know them: without the skills that only hidden sheets have."""
+        shown = {key: each for key, each in self.definitions.items() if not each.hidden_by}
+        if len(shown) == len(self.definitions):
+            return self
+        return Settings(self.house_rules, shown)
+
+    def rule(self, rule: Parameter[T]) -> T:
+        """A house rule's value in this campaign."""
+        if rule not in self._rule_values:
+            self._rule_values[rule] = rule.read(self.house_rules.get(rule.name, rule.default))
+        value: T = self._rule_values[rule]
+        return value
+
+    def read_option(self, option: Parameter[T], text: str) -> T:
+        if (option, text) not in self._option_values:
+            self._option_values[option, text] = option.read(text)
+        value: T = self._option_values[option, text]
+        return value

@@ -1,0 +1,130 @@
+"""The learning rate, with its bonuses and hindrances."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from drillyard.base.parameters import Parameter
+from drillyard.base.text import fold
+from drillyard.base.value_types import YES_NO, OrNone, Whole
+from drillyard.rules.lessons import FULL_DAY
+from drillyard.rules.rolls import Modifier
+from drillyard.systems.fudge.ladder import GOOD, LADDER, SUPERB, level_of, value_of
+from drillyard.systems.fudge.state import FudgeCharacter, FudgeLesson, definition_of
+from drillyard.systems.fudge.teachers import Teacher, has_something_to_teach
+
+HINDRANCE = -2
+
+PRIVATE = Parameter("private", YES_NO, "Private lessons, which take the teacher's whole day.", "no")
+AID = Parameter("aid", OrNone(LADDER), "A book or scroll, by its author's level.", "none")
+SCHOOL = Parameter("school", Whole(0, 100), "The level of a school that specialises in the skill.", "0")
+
+
+class Conditions(NamedTuple):
+    """All that a day's learning rate depends on."""
+
+    attribute: str
+    grade: str  # The attribute's word.
+    aptitude: int  # The attribute's value.
+    legendary: int  # Its value, which depends on the ladder.
+    level: int
+    quality: int | None  # The teacher's.
+    private: bool
+    author: int | None
+    school: int
+    short_day: bool
+    wounded: bool
+
+
+class Rate(NamedTuple):
+    """A day's learning rate, part by part."""
+
+    total: int
+    modifiers: tuple[Modifier, ...]
+    liftable: tuple[Modifier, ...]  # The hindrances that the student could be rid of.
+
+
+def rate_of(lesson: FudgeLesson, teacher: Teacher | None) -> Rate:
+    settings = lesson.settings
+    attribute = definition_of(lesson).attribute
+    grade = _grade_in(lesson.student, attribute)
+    level = level_of(lesson)
+    today = Conditions(
+        attribute=attribute,
+        grade=grade,
+        aptitude=value_of(settings, grade),
+        legendary=value_of(settings, "Legendary"),
+        level=level,
+        quality=teacher.quality if teacher else None,
+        private=lesson.option(PRIVATE),
+        author=_useful_author(lesson, level),
+        school=lesson.option(SCHOOL),
+        short_day=lesson.hours < FULL_DAY,
+        wounded=lesson.student.wounded,
+    )
+    return _rate_under(today)
+
+
+def _grade_in(student: FudgeCharacter, attribute: str) -> str:
+    for name, grade in student.attributes.items():
+        if fold(name) == fold(attribute):
+            return str(grade)
+    return "Fair"
+
+
+def _useful_author(lesson: FudgeLesson, student_level: int) -> int | None:
+    aid = lesson.option(AID)
+    if aid is None:
+        return None
+    author = value_of(lesson.settings, aid)
+    return author if has_something_to_teach(author, student_level) else None
+
+
+@lru_cache(maxsize=4_096)
+def _rate_under(today: Conditions) -> Rate:
+    aptitude = Modifier(today.aptitude, f"{today.grade} {today.attribute}")
+    unaided = tuple(_lack_of_help(today))
+    hardships = tuple(_hardships(today))
+    modifiers = (aptitude, *_bonuses(today), *unaided, *_mastery(today), *hardships)
+    return Rate(sum(modifier.value for modifier in modifiers), modifiers, unaided + hardships)
+
+
+def _bonuses(today: Conditions) -> Iterator[Modifier]:
+    if today.school:
+        yield Modifier(today.school, "school")
+    if today.quality is None:
+        return
+    yield from _quality_bonuses(today, "teacher", today.quality)
+    attention = (today.quality - today.level) // 2
+    if today.private and attention > 0:
+        yield Modifier(attention, "private lessons")
+    if today.author is not None:
+        yield from _quality_bonuses(today, "author", today.author)
+
+
+def _quality_bonuses(today: Conditions, whose: str, quality: int) -> Iterator[Modifier]:
+    if quality > today.level:
+        yield Modifier(1, f"better {whose}")
+    if quality >= SUPERB:
+        yield Modifier(1, f"Superb {whose}")
+    if quality >= today.legendary:
+        yield Modifier(1, f"Legendary {whose}")
+
+
+def _lack_of_help(today: Conditions) -> Iterator[Modifier]:
+    if today.quality is None and not today.school and today.author is None:
+        yield Modifier(HINDRANCE, "no teacher, school or aid")
+
+
+def _mastery(today: Conditions) -> Iterator[Modifier]:
+    if today.level >= GOOD:
+        yield Modifier(HINDRANCE, "already Good")
+    if today.level >= SUPERB:
+        yield Modifier(HINDRANCE, "already Superb")
+
+
+def _hardships(today: Conditions) -> Iterator[Modifier]:
+    if today.short_day:
+        yield Modifier(HINDRANCE, "under 10 hours a day")
+    if today.wounded:
+        yield Modifier(HINDRANCE, "wounded")

@@ -1,0 +1,101 @@
+"""Fudge characters and skills, as the campaign sees them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from drillyard.base.frozen import replace
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import count, fold
+from drillyard.base.value_types import NAME, YES_NO, ValueType, Whole
+from drillyard.rules.characters import Level, SystemState
+from drillyard.rules.settings import Settings
+from drillyard.rules.system import System
+from drillyard.systems.fudge import ladder
+from drillyard.systems.fudge.check import WeeklyCheck
+from drillyard.systems.fudge.state import FudgeCharacter, FudgeDefinition, FudgeLearner, FudgeSkill
+from drillyard.systems.fudge.task import LearningTask
+
+ATTRIBUTE = Parameter(
+    "attribute", NAME, "The attribute that sets the learning rate; any name.", required=True, gm_only=True
+)
+PHYSICAL = Parameter("physical", YES_NO, "A physical skill cannot be trained while wounded.", "no", gm_only=True)
+SKILL_LEVEL = Parameter("level", ladder.LADDER, "A word of the ladder.")
+TASK_POINTS = Parameter("task_points", Whole(0, 10_000), "Task points toward the next level (Fudge).")
+
+
+class Fudge(System[SystemState, FudgeSkill, FudgeDefinition]):
+    """Levels are words, and the GM makes up both the attributes and the skills."""
+
+    name = "fudge"
+    title = "Fudge"
+    state_type = SystemState
+    subject_type = FudgeSkill
+    definition_type = FudgeDefinition
+    methods = (WeeklyCheck(), LearningTask())
+    house_rules = (ladder.STANDARD, ladder.START)
+    definition_keys = (ATTRIBUTE, PHYSICAL)
+    skill_keys = (SKILL_LEVEL, TASK_POINTS)
+    has_open_attributes = True
+
+    def attribute_keys(self, settings: Settings, character: FudgeCharacter) -> list[Parameter[Any]]:
+        """Those that the character was given, and at Fair each other that some skill is based on."""
+        by_key = {}
+        for definition in self.definitions(settings):
+            assert isinstance(definition, FudgeDefinition)
+            by_key[fold(definition.attribute)] = definition.attribute, "Fair"
+        for name, level in character.attributes.items():
+            word = ladder.word_for(settings, self.rank(settings, level))  # Amazing may now be Legendary.
+            by_key[fold(name)] = name, word
+        words = ladder.ladder_in_use(settings)
+        return [Parameter(name, words, "An attribute.", word) for name, word in sorted(by_key.values())]
+
+    def new_attribute(self, settings: Settings, name: str, text: str) -> Parameter[Any] | None:
+        if fold(text) not in map(fold, ladder.LADDER.choices):
+            return None
+        return Parameter(NAME.parse(name).title(), ladder.ladder_in_use(settings), "An attribute.")
+
+    def define(self, name: str, arguments: Arguments) -> FudgeDefinition:
+        return FudgeDefinition(self.name, name, attribute=arguments[ATTRIBUTE], physical=arguments[PHYSICAL])
+
+    def attributes_made_up_by(self, definition: FudgeDefinition) -> tuple[str, ...]:
+        return (definition.attribute,)
+
+    def describe(self, definition: FudgeDefinition) -> str:
+        return f"{definition.attribute}, physical" if definition.physical else definition.attribute
+
+    def new_subject(self, settings: Settings, name: str) -> FudgeSkill:
+        """Its level is written down, so that a later change of the starting level leaves it alone."""
+        return replace(super().new_subject(settings, name), grade=settings.rule(ladder.START))
+
+    def level_type(self, settings: Settings) -> ValueType[Any]:
+        return ladder.ladder_in_use(settings)
+
+    def level(self, learner: FudgeLearner) -> str:
+        return ladder.word_for(learner.settings, ladder.level_of(learner))
+
+    def next_level(self, learner: FudgeLearner) -> str | None:
+        return ladder.next_word(learner)
+
+    def rank(self, settings: Settings, level: Level) -> int:
+        return ladder.value_of(settings, str(level))
+
+    def enter(self, learner: FudgeLearner, arguments: Arguments) -> FudgeSkill:
+        skill = learner.subject
+        if SKILL_LEVEL in arguments:
+            grade = ladder.ladder_in_use(learner.settings).parse(arguments[SKILL_LEVEL])
+            if grade != self.level(learner):
+                skill = replace(skill, grade=grade, task_points=0)
+        return replace(skill, task_points=arguments.get_or(TASK_POINTS, skill.task_points))
+
+    def skill_values(self, subject: FudgeSkill) -> dict[str, Any]:
+        return {TASK_POINTS.name: subject.task_points}
+
+    def remarks(self, learner: FudgeLearner) -> Iterator[str]:
+        if learner.subject.task_points:
+            yield count(learner.subject.task_points, "task point")
+
+    def has_gains(self, subject: FudgeSkill) -> bool:
+        return bool(subject.task_points)
+
+    def without_daily_gains(self, subject: FudgeSkill) -> FudgeSkill:
+        return replace(subject, task_points=0)

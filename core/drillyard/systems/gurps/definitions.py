@@ -1,0 +1,110 @@
+"""Definitions of skills: reading the GM's own and the built-in catalogue, and finding the one that counts."""
+
+import csv
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import fold
+from drillyard.base.value_types import LEVEL, NAME, TEXT, YES_NO, Choice
+from drillyard.rules.characters import definition_id
+from drillyard.systems.gurps.costs import DIFFICULTIES
+from drillyard.systems.gurps.state import ATTRIBUTES, THIRD, Default, GurpsDefinition, GurpsLearner, SkillKind
+
+USUAL_DEFAULT = {"easy": -4, "average": -5, "hard": -6}
+MENTAL_ATTRIBUTES = ("IQ", "Will", "Per")
+DEFAULT_FORM = re.compile(r"(?P<source>.*?) ?(?:(?P<sign>[-+−–]) ?(?P<size>[0-9]+))?")
+SEPARATOR_OUTSIDE_BRACKETS = re.compile(r"[,;](?![^(]*\))")
+
+ATTRIBUTE = {
+    edition: Parameter("attribute", Choice(*names), "The attribute that the skill is based on.", gm_only=True)
+    for edition, names in ATTRIBUTES.items()
+}
+DIFFICULTY = Parameter("difficulty", Choice(*DIFFICULTIES), "Give easy, average, hard or very-hard.", gm_only=True)
+DEFAULTS = Parameter(
+    "default", TEXT, "Such as DX-5,ST-5, or none. The usual one for the difficulty if left out.", gm_only=True
+)
+KIND = Parameter(
+    "kind", Choice[SkillKind]("skill", "spell", "maneuver"), "A technique is a maneuver.", "skill", gm_only=True
+)
+PHYSICAL = Parameter(
+    "physical", YES_NO, "Whether it is a physical skill. Follows the attribute if left out.", gm_only=True
+)
+
+
+def definition_keys(edition: str) -> tuple[Parameter[Any], ...]:
+    return ATTRIBUTE[edition], DIFFICULTY, DEFAULTS, KIND, PHYSICAL
+
+
+def definition_of(learner: GurpsLearner) -> GurpsDefinition:
+    """The sheet's own definition of the skill, or else the campaign's, or else the built-in one."""
+    skill = learner.subject
+    if skill.definition:
+        return skill.definition
+    edition = learner.student.system
+    defined = learner.settings.definitions.get(definition_id(edition, skill.name))
+    return defined if isinstance(defined, GurpsDefinition) else catalogue(edition)[fold(skill.name)]
+
+
+def read_definition(edition: str, name: str, arguments: Arguments) -> GurpsDefinition:
+    kind = arguments[KIND]
+    difficulty = arguments[DIFFICULTY]
+    if kind == "spell":
+        attribute = arguments.get_or(ATTRIBUTE[edition], "IQ")
+    else:
+        attribute = arguments[ATTRIBUTE[edition]]
+    usually_physical = kind != "spell" and attribute not in MENTAL_ATTRIBUTES
+    physical = arguments.get_or(PHYSICAL, usually_physical)
+    if DEFAULTS in arguments:
+        defaults = read_defaults(edition, arguments[DEFAULTS])
+    elif kind == "skill" and difficulty in USUAL_DEFAULT:
+        defaults = (Default(attribute, USUAL_DEFAULT[difficulty]),)
+    else:
+        defaults = ()
+    definition = GurpsDefinition(
+        edition, name, attribute=attribute, difficulty=difficulty, defaults=defaults, kind=kind, physical=physical
+    )
+    _check(definition)
+    return definition
+
+
+def _check(skill: GurpsDefinition) -> None:
+    if skill.kind == "spell" and (skill.physical or skill.defaults or skill.difficulty not in ("hard", "very-hard")):
+        raise Refusal("A spell is mental, is hard or very-hard, and has no default.")
+    if skill.kind == "maneuver" and (not skill.defaults or skill.difficulty not in ("average", "hard")):
+        raise Refusal("A maneuver is average or hard, and needs its default, such as default=Karate-2.")
+    if skill.system == THIRD and skill.physical and skill.difficulty == "very-hard":
+        raise Refusal("The third edition has no physical very-hard skill. Try hard, or physical=no.")
+    if any(fold(default.source) == fold(skill.name) for default in skill.defaults):
+        raise Refusal(f"{skill.name} cannot default to itself.")
+
+
+def read_defaults(edition: str, text: str) -> tuple[Default, ...]:
+    """Read a list such as `DX-5,Guns (Pistol)-2`, or `none`."""
+    if fold(text) in ("none", ""):
+        return ()
+    attributes = {fold(name): name for name in ATTRIBUTES[edition]}
+    defaults = []
+    for part in SEPARATOR_OUTSIDE_BRACKETS.split(text):
+        form = DEFAULT_FORM.fullmatch(part.strip())
+        if not form or not form["source"] or form["source"].endswith(("+", "-")):
+            raise Misunderstood(f'default: "{part}" should look like DX-5 or Physician-5.')
+        penalty = LEVEL.parse(form["sign"] + form["size"]) if form["sign"] else 0
+        source = attributes.get(fold(form["source"])) or NAME.parse(form["source"])
+        defaults.append(Default(source, penalty))
+    return tuple(defaults)
+
+
+def show_defaults(definition: GurpsDefinition) -> str:
+    return ",".join(f"{default.source}{default.penalty:+}" for default in definition.defaults) or "none"
+
+
+@cache
+def catalogue(edition: str) -> dict[str, GurpsDefinition]:
+    """An edition's built-in skills, by folded name."""
+    with Path(__file__).with_name(f"{edition}_skills.csv").open(encoding="utf-8", newline="") as file:
+        rows = list(csv.DictReader(file))
+    return {fold(row["name"]): read_definition(edition, row["name"], Arguments(row)) for row in rows}

@@ -1,0 +1,180 @@
+"""Learning by the hour, in the fourth edition: study, the job, and bootcamp."""
+
+from abc import abstractmethod
+from decimal import Decimal
+from math import ceil
+
+from drillyard.base.frozen import replace
+from drillyard.base.messages import Message, Template
+from drillyard.rules.effects import ChangeSubject, Effects, Say
+from drillyard.rules.method import Demand, Gauge, Method, Obstacle
+from drillyard.systems.gurps import messages, obstacles
+from drillyard.systems.gurps.definitions import definition_of
+from drillyard.systems.gurps.levels import level_with, standing, with_more_points
+from drillyard.systems.gurps.state import GurpsLesson
+from drillyard.systems.gurps.teachers import Teacher, WithHiredGrades, teacher_of, whom_to_hire
+
+HOURS_PER_POINT = 200
+FEWEST_HOURS_PER_POINT = 120
+HOURS_SAVED_PER_TALENT = 20
+
+ALONE = Demand()
+TAUGHT = Demand(full_day=Decimal(8), allowance="lessons")
+AT_WORK = Demand(free_hours=False, full_day=Decimal(8), allowance="learning at work")
+IN_CAMP = Demand(full_day=Decimal(16), whole_day_of="both")
+
+# The learning hours that one hour counts for.
+WORTH_AT_WORK = Decimal("0.25")
+WORTH_ALONE = Decimal("0.5")
+WORTH_TAUGHT = Decimal(1)
+WORTH_IN_CAMP = Decimal(2)
+
+
+def hours_per_point(lesson: GurpsLesson) -> int:
+    if lesson.subject.hours_per_point:
+        return lesson.subject.hours_per_point
+    talent = lesson.subject.talent
+    if definition_of(lesson).kind == "spell":
+        talent += lesson.student.system_state.magery
+    return max(FEWEST_HOURS_PER_POINT, HOURS_PER_POINT - HOURS_SAVED_PER_TALENT * talent)
+
+
+def _outclassed(lesson: GurpsLesson, teacher: Teacher, how: Template, level_needed: int) -> Obstacle:
+    known: int | Message = teacher.level
+    if teacher.points is not None:
+        known = messages.LEVEL_AND_POINTS(level=teacher.level, points=teacher.points)
+    reason = how(
+        teacher=teacher.name,
+        skill=lesson.subject.name,
+        known=known,
+        student=lesson.student.name,
+        advice=whom_to_hire(lesson.settings, level_needed),
+        reveals=lesson.training.teacher,
+    )
+    return Obstacle(reason, forbids=True)
+
+
+class Hourly(Method[GurpsLesson]):
+    """Learning hours add up to character points, with no roll."""
+
+    @abstractmethod
+    def worth(self, lesson: GurpsLesson) -> Decimal:
+        """The learning hours that one hour counts for."""
+
+    @abstractmethod
+    def lack(self, lesson: GurpsLesson) -> Obstacle | None:
+        """What this method needs today and does not have."""
+
+    def obstacle(self, lesson: GurpsLesson) -> Obstacle | None:
+        if standing(lesson).next_level is None:
+            return obstacles.no_next_level(lesson)
+        return self.lack(lesson)
+
+    def days_until_change(self, lesson: GurpsLesson) -> int:
+        missing = hours_per_point(lesson) - lesson.subject.study_hours
+        hours_a_day = lesson.hours * self.worth(lesson)
+        return max(1, ceil(missing / hours_a_day))
+
+    def work(self, lesson: GurpsLesson, days: int) -> Effects:
+        hours = lesson.subject.study_hours + days * lesson.hours * self.worth(lesson)
+        per_point = hours_per_point(lesson)
+        points, hours_left = divmod(hours, per_point)
+        skill = replace(lesson.subject, study_hours=hours_left)
+        if not points:
+            yield ChangeSubject(skill)
+            return
+        skill = with_more_points(skill, points)
+        yield ChangeSubject(skill)
+        spent = points * per_point
+        level = level_with(lesson, skill)
+        if level == level_with(lesson, lesson.subject):
+            yield Say(messages.HOURS_MAKE_POINT(hours=spent, points=points, skill=skill.name, held=skill.points))
+        else:
+            yield Say(messages.HOURS_MAKE_LEVEL(hours=spent, points=points, skill=skill.name, level=level))
+
+    def may_roll(self, lesson: GurpsLesson) -> bool:
+        return False
+
+    def gauge(self, lesson: GurpsLesson) -> Gauge:
+        return Gauge(lesson.subject.study_hours, hours_per_point(lesson), "hours")
+
+
+class HourlyStudy(Hourly, WithHiredGrades):
+    """Alone or with a teacher, in the free hours."""
+
+    name = "study"
+    title = "Study"
+    help = (
+        "A point takes 200 learning hours, less with Talent. An hour alone counts half; an hour with a "
+        "teacher counts in full, up to 8 a day. The teacher needs Teaching 12, and a level or points at "
+        "least the student's."
+    )
+
+    def demand(self, lesson: GurpsLesson) -> Demand:
+        return TAUGHT if self.is_taught(lesson) else ALONE
+
+    def worth(self, lesson: GurpsLesson) -> Decimal:
+        return WORTH_TAUGHT if self.is_taught(lesson) else WORTH_ALONE
+
+    def lack(self, lesson: GurpsLesson) -> Obstacle | None:
+        teacher = teacher_of(lesson)
+        if isinstance(teacher, Obstacle):
+            return teacher
+        if teacher and (level := standing(lesson).level) is not None:
+            has_enough_points = teacher.points is not None and teacher.points >= lesson.subject.points
+            if teacher.level < level and not has_enough_points:
+                return _outclassed(lesson, teacher, messages.TEACHER_BELOW, level)
+        return obstacles.wounds_if_physical(lesson)
+
+
+class OnTheJob(Hourly):
+    """In the working hours, beside any other training."""
+
+    name = "job"
+    title = "Learning on the job"
+    help = "With the status job, up to 8 working hours a day count a quarter each, besides the free hours."
+    shared_keys = ("until", "days", "hours")
+
+    def demand(self, lesson: GurpsLesson) -> Demand:
+        return AT_WORK
+
+    def worth(self, lesson: GurpsLesson) -> Decimal:
+        return WORTH_AT_WORK
+
+    def lack(self, lesson: GurpsLesson) -> Obstacle | None:
+        if lesson.student.status != "job":
+            return Obstacle(messages.NEEDS_JOB(student=lesson.student.name), forbids=True)
+        return obstacles.wounds(lesson)
+
+
+class Bootcamp(Hourly, WithHiredGrades):
+    """All day long, for both student and teacher."""
+
+    name = "bootcamp"
+    title = "Bootcamp"
+    help = (
+        "Up to 16 hours a day count double, and take the whole day of student and teacher. Both must be "
+        "free. The teacher needs Teaching 12, and both a level and points above the student's."
+    )
+
+    def demand(self, lesson: GurpsLesson) -> Demand:
+        return IN_CAMP
+
+    def worth(self, lesson: GurpsLesson) -> Decimal:
+        return WORTH_IN_CAMP
+
+    def lack(self, lesson: GurpsLesson) -> Obstacle | None:
+        teacher = teacher_of(lesson)
+        if teacher is None:
+            return Obstacle(messages.CAMP_NEEDS_TEACHER(), forbids=True)
+        if isinstance(teacher, Obstacle):
+            return teacher
+        for person in (lesson.student, lesson.teacher):
+            if person and person.status != "free":
+                return Obstacle(messages.NEEDS_FREE(person=person.name, reveals=person.id), forbids=True)
+        level = standing(lesson).level
+        has_too_few_points = teacher.points is not None and teacher.points <= lesson.subject.points
+        has_too_low_a_level = level is not None and teacher.level <= level
+        if has_too_few_points or has_too_low_a_level:
+            return _outclassed(lesson, teacher, messages.TEACHER_NOT_ABOVE, (level or 0) + 1)
+        return obstacles.wounds(lesson)

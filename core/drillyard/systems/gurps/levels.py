@@ -1,0 +1,234 @@
+"""A character's level in a skill, and the price of the next one."""
+
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from drillyard.base.frozen import replace
+from drillyard.base.messages import Message
+from drillyard.base.text import fold
+from drillyard.base.value_types import HIGHEST_LEVEL
+from drillyard.rules.characters import ZERO
+from drillyard.rules.lessons import Learner
+from drillyard.systems.gurps import messages
+from drillyard.systems.gurps.costs import CostTable, cost_table, first_level
+from drillyard.systems.gurps.definitions import definition_of
+from drillyard.systems.gurps.state import (
+    ATTRIBUTES,
+    FOURTH,
+    THIRD,
+    Default,
+    GurpsCharacter,
+    GurpsDefinition,
+    GurpsLearner,
+    GurpsSkill,
+)
+
+USUAL_ATTRIBUTE = 10
+HIGHEST_DEFAULTING_ATTRIBUTE = 20
+EIDETIC_MULTIPLIER = (1, 2, 4)
+LEAST_POINTS = Decimal("0.25")
+LEAST_WHOLE_POINT = Decimal(1)  # For a spell, and for anything in the fourth edition.
+LONGEST_CHAIN = 8  # Of skills that follow one another's defaults.
+
+
+class Scale(NamedTuple):
+    """How one character's points turn into levels of one skill."""
+
+    first: int
+    table: CostTable
+    least: Decimal  # The smallest purchase.
+    multiplier: int
+    credit: Decimal
+    limit: int | None = None  # How many levels there are to buy.
+
+    def level_for(self, points: Decimal) -> int | None:
+        step = self.table.step(points * self.multiplier + self.credit)
+        if self.limit is not None:
+            step = min(step, self.limit - 1)
+        if points < self.least or step < 0:
+            return None
+        return self.first + step
+
+    def points_for(self, level: int) -> Decimal:
+        unpaid = self.table.cost(level - self.first) - self.credit
+        return max(self.least, unpaid / self.multiplier)
+
+    @property
+    def highest(self) -> int:
+        """The last level that can be bought."""
+        if self.limit is None:
+            return HIGHEST_LEVEL
+        return min(HIGHEST_LEVEL, self.first + self.limit - 1)
+
+
+class Standing(NamedTuple):
+    """Where a character stands in a skill, and what the next level would cost."""
+
+    level: int | None
+    default: int | None
+    scale: Scale | None  # None for a maneuver whose skill the character does not know.
+    next_level: int | None
+    price: Decimal
+
+
+def attribute(character: GurpsCharacter, name: str) -> int:
+    if name in ("Will", "Per") and name not in character.attributes:
+        name = "IQ"
+    return int(character.attributes.get(name, USUAL_ATTRIBUTE))
+
+
+def controlling_attribute(character: GurpsCharacter, definition: GurpsDefinition) -> int:
+    """The attribute as it counts for this skill. Magery adds to a spell's, and so may Eidetic Memory."""
+    value = attribute(character, definition.attribute)
+    if definition.kind == "spell":
+        value += character.system_state.magery
+        if character.system == THIRD:
+            value += character.system_state.eidetic
+    return value
+
+
+def standing(learner: GurpsLearner, chain: tuple[str, ...] = (), *, own_points_only: bool = False) -> Standing:
+    """`chain` names the skills whose levels wait for this one, and so cannot be its default."""
+    student = learner.student
+    skill = learner.subject
+    definition = definition_of(learner)
+    from_attribute = None
+    from_skill = None
+    for default in definition.defaults:
+        if default.source in ATTRIBUTES[student.system] or default.source in student.attributes:
+            value = min(attribute(student, default.source), HIGHEST_DEFAULTING_ATTRIBUTE)
+            from_attribute = _higher(from_attribute, value + default.penalty)
+        elif not own_points_only and fold(default.source) in student.subjects:
+            from_skill = _higher(from_skill, default_from_skill(learner, definition, default, chain))
+    return _standing_from(
+        definition,
+        controlling_attribute(student, definition),
+        from_attribute,
+        from_skill,
+        student.system_state.eidetic,
+        skill.points,
+        None if own_points_only else skill.relative,
+        skill.bonus + skill.talent,
+        skill.credit,
+    )
+
+
+def default_from_skill(
+    learner: GurpsLearner, definition: GurpsDefinition, default: Default, chain: tuple[str, ...] = ()
+) -> int | None:
+    """The level that one default gives. It counts from what the source's own points buy, unless followed."""
+    key = fold(default.source)
+    source = learner.student.subjects.get(key)
+    if not source or not source.points or key in chain:
+        return None
+    in_source = Learner(learner.settings, learner.student, source)
+    if default.source == definition.follows and len(chain) < LONGEST_CHAIN:
+        level = standing(in_source, (*chain, fold(definition.name))).level
+    else:
+        scale = standing(in_source, own_points_only=True).scale
+        level = scale.level_for(source.points) if scale else None
+    if level is None:
+        return None
+    if definition.kind != "maneuver":
+        level -= source.bonus + source.talent
+    if definition.defence:
+        level = level // 2 + 3  # The skill's parry or block.
+    return level + default.penalty
+
+
+@lru_cache(maxsize=16_384)
+def _standing_from(
+    definition: GurpsDefinition,
+    controlling: int,
+    from_attribute: int | None,
+    from_skill: int | None,
+    eidetic: int,
+    points: Decimal,
+    relative: int | None,
+    bonus: int,
+    credit: Decimal,
+) -> Standing:
+    """The arithmetic, on plain numbers so that it can be cached."""
+    default = _higher(from_attribute, from_skill)
+    if definition.kind != "maneuver":
+        first = first_level(definition, controlling)
+        if from_skill is not None and from_skill >= first:  # What such a default is worth counts as paid.
+            credit = max(credit, cost_table(definition).cost(from_skill - first))
+    elif default is not None:
+        first = default + 1
+    else:
+        return Standing(level=None, default=None, scale=None, next_level=None, price=ZERO)
+    scale = _scale(definition, first + bonus, eidetic, credit)
+    if default is not None:
+        default += bonus
+    level = _higher(scale.level_for(points), default)
+    if relative is not None:
+        level = _higher(level, scale.first + relative)
+    if level is not None and level >= scale.highest:
+        return Standing(level, default, scale, next_level=None, price=ZERO)
+    wanted = scale.first if level is None else max(scale.first, level + 1)
+    needed = scale.points_for(wanted)
+    return Standing(level, default, scale, next_level=scale.level_for(needed), price=needed - points)
+
+
+def _scale(definition: GurpsDefinition, first: int, eidetic: int, credit: Decimal) -> Scale:
+    is_spell = definition.kind == "spell"
+    memory_helps = definition.system == THIRD and not definition.physical and not is_spell
+    return Scale(
+        first=first,
+        table=cost_table(definition),
+        least=LEAST_WHOLE_POINT if is_spell or definition.system == FOURTH else LEAST_POINTS,
+        multiplier=EIDETIC_MULTIPLIER[eidetic] if memory_helps else 1,
+        credit=credit,
+        limit=definition.limit,
+    )
+
+
+def _higher(one: int | None, other: int | None) -> int | None:
+    if one is None or other is None:
+        return other if one is None else one
+    return max(one, other)
+
+
+def known_level(learner: GurpsLearner) -> int | None:
+    """The level, if the skill is known: one without points cannot be taught from."""
+    return standing(learner).level if learner.subject.points else None
+
+
+def level_in_play(learner: GurpsLearner) -> int | None:
+    """The character's own level, or a drilled one while that is higher."""
+    level = standing(learner).level
+    drill = learner.student.system_state.drill
+    if drill and drill.skill == learner.subject.key:
+        return _higher(level, drill.level)
+    return level
+
+
+def level_with(learner: GurpsLearner, skill: GurpsSkill) -> int | str:
+    """The level that a changed skill gives, for a message."""
+    level = standing(learner.with_subject(skill)).level
+    return "no level" if level is None else level
+
+
+def with_points(skill: GurpsSkill, points: Decimal) -> GurpsSkill:
+    """Coming to know a skill lifts its block, and ends whatever led to a first purchase."""
+    if not points:
+        return replace(skill, points=points)
+    rights = tuple(right for right in skill.rights if right.kind == "level")
+    return replace(skill, points=points, relative=None, blocked=False, rights=rights, schooling=(), tried=0)
+
+
+def with_more_points(skill: GurpsSkill, points: Decimal) -> GurpsSkill:
+    return with_points(skill, skill.points + points)
+
+
+def why_no_next_level(learner: GurpsLearner) -> Message:
+    name = learner.subject.name
+    now = standing(learner)
+    if now.scale is None:
+        bases = " or ".join(default.source for default in definition_of(learner).defaults)
+        return messages.MANEUVER_WITHOUT_SKILL(skill=name, student=learner.student.name, bases=bases)
+    if now.level is not None and now.level < HIGHEST_LEVEL:
+        return messages.AT_ITS_LIMIT(skill=name, level=now.level)
+    return messages.AT_THE_TOP(skill=name, level=HIGHEST_LEVEL)

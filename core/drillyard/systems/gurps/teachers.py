@@ -1,0 +1,90 @@
+"""Hired grades and teachers on the roster, for study in both editions."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from drillyard.base.messages import Message
+from drillyard.base.value_types import LEVEL, PRICE
+from drillyard.rules.characters import ZERO
+from drillyard.rules.method import Method, Obstacle
+from drillyard.rules.settings import Settings, house_rule
+from drillyard.systems.gurps import messages
+from drillyard.systems.gurps.levels import known_level, standing
+from drillyard.systems.gurps.state import GurpsCharacter, GurpsLesson
+
+USUAL_LEVEL_AND_FEE = {
+    "tutor": (12, 20),
+    "scholar": (14, 25),
+    "teacher": (16, 30),
+    "professor": (18, 40),
+    "master": (20, 50),
+}
+GRADES = tuple(USUAL_LEVEL_AND_FEE)
+GRADE_LEVEL = {
+    grade: house_rule(f"gurps.{grade}.level", LEVEL, level, f"A hired {grade}'s level, and their Teaching.")
+    for grade, (level, _) in USUAL_LEVEL_AND_FEE.items()
+}
+GRADE_FEE = {
+    grade: house_rule(f"gurps.{grade}.fee", PRICE, fee, f"A hired {grade}'s fee for a full day.")
+    for grade, (_, fee) in USUAL_LEVEL_AND_FEE.items()
+}
+LEAST_TEACHING = house_rule("gurps.least_teaching", LEVEL, 12, "The Teaching that a roster teacher needs.")
+HOUSE_RULES = (*GRADE_LEVEL.values(), *GRADE_FEE.values(), LEAST_TEACHING)
+
+
+class Teacher(NamedTuple):
+    """The numbers by which a teacher is judged."""
+
+    name: str
+    level: int
+    teaching: int
+    points: Decimal | None = None  # A hired grade is judged by level alone.
+
+
+def teacher_of(lesson: GurpsLesson) -> Teacher | Obstacle | None:
+    """Whoever gives the lesson, or why they cannot."""
+    if grade := lesson.training.hired:
+        level = lesson.settings.rule(GRADE_LEVEL[grade])
+        return Teacher(f"a {grade}", level, teaching=level)
+    character = lesson.teacher
+    if character is None:
+        return None
+    in_the_skill = lesson.as_for(character)
+    known = known_level(in_the_skill)
+    if known is None:
+        return lacks_the_skill(lesson, character)
+    teaching = teaching_level(lesson, character)
+    least = lesson.settings.rule(LEAST_TEACHING)
+    if teaching < least:
+        reason = messages.POOR_TEACHING(teacher=character.name, teaching=teaching, least=least, reveals=character.id)
+        return Obstacle(reason, forbids=True)
+    return Teacher(character.name, known, teaching, in_the_skill.subject.points)
+
+
+def teaching_level(lesson: GurpsLesson, teacher: GurpsCharacter) -> int:
+    """A roster teacher's Teaching, by default if need be."""
+    return standing(lesson.as_for(teacher, "Teaching")).level or 0
+
+
+def lacks_the_skill(lesson: GurpsLesson, teacher: GurpsCharacter) -> Obstacle:
+    reason = messages.TEACHER_LACKS_SKILL(teacher=teacher.name, skill=lesson.subject.name, reveals=teacher.id)
+    return Obstacle(reason, forbids=True)
+
+
+def whom_to_hire(settings: Settings, level: int) -> Message:
+    """Advice on the cheapest grade that has this level."""
+    able = [grade for grade in GRADES if settings.rule(GRADE_LEVEL[grade]) >= level]
+    if not able:
+        return messages.NO_GRADE()
+    return messages.TRY_GRADE(grade=min(able, key=lambda grade: settings.rule(GRADE_FEE[grade])))
+
+
+class WithHiredGrades(Method[GurpsLesson]):
+    """A method whose teacher may be hired, at the grade's fee."""
+
+    def hired_teachers(self, settings: Settings) -> tuple[str, ...]:
+        return GRADES
+
+    def usual_fee(self, lesson: GurpsLesson) -> Decimal:
+        grade = lesson.training.hired
+        return lesson.settings.rule(GRADE_FEE[grade]) if grade else ZERO
