@@ -50,7 +50,8 @@ def wage_of(character: Character) -> Decimal:
     return character.wage if character.status == "job" else ZERO
 
 
-def plan_day(world: World, state: State, trainings: Iterable[Training]) -> Schedule:
+def plan_day(world: World, state: State, trainings: Iterable[Training], on_credit: str = "") -> Schedule:
+    """`on_credit` is a training that runs even while it is short of money, as a forecast supposes."""
     timetable, purses = Timetable(world), dict[str, Decimal]()
     pending = {training for roll in state.waiting for training in roll.trainings}
     schedule = {}
@@ -64,12 +65,12 @@ def plan_day(world: World, state: State, trainings: Iterable[Training]) -> Sched
             gone = f"{state.departed[training.teacher]} has left the roster. Adjust it to another teacher."
             slot = Slot(lesson, "stalled", Obstacle(gone))
         else:
-            slot = _serve(lesson, timetable, purses)
+            slot = _serve(lesson, timetable, purses, on_credit=training.id == on_credit)
         schedule[training.id] = slot
     return schedule
 
 
-def _serve(lesson: Lesson, timetable: Timetable, purses: dict[str, Decimal]) -> Slot:
+def _serve(lesson: Lesson, timetable: Timetable, purses: dict[str, Decimal], *, on_credit: bool) -> Slot:
     method, student = lesson.method, lesson.student
     demand = method.demand(lesson)
     teacher = lesson.teacher if lesson.teacher and method.is_taught(lesson) else None
@@ -81,14 +82,16 @@ def _serve(lesson: Lesson, timetable: Timetable, purses: dict[str, Decimal]) -> 
     if isinstance(offer, Obstacle):
         return Slot(lesson, "waiting", offer)
     fee = method.fee(lesson, demand)
+    short = False
     if fee and student.money is not None:
         purse = purses.get(student.id, student.money + wage_of(student) - student.upkeep)
-        if purse < fee:
+        short = purse < fee
+        if short and not on_credit:
             text = f"Needs {coins(fee)} to go on, and has {coins(purse)}. It resumes when there is money."
             return Slot(lesson, "stalled", Obstacle(text), fee, short_of_money=True)
         purses[student.id] = purse - fee
     timetable.book(lesson, demand, teacher)
-    return Slot(lesson, "active", None, fee)
+    return Slot(lesson, "active", None, fee, short)
 
 
 def circles(state: State, students: Iterable[str]) -> Iterator[set[str]]:

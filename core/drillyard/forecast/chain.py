@@ -3,28 +3,37 @@
 from collections.abc import Generator, Hashable
 from typing import TypeVar
 
-from drillyard.forecast.legs import Ending, Leg, Money, ending_of, leg_from, outcomes
+from drillyard.forecast.endings import Ending, ending_of
+from drillyard.forecast.legs import Leg, Payment, leg_from
+from drillyard.forecast.outcomes import outcomes, rollers
 from drillyard.forecast.scene import Position, Scene
 
 T = TypeVar("T")
 Work = Generator[None, None, T]  # Yields after each slice of work, and is cancelled by being dropped.
 
-OUTCOMES_A_SLICE = 24
+LESSONS_A_SLICE = 48  # Each outcome counts as many lessons as the cast has.
+NO_PAYMENT = Payment()
 
 
 class Node:
-    __slots__ = ("cost", "days", "edges", "ending", "money", "position")
+    """A position and the leg that starts from it, or an ending."""
+
+    __slots__ = ("cost", "days", "edges", "ending", "outcomes", "payment", "position", "rollers")
 
     def __init__(self, place: Position | Ending) -> None:
         self.ending = place if isinstance(place, Ending) else None
         self.position: Position | None = None if isinstance(place, Ending) else place
         self.days = 0
-        self.money = Money()
+        self.payment = NO_PAYMENT
         self.cost = 0.0
+        self.rollers = frozenset[str]()
+        self.outcomes = 0  # Several may share an edge.
         self.edges: list[tuple[Node, float]] = []  # Empty until it has been played out.
 
 
 class Chain:
+    """The nodes of one scene that any sum has come to."""
+
     def __init__(self) -> None:
         self.nodes: dict[Hashable, Node] = {}
 
@@ -32,24 +41,36 @@ class Chain:
         key = place if isinstance(place, Ending) else place.key()
         return self.nodes.get(key) or self.nodes.setdefault(key, Node(place))
 
-    def edges(self, scene: Scene, leg: Leg) -> Work[list[tuple[Node, float]]]:
+    def rolls_of(self, scene: Scene, leg: Leg) -> Work[Node]:
+        """A node, outside the chain, that takes no days and makes the rolls at the end of a leg."""
         chances: dict[Node, float] = {}
-        for number, (place, chance) in enumerate(outcomes(scene, leg), 1):
-            node = self.node(place)
-            chances[node] = chances.get(node, 0.0) + chance
-            if not number % OUTCOMES_A_SLICE:
+        outcomes_a_slice = max(1, LESSONS_A_SLICE // max(2, len(scene.cast)))
+        rolls = Node(scene.start)
+        for place, chance in outcomes(scene, leg):
+            target = self.node(place)
+            chances[target] = chances.get(target, 0.0) + chance
+            rolls.outcomes += 1
+            if not rolls.outcomes % outcomes_a_slice:
                 yield
         yield
-        return list(chances.items())
+        rolls.rollers = rollers(leg)
+        rolls.edges = list(chances.items())
+        return rolls
 
     def play_out(self, scene: Scene, node: Node) -> Work[None]:
         assert node.position
         leg = leg_from(scene, node.position)
-        edges = yield from self.edges(scene, leg)
+        rolls = yield from self.rolls_of(scene, leg)
         node.position = None  # Its edges now say all that it did, in less room.
-        if len(edges) == 1 and edges[0][0] is node and (lead := leg.lessons[scene.lead]):
-            # No total changes anything, so it would go round for ever.
-            node.edges = [(self.node(ending_of(lead, "stuck")), 1.0)]
-        else:
-            node.days, node.money, node.cost = leg.days, leg.money, float(leg.days * leg.money.fee)
-            node.edges = edges
+        node.outcomes = rolls.outcomes
+        node.rollers = rolls.rollers
+        # If no total changes anything, it would go round for ever.
+        goes_round = [target for target, _ in rolls.edges] == [node]
+        if goes_round and leg.lead:
+            stuck = ending_of(leg.lead.lesson, "stuck", leg.lead.obstacle)
+            node.edges = [(self.node(stuck), 1.0)]
+            return
+        node.days = leg.days
+        node.payment = leg.payment
+        node.cost = float(leg.days * leg.payment.fee)
+        node.edges = rolls.edges

@@ -8,7 +8,7 @@ from math import fsum, gcd
 from operator import mul, sub
 from typing import Literal, NamedTuple
 
-from drillyard.forecast.legs import Ending
+from drillyard.forecast.endings import Ending
 from drillyard.rules.model import Level
 
 ROUNDING = 1e-12  # Sums of floats may fall this far short of an exact tie, such as one half.
@@ -19,35 +19,70 @@ class Spread:
     """The result of one sum, counted from where its dice begin. It holds while the days before that pass."""
 
     def __init__(
-        self, finish: Mapping[int, float], endings: Mapping[Ending, float], cost: float = 0, counted: int = 0
+        self,
+        finish: Mapping[int, float],
+        endings: Mapping[Ending, float],
+        cost: float = 0,
+        counted: int = 0,
+        rollers: frozenset[str] = frozenset(),
     ) -> None:
         """`finish` is in order of days, and `cost` is summed over it."""
-        self.days, self.chances = array("l", finish), array("d", finish.values())
+        self.days = array("l", finish)
+        self.chances = array("d", finish.values())
         self.by_then = array("d", accumulate(self.chances, initial=0.0))
         self.period = gcd(*map(sub, self.days[1:], self.days)) or 1
         self.endings = dict(endings)
         self.counted = counted  # The last day that the sum came to.
+        self.rollers = rollers  # Everyone whose dice it summed.
+        left = fsum([chance for ending, chance in endings.items() if ending.kind in ("depends", "uncounted")])
+        self.complete = left < IMPOSSIBLE  # The sum did not stop at a limit.
         reached = self.by_then[-1]
         self.mean_days = fsum(map(mul, self.days, self.chances)) / reached if reached else None
         self.mean_cost = cost / reached if reached else None
 
 
 class Purse(NamedTuple):
-    """The chance of a day, before the training ends, on which the student cannot pay all his fees."""
+    """The chance that the training stalls, before it ends, because the student cannot pay its fee."""
 
     runs_out: float
     complete: bool = True  # If not, the chance is at least that.
+    ends_in: int | None = None  # The days until it stalls, if that is certain.
+    rollers: frozenset[str] = frozenset()  # Everyone whose dice were summed.
+
+    def later_by(self, days: int) -> "Purse":
+        """The same, counted from so many days earlier."""
+        return self if self.ends_in is None else self._replace(ends_in=self.ends_in + days)
 
 
 class Forecast(NamedTuple):
+    """When a training ends if its own fees are paid, and whether they can be."""
+
     spread: Spread
     lead_days: int = 0
     lead_cost: float = 0.0
     goal: Level | None = None
-    purse: Purse | None = None  # None without a purse or a finish, or if it would give away a teacher.
+    purse: Purse | None = None  # None without a purse or a finish.
     waits: bool = False  # It gets no hours tomorrow.
-    # Why no sum was made. open: it has no end. hidden: the teacher's numbers are not this actor's to see.
-    withheld: Literal["open", "hidden", "paused"] | None = None
+    may_be_late: bool = False  # A roll that bears on it waits for a player, or will.
+    other_rollers: tuple[str, ...] = ()  # Those besides the student whose dice bear on it.
+    # Why no sum was made. open: it has no end. hidden: it rests on someone whom this actor may not see.
+    withheld: Literal["open", "paused", "hidden teacher", "hidden student"] | None = None
+
+    @property
+    def has_one_day(self) -> bool:
+        """Whether every way that the dice can fall finishes it on the same day."""
+        return len(self.spread.days) == 1 and self.unfinished < IMPOSSIBLE
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether it ends on that one day when the campaign is just advanced."""
+        paid = self.purse is None or (self.purse.complete and not self.purse.runs_out)
+        return self.has_one_day and paid and not self.may_be_late
+
+    @property
+    def money_ends_first(self) -> bool:
+        """Whether it is sure to stall for want of its fee."""
+        return self.purse is not None and self.purse.runs_out > 1 - IMPOSSIBLE
 
     @property
     def finish(self) -> list[tuple[int, float]]:
@@ -100,7 +135,7 @@ class Forecast(NamedTuple):
         """The chance of each level at which it ends or comes to a stand, lowest first."""
         levels: dict[Level | None, float] = {}
         for ending, chance in sorted(self.spread.endings.items(), key=lambda each: each[0].rank):
-            if ending.kind != "uncounted":
+            if ending.kind not in ("depends", "uncounted"):
                 levels[ending.level] = levels.get(ending.level, 0.0) + chance
         return levels
 

@@ -1,68 +1,44 @@
-"""Playing a scene forward: a leg of like days, and then every way in which its rolls can fall."""
+"""Playing a scene forward by a leg: a run of days that are all alike, up to the rolls of the last."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from decimal import Decimal
-from itertools import product
-from math import inf, prod
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from msgspec.json import encode
 
-from drillyard.campaign.lessons import days_served, goal_reached, resolve, serve, stride
-from drillyard.campaign.rolling import NO_THROW
-from drillyard.campaign.schedule import Slot, wage_of
-from drillyard.forecast.scene import Position, Scene, progress_of
-from drillyard.rules.dice import odds, read_dice
-from drillyard.rules.method import Lesson, Obstacle
-from drillyard.rules.model import ZERO, Level
+from drillyard.campaign.lessons import serve, stride
+from drillyard.campaign.schedule import Slot
+from drillyard.forecast.endings import Ending, ending_of
+from drillyard.forecast.purses import Money, days_until_turns, money_of
+from drillyard.forecast.scene import Condition, Position, Scene
+from drillyard.rules.method import Lesson
+from drillyard.rules.model import ZERO, Character
 from drillyard.rules.rolls import DueRoll
 
-MOST_OUTCOMES = 5_000  # Of all the rolls of one day together.
 
+class Payment(NamedTuple):
+    """How the lead is paid for on each day of a leg."""
 
-# finished: its goal, or without one its last day. missed: its days ran out. stuck: it cannot go on.
-# depends: it waits for another student. uncounted: a limit of work was reached.
-EndingKind = Literal["finished", "missed", "stuck", "depends", "uncounted"]
-
-
-class Ending(NamedTuple):
-    kind: EndingKind
-    level: Level | None = None
-    rank: float = -inf  # Of the level.
-    obstacle: Obstacle | None = None
-    on: str | None = None  # The character on whom it depends.
-
-
-UNCOUNTED = Ending("uncounted")
-
-
-def ending_of(
-    lesson: Lesson, kind: EndingKind, obstacle: Obstacle | None = None, on: str | None = None
-) -> Ending:
-    level = lesson.system.level_in_play(lesson)
-    return Ending(
-        kind, level, -inf if level is None else lesson.system.rank(lesson.world, level), obstacle, on
-    )
-
-
-class Money(NamedTuple):
-    """For each day of a leg."""
-
-    fee: Decimal = ZERO  # The forecast training's own.
-    all_fees: Decimal = ZERO
-    income: Decimal = ZERO  # Wage less upkeep.
+    fee: Decimal = ZERO
+    money: Money = Money()  # Its student's.
+    short: bool = False  # The scene follows the student's purse, and that does not cover the fee.
 
 
 class Leg(NamedTuple):
+    """Days that are all alike. The lessons and rolls are in the order of the cast."""
+
     days: int
-    money: Money
+    payment: Payment
     reached: Position | Ending  # Before the rolls.
     lessons: Sequence[Lesson | None] = ()
     rolls: Sequence[DueRoll | None] = ()
+    lead: Slot | None = None  # How the days went for the lead.
 
     def key(self) -> Hashable:
         """The same from whichever of its days the leg is entered."""
-        return self.reached if isinstance(self.reached, Ending) else (self.reached.key(), encode(self.rolls))
+        if isinstance(self.reached, Ending):
+            return self.reached
+        return self.reached.key(), encode(self.rolls)
 
 
 def first_leg(scene: Scene) -> Leg:
@@ -70,114 +46,121 @@ def first_leg(scene: Scene) -> Leg:
     if any(slot.state == "pending" for slot in scene.cast):
         lessons = [slot.lesson for slot in scene.cast]
         waiting = {training: roll for roll in scene.state.waiting for training in roll.trainings}
-        return Leg(0, Money(), scene.start, lessons, [waiting.get(each.training.id) for each in lessons])
-    unpaid = any(slot.short_of_money for slot in scene.cast)
-    return _work(scene, scene.start, scene.plan(scene.start) if unpaid else scene.cast)
+        rolls = [waiting.get(lesson.training.id) for lesson in lessons]
+        return Leg(0, Payment(), scene.start, lessons, rolls)
+    if any(slot.short_of_money for slot in scene.cast):
+        return leg_from(scene, scene.start)  # The scene may pay a fee that the campaign does not.
+    return _play(scene, scene.start, scene.cast)
 
 
 def leg_from(scene: Scene, position: Position) -> Leg:
-    return _work(scene, position, scene.plan(position))
+    return _play(scene, position, scene.plan(position))
 
 
-def _work(scene: Scene, position: Position, slots: Sequence[Slot | None]) -> Leg:
+def _play(scene: Scene, position: Position, slots: Sequence[Slot | None]) -> Leg:
     lead = slots[scene.lead]
     assert lead
-    spans = [stride(slot.lesson) for slot in slots if slot and slot.state == "active"]
-    spans += filter(None, position.statuses_left)
-    if not spans or lead.state == "paused":
-        return Leg(0, Money(), _standstill(scene, position, slots))
-    days, fees, used = min(spans), ZERO, position.rulings_used
-    lessons, rolls = list[Lesson | None](), list[DueRoll | None]()
+    if lead.state != "active" and (ending := _stuck_for_good(scene, position, lead)):
+        return Leg(0, Payment(), ending)
+
+    open_slots = [slot for slot in slots if slot]
+    people = {index: scene.person_at(position, index) for index in scene.payers}
+    flows = {index: money_of(person, open_slots) for index, person in people.items()}
+    spans = [*_days_of_like_work(open_slots), *_timers(position)]
+    for index, person in people.items():
+        if person.money is not None:
+            spans += days_until_turns(person, flows[index], open_slots)
+    if not spans:
+        return Leg(0, Payment(), ending_of(lead.lesson, "stuck", lead.obstacle))
+    days = min(spans)
+
+    lessons: list[Lesson | None] = []
+    rolls: list[DueRoll | None] = []
     for slot in slots:
-        lesson, roll = slot and slot.lesson.fork(), None
-        if slot and lesson and slot.state == "active":
-            roll, fees = serve(lesson, days), fees + slot.fee
-            if roll and roll.roller != lesson.student.id:
-                used |= {(roll.roller, lesson.training.skill)}
-        elif slot and lesson and slot.state != "paused":
-            for _ in range(min(days, lesson.method.days_to_interruption(lesson) or 0)):
-                lesson.method.idle(lesson)
+        lesson, roll = _pass_days(slot, days) if slot else (None, None)
         lessons.append(lesson)
         rolls.append(roll)
-    left = tuple([each and each - days for each in position.statuses_left])
-    student = lead.lesson.student
-    money = Money(lead.fee if lead.state == "active" else ZERO, fees, wage_of(student) - student.upkeep)
-    position = Position(position.trainings, position.skills, position.drill, left, used)
-    return Leg(days, money, _kept(position, lessons), lessons, rolls)
-
-
-def _standstill(scene: Scene, position: Position, slots: Sequence[Slot | None]) -> Ending:
-    lead = slots[scene.lead]
-    assert lead
-    if lead.state == "waiting" and lead.obstacle and scene.bystanders:
-        alone = scene.plan(position, alone=True)
-        if any(slot and slot.state == "active" for slot in alone):
-            ahead = (each.student.id for each in scene.bystanders if each.training.id == lead.obstacle.behind)
-            return ending_of(lead.lesson, "depends", lead.obstacle, next(ahead, lead.lesson.training.teacher))
-    return ending_of(lead.lesson, "stuck", lead.obstacle)
-
-
-def _kept(position: Position, lessons: Sequence[Lesson | None]) -> Position:
-    trainings, skills, drill = [], list(position.skills), position.drill
-    for index, lesson in enumerate(lessons):
-        trainings.append(lesson.training if lesson else None)
-        if lesson:
-            skills[index] = lesson.skill
-            drill = drill if lesson.drill == lesson.student.drill else lesson.drill
-    return Position(tuple(trainings), tuple(skills), drill, position.statuses_left, position.rulings_used)
-
-
-def outcomes(scene: Scene, leg: Leg) -> Iterator[tuple[Position | Ending, float]]:
-    """Where a leg leads, with the chance of each."""
-    if isinstance(leg.reached, Ending):
-        yield leg.reached, 1.0
-        return
-    each: list[Sequence[tuple[Lesson | None, float]]] = [
-        _every_total(lesson, roll) if lesson and roll else [(lesson, 1.0)]
-        for lesson, roll in zip(leg.lessons, leg.rolls, strict=True)
+    conditions = [
+        _condition_after(condition, days, flows.get(index))
+        for index, condition in enumerate(position.conditions)
     ]
-    if prod(map(len, each)) > MOST_OUTCOMES:
-        yield UNCOUNTED, 1.0
-        return
-    for fallen in product(*each):
-        lessons, chances = zip(*fallen, strict=True)
-        yield _settled(scene, _kept(leg.reached, lessons), lessons), prod(chances)
+    rulings_used = position.rulings_used.union(_teachers_rulings(lessons, rolls))
+    later = Position(position.trainings, position.skills, tuple(conditions), rulings_used)
+    fee = lead.fee if lead.state == "active" else ZERO
+    payment = Payment(fee, money_of(lead.lesson.student, open_slots), lead.short_of_money)
+    return Leg(days, payment, with_lessons(scene, later, lessons), lessons, rolls, lead)
 
 
-def _every_total(lesson: Lesson, roll: DueRoll) -> list[tuple[Lesson, float]]:
-    merged: dict[Hashable, tuple[Lesson, float]] = {}
-    due = [(lesson, roll, 1.0)]
-    for before, roll, reached in due:
-        totals = odds(read_dice(roll.dice)) if lesson.system.throws_dice(roll) else {NO_THROW.total: 1.0}
-        for total, chance in totals.items():
-            if further := resolve(after := before.fork(), roll, total):
-                due.append((after, further, reached * chance))
-            else:
-                key = (
-                    after.skill,
-                    after.drill,
-                    after.training is lesson.training or progress_of(after.training),
-                )
-                merged[key] = after, merged.get(key, (after, 0.0))[1] + reached * chance
-    return list(merged.values())
+def _stuck_for_good(scene: Scene, position: Position, lead: Slot) -> Ending | None:
+    """The end of a lead that does not run, if nothing that the others do can change that."""
+    if lead.state == "paused":
+        return ending_of(lead.lesson, "stuck", lead.obstacle)
+    if any(_timers(position)) or any(position.trainings[index] for index in scene.raising_levels):
+        return None
+    alone = scene.plan_lead_alone(position)
+    return None if alone.state == "active" else ending_of(lead.lesson, "stuck", alone.obstacle)
 
 
-def _settled(scene: Scene, position: Position, lessons: Sequence[Lesson | None]) -> Position | Ending:
-    """Without the trainings that are over."""
-    student = scene.student_at(position) if len(lessons) > 1 else None
-    trainings = list(position.trainings)
+def _days_of_like_work(slots: Sequence[Slot]) -> Iterator[int]:
+    for slot in slots:
+        if slot.state == "active":
+            yield stride(slot.lesson)
+        elif countdown := slot.countdown:
+            yield countdown  # An interruption can change the next fee.
+
+
+def _timers(position: Position) -> Iterator[int]:
+    """The days until each timed status or wound ends."""
+    for condition in position.conditions:
+        if condition.status_left:
+            yield condition.status_left
+        if condition.wounds_left:
+            yield condition.wounds_left
+
+
+def _pass_days(slot: Slot, days: int) -> tuple[Lesson, DueRoll | None]:
+    lesson = slot.lesson.fork()
+    if slot.state == "active":
+        return lesson, serve(lesson, days)
+    if slot.countdown:
+        for _ in range(days):
+            lesson.method.idle(lesson)
+    return lesson, None
+
+
+def _condition_after(condition: Condition, days: int, flow: Money | None) -> Condition:
+    money = condition.money
+    if money is not None and flow is not None:
+        money += days * flow.change
+    return Condition(
+        condition.drill,
+        condition.status_left and condition.status_left - days,
+        condition.wounds_left and condition.wounds_left - days,
+        money,
+    )
+
+
+def _teachers_rulings(
+    lessons: Sequence[Lesson | None], rolls: Sequence[DueRoll | None]
+) -> Iterator[tuple[str, str]]:
+    """The rulings that teachers use up by rolling for their students."""
+    for lesson, roll in zip(lessons, rolls, strict=True):
+        teacher: Character | None = lesson.teacher if lesson else None
+        if lesson and teacher and roll and roll.roller == teacher.id and teacher.skill(roll.skill).rulings:
+            yield teacher.id, lesson.training.skill
+
+
+def with_lessons(scene: Scene, position: Position, lessons: Sequence[Lesson | None]) -> Position:
+    """A position with what the rules did to these lessons."""
+    trainings = tuple([lesson.training if lesson else None for lesson in lessons])
+    skills = list(position.skills)
+    conditions = position.conditions
     for index, lesson in enumerate(lessons):
         if not lesson:
             continue
-        reached, served = goal_reached(lesson), days_served(lesson)
-        if student and not reached and not served and lesson.definition.defaults:
-            lesson = lesson.fork()
-            lesson.student = student  # A level in another skill may have raised this one's default.
-            reached = goal_reached(lesson)
-        if not (reached or served):
-            continue
-        if index == scene.lead:
-            finished = reached or lesson.method.goal(lesson) is None
-            return ending_of(lesson, "finished" if finished else "missed")
-        trainings[index] = None
-    return Position(tuple(trainings), *position[1:])
+        skills[index] = lesson.skill
+        if lesson.drill != lesson.student.drill:
+            student = scene.index_of[lesson.student.id]
+            drilled = conditions[student]._replace(drill=lesson.drill)
+            conditions = (*conditions[:student], drilled, *conditions[student + 1 :])
+    return Position(trainings, tuple(skills), conditions, position.rulings_used)

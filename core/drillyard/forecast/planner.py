@@ -16,7 +16,7 @@ from drillyard.forecast.chain import Work
 from drillyard.forecast.forecast import IMPOSSIBLE, Forecast
 from drillyard.forecast.forecaster import Forecaster
 from drillyard.forecast.keys import BUDGET, BY, GOAL
-from drillyard.forecast.wording import brief, price
+from drillyard.forecast.wording import brief_time, price
 from drillyard.rules.errors import Refusal
 from drillyard.rules.learner import Learner
 from drillyard.rules.method import Lesson, Method
@@ -38,6 +38,7 @@ class Way(NamedTuple):
     cost: str = ""
     chance: str = ""
     marks: str = ""
+    is_best: bool = False  # The fastest or the cheapest.
     forecast: Forecast | None = None
     odds: float | None = None  # Of reaching the goal, within the deadline and the budget.
 
@@ -134,14 +135,16 @@ def _with(campaign: Campaign, lesson: Lesson) -> Campaign:
 def _weigh(forecaster: Forecaster, campaign: Campaign, lesson: Lesson, aim: Aim, way: Way) -> Work[Way]:
     training = campaign.state.trainings[lesson.training.id]
     forecast = yield from forecaster.of(campaign, training)
-    way = way._replace(forecast=forecast, time=brief(forecast))
-    if forecast.withheld or forecast.chance_of("depends") > IMPOSSIBLE:
+    way = way._replace(forecast=forecast, time=brief_time(forecast))
+    if forecast.withheld or (forecast.chance_of("depends") > IMPOSSIBLE and not forecast.spread.days):
         return way
     days = aim.days or MOST_DAYS
-    complete = forecast.chance_of("uncounted") < IMPOSSIBLE or days <= forecast.counted_days
+    complete = forecast.spread.complete or days <= forecast.counted_days
     if forecast.goal is None or (aim.budget is not None and forecast.mean_cost):
-        _, endings, complete = yield from forecaster.within(campaign, training, days, aim.budget)
-        odds = min(1.0, sum(chance for ending, chance in endings.items() if aim.is_met(ending.level)))
+        spending = yield from forecaster.within(campaign, training, days, aim.budget)
+        complete = spending.complete
+        met = [chance for ending, chance in spending.endings.items() if aim.is_met(ending.level)]
+        odds = min(1.0, sum(met))
     else:
         odds = forecast.by(days)
     cost = "" if forecast.mean_cost is None else price(forecast)
@@ -157,18 +160,26 @@ def _cost(way: Way) -> float:
     return round((way.forecast and way.forecast.mean_cost) or 0, 4)
 
 
+def _is_likely(way: Way) -> bool:
+    """Whether it has an even chance, and the purse may cover it."""
+    if way.forecast is None or way.forecast.money_ends_first:
+        return False
+    return (way.odds or 0) >= LIKELY
+
+
 def _order(way: Way) -> tuple[object, ...]:
-    return bool(way.refusal), way.needs_adventure, (way.odds or 0) < LIKELY, _days(way), _cost(way)
+    return bool(way.refusal), way.needs_adventure, not _is_likely(way), _days(way), _cost(way)
 
 
 def _marked(ways: list[Way]) -> list[Way]:
     """Those that need an adventure are not open to choice, so they do not compete."""
-    rivals = [way for way in ways if not way.needs_adventure and (way.odds or 0) >= LIKELY]
+    rivals = [way for way in ways if not way.needs_adventure and _is_likely(way)]
     best = {"fastest": min(rivals, key=_days), "cheapest": min(rivals, key=_cost)} if rivals else {}
     marked = []
     for way in ways:
         marks = [mark for mark, winner in best.items() if winner is way]
+        is_best = bool(marks)
         if way.forecast and (purse := way.forecast.purse) and purse.runs_out > IMPOSSIBLE:
             marks.append(f"purse short {percent(purse.runs_out)}")
-        marked.append(way._replace(marks=", ".join(marks)))
+        marked.append(way._replace(marks=", ".join(marks), is_best=is_best))
     return marked

@@ -10,22 +10,31 @@ from msgspec.structs import replace
 from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.schedule import Slot, plan_day
 from drillyard.campaign.state import State
-from drillyard.forecast.cast import Roles, terms_of
+from drillyard.forecast.cast import Cast, Roles
+from drillyard.forecast.purses import terms_of
 from drillyard.rules.model import ZERO, Character, Drill, Skill, Training
 
 
-class Position(NamedTuple):
-    """All that days and dice can change. The trainings and skills are in the order of the cast."""
+class Condition(NamedTuple):
+    """What days and dice can change about one person, besides skills."""
 
-    trainings: tuple[Training | None, ...]  # None once it has ended.
-    skills: tuple[Skill, ...]
     drill: Drill | None
-    statuses_left: tuple[int | None, ...]  # For each of the people, the days until his status ends.
+    status_left: int | None  # The days until a timed status ends, and 0 once it has.
+    wounds_left: int | None  # Likewise for timed wounds.
+    money: Decimal | None  # None if the scene does not follow this purse.
+
+
+class Position(NamedTuple):
+    """All that days and dice can change."""
+
+    trainings: tuple[Training | None, ...]  # In the order of the cast. None once it has ended.
+    skills: tuple[Skill, ...]  # In the order of the cast.
+    conditions: tuple[Condition, ...]  # In the order of the people.
     rulings_used: frozenset[tuple[str, str]] = frozenset()  # By teacher and skill.
 
     def key(self) -> Hashable:
         """Equal for positions with the same future."""
-        return tuple(map(progress_of, self.trainings)), *self[1:]
+        return tuple(map(progress_of, self.trainings)), self.skills, self.conditions, self.rulings_used
 
 
 def progress_of(training: Training | None) -> Hashable:
@@ -36,68 +45,106 @@ def progress_of(training: Training | None) -> Hashable:
 
 
 class Scene:
-    """One training, the student's others that bear on it, and his teachers. Fees are always paid here."""
+    """A cast of trainings with their students and teachers.
 
-    def __init__(self, campaign: Campaign, roles: Roles, training: Training, cast: list[Slot]) -> None:
-        self.world, self.state, self.roles, self.cast = campaign.world, campaign.state, roles, cast
-        lessons = [slot.lesson for slot in cast]
-        self.student = student = lessons[0].student
-        self.keys = [lesson.training.skill for lesson in lessons]
-        self.lead = self.keys.index(training.skill)
-        self.people = {student.id: student} | {
-            each.teacher.id: each.teacher for each in lessons if each.teacher
-        }
-        self.bystanders = roles.bystanders(cast, self.people)
-        self.earnings: Decimal = sum([slot.fee for slot in roles.teaching[student.id]], ZERO)
+    The lead, which is the training that is forecast, never stalls for money here: its fees may leave a debt.
+    """
+
+    def __init__(self, campaign: Campaign, roles: Roles, cast: Cast) -> None:
+        self.world = campaign.world
+        self.state = campaign.state
+        self.roles = roles
+        self.cast = [member.slot for member in cast.members]
+        self.lead = cast.members.index(cast.lead)
+        self.student = cast.lead.lesson.student
+        self.raising_levels = [cast.members.index(member) for member in cast.raising_levels]
+
+        lessons = [slot.lesson for slot in self.cast]
+        involved = [person for lesson in lessons for person in (lesson.student, lesson.teacher) if person]
+        self.people = list({person.id: person for person in involved}.values())
+        self.index_of = {person.id: index for index, person in enumerate(self.people)}
+        self.has_other_students = any(lesson.student.id != self.student.id for lesson in lessons)
+
+        # For each person, by skill, the places in the cast of their own trainings.
+        self._own: list[dict[str, int]] = [{} for _ in self.people]
+        for index, lesson in enumerate(lessons):
+            self._own[self.index_of[lesson.student.id]][lesson.training.skill] = index
+        # For each person whose purse is followed, the places in the cast of the trainings that need it.
+        self.payers: dict[int, list[int]] = {}
+        for member in cast.may_go_unpaid:
+            payer = self.index_of[member.training.student]
+            self.payers.setdefault(payer, []).append(cast.members.index(member))
+
         self.start = Position(
             tuple([lesson.training for lesson in lessons]),
             tuple([lesson.skill for lesson in lessons]),
-            student.drill,
-            tuple([each.status_ends and each.status_ends - self.state.day for each in self.people.values()]),
+            tuple([self._condition_today(index) for index in range(len(self.people))]),
+        )
+
+    def _condition_today(self, index: int) -> Condition:
+        person = self.people[index]
+        today = self.state.day
+        return Condition(
+            person.drill,
+            person.status_ends and person.status_ends - today,
+            person.wounds_end and person.wounds_end - today,
+            person.money if index in self.payers else None,
         )
 
     def terms(self) -> Hashable:
         """What it is filed under."""
-        own = [terms_of(slot.lesson.training) for slot in self.cast]
-        others = [(terms_of(lesson.training), lesson.hours) for lesson in self.bystanders]
-        return encode((self.lead, own, others, self.earnings))
+        trainings = [terms_of(slot.lesson.training) for slot in self.cast]
+        return encode((self.lead, trainings, self.payers))
 
     def sheets(self) -> list[Character]:
-        """The people, without what a position holds or a mere day changes."""
+        """The people, without what a mere day changes.
+
+        A skill that is being trained is either held by the position, or read by none of the cast.
+        """
         sheets = []
-        for person in self.people.values():
+        for person in self.people:
             skills = dict(person.skills)
-            for slot in self.roles.learning(person):
-                key = slot.lesson.training.skill
-                skill = skills.pop(key)
-                if person is not self.student or key not in self.keys:
-                    skills[key] = replace(
-                        skill, study_points=ZERO, study_hours=ZERO, schooling=(), task_points=0,
-                        attempts=0, inspired=False,
-                    )  # fmt: skip
-            sheets.append(
-                replace(person, skills=skills, money=None, money_in=ZERO, money_out=ZERO, status_ends=None)
+            for member in self.roles.learning(person):
+                del skills[member.training.skill]
+            sheet = replace(
+                person,
+                skills=skills,
+                money=None,
+                money_in=ZERO,
+                money_out=ZERO,
+                status_ends=None,
+                wounds_end=None,
             )
+            sheets.append(sheet)
         return sheets
 
-    def student_at(self, position: Position) -> Character:
-        skills = self.student.skills | dict(zip(self.keys, position.skills, strict=True))
-        return replace(self.student, skills=skills, drill=position.drill, money=None)
-
-    def plan(self, position: Position, *, alone: bool = False) -> list[Slot | None]:
-        """How a day would go for each of the cast. `alone` leaves out the other students."""
-        trainings, people = list(filter(None, position.trainings)), dict[str, Character]()
-        for lesson in () if alone else self.bystanders:
-            trainings.append(replace(lesson.training, hours=lesson.hours))
-            people |= {
-                each.id: replace(each, money=None) for each in (lesson.student, lesson.teacher) if each
-            }
-        for person, left in zip(self.people.values(), position.statuses_left, strict=True):
-            person = self.student_at(position) if person is self.student else replace(person, money=None)
-            people[person.id] = replace(person, status=person.status_after) if left == 0 else person
+    def person_at(self, position: Position, index: int) -> Character:
+        person = self.people[index]
+        condition = position.conditions[index]
+        skills = person.skills | {key: position.skills[place] for key, place in self._own[index].items()}
         for teacher, key in position.rulings_used:
-            if skill := (skills := people[teacher].skills).get(key):
-                people[teacher] = replace(people[teacher], skills=skills | {key: replace(skill, rulings=())})
+            if teacher == person.id:
+                skills[key] = replace(skills[key], rulings=())
+        return replace(
+            person,
+            skills=skills,
+            drill=condition.drill,
+            money=condition.money,
+            status=person.status_after if condition.status_left == 0 else person.status,
+            wounded=person.wounded and condition.wounds_left != 0,
+        )
+
+    def plan(self, position: Position) -> list[Slot | None]:
+        """How a day would go for each of the cast."""
+        people = {person.id: self.person_at(position, index) for index, person in enumerate(self.people)}
         state = State(self.state.system, characters=people, departed=self.state.departed)
-        schedule = plan_day(self.world, state, trainings)
+        lead = self.cast[self.lead].lesson.training
+        schedule = plan_day(self.world, state, filter(None, position.trainings), on_credit=lead.id)
         return [schedule[training.id] if training else None for training in position.trainings]
+
+    def plan_lead_alone(self, position: Position) -> Slot:
+        """How a day would go for the lead, if no other training took anyone's time."""
+        trainings = [each if index == self.lead else None for index, each in enumerate(position.trainings)]
+        slot = self.plan(position._replace(trainings=tuple(trainings)))[self.lead]
+        assert slot
+        return slot

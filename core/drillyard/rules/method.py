@@ -135,6 +135,10 @@ class Method(ABC):
     def is_taught(self, lesson: Lesson) -> bool:
         return bool(lesson.teacher or lesson.training.hired)
 
+    def teacher_skills(self, lesson: Lesson) -> tuple[str, ...]:
+        """The skills that it reads from the sheet of a teacher on the roster."""
+        return lesson.skill.name, "Teaching"
+
     def stays_behind(self, lesson: Lesson) -> bool:
         """Whether the teacher is one who does not come along on a journey."""
         return bool(lesson.training.hired) and not lesson.training.travels

@@ -101,7 +101,7 @@ class Planner(Layer):
                 lines = [(cells([way.label, f"✗ {way.refusal}"], [sizes[0], width - sizes[0] - 2]), DIM)]
             else:
                 text = cells([way.label, way.time, way.cost, way.chance, way.marks], sizes)
-                lines = [(text, GOOD if way.marks else PLAIN)]
+                lines = [(text, GOOD if way.is_best else PLAIN)]
             if index + 1 < len(ways) and (title := _group(ways[index + 1])) != _group(way):
                 lines.append((title, BOLD))
             return lines

@@ -163,11 +163,7 @@ class QueuePage(Page):
             day, chance = row.roll.day, "" if row.roll.chance is None else percent(row.roll.chance)
             when = "now" if row.state == "pending" else first_that_fits(sizes[5] - 4, f"day {day}", f"d{day}")
             coming = f"{when:<{sizes[5] - 5}} {chance:>3}"
-        done_in = brief(forecast) if forecast else "…"
-        median = done_in.partition(" (")[0]
-        if self.seat.view.campaign.schedule[training.id].short_of_money and median[0].isdigit():
-            done_in, median = f"{median} if paid", "if paid"
-        done_in = first_that_fits(sizes[6], done_in, median)
+        done_in = brief(forecast, sizes[6]) if forecast else "…"
         style = STATE_STYLES[row.state]
         texts = [lesson.student.name, lesson.skill.name, how, level, progress, coming, done_in]
         lines = [(cells(texts, sizes), style)]
