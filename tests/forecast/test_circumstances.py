@@ -89,17 +89,6 @@ def test_without_a_goal_it_gives_the_levels_by_the_last_day(begin):
         ("add Ann IQ=2\ntrain Ann Ropes method=quick", "never", "No roll can succeed"),
         ("add Ann wounded=yes\ntrain Ann Ropes", "never", "wounded"),
         (DRILLER + "add Ann\ntrain Ann Ropes teacher=Bo\nremove Bo", "never", "left the roster"),
-        (DRILLER + "add Ann\ntrain Bo Oars\ntrain Ann Ropes teacher=Bo", "depends", "depends on Bo"),
-        (
-            DRILLER + "add Ann\ntrain Ann Oars\ntrain Bo Oars\ntrain Ann Ropes teacher=Bo",
-            "depends",
-            "depends on Bo",
-        ),
-        (
-            DRILLER + "rule class.size=2\nadd Cy\nadd Di\nadd Ann\ntrain Cy,Di,Ann Ropes teacher=Bo",
-            "depends",
-            "class is full",
-        ),
     ],
 )
 def test_it_says_why_there_is_no_day(begin, script, cell, why):
@@ -187,7 +176,7 @@ def test_a_player_is_not_told_on_which_hidden_student_it_depends(begin):
     table = begin(
         DRILLER + "set Bo player=Pat\nadd Spy\ntrain Spy Ropes teacher=Bo\ntrain Bo Oars",
     )
-    assert "depends on Spy" in table.do("forecast Bo Oars")
+    assert "Done in 30 days" in table.do("forecast Bo Oars")  # 10 days of teaching, and 20 alone.
     assert "depends on someone else" in table.do("forecast Bo Oars", PLAYER)
     assert "Spy" not in str(table.data("forecast Bo Oars", PLAYER))
 

@@ -149,3 +149,23 @@ def test_a_ruling_on_a_waiting_roll_is_not_missed(begin):
     slices(forecaster, table)
     table.do("modify Ann Lore 1")
     assert forecast_of(table, forecaster=forecaster).by(0) == approx(31 / 81)
+
+
+def test_a_mere_day_needs_no_work_for_a_group_with_thin_purses(begin):
+    script = (
+        "set Bo money=100\nadd Ann money=12\ntrain Bo Oars teacher=tutor\ntrain Ann Ropes teacher=Bo fee=2"
+    )
+    table = begin(DRILLER + script)
+    forecaster = Forecaster()
+    assert slices(forecaster, table)
+    table.do("advance")
+    assert slices(forecaster, table) == 0
+
+
+def test_results_outlast_the_positions_that_led_to_them(begin, monkeypatch):
+    monkeypatch.setattr(module, "MOST_KEPT", 20)
+    table = begin("rule task.points.mediocre=60\n" + BY_METHOD["fudge task"] + "\nadd Cy\ntrain Cy Oars")
+    forecaster = Forecaster()
+    slices(forecaster, table)
+    table.do("advance")
+    assert slices(forecaster, table) == 0

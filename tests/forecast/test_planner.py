@@ -146,3 +146,11 @@ def test_a_new_method_is_planned_and_forecast_unasked(begin, monkeypatch):
 def test_a_skill_whose_roll_waits_is_planned_as_if_that_training_were_stopped(table):
     table.do("add Fred dice=table\ntrain Fred Climbing method=quick teacher=npc\nadvance 4")
     assert ways_for(table, "plan Fred Climbing")["study, tutor"].time == "10d"
+
+
+def test_a_way_that_the_purse_cannot_cover_is_never_the_best(begin):
+    ways = ways_for(begin("add Ann money=100"), "plan Ann Ropes")
+    tutor = ways["study, tutor"]
+    assert (tutor.time, tutor.marks, tutor.is_best) == ("$ ends in 5d", "purse short 100%", False)
+    assert next(iter(ways)) == "study, self"
+    assert (ways["study, self"].marks, ways["study, self"].is_best) == ("fastest, cheapest", True)
