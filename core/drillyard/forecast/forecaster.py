@@ -62,7 +62,7 @@ class Forecaster:
     def of(self, campaign: Campaign, training: Training) -> Work[Forecast]:
         """A training's forecast, as the campaign's actor may know it."""
         roles, made = self._roles(campaign)
-        key = training.id, campaign.actor.is_gm, campaign.state.day
+        key = training.id, campaign.actor.is_gm, campaign.actor.also_sees, campaign.state.day
         waiting = campaign.state.waiting
         known = made.get(key)
         if known and known.waiting is waiting:
