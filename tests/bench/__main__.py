@@ -92,6 +92,7 @@ def main():
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         os.environ["XDG_CONFIG_HOME"] = str(scratch / "config")
+        os.environ["XDG_DATA_HOME"] = str(scratch / "data")
         (folder := (options.keep or scratch / "built").absolute()).mkdir(parents=True, exist_ok=True)
         built = {name: campaigns.build(name, folder) for name in campaigns.SIZES if name in parts}
         base = timing.baselines()

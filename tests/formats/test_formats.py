@@ -8,16 +8,15 @@ from pathlib import Path
 import pytest
 
 from drillyard.play.game import Game
-from drillyard.saves.storage import FORMAT
 from tests.formats.record import reports
 from tests.support.table import Table
 
 WORDED_AFRESH = ("reason", "explanation")  # These are not saved, so a later release may put them better.
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
+@pytest.fixture(params=sorted(path.name for path in Path(__file__).parent.glob("[0-9]*")))
 def recorded(request):
-    return Path(__file__).with_name(str(request.param))
+    return Path(__file__).with_name(request.param)
 
 
 @pytest.fixture

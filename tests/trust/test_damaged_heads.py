@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 from collections import Counter
 
 import pytest
@@ -76,6 +77,7 @@ def test_no_edit_by_hand_leads_to_a_traceback(played):
         else:
             holder[key] = chance.choice(chance.choice([alike or VALUES, VALUES]))
         folder.head.write_text(json.dumps(tables))
+        shutil.rmtree(folder.backups.folder, ignore_errors=True)  # Or the last round's play would be kept.
         table = Table(Game.open(folder.path))
         outcomes["refused" if table.game.damage else "opened"] += 1
         for line in () if table.game.damage else AFTERWARDS:

@@ -12,7 +12,7 @@ import pytest
 from drillyard.play.game import Game
 from drillyard.saves.storage import SaveError
 from tests.saves.voyage import files, shrink_segments
-from tests.trust.trials import LONG, TRIALS, contents, copy_of, on_disk
+from tests.trust.trials import LONG, TRIALS, check_old_format_is_kept, contents, copy_of, on_disk
 
 
 class FailingDisk:
@@ -84,6 +84,8 @@ def test_each_call_fails_in_turn(kind, code, tmp_path, monkeypatch):
                 assert os.strerror(code) in str(refusal) and str(path) in str(refusal)
         outcomes[outcome] += 1
         assert on_disk(path) == (before if outcome == "refused" else after)
+        if trial.recorded:
+            check_old_format_is_kept(original, path)
         if game:
             assert contents(game.book) == on_disk(path) and not game.is_stale
             assert len(told) == (outcome != "refused" and kind != "new")

@@ -11,7 +11,16 @@ import pytest
 
 from drillyard.play.game import Game
 from tests.saves.voyage import shrink_segments
-from tests.trust.trials import LONG, TRIALS, copy_of, exit_code, fork, on_disk, times
+from tests.trust.trials import (
+    LONG,
+    TRIALS,
+    check_old_format_is_kept,
+    copy_of,
+    exit_code,
+    fork,
+    on_disk,
+    times,
+)
 
 DISK_CALLS = {"open", "write", "flush", "fsync", "replace", "mkdir", "unlink", "flock"}
 
@@ -49,6 +58,8 @@ class Victim:
         found = on_disk(self.path)
         assert code in (0, -signal.SIGKILL)
         assert found == self.after or (found == self.before and not shown_as_done)
+        if self.trial.recorded:
+            check_old_format_is_kept(self.original, self.path)
         if found == self.before:  # Nothing left behind, such as the lock, stands in the way.
             self.trial.issue(self.path)
             assert on_disk(self.path) == self.after or self.trial.line == "restore"

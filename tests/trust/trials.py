@@ -13,6 +13,7 @@ from drillyard.saves.folder import Folder
 from drillyard.saves.upkeep import faults
 from tests.saves.voyage import VOYAGE
 
+FORMAT_1 = Path(__file__).parents[1] / "formats" / "1" / "campaign"
 LONG = os.environ.get("DRILLYARD_LONG") == "1"
 
 
@@ -25,10 +26,13 @@ class Trial(NamedTuple):
 
     line: str
     setup: tuple[str, ...] = ()
+    recorded: Path | None = None  # A campaign to start from, in place of a new one.
 
     def prepare(self, path):
         Path("script.txt").write_text("add Ann money=9\nadvance 9\nundo\naward Ann money=1\nadvance 12\n")
-        if self.line != "new":
+        if self.recorded:
+            shutil.copytree(self.recorded, path)
+        elif self.line != "new":
             game = Game.create(path, State("gurps3"), "1", VOYAGE)
             for line in self.setup:
                 game.execute(line)
@@ -54,6 +58,7 @@ TRIALS = {
     "branch": Trial("advance 9", ("advance 20", "undo 3")),
     "restore": Trial("restore", ("advance 20",)),
     "reseed": Trial("reseed"),
+    "migration": Trial("advance 9 pending=roll", recorded=FORMAT_1),
 }
 
 
@@ -76,6 +81,15 @@ def on_disk(path):
         return None
     assert list(faults(Folder(path))) == []
     return contents(Folder(path).load())
+
+
+def check_old_format_is_kept(original, path):
+    """A head of an earlier format is still the head, byte for byte, or else it is in a lasting backup."""
+    old = (original / "campaign.json").read_bytes()
+    kept = [path / "campaign.json", *path.glob("backups/*-migrated.json")]
+    assert old in [each.read_bytes() for each in kept]
+    for sealed in original.glob("history/*"):
+        assert (path / "history" / sealed.name).read_bytes() == sealed.read_bytes()
 
 
 def fork(work):

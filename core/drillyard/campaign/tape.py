@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from drillyard.campaign.patch import weight
 from drillyard.campaign.records import Step
+from drillyard.campaign.stopping import stop_if_asked
 from drillyard.rules.errors import Refusal
 from drillyard.rules.model import Value
 
@@ -62,6 +63,7 @@ class Tape(Generic[T]):
 
     def stretch_at(self, place: int) -> Stretch[T]:
         """The segment, or the tail, that holds this place."""
+        stop_if_asked()  # Every long walk through history passes here.
         parts: Sequence[Part] = self.parts
         start, stop = 0, len(self) - len(self.tail)
         if place >= stop:

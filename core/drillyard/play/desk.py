@@ -34,7 +34,7 @@ class Desk:
         self.verbs = verbs
         self.actor = actor
         self.watcher = watcher
-        self.branched = False  # Undone steps were dropped.
+        self.branch_points: list[int] = []  # Each step after which undone steps were dropped.
 
     @property
     def book(self) -> Book:
@@ -64,7 +64,8 @@ class Desk:
 
     def step(self, line: Line, by: str | None = None) -> Reply:
         draft = drafted(self.book, self.actor, line, self.book.seed, self.watcher, by)
-        self.branched |= bool(self.book.undone)
+        if self.book.undone:
+            self.branch_points.append(self.book.mark.steps)
         self.book = draft.finish(str(line))
         return draft.reply
 

@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Mapping
-from contextlib import nullcontext, suppress
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,16 +14,25 @@ from drillyard.campaign.language import Command, Line, parse, split_line
 from drillyard.campaign.reply import Reply
 from drillyard.campaign.roles import LOCAL_GM, Actor
 from drillyard.campaign.state import State
+from drillyard.campaign.stopping import stop_if_asked, stoppable
 from drillyard.campaign.view import View
+from drillyard.play.branches import back_up_dropped_steps
 from drillyard.play.desk import Desk
-from drillyard.play.repair import fresh_seed
+from drillyard.play.guide import rule
+from drillyard.play.progress import Progress
+from drillyard.play.repair import fresh_seed, restore
 from drillyard.play.scripts import run_script
 from drillyard.play.verbs import VERBS
-from drillyard.rules.errors import Refusal, suggestion
-from drillyard.saves.folder import Folder, Stamp
-from drillyard.saves.places import campaigns
-from drillyard.saves.storage import SaveError, make_folder, reading
-from drillyard.saves.upkeep import conflict_warning, sweep, with_remedy
+from drillyard.rules.errors import Refusal
+from drillyard.saves.folder import LOCK_TRY_SECONDS, Folder
+from drillyard.saves.places import no_campaign_at, remember
+from drillyard.saves.rescue import rescue_as_backup
+from drillyard.saves.storage import FolderGone, SaveError, make_folder, reading
+from drillyard.saves.tracker import HeadTracker
+from drillyard.saves.upkeep import conflict_warning, unused_history
+
+NOTICES_KEPT = 20
+CLOSING_LOCK_SECONDS = 0.5  # Quitting does not wait for someone else's long command.
 
 
 class Change(NamedTuple):
@@ -31,18 +41,30 @@ class Change(NamedTuple):
     before: Book
     after: Book
     reply: Reply | None  # None if another process made it.
+    replaced: bool = False  # No command led from the one to the other: the file was swapped.
+
+
+def may_write(line: Line, actor: Actor) -> bool:
+    """Whether a line must take its turn among those that change the campaign."""
+    command = line.command
+    if command is rule and not line.given.texts:
+        return False
+    if command.access == "aside" and not actor.is_gm:
+        return False
+    return command.writes
 
 
 class Game:
+    """One campaign, which any number of threads may read while one at a time changes it."""
+
     def __init__(self, path: Path, verbs: Mapping[str, Command] = VERBS) -> None:
         self.folder = Folder(path)
         self.verbs = verbs
         self.listeners: list[Callable[[Change], None]] = []  # Called on the thread that made the change.
-        self.damage: Refusal | None = None  # Why the head on disk cannot be read.
-        self._book: Book | None = None
-        self._stamp: Stamp = None
-        self._doubt: str | None = None  # That the disk has kept the new campaign.
-        self._turn = threading.RLock()
+        self._tracker = HeadTracker(self.folder)
+        self._notices: deque[str] = deque(maxlen=NOTICES_KEPT)  # For the GM, where no reply could say it.
+        self._writing = threading.RLock()  # Held for the whole of a command that may write.
+        self._tracking = threading.RLock()  # Held only while the head is read or replaced.
 
     @classmethod
     def open(cls, path: Path, verbs: Mapping[str, Command] = VERBS) -> "Game":
@@ -50,8 +72,7 @@ class Game:
         with reading(path):
             exists = game.folder.exists
         if not exists:
-            near = suggestion(path.name, (folder.path.name for folder in campaigns()), "Create it with new.")
-            raise Refusal(f"There is no campaign at {path}.{near}")
+            raise no_campaign_at(path)
         game.catch_up()
         return game
 
@@ -66,16 +87,20 @@ class Game:
     ) -> "Game":
         """A new campaign, which has run `script` by the time that it first exists."""
         game = cls(path, verbs)
+        folder = game.folder
         try:
-            make_folder(path)
-            with game.folder.transaction():
-                if game.folder.exists:
+            make_folder(path, parents=True)
+            with folder.transaction():
+                if folder.exists:
                     raise Refusal(f"There is already a campaign at {path}. Choose another name.")
-                book = Book.blank(state, os.urandom(8).hex(), seed or fresh_seed(), game.folder.history)
-                run_script(desk := Desk(book, game.folder, verbs, LOCAL_GM), script, "script")
-                game._doubt = game._commit(desk.book)
+                book = Book.blank(state, os.urandom(8).hex(), seed or fresh_seed(), folder.history)
+                desk = Desk(book, folder, verbs, LOCAL_GM)
+                run_script(desk, script, "script")
+                game._tracker.commit(desk.book)
+                if doubt := folder.confirm():
+                    game._notices.append(doubt)
                 with suppress(OSError):
-                    game.folder.back_up("opened")
+                    folder.back_up("opened")
         except OSError as error:
             raise SaveError(f"{path} cannot be created: {error.strerror}.") from None
         return game
@@ -83,43 +108,45 @@ class Game:
     @property
     def book(self) -> Book:
         """The campaign as it was last read or saved."""
-        if self._book is None:
+        if self._tracker.head is None:
             raise self.damage or SaveError(f"{self.folder.path} has not been read.")
-        return self._book
+        return self._tracker.head.book
+
+    @property
+    def damage(self) -> Refusal | None:
+        """Why the head on disk cannot be read."""
+        return self._tracker.damage
 
     def view(self, actor: Actor = LOCAL_GM) -> View:
         return View(self.book, actor)
 
     def warnings(self) -> list[str]:
-        conflicts = (conflict_warning(copy.name) for copy in self.folder.conflicted_copies())
-        return [*filter(None, [self._doubt]), *conflicts]
+        """What a GM should know about the save, and no player may."""
+        conflicts = [conflict_warning(copy.name) for copy in self.folder.conflicted_copies()]
+        return [*self._tracker.warnings, *self._notices, *conflicts]
 
     def parse(self, text: str) -> Line:
         return parse(split_line(text), self.verbs)
 
     @property
     def is_stale(self) -> bool:
-        return self.folder.stamp() != self._stamp
+        return self._tracker.is_stale
 
     def catch_up(self) -> None:
         """Read the head again if someone else has replaced it."""
-        with self._turn:
-            stamp, before = self.folder.stamp(), self._book
-            if stamp == self._stamp and before and not self.damage:  # A failure to read may pass.
-                return
-            self._stamp = stamp
-            try:
-                self._book, self.damage = self.folder.load(), None
-            except SaveError as damage:
-                self.damage = with_remedy(damage)
-            else:
-                self._announce(before, None)
+        with self._tracking, stoppable(None):
+            before = self._tracker.head
+            outcome = self._tracker.refresh()
+            if outcome in ("continued", "replaced"):
+                self._announce(before.book if before else None, None, replaced=outcome == "replaced")
 
     def execute(self, line: Line | str, actor: Actor = LOCAL_GM, watcher: Watcher | None = None) -> Reply:
         line = self.parse(line) if isinstance(line, str) else line
+        progress = Progress(watcher)
         try:
-            with self._turn:
-                reply = self._transact(line, actor, watcher)
+            with stoppable(progress.should_abandon):
+                perform = self._write if may_write(line, actor) else self._read
+                reply = perform(line, actor, progress)
             for effect in reply.effects:
                 effect()
         except SaveError:
@@ -130,40 +157,110 @@ class Game:
             ) from None
         return reply
 
-    def _transact(self, line: Line, actor: Actor, watcher: Watcher | None) -> Reply:
+    def _desk(self, actor: Actor, progress: Progress) -> Desk:
+        """A desk on the campaign as it is on disk now."""
+        with self._tracking:
+            self.catch_up()
+            return Desk(self._tracker.book_to_play(), self.folder, self.verbs, actor, progress.report)
+
+    def _read(self, line: Line, actor: Actor, progress: Progress) -> Reply:
         try:
-            with self.folder.transaction() if line.command.writes else nullcontext():
-                self.catch_up()
-                before = self._book
-                desk = Desk(self.damage or self.book, self.folder, self.verbs, actor, watcher)
-                reply = desk.perform(line)
-                changed = isinstance(desk.loaded, Book) and desk.loaded is not before
-                if desk.branched:
-                    self.folder.back_up("branched")
-                if changed and (doubt := self._commit(desk.book)):
-                    reply.say(doubt)
+            reply = self._desk(actor, progress).perform(line)
         except OSError as error:
-            raise SaveError(
-                f"{self.folder.path} cannot be written: {error.strerror}. Nothing was changed."
-            ) from None
-        if changed or reply.asides:
-            self._announce(before, reply)
+            raise SaveError(f"{self.folder.path} cannot be read: {error.strerror}.") from None
+        if reply.asides:
+            with self._tracking:
+                self._announce(None, reply)
         return reply
 
-    def _commit(self, book: Book) -> str | None:
-        doubt = self.folder.commit(book)
-        self._book, self._stamp, self.damage = book, self.folder.stamp(), None
-        return doubt
+    def _write(self, line: Line, actor: Actor, progress: Progress) -> Reply:
+        try:
+            with self._turn_to_write(), self.folder.transaction():
+                with self._tracking:
+                    desk = self._desk(actor, progress)
+                    stamp = self._tracker.stamp
+                start = desk.loaded
+                reply = desk.perform(line)
+                if desk.loaded is start:
+                    return reply
+                stop_if_asked()
+                with self._tracking, stoppable(None):
+                    # The lock keeps out other Drillyards, but not a sync tool.
+                    if self.folder.stamp() != stamp:
+                        raise SaveError("The save changed while this command ran, so it was not done.")
+                    if line.command is restore:
+                        self._tracker.warnings = []  # The GM has chosen.
+                    self._commit(desk, reply)
+                return reply
+        except (OSError, SaveError) as error:
+            raise self._explain_failure(error) from None
 
-    def _announce(self, before: Book | None, reply: Reply | None) -> None:
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        while not self._writing.acquire(timeout=LOCK_TRY_SECONDS):
+            stop_if_asked()
+        try:
+            yield
+        finally:
+            self._writing.release()
+
+    def _commit(self, desk: Desk, reply: Reply) -> None:
+        before = self._tracker.head.book if self._tracker.head else None
+        dropped = back_up_dropped_steps(desk, before) if before else None
+        self._tracker.commit(desk.book)
+        if dropped and desk.actor.is_gm:
+            reply.lines = [dropped, *reply.lines]  # First, since a script's long reply may be cut short.
+        # As JSON, a reply that has data shows none of its lines.
+        if dropped and (not desk.actor.is_gm or reply.data is not None):
+            self._notices.append(dropped)
+        if doubt := self.folder.confirm():
+            reply.say(doubt)
+        self._announce(before, reply)
+
+    def _explain_failure(self, error: OSError | SaveError) -> SaveError:
+        """The cause may be that the save has gone, and then what is in memory is written out at once."""
+        if self.is_stale:
+            self.catch_up()
+        if isinstance(self.damage, FolderGone) or (isinstance(error, FolderGone) and self.damage):
+            return SaveError(str(self.damage))
+        if isinstance(error, SaveError):
+            return error
+        return SaveError(f"{self.folder.path} cannot be written: {error.strerror}. Nothing was changed.")
+
+    def _announce(self, before: Book | None, reply: Reply | None, *, replaced: bool = False) -> None:
         for listener in list(self.listeners):
-            listener(Change(before or self.book, self.book, reply))
+            listener(Change(before or self.book, self.book, reply, replaced))
+
+    def back_up_play(self) -> None:
+        """Take a routine backup of what this process has played, if the disk allows."""
+        if not self.folder.commits:
+            return
+        if self.is_stale:
+            self.catch_up()  # If the head was swapped at the last moment, this keeps what was played.
+        with suppress(OSError):
+            try:
+                with self.folder.locked(CLOSING_LOCK_SECONDS):
+                    if self._tracker.is_settled:
+                        self.folder.note_access()
+                        self.folder.back_up("played")
+                        self.folder.backups.prune()
+            except SaveError:
+                if self._tracker.head:
+                    rescue_as_backup(self.folder, self._tracker.head)
 
     def close(self, *, tidy: bool = False) -> None:
-        """Back up what was played. `tidy` also sweeps, which reads every backup."""
-        if self.folder.commits:
-            with self._turn, suppress(OSError, Refusal), self.folder.locked():
-                if not self.is_stale:
-                    self.folder.back_up("played")
-                if tidy:
-                    sweep(self.folder)
+        """Back up what was played. `tidy` also removes unused history, which reads every backup."""
+        remember(self.folder.path)
+        self.back_up_play()
+        if tidy and self.folder.commits:
+            with suppress(OSError, SaveError):
+                self._remove_unused_history()
+
+    def _remove_unused_history(self) -> None:
+        stamp = self.folder.stamp()
+        unused = unused_history(self.folder)  # This is slow, so it is done before the lock is taken.
+        if unused:
+            with self.folder.locked(CLOSING_LOCK_SECONDS):
+                if self.folder.stamp() == stamp:
+                    for path in unused:
+                        path.unlink()

@@ -1,68 +1,151 @@
 """Backups: copies of the head, which is enough because history files never change."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from drillyard.saves.storage import TEMPORARY, make_folder, replace_file
+from drillyard.saves.storage import TEMPORARY, Access, make_folder, patiently, replace_file, sync_folder
 
-Reason = Literal["opened", "played", "branched", "replaced"]
+Reason = Literal["opened", "played", "branched", "replaced", "displaced", "migrated"]
 REASONS = {
     "opened": "as it was opened",
     "played": "as it was played",
     "branched": "before undone steps were dropped",
     "replaced": "before a restore",
+    "displaced": "before the save was replaced or lost",
+    "migrated": "before its format was upgraded",
 }
 ROUTINE = ("opened", "played")
+NEVER_PRUNED = ("replaced", "displaced", "migrated")
+KEPT_EVEN_IF_DAMAGED = "replaced"
 KEPT_PER_REASON = 10
 KEPT_DAYS = 14
 STAMP = "%Y%m%d-%H%M%S-%f"
-FILE_NAME = re.compile(rf"(2[0-9]{{7}})-([0-9]{{6}})-([0-9]{{6}})-({'|'.join(REASONS)})\.json")
+FILE_NAME = re.compile(
+    r"(?P<date>[0-9]{8})-(?P<time>[0-9]{6})-(?P<fraction>[0-9]{6})"
+    r"(-b(?P<serial>[0-9]+))?"
+    r"(-(?P<steps>[0-9]+)s-(?P<days>[0-9]+)d)?"
+    rf"-(?P<reason>{'|'.join(REASONS)})\.json"
+)
+
+
+class Branch(NamedTuple):
+    """How much play a command dropped."""
+
+    steps: int
+    days: int
 
 
 class Backup(NamedTuple):
+    """One backup, as its file's name describes it."""
+
+    serial: int  # It gives their order, which a wrong clock could upset. Format 1 gave none, which is 0.
     taken: datetime
     reason: str
     path: Path
+    branch: Branch | None = None
+
+    @property
+    def label(self) -> str:
+        """What `restore` takes for it. Unlike its place in the list, this never changes."""
+        return f"b{self.serial}" if self.serial else self.path.name
 
 
 class Backups:
+    """A campaign's `backups` folder."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def newest_first(self) -> list[Backup]:
-        found = []
-        for path in self.folder.glob("*.json"):
-            if name := FILE_NAME.fullmatch(path.name):
-                with suppress(ValueError):
-                    taken = datetime.fromisoformat(f"{name[1]}T{name[2]}.{name[3]}Z")
-                    found.append(Backup(taken, name[4], path))
+        found = filter(None, map(_backup_at, self.folder.glob("*.json")))
         return sorted(found, reverse=True)
 
-    def take(self, head: bytes, reason: Reason) -> None:
-        existing, now = self.newest_first(), datetime.now(UTC)
-        if existing:
-            newest = existing[0]
-            # A routine copy cannot stand in for the others, since it is soon pruned.
-            with suppress(OSError):
-                if reason in (*ROUTINE, newest.reason) and newest.path.read_bytes() == head:
-                    return
-            now = max(now, newest.taken + timedelta(microseconds=1))  # The clock may have been put back.
+    def take(
+        self, head: bytes, reason: Reason, access: Access | None, branch: Branch | None = None
+    ) -> Backup:
+        """The backup that holds this head: a new one, unless the newest will do."""
+        existing = self.newest_first()
+        if existing and _can_stand_in(existing[0], head, reason, branch):
+            return existing[0]
+        serial = existing[0].serial + 1 if existing else 1
+        now = datetime.now(UTC)
+        size = f"-{branch.steps}s-{branch.days}d" if branch else ""
+        path = self.folder / f"{now:{STAMP}}-b{serial}{size}-{reason}.json"
         make_folder(self.folder)
-        backup = Backup(now, reason, self.folder / f"{now:{STAMP}}-{reason}.json")
-        replace_file(backup.path, head)
-        self._prune([backup, *existing])
+        replace_file(path, head, access)
+        return Backup(serial, now, reason, path, branch)
 
-    def _prune(self, backups: list[Backup]) -> None:
-        """Keep all that a restore replaced, the latest few others, and the first of each recent day."""
-        first_of_day = {backup.taken.date(): backup for backup in backups}
-        kept = set(list(first_of_day.values())[:KEPT_DAYS])
-        for reason in REASONS:
-            alike = [backup for backup in backups if backup.reason == reason]
-            kept.update(alike if reason == "replaced" else alike[:KEPT_PER_REASON])
+    def keep_for_good(self, backup: Backup) -> None:
+        """Give a backup a reason that is never pruned."""
+        if backup.reason in NEVER_PRUNED:
+            return
+        name = backup.path.name.replace(backup.reason, "displaced")
+        with suppress(FileNotFoundError):  # The GM has deleted it, or an earlier try has renamed it.
+            patiently(lambda: backup.path.replace(self.folder / name))
+            sync_folder(self.folder)
+
+    def prune(self) -> None:
+        """Under the lock, remove the backups that no rule keeps."""
+        backups = self.newest_first()
+        kept = set(_worth_keeping(backups))
         dropped = [backup.path for backup in backups if backup not in kept]
         for path in (*dropped, *self.folder.glob(f"*.json{TEMPORARY}")):
-            with suppress(OSError):  # The next backup tries again.
+            with suppress(OSError):  # The next pruning tries again.
                 path.unlink()
+
+
+def _backup_at(path: Path) -> Backup | None:
+    name = FILE_NAME.fullmatch(path.name)
+    if not name:
+        return None
+    try:
+        taken = datetime.fromisoformat(f"{name['date']}T{name['time']}.{name['fraction']}Z")
+    except ValueError:
+        return None
+    branch = Branch(int(name["steps"]), int(name["days"])) if name["steps"] else None
+    return Backup(int(name["serial"] or 0), taken, name["reason"], path, branch)
+
+
+def _can_stand_in(backup: Backup, head: bytes, reason: Reason, branch: Branch | None) -> bool:
+    """A routine backup cannot stand in for the others, since it is soon pruned."""
+    if reason not in ROUTINE and (backup.reason, backup.branch) != (reason, branch):
+        return False
+    try:
+        return backup.path.read_bytes() == head
+    except OSError:
+        return False
+
+
+def _worth_keeping(newest_first: list[Backup]) -> Iterator[Backup]:
+    yield from (backup for backup in newest_first if backup.reason in NEVER_PRUNED)
+    for reason in ROUTINE:
+        alike = [backup for backup in newest_first if backup.reason == reason]
+        yield from alike[:KEPT_PER_REASON]
+    yield from _first_of_recent_days(newest_first)
+    yield from _branches_not_outdone([backup for backup in newest_first if backup.reason == "branched"])
+
+
+def _first_of_recent_days(newest_first: list[Backup]) -> list[Backup]:
+    """The days come in the order of play, so one with a wrong date ages like any other."""
+    first_of_day: dict[date, Backup] = {}
+    for backup in newest_first:
+        first_of_day[backup.taken.date()] = backup
+    return list(first_of_day.values())[:KEPT_DAYS]
+
+
+def _branches_not_outdone(newest_first: list[Backup]) -> Iterator[Backup]:
+    """A branch gives way only to later ones that are as large. One of unknown size stays."""
+    later: list[Branch] = []
+    for backup in newest_first:
+        branch = backup.branch
+        if branch is None:
+            yield backup
+            continue
+        as_large = [each for each in later if each.steps >= branch.steps and each.days >= branch.days]
+        if len(as_large) < KEPT_PER_REASON:
+            yield backup
+        later.append(branch)

@@ -1,19 +1,31 @@
 """One campaign's folder: its lock, and the commits that replace its head."""
 
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from drillyard.campaign.book import Book
-from drillyard.rules.errors import Refusal
-from drillyard.saves.backups import Backups, Reason
-from drillyard.saves.head import HeadWriter, read_head
+from drillyard.campaign.stopping import stop_if_asked
+from drillyard.saves.backups import Backup, Backups, Branch, Reason
+from drillyard.saves.displaced import Displaced
+from drillyard.saves.head import HeadWriter, Meta, SavedHead, load_head, meta_for
 from drillyard.saves.history import History
-from drillyard.saves.storage import SaveError, patiently, put_file, sync_folder
+from drillyard.saves.lineage import Lineage
+from drillyard.saves.storage import (
+    FORMAT,
+    Access,
+    FolderGone,
+    SaveError,
+    link_target,
+    patiently,
+    sync_folder,
+)
 
 HEAD = "campaign.json"
 LOCK_SECONDS = 30
+LOCK_TRY_SECONDS = 0.02  # Between tries, the user may have asked to stop waiting.
 STAMP_BYTES = 128  # Enough to reach the commit id.
 COMMITS_PER_BACKUP = 50
 
@@ -21,13 +33,20 @@ Stamp = tuple[bytes, int, int] | None
 
 
 class Folder:
+    """A campaign on disk, as one process reads and writes it."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.head = path / HEAD
         self.history = History(path / "history")
         self.backups = Backups(path / "backups")
         self.commits = 0
-        self._writer = HeadWriter()
+        self.access: Access | None = None  # The head's, which every file written here is given.
+        self.was_edited = False  # Whether a version in use here has ever been edited by hand.
+        self._writer = HeadWriter(self.head)
+        self._series_name = ""
+        self._last_lineage: Lineage | None = None  # Of the last commit made here.
+        self._has_new_backup = False
 
     @property
     def exists(self) -> bool:
@@ -44,51 +63,115 @@ class Folder:
             return None
 
     def load(self) -> Book:
-        return read_head(self.head, self.history)
+        return self.read().book
+
+    def read(self) -> SavedHead:
+        head = load_head(self.head, self.history)
+        self.was_edited |= head.meta.edited
+        return head
 
     def conflicted_copies(self) -> list[Path]:
-        return sorted(path for path in self.path.glob("campaign*.json") if path != self.head)
+        own = (self.head.name, link_target(self.head).name)
+        return sorted(path for path in self.path.glob("campaign*.json") if path.name not in own)
+
+    def note_access(self) -> None:
+        """Look at who may read the head. If it is gone, the last that was known of that stands."""
+        access = Access.of(self.head) or self.access
+        if not access and (backups := self.backups.newest_first()):
+            access = Access.of(backups[0].path)
+        self.access = access
+        self.history.access = access
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, seconds: float | None = None) -> Iterator[None]:
+        """Take turns with other processes, waiting at most so many seconds."""
         from filelock import FileLock, Timeout  # Slow to import, and reading needs no lock.
 
+        lock = FileLock(self.path / ".lock")
+        seconds = LOCK_SECONDS if seconds is None else seconds
+        deadline = time.monotonic() + seconds
+        while True:
+            if not self.path.is_dir():  # The lock would make the folder anew.
+                raise FolderGone(f"{self.path} has been moved or deleted.")
+            with suppress(Timeout):
+                lock.acquire(timeout=LOCK_TRY_SECONDS, poll_interval=0.005)
+                break
+            stop_if_asked()
+            if time.monotonic() > deadline:
+                raise SaveError(
+                    f"Another Drillyard has been busy with {self.path} for {seconds} seconds. Try again."
+                )
         try:
-            with FileLock(self.path / ".lock").acquire(timeout=LOCK_SECONDS, poll_interval=0.005):
-                yield
-        except Timeout:
-            raise SaveError(
-                f"Another Drillyard has been busy with {self.path} for {LOCK_SECONDS} seconds. Try again."
-            ) from None
+            yield
+        finally:
+            lock.release()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """The lock, for one command, which leaves no history files behind unless it commits."""
         with self.locked():
             stamp = self.stamp()
+            self.note_access()
             self.history.begin()
             try:
                 yield
-            except (Refusal, OSError):
+            except BaseException:
                 if self.stamp() == stamp:  # A shared drive may fail a rename that did happen.
                     self.history.abandon()
                 raise
 
-    def back_up(self, reason: Reason) -> None:
-        if self.head.exists():
-            self.backups.take(patiently(self.head.read_bytes), reason)
+    def back_up(self, reason: Reason, branch: Branch | None = None) -> Backup:
+        """Under the lock, copy the head as it is on disk."""
+        self._close_up_older_files()
+        self._has_new_backup = True
+        return self.backups.take(patiently(self.head.read_bytes), reason, self.access, branch)
 
-    def commit(self, book: Book) -> str | None:
-        """Under the lock, make this book the campaign. Returns a warning if the disk would not confirm it."""
-        content = self._writer.render(book)
-        if self.commits % COMMITS_PER_BACKUP == 0:
+    def _close_up_older_files(self) -> None:
+        """If the head has been made private since the last backup, the files beside it follow."""
+        backups = [backup.path for backup in self.backups.newest_first()]
+        newest = Access.of(backups[0]) if backups else None
+        if not self.access or (newest and not newest.allows_more_than(self.access)):
+            return
+        for path in (*self.history.files(), *reversed(backups)):
+            access = Access.of(path)
+            if access and access.allows_more_than(self.access):
+                self.access.give_to(path)
+
+    def commit(self, book: Book, parent: SavedHead | None, displaced: Sequence[Displaced] = ()) -> SavedHead:
+        """Under the lock, make this book the campaign. `parent` is the head on disk, if that can be read.
+
+        The displaced versions are kept for good, and the new head no longer counts as lacking them.
+        """
+        for each in displaced:
+            self.backups.keep_for_good(each.backup)
+        if parent and parent.format < FORMAT:
+            self.back_up("migrated")
+        if self.commits % COMMITS_PER_BACKUP == 0 and self.head.exists():
             with suppress(OSError):  # A routine backup is no reason to refuse a command.
                 self.back_up("played" if self.commits else "opened")
+        if self._has_new_backup:
+            self._has_new_backup = False
+            self.backups.prune()
         self.history.sync()
-        put_file(self.head, content)
+        head = self._writer.write(book, self._next_meta(book, parent, displaced), self.access)
+        self._last_lineage = head.meta.lineage
         self.commits += 1
+        return head
+
+    def _next_meta(self, book: Book, parent: SavedHead | None, displaced: Sequence[Displaced]) -> Meta:
+        lineage = parent.meta.lineage if parent else Lineage()
+        if lineage != self._last_lineage:
+            self._series_name = os.urandom(6).hex()
+        for each in displaced:
+            lineage = lineage.joined(each.head.meta.lineage)
+        lineage = lineage.with_commit(self._series_name)
+        seeded = parent.meta.seeded if parent and parent.book.seed == book.seed else lineage.number
+        return meta_for(book, lineage, seeded=seeded, edited=self.was_edited)
+
+    def confirm(self) -> str | None:
+        """Make the last commit outlast a power cut. Returns a warning if the disk would not confirm it."""
         try:
-            sync_folder(self.path)
+            sync_folder(link_target(self.head).parent)
         except OSError as error:  # Too late to refuse: everyone can already read the new head.
             return f"This was saved, but may not survive a power cut: {error.strerror}."
         return None

@@ -1,4 +1,4 @@
-"""The shelf of sealed history: unchanging files, each named for its content."""
+"""Sealed history: unchanging files, each named for its content."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -12,8 +12,18 @@ import msgspec
 
 from drillyard.campaign.records import Entry, Event, Step
 from drillyard.campaign.tape import MissingHistory, Part
-from drillyard.saves.storage import FORMAT, SaveError, make_folder, put_file, read_bytes, reading, sync_folder
-from drillyard.saves.tables import encode_all, render, tables_in
+from drillyard.saves.migrations.upgrade import upgrade_records
+from drillyard.saves.storage import (
+    FORMAT,
+    TEMPORARY,
+    Access,
+    SaveError,
+    make_folder,
+    put_file,
+    reading,
+    sync_folder,
+)
+from drillyard.saves.tables import AtomicStorage, Document, as_documents, format_of, read_tables, write_tables
 
 T = TypeVar("T")
 
@@ -21,30 +31,57 @@ TABLES: dict[type, str] = {Step: "steps", Event: "events", Entry: "entries", Par
 FILE_NAME = re.compile(rf"({'|'.join(TABLES.values())})-[0-9a-f]{{24}}\.json")
 # Steps carry patches, which can be a hundred times the size of other records.
 FILES_IN_MEMORY: dict[type, int] = {Step: 1, Event: 4, Entry: 2, Part: 16}
+RECENT_BYTES = 8 * 2**20
 
 
-def name_for(kind: type, content: bytes) -> str:
-    return f"{TABLES[kind]}-{blake2b(content, digest_size=12).hexdigest()}.json"
+def name_for(table: str, content: bytes) -> str:
+    return f"{table}-{blake2b(content, digest_size=12).hexdigest()}.json"
+
+
+class SealedStorage(AtomicStorage):
+    """A history file. Its name is the hash of its content, so it has none until it is written."""
+
+    def __init__(self, folder: Path, table: str, name: str = "", access: Access | None = None) -> None:
+        super().__init__(folder / name, access)
+        self.folder = folder
+        self.table = table
+        self.is_new = False  # No file had this content before it was written.
+
+    def check_content(self) -> None:
+        if name_for(self.table, self.content) != self.path.name:
+            raise ValueError("its content is not what was sealed")
+
+    def destination(self) -> Path:
+        self.path = self.folder / name_for(self.table, self.content)
+        self.is_new = not self.path.exists()
+        return self.path
 
 
 class History:
+    """A campaign's `history` folder."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.access: Access | None = None  # For new files.
         self._cached: dict[type, Callable[[Any, str], list[Any]]] = {
             kind: lru_cache(files)(self.read) for kind, files in FILES_IN_MEMORY.items()
         }
         self._unsynced = False
         self._fresh: list[Path] = []  # Made by the command in hand, so no head names them yet.
+        self._recent: dict[str, bytes] = {}  # The latest files sealed here, in case the folder is lost.
 
     def seal(self, kind: type[T], records: Sequence[T]) -> str:
-        content = render({"meta": [b'{"format":%d}' % FORMAT], TABLES[kind]: encode_all(records)})
+        table = TABLES[kind]
+        storage = SealedStorage(self.folder, table, access=self.access)
         make_folder(self.folder)
-        path = self.folder / name_for(kind, content)
-        if not path.exists():
-            self._fresh.append(path)
-        put_file(path, content)
+        write_tables(storage, {"meta": [{"format": FORMAT}], table: as_documents(records)})
+        if storage.is_new:
+            self._fresh.append(storage.path)
         self._unsynced = True
-        return path.name
+        self._recent[storage.path.name] = storage.content
+        while sum(map(len, self._recent.values())) > RECENT_BYTES:
+            del self._recent[next(iter(self._recent))]
+        return storage.path.name
 
     def sync(self) -> None:
         """Make all that was sealed outlast a power cut, before a head names it."""
@@ -58,21 +95,40 @@ class History:
     def abandon(self) -> None:
         """Give back the room taken by a command that was not saved."""
         for path in self._fresh:
+            self._recent.pop(path.name, None)
             with suppress(OSError):
                 path.unlink()
+
+    def write_recent(self, folder: Path) -> None:
+        """Put the latest files sealed by this process into a history folder that lacks them."""
+        lacking = {name: each for name, each in self._recent.copy().items() if not (folder / name).exists()}
+        if lacking:
+            make_folder(folder)
+            for name, content in lacking.items():
+                put_file(folder / name, content, self.access)
+            sync_folder(folder)
+
+    def files(self) -> list[Path]:
+        """All that Drillyard has written here, with the temporary files that a crash left."""
+        found = self.folder.glob("*")
+        return [path for path in found if FILE_NAME.fullmatch(path.name.removesuffix(TEMPORARY))]
 
     def fetch(self, kind: type[T], name: str) -> Sequence[T]:
         return self._cached[kind](kind, name)
 
     def read(self, kind: Any, name: str) -> list[Any]:
+        version, documents = self.read_documents(TABLES[kind], name)
+        # The file's hash holds, so an error from here on is a bug, and is not reported as damage.
+        return msgspec.convert(upgrade_records(TABLES[kind], documents, version), list[kind])
+
+    def read_documents(self, table: str, name: str) -> tuple[int, list[Document]]:
+        """A file's format version, and its documents as they were written."""
         try:
             # Players see this message in the log, so it does not say where the campaign is.
             with reading(f"{self.folder.name}/{name}"):
                 if not FILE_NAME.fullmatch(name):
                     raise ValueError("no history file has such a name")
-                content = read_bytes(self.folder / name)
-                if name_for(kind, content) != name:
-                    raise ValueError("its content is not what was sealed")
-                return msgspec.convert(tables_in(content).get(TABLES[kind]), list[kind])
+                tables = read_tables(SealedStorage(self.folder, table, name))
+                return format_of(tables), tables.get(table, [])
         except SaveError as error:
             raise MissingHistory(str(error)) from None

@@ -1,24 +1,38 @@
-"""Where campaigns live."""
+"""Where campaigns live, and which ones this user has opened."""
 
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import blake2b
 from pathlib import Path
 
-from drillyard.rules.errors import Refusal
+from drillyard.rules.errors import Refusal, suggestion
+from drillyard.rules.wording import listing
 from drillyard.saves.folder import HEAD, Folder
 
 
-def saves_folder() -> Path:
-    if Path("saves").is_dir():
-        return Path("saves").absolute()
+def data_folder() -> Path:
     from platformdirs import user_data_path
 
-    return user_data_path("drillyard", appauthor=False) / "saves"
+    return user_data_path("drillyard", appauthor=False)
+
+
+def saves_folder() -> Path:
+    """Where a new campaign with a bare name goes."""
+    if Path("saves").is_dir():
+        return Path("saves").absolute()
+    return data_folder() / "saves"
+
+
+def _is_bare_name(campaign: str) -> bool:
+    return Path(campaign).name == campaign and campaign not in ("..", "~", HEAD)
 
 
 def locate(campaign: str) -> Path:
     """A path is taken as it is, and a bare name lies in the saves folder."""
     if not campaign.strip() or "\0" in campaign:
         raise Refusal("A campaign needs a name.")
-    if Path(campaign).name == campaign and campaign not in ("..", "~", HEAD):
+    if _is_bare_name(campaign):
         return saves_folder() / campaign
     try:
         path = Path(campaign).expanduser().absolute()
@@ -27,7 +41,89 @@ def locate(campaign: str) -> Path:
     return path.parent if path.name == HEAD else path
 
 
+def locate_existing(campaign: str) -> Path:
+    """Like `locate`, but a bare name that the saves folder lacks may be a known campaign elsewhere."""
+    path = locate(campaign)
+    # If the one in the saves folder has gone, another of its name is likely a copy, and no substitute.
+    if not _is_bare_name(campaign) or _holds_a_campaign(path) or _was_opened(path):
+        return path
+    namesakes = [folder.path for folder in campaigns() if folder.path.name == campaign]
+    if len(namesakes) > 1:
+        paths = listing(map(str, namesakes), "or")
+        raise Refusal(f"Several campaigns are called {campaign}. Give the path of one: {paths}")
+    return namesakes[0] if namesakes else path
+
+
+def no_campaign_at(path: Path) -> Refusal:
+    """The refusal for a place that holds no campaign, with the likeliest remedy."""
+    names = names_to_open(campaigns())
+    if _was_opened(path):
+        known = f" These are known: {listing(names)}." if names else ""
+        advice = f" Its folder has been moved or deleted. If it was moved, give -c its new path.{known}"
+    else:
+        advice = suggestion(path.name, names, "Create it with new.")
+    return Refusal(f"There is no campaign at {path}.{advice}")
+
+
 def campaigns() -> list[Folder]:
-    """Those in the saves folder, the latest played first."""
-    found = [Folder(path) for path in saves_folder().glob("*") if path.is_dir()]
-    return sorted((f for f in found if f.exists), key=lambda f: (f.stamp() or (b"", 0, 0))[2], reverse=True)
+    """Those in either saves folder and those opened anywhere else, the latest played first."""
+    paths = [*saves_folder().glob("*"), *(data_folder() / "saves").glob("*"), *_opened_paths()]
+    distinct: dict[str, Folder] = {}
+    for path in filter(_holds_a_campaign, paths):
+        distinct.setdefault(os.path.realpath(path), Folder(path))
+    return sorted(distinct.values(), key=_last_played, reverse=True)
+
+
+def names_to_open(folders: Sequence[Folder]) -> list[str]:
+    """What to give `-c` for each campaign: its bare name if that leads to it, or else its path."""
+    names = [folder.path.name for folder in folders]
+
+    def name_to_open(path: Path) -> str:
+        in_saves_folder = saves_folder() / path.name
+        is_only_one = names.count(path.name) == 1 and not _was_opened(in_saves_folder)
+        return path.name if path == in_saves_folder or is_only_one else str(path)
+
+    return [name_to_open(folder.path) for folder in folders]
+
+
+def remember(path: Path) -> None:
+    """List a campaign from now on, whichever folder Drillyard is started in."""
+    if _was_opened(path):
+        return
+    note = _note_of(path)
+    with suppress(OSError):  # The campaign still opens by its path.
+        note.parent.mkdir(parents=True, exist_ok=True)
+        note.write_bytes(os.fsencode(os.path.realpath(path)))
+
+
+def _note_of(path: Path) -> Path:
+    """Each opened campaign has a file of its own that holds its path, so processes need no lock."""
+    digest = blake2b(os.fsencode(os.path.realpath(path)), digest_size=12)
+    return data_folder() / "opened" / digest.hexdigest()
+
+
+def _was_opened(path: Path) -> bool:
+    try:
+        return _note_of(path).stat().st_size > 0
+    except OSError:
+        return False
+
+
+def _opened_paths() -> list[Path]:
+    paths = []
+    for note in (data_folder() / "opened").glob("*"):
+        with suppress(OSError, ValueError):
+            paths.append(Path(os.fsdecode(note.read_bytes())))
+    return [path for path in paths if path.is_absolute()]
+
+
+def _holds_a_campaign(path: Path) -> bool:
+    try:
+        return path.is_dir() and Folder(path).exists
+    except OSError:
+        return False
+
+
+def _last_played(folder: Folder) -> int:
+    stamp = folder.stamp()
+    return stamp[2] if stamp else 0

@@ -28,23 +28,27 @@ LARGEST_EXPONENT = 24
 LARGEST_WHOLE = 10**9
 
 
+class Unsound(ValueError):
+    """A save's values do not fit together."""
+
+
 def check_book(book: Book) -> None:
-    """Raise ValueError for a book whose parts do not fit. It is quick enough for every undo."""
+    """Raise Unsound for a book whose parts do not fit. It is quick enough for every undo."""
     campaign = book.campaign
-    with _as_damage():
-        for name in ("steps", "events", "entries"):
-            used, held = getattr(book.mark, name), len(getattr(book, name))
-            _require(0 <= used <= held, f"it counts {used} {name}, but holds {held}")
-        _require(book.state.system in SYSTEMS and book.state.day >= 0, "its system or its day is impossible")
-        for name in book.state.house_rules:
-            campaign.world.rule(HOUSE_RULES[name])
-        campaign.date(book.state.day)
-        _require(len(campaign.schedule) == len(book.state.trainings), "its queue cannot be planned")
+    for name in ("steps", "events", "entries"):
+        used = getattr(book.mark, name)
+        held = len(getattr(book, name))
+        _require(0 <= used <= held, f"it counts {used} {name}, but holds {held}")
+    _require(book.state.system in SYSTEMS and book.state.day >= 0, "its system or its day is impossible")
+    for name in book.state.house_rules:
+        campaign.world.rule(HOUSE_RULES[name])
+    campaign.date(book.state.day)
+    _require(len(campaign.schedule) == len(book.state.trainings), "its queue cannot be planned")
 
 
 def check_values(book: Book) -> None:
-    """The slow checks, for a head that someone else has written."""
-    with _as_damage():
+    """The slow checks, for a head that no checksum vouches for."""
+    with blaming_an_edit():
         checked: dict[int, object] = {}
         _check_numbers((book.events.tail, book.entries.tail), "it", checked)
         for state in (book.state, *_undoable_states(book)):
@@ -60,6 +64,7 @@ def check_values(book: Book) -> None:
             if training.until is not None:
                 book.campaign.lesson(training).system.rank(book.campaign.world, training.until)
         _rehearse(book)
+        check_book(book)
 
 
 def _undoable_states(book: Book) -> Iterator[State]:
@@ -75,7 +80,8 @@ def _undoable_states(book: Book) -> Iterator[State]:
 def _rehearse(book: Book) -> None:
     """Show the campaign and play a day of it, keeping nothing."""
     reply = status.run(View(book, LOCAL_GM), Given({}))
-    list(reply.lines), list(reply.data)
+    list(reply.lines)
+    list(reply.data)
     draft = Draft(book, LOCAL_GM, Thrower(book.seed, None))
     with suppress(Refusal):
         for roll in book.state.waiting:
@@ -99,15 +105,16 @@ def _check_numbers(value: Any, field: str, checked: dict[int, object]) -> None:
 
 
 @contextmanager
-def _as_damage() -> Iterator[None]:
+def blaming_an_edit() -> Iterator[None]:
+    """Take any error for an impossible value. Only for values that someone may have edited by hand."""
     try:
         yield
     except KeyError as error:
-        raise ValueError(f"it refers to {error}, which does not exist") from None
+        raise Unsound(f"it refers to {error}, which does not exist") from None
     except Exception as error:  # The rules trust their values, so impossible ones can raise anything.
-        raise ValueError(str(error).rstrip(".") or "its values are impossible") from None
+        raise Unsound(str(error).rstrip(".") or "its values are impossible") from None
 
 
 def _require(holds: bool, otherwise: str) -> None:
     if not holds:
-        raise ValueError(otherwise)
+        raise Unsound(otherwise)

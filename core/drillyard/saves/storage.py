@@ -2,13 +2,14 @@
 
 import errno
 import os
+import stat
 import sys
 import time
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 
@@ -16,7 +17,7 @@ from drillyard.rules.errors import Refusal
 
 T = TypeVar("T")
 
-FORMAT = 1
+FORMAT = 2
 TEMPORARY = ".tmp"
 LARGEST_FILE = 256 * 2**20
 # Windows will not replace a file while a reader or a virus scanner has it open, nor open it meanwhile.
@@ -31,7 +32,43 @@ class NewerSave(SaveError):
     """Nothing is wrong with the save, so nothing may replace it."""
 
 
+class FolderGone(SaveError):
+    """The campaign's folder was moved or deleted while it was open."""
+
+
+class NoRoom(SaveError):
+    """The head in memory could not be written out, so it stays there, and nothing may replace it."""
+
+
+class Access(NamedTuple):
+    """Who may read and write a file."""
+
+    mode: int
+    group: int
+
+    @classmethod
+    def of(cls, path: Path) -> "Access | None":
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        return cls(stat.S_IMODE(status.st_mode), status.st_gid)
+
+    def give_to(self, path: Path) -> None:
+        """As far as the drive allows. The owner can always write, or the file could not be replaced."""
+        if sys.platform == "win32":  # There a file takes its rights from its folder.
+            return
+        with suppress(OSError):
+            os.chown(path, -1, self.group)
+        with suppress(OSError):
+            path.chmod(self.mode | stat.S_IWUSR)
+
+    def allows_more_than(self, other: "Access") -> bool:
+        return bool(self.mode & ~other.mode & (stat.S_IRWXG | stat.S_IRWXO))
+
+
 def patiently(action: Callable[[], T]) -> T:
+    """Do something to a file, waiting a little for other programs to let go of it."""
     for pause in PAUSES:
         with suppress(PermissionError):
             return action()
@@ -61,11 +98,13 @@ def reading(name: Path | str) -> Iterator[None]:
         raise SaveError(f"{name} is damaged: {error}.") from None
 
 
-def put_file(path: Path, content: bytes) -> None:
+def put_file(path: Path, content: bytes, access: Access | None = None) -> None:
     """Replace a file in one step. The new one outlasts a power cut once its folder is synced."""
     temporary = path.with_name(path.name + TEMPORARY)
     try:
         with temporary.open("wb") as file:
+            if access:
+                access.give_to(temporary)
             file.write(content)
             file.flush()
             _sync(file.fileno())
@@ -76,15 +115,21 @@ def put_file(path: Path, content: bytes) -> None:
         raise
 
 
-def replace_file(path: Path, content: bytes) -> None:
+def replace_file(path: Path, content: bytes, access: Access | None = None) -> None:
     """Once this returns, the new content survives a crash. Until the rename, the old content does."""
-    put_file(path, content)
+    put_file(path, content, access)
     sync_folder(path.parent)
 
 
-def make_folder(folder: Path) -> None:
+def link_target(path: Path) -> Path:
+    """The file that a symbolic link stands for, which is replaced so that the link stays."""
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
+def make_folder(folder: Path, *, parents: bool = False) -> None:
+    """Without `parents`, it cannot bring back a campaign's folder that has been moved away."""
     if not folder.is_dir():
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=parents, exist_ok=True)
         sync_folder(folder.parent)
 
 

@@ -1,62 +1,103 @@
-"""TinyDB files, with one document a line."""
+"""Reading and writing a save's files through TinyDB, with a storage whose write is an atomic replace."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from operator import attrgetter
+from pathlib import Path
 from typing import Any
 from zlib import crc32
 
 import msgspec
 from tinydb import Storage, TinyDB
+from tinydb.middlewares import CachingMiddleware
 
-from drillyard.saves.storage import FORMAT, NewerSave, SaveError
+from drillyard.campaign.stopping import stop_if_asked
+from drillyard.saves.storage import FORMAT, Access, NewerSave, link_target, put_file, read_bytes
 
-Tables = dict[str, list[Any]]
+Document = dict[str, Any]
+Tables = dict[str, list[Document]]
+StoredTables = dict[str, dict[str, Document]]  # As TinyDB holds them: each document under its id.
 
-
-def render(tables: Mapping[str, Iterable[bytes]]) -> bytes:
-    """A TinyDB file, from documents that are already JSON."""
-    blocks = (
-        b'"%b": {\n%b\n}'
-        % (name.encode(), b",\n".join([b'"%d": %b' % each for each in enumerate(documents, 1)]))
-        for name, documents in tables.items()
-    )
-    return b"{\n%b\n}\n" % b",\n".join(blocks)
+_encode = msgspec.json.Encoder().encode
+_encode_sorted = msgspec.json.Encoder(order="sorted").encode
 
 
-def checksum(tables: Iterable[Iterable[bytes]]) -> int:
-    """Of the documents alone, so that the same tables laid out another way still pass."""
-    return crc32(b"".join(chain.from_iterable(tables)))
+class AtomicStorage(Storage):
+    """A JSON file with one document a line, which is replaced whole or not at all."""
+
+    def __init__(self, path: Path, access: Access | None = None) -> None:
+        self.path = path
+        self.access = access
+        self.content = b""  # The file as it was last read or written.
+
+    def read(self) -> StoredTables:
+        self.content = read_bytes(self.path)
+        self.check_content()
+        return msgspec.json.decode(self.content, type=StoredTables)
+
+    def write(self, data: StoredTables) -> None:
+        blocks = [_render_table(name, documents) for name, documents in data.items()]
+        self.content = b"{\n%b\n}\n" % b",\n".join(blocks)
+        put_file(self.destination(), self.content, self.access)
+
+    def check_content(self) -> None:
+        """Raise ValueError if what was read cannot be a save."""
+        if not self.content.strip():
+            raise ValueError("it is empty")
+
+    def destination(self) -> Path:
+        return link_target(self.path)
 
 
-class Snapshot(Storage):
-    """One reading of a file, so that all its tables come from the same commit."""
-
-    def __init__(self, content: bytes) -> None:
-        self.tables = msgspec.json.decode(content, type=dict[str, dict[str, dict[str, Any]]])
-
-    def read(self) -> dict[str, dict[str, Any]]:
-        return self.tables
-
-    def write(self, data: dict[str, dict[str, Any]]) -> None:
-        raise SaveError("A snapshot is never written: each commit replaces the whole file.")
+def _render_table(name: str, documents: dict[str, Document]) -> bytes:
+    lines = [b'"%b": %b' % (key.encode(), _encode(document)) for key, document in documents.items()]
+    return b'"%b": {\n%b\n}' % (name.encode(), b",\n".join(lines))
 
 
-def tables_in(content: bytes) -> Tables:
-    if not content.strip():
-        raise ValueError("it is empty")  # TinyDB would take this for a database with nothing in it.
-    database = TinyDB(content, storage=Snapshot)
-    tables: Tables = {name: database.table(name).all() for name in database.tables()}
+def _open_database(storage: AtomicStorage) -> TinyDB:
+    """The cache makes all the tables come from one reading of the file, and go to it in one write."""
+    return TinyDB(storage=CachingMiddleware(lambda: storage))  # type: ignore[no-untyped-call]
+
+
+def read_tables(storage: AtomicStorage) -> Tables:
+    """Each table's documents in the order of their ids, however the file lays them out."""
+    stop_if_asked()
+    with _open_database(storage) as database:
+        return {name: sorted(database.table(name), key=attrgetter("doc_id")) for name in database.tables()}
+
+
+def write_tables(storage: AtomicStorage, tables: Mapping[str, Iterable[Document]]) -> None:
+    """Replace the file with these tables."""
+    database = _open_database(storage)
+    database.drop_tables()
+    for name, documents in tables.items():
+        database.table(name).insert_multiple(documents)
+    # Closing writes the file. A `with` block would do so after an error too, and save half of the tables.
+    database.close()
+
+
+def format_of(tables: Tables) -> int:
+    """The format version of a file, which must be one that this release can read."""
     version = tables["meta"][0].get("format") if tables.get("meta") else None
-    if isinstance(version, int) and version > FORMAT:
-        raise NewerSave(f"has format {version}, and this Drillyard reads up to {FORMAT}. Upgrade Drillyard.")
-    if version != FORMAT:
+    if type(version) is not int or version < 1:
         raise ValueError("it has no format version")
-    return tables
+    if version > FORMAT:
+        raise NewerSave(f"has format {version}, and this Drillyard reads up to {FORMAT}. Upgrade Drillyard.")
+    return version
 
 
-def encode_all(values: Sequence[Any]) -> list[bytes]:
-    """Documents for values of one type. They are read back first, since only decoding checks types."""
-    documents = list(map(msgspec.json.encode, values))
+def as_documents(values: Sequence[Any]) -> list[Document]:
+    """Documents for values of one type. They are read back first, since only reading checks types."""
+    documents: list[Document] = msgspec.to_builtins(list(values))
     kind: Any = type(values[0])
-    msgspec.json.decode(b"[%b]" % b",".join(documents), type=list[kind])
+    msgspec.convert(documents, list[kind])
     return documents
+
+
+def document_checksum(document: Document) -> int:
+    """It does not depend on spacing, or on the order of keys."""
+    return crc32(_encode_sorted(document))
+
+
+def combined_checksum(checksums: Mapping[str, list[int]]) -> int:
+    """One checksum for a file, from those of each table's documents."""
+    return crc32(_encode_sorted(checksums))

@@ -1,17 +1,20 @@
-"""Walking a whole save: to verify it, and to sweep away history that nothing names."""
+"""Walking a whole save: to verify it, and to find the history that nothing names."""
 
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from drillyard.campaign.book import Book
 from drillyard.campaign.tape import MissingHistory, Part
 from drillyard.rules.errors import Refusal
+from drillyard.saves.backups import KEPT_EVEN_IF_DAMAGED
+from drillyard.saves.displaced import displaced_warning, find_displaced
 from drillyard.saves.folder import Folder
-from drillyard.saves.head import read_head
-from drillyard.saves.history import FILE_NAME, TABLES, History
-from drillyard.saves.storage import TEMPORARY, NewerSave, SaveError
+from drillyard.saves.head import load_head, read_head
+from drillyard.saves.history import TABLES, History
+from drillyard.saves.storage import NewerSave, SaveError
 
 SWEEP_AFTER_SECONDS = 30 * 24 * 3600
 
@@ -22,20 +25,24 @@ def with_remedy(damage: SaveError) -> SaveError:
 
 def faults(folder: Folder) -> Iterator[str]:
     """Everything that is wrong with a save, read afresh from the disk."""
-    history, checked = History(folder.history.folder), set[str]()
+    history = History(folder.history.folder)
+    checked: set[str] = set()
+    backups = folder.backups.newest_first()
     try:
-        book = read_head(folder.head, history)
+        head = load_head(folder.head, history)
     except SaveError as damage:
         yield str(with_remedy(damage))
     else:
-        yield from _history_faults(book)
-        list(_files(history, book, checked))
-    for backup in folder.backups.newest_first():
+        for displaced in find_displaced(backups, head.meta.lineage, history):
+            yield displaced_warning(head.book, displaced)
+        yield from _history_faults(head.book)
+        list(_files(history, head.book, checked))
+    for backup in backups:
         try:
             book = read_head(backup.path, history)
         except SaveError as damage:
-            # What a restore replaced is kept, damaged or not. Another process may have pruned the rest.
-            if backup.reason != "replaced" and backup.path.exists():
+            # Another process may have pruned it meanwhile.
+            if backup.reason != KEPT_EVEN_IF_DAMAGED and backup.path.exists():
                 yield f"{damage} It is only a backup, and can be deleted."
             continue
         for kind, name in _files(history, book, checked):
@@ -67,25 +74,23 @@ def _history_faults(book: Book) -> Iterator[str]:
             yield str(misfit)
 
 
-def sweep(folder: Folder) -> None:
-    """Under the lock, remove old history files that neither the head nor any copy of it names."""
-    history, old = folder.history, time.time() - SWEEP_AFTER_SECONDS
-    ours = (
-        path for path in history.folder.glob("*") if FILE_NAME.fullmatch(path.name.removesuffix(TEMPORARY))
-    )
-    aged = [path for path in ours if path.stat().st_mtime < old]
-    backups = (backup.path for backup in folder.backups.newest_first())
+def unused_history(folder: Folder) -> list[Path]:
+    """Old history files that neither the head nor any copy of it names. It reads every backup."""
+    history = folder.history
+    long_ago = time.time() - SWEEP_AFTER_SECONDS
+    aged = [path for path in history.files() if path.stat().st_mtime < long_ago]
+    if not aged:
+        return []
+    backups = [backup.path for backup in folder.backups.newest_first()]
     named: set[str] = set()
     try:
-        for head in (folder.head, *folder.conflicted_copies(), *backups) if aged else ():
+        for head in (folder.head, *folder.conflicted_copies(), *backups):
             for kind, name in _files(history, read_head(head, history), named):
                 if kind is Part:
                     history.fetch(Part, name)
     except Refusal:
-        return  # What cannot be read may name anything.
-    for path in aged:
-        if path.name not in named:
-            path.unlink()
+        return []  # What cannot be read may name anything.
+    return [path for path in aged if path.name not in named]
 
 
 def _files(history: History, book: Book, seen: set[str]) -> Iterator[tuple[Any, str]]:

@@ -1,0 +1,1 @@
+"""Upgrading the documents of earlier formats, in memory, as they are read."""

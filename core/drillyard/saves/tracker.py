@@ -1,0 +1,156 @@
+"""Following a campaign's head as it changes on disk, so that no version of it is lost unnoticed."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from drillyard.campaign.book import Book
+from drillyard.saves.backups import Backup
+from drillyard.saves.displaced import Displaced, displaced_warning, extent, find_displaced, replaced_warning
+from drillyard.saves.folder import Folder, Stamp
+from drillyard.saves.head import SavedHead
+from drillyard.saves.lineage import Lineage
+from drillyard.saves.rescue import rescue_as_backup, rescue_as_campaign
+from drillyard.saves.storage import FolderGone, NewerSave, NoRoom, SaveError
+from drillyard.saves.upkeep import with_remedy
+
+UNKNOWN_STAMP: Stamp = (b"", -1, -1)  # No file has it, so the head counts as changed.
+
+# continued: by a later commit. replaced: by a version that lacks the one that was in memory.
+Outcome = Literal["unchanged", "unreadable", "continued", "replaced"]
+
+
+class HeadTracker:
+    """The head as this process last read or wrote it. One thread at a time may refresh it or commit."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
+        self.head: SavedHead | None = None
+        self.stamp = UNKNOWN_STAMP
+        self.damage: SaveError | None = None  # Why the head on disk cannot be used.
+        self.warnings: list[str] = []  # Of the versions that the head displaced.
+        self._displaced: list[Displaced] = []  # Those that no commit has yet kept for good.
+        self._rescued: tuple[SavedHead, Path] | None = None  # The last head written outside the folder.
+
+    @property
+    def is_stale(self) -> bool:
+        return self.folder.stamp() != self.stamp
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the head on disk is the one in memory, and no backup holds play that it lacks."""
+        return not (self.is_stale or self.damage or self._displaced)
+
+    def book_to_play(self) -> Book | SaveError:
+        """What a command starts from. An older head must not bring back a seed that was replaced."""
+        if self.damage or not self.head:
+            return self.damage or SaveError(f"{self.folder.path} has not been read.")
+        book = self.head.book
+        rivals = [each.head.meta for each in self._displaced if each.head.meta.identity == book.identity]
+        latest = max([self.head.meta, *rivals], key=lambda meta: meta.seeded)
+        return book if latest.seed == book.seed else replace(book, seed=latest.seed)
+
+    def refresh(self) -> Outcome:
+        """Read the head again if it has changed. What was in memory is first written out, if it was lost."""
+        stamp = self.folder.stamp()
+        if stamp == self.stamp and not self.damage:  # A failure to read may pass, so it is tried again.
+            return "unchanged"
+        backups = self.folder.backups.newest_first()
+        try:
+            outcome = self._adopt(self.folder.read(), backups)
+        except NoRoom as failure:
+            self.damage = failure
+            outcome = "unreadable"
+        except SaveError as damage:
+            self.damage = self._explain(damage)
+            outcome = "unreadable"
+        self.stamp = stamp
+        return outcome
+
+    def _adopt(self, head: SavedHead, backups: list[Backup]) -> Outcome:
+        lost = self.head if self.head and not _continues(head, self.head) else None
+        lineage = head.meta.lineage
+        displaced = []
+        warnings = []
+        if lost:
+            lineage = lineage.joined(lost.meta.lineage)
+            place = self._rescue(lost)
+            if isinstance(place, Backup):
+                displaced.append(Displaced(place, lost))
+            else:
+                way_back = f"It is now a campaign of its own: drillyard -c {_quoted(place.name)}"
+                warnings.append(replaced_warning(head.book, lost.book, way_back))
+        displaced += find_displaced(backups, lineage, self.folder.history)
+        self.warnings = warnings + [displaced_warning(head.book, each) for each in displaced]
+        self._displaced = displaced
+        self.head = head
+        self.damage = None
+        self.folder.note_access()
+        return "replaced" if lost else "continued"
+
+    def _explain(self, damage: SaveError) -> SaveError:
+        """Why the head cannot be read, and where the one in memory has been put."""
+        if not self.head or isinstance(damage, NewerSave):
+            return with_remedy(damage)
+        try:
+            place = self._rescue(self.head)
+        except NoRoom as failure:
+            return failure
+        what = f"What was open ({extent(self.head.book)})"
+        if isinstance(place, Backup):
+            return with_remedy(SaveError(f"{damage} {what} is safe in backup {place.label}."))
+        copy = f"{what} is safe in a copy, which may lack older history: drillyard -c {_quoted(str(place))}"
+        if self.folder.path.is_dir():
+            return SaveError(f"{damage} {copy}")
+        return FolderGone(
+            f"The campaign's folder has been moved or deleted. Put it back, or open it where it is. {copy}"
+        )
+
+    def _rescue(self, head: SavedHead) -> Backup | Path:
+        try:
+            return rescue_as_backup(self.folder, head)
+        except OSError:
+            return self._rescue_elsewhere(head)
+
+    def _rescue_elsewhere(self, head: SavedHead) -> Path:
+        if self._rescued and self._rescued[0].content == head.content and self._rescued[1].exists():
+            return self._rescued[1]
+        try:
+            path = rescue_as_campaign(self.folder, head)
+        except OSError as error:
+            raise NoRoom(
+                f"The save was replaced or lost, and what was open ({extent(head.book)}) cannot be written "
+                f"anywhere: {error.strerror}. Do not quit. Make room on the disk, and give any command."
+            ) from None
+        self._rescued = head, path
+        return path
+
+    def commit(self, book: Book) -> None:
+        """Under the lock, save this book as the successor of the head on disk."""
+        folder = self.folder
+        if self.head and not self.damage:
+            head = folder.commit(book, self.head, self._displaced)
+        else:
+            # With no head to go by, any backup may hold the latest play.
+            latest = find_displaced(folder.backups.newest_first(), Lineage(), folder.history)
+            head = folder.commit(book, None, latest)
+        stamp = folder.stamp()
+        is_ours = stamp is not None and head.content.startswith(stamp[0])
+        self.stamp = stamp if is_ours else UNKNOWN_STAMP
+        self.head = head
+        self.damage = None
+        self._displaced = []
+
+
+def _continues(later: SavedHead, earlier: SavedHead) -> bool:
+    if later.meta.identity != earlier.meta.identity:
+        return False
+    if later.format == 1 and earlier.format == 1:  # They have no lineage, so only their lengths can tell.
+        return len(later.book.steps) >= len(earlier.book.steps)
+    return later.meta.lineage.includes(earlier.meta.lineage)
+
+
+def _quoted(argument: str) -> str:
+    """Double quotes are the ones that every shell understands."""
+    is_plain = all(sign.isalnum() or sign in "/._-" for sign in argument)
+    return argument if is_plain else f'"{argument}"'
