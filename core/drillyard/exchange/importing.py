@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.stopping import stop_if_asked
 from drillyard.campaign.textfile import decode, read_file
 from drillyard.exchange import gca, gcs
 from drillyard.exchange.documents import LARGEST_FILE, in_file, parse_json, parse_xml
@@ -29,6 +30,7 @@ OTHER_FORMATS = {
 
 
 def import_file(draft: Draft, name: str) -> None:
+    stop_if_asked()
     path = Path(name)
     content = read_file(path, LARGEST_FILE)
     start = content.removeprefix(b"\xef\xbb\xbf").lstrip()[:8]

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, cast
 from msgspec.structs import replace
 
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.stopping import stop_if_asked
 from drillyard.exchange import roster_layout as layout
 from drillyard.exchange.documents import Misread
 from drillyard.exchange.names import attribute_name
@@ -43,6 +44,7 @@ class Cells(NamedTuple):
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
+        stop_if_asked()
         try:
             yield
         except Refusal as refusal:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from drillyard.campaign.campaign import Campaign
 from drillyard.campaign.schedule import Slot
+from drillyard.campaign.stopping import stop_if_asked
 from drillyard.forecast.cast import Roles, charges
 from drillyard.forecast.chain import Chain, Work
 from drillyard.forecast.forecast import Forecast, Purse, Spread
@@ -35,6 +36,7 @@ def finish(work: Work[T]) -> T:
     """Do all the slices at once."""
     try:
         while True:
+            stop_if_asked()
             next(work)
     except StopIteration as done:
         result: T = done.value

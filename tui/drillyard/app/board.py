@@ -17,7 +17,7 @@ from drillyard.app.pages.queue import QueuePage
 from drillyard.app.pages.roster import RosterPage
 from drillyard.app.pages.rules import RulesPage
 from drillyard.app.seat import Seat
-from drillyard.app.stage import Root
+from drillyard.app.stage import Root, is_stop_key
 from drillyard.rules.errors import Refusal
 
 PAGES: tuple[type[Page], ...] = (RosterPage, QueuePage, LogPage, LedgerPage, RulesPage, HistoryPage)
@@ -43,6 +43,9 @@ class Board(Root):
             self.actions.read(seat.news.items[-1])
             return
         seat.news.turn_away()
+        if key == "escape" and (warnings := seat.host.warnings_for(seat.actor)):
+            seat.host.dismiss(seat.actor, warnings[0])
+            return
         if await page.press(key):
             return
         if key in [str(number) for number in range(1, len(self.pages) + 1)]:
@@ -81,8 +84,8 @@ class Board(Root):
 
     def intercept(self, key: str) -> bool:
         self.seat.host.hurry()
-        if self.seat.progress and key in ("escape", "ctrl+c"):
-            self.seat.stopping = True
+        if self.seat.progress and is_stop_key(key):
+            self.seat.stop()
             return True
         return False
 

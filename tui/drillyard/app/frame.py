@@ -78,12 +78,13 @@ def banner(seat: Seat, run: Run | None, width: int) -> Iterator[Line]:
     view, damage = seat.view, seat.host.game.damage
     if seat.progress:
         done, asked = seat.progress
-        how_far = (
-            f"{bar(done / asked, BAR_WIDTH)} {done:,} of {asked:,}. Esc stops it." if asked else "Working…"
-        )
-        yield [(f" {'Stopping…' if seat.stopping else how_far}", NOTICE)]
+        how_far = f"{bar(done / asked, BAR_WIDTH)} {done:,} of {asked:,}." if asked else "Working…"
+        yield [(" Stopping…" if seat.stopping else f" {how_far} Esc stops it.", NOTICE)]
     if damage:
-        yield from paragraph(str(damage) if seat.actor.local else "The save cannot be read.", width, BAD)[:3]
+        yield from paragraph(str(damage) if seat.actor.local else "The save cannot be read.", width, BAD)
+    elif warnings := seat.host.warnings_for(seat.actor):
+        more = f", and shows the next of {len(warnings)}" if warnings[1:] else ""
+        yield from paragraph(f"{warnings[0]}   (Esc clears this{more})", width, BAD)
     if rolls := rolls_to_answer(seat):
         roll, shown = rolls[0], view.roll(rolls[0])
         chance = "" if shown.chance is None else f" ({percent(shown.chance)})"

@@ -8,7 +8,6 @@ from contextlib import suppress
 from drillyard.app.app import Drillyard
 from drillyard.app.board import Board
 from drillyard.app.host import Host
-from drillyard.app.ink import NOTICE
 from drillyard.app.news import Item, telling
 from drillyard.app.picker import Picker
 from drillyard.app.process import on_ending_signals, tune_interpreter
@@ -33,7 +32,7 @@ def local_app(
         equip(host := Host(game))
         seat = Seat(host, stage, LOCAL_GM)
         seat.news.add(welcome(seat))
-        seat.news.fresh = bool(game.warnings())
+        seat.news.fresh = False
         stage.endings.append(host.close)
         return Board(seat)
 
@@ -52,10 +51,9 @@ def welcome(seat: Seat) -> Item:
     view, last = seat.view, seat.view.book.mark.events
     recent = journal.events(view, range(max(0, last - RECALLED_EVENTS), last))
     told = [event for event in recent if event.kind in ("note", "roll", "level")]
-    warnings = [(warning, NOTICE) for warning in seat.host.game.warnings()]
     return Item(
         "Lately" if told else f"Day {view.day}",
-        warnings + telling(view, told[::-1][:MOST_RECALLED], dated=True),
+        telling(view, told[::-1][:MOST_RECALLED], dated=True),
     )
 
 

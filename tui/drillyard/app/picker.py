@@ -83,10 +83,13 @@ class Picker(Root):
             )
             return plain(cells(texts, [NAME_WIDTH, width - NAME_WIDTH - 2]))
 
-        note = paragraph(
-            self.error or f"Campaigns are kept in {saves_folder()}", width, BAD if self.error else DIM
-        )
+        note = paragraph(self.error or self._whereabouts(), width, BAD if self.error else DIM)
         return block([*self.table.draw(row, width, height - len(note)), *note], height)
+
+    def _whereabouts(self) -> str:
+        if self.table.cursor < len(self.folders):
+            return f"Kept in {self.folders[self.table.cursor].path}"
+        return f"New campaigns are kept in {saves_folder()}"
 
     def footer(self, width: int) -> Line:
         repair = [("r", "Restore the latest backup")] if self.damaged else []

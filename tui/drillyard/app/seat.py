@@ -1,4 +1,4 @@
-"""One user at one campaign: his view of it, the commands that he issues, and the work that he waits for."""
+"""One user at one campaign: their view of it, their commands, and the work that they wait for."""
 
 import asyncio
 import time
@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 from drillyard.app.host import Host
-from drillyard.app.ink import BAD
+from drillyard.app.ink import BAD, NOTICE
 from drillyard.app.news import Item, News
 from drillyard.app.stage import Stage
 from drillyard.campaign.campaign import Campaign
@@ -19,6 +19,8 @@ from drillyard.play.game import Change
 from drillyard.rules.model import Training
 
 PROGRESS_SECONDS = 0.1  # A command that takes longer shows its progress, and can be stopped.
+# An Escape that was typed ahead is meant for what comes after the job, unless the job takes this long.
+TYPED_AHEAD_SECONDS = 0.4
 FORECAST_SECONDS = 0.003  # Of one frame. Forecasts that need more come in a later one.
 DONE = object()
 
@@ -48,11 +50,21 @@ class Seat:
             if change:
                 self.view = View(change.after, self.actor)
                 self._chores.clear()
-                self.news.witness(self.view, change)
+                self._tell_of(change)
                 self.on_change()
                 for layer in self.stage.layers:
                     layer.refresh()
             self.stage.redraw()
+
+    def _tell_of(self, change: Change) -> None:
+        if change.replaced:
+            said = (
+                f"The save was replaced by another version. It is {self.view.campaign.when(self.view.day)}."
+            )
+            self.news.items.clear()
+            self.news.add(Item(f"Day {self.view.day}", [(said, NOTICE)]))
+        else:
+            self.news.witness(self.view, change)
 
     def warn(self, fault: str) -> None:
         self.news.add(Item("Fault", [(fault, BAD)]))
@@ -61,18 +73,22 @@ class Seat:
     async def issue(self, line: Line) -> Reply:
         if self.pace:
             self.pace()
-        latest, self.stopping = (0, 0), False
+        latest = (0, 0)
+        self.stopping = False
 
         def watch(done: int, asked: int) -> bool:
             nonlocal latest
-            latest = done, asked
+            if asked:
+                latest = done, asked
             return not self.stopping
 
+        began = time.monotonic()
         work = self.host.execute(line, self.actor, watch)
         try:
-            while not (await asyncio.wait([work], timeout=PROGRESS_SECONDS))[0]:
-                self.progress = latest
-                self.stage.paint()
+            while not work.done():
+                await asyncio.wait([work], timeout=PROGRESS_SECONDS)
+                if not work.done():
+                    self._show_progress(latest, began)
         except asyncio.CancelledError:
             self.stopping = True
             work.cancel()
@@ -80,6 +96,33 @@ class Seat:
         finally:
             self.progress = None
         return work.result()
+
+    async def wait_for(self, is_done: Callable[[], bool], do_a_slice: Callable[[], object]) -> bool:
+        """Do idle work at once, for a key that needs its result. False if the user stops it."""
+        self.stopping = False
+        began = time.monotonic()
+        last_shown = began
+        try:
+            while not (is_done() or self.stopping):
+                do_a_slice()
+                if time.monotonic() > last_shown + PROGRESS_SECONDS:
+                    self._show_progress((0, 0), began)
+                    last_shown = time.monotonic()
+                await asyncio.sleep(0)
+        finally:
+            self.progress = None
+        return not self.stopping
+
+    def _show_progress(self, progress: tuple[int, int], began: float) -> None:
+        self.progress = progress
+        if not self.stopping and time.monotonic() > began + TYPED_AHEAD_SECONDS:
+            self.stopping = self.stage.take_waiting_stop_key()
+        self.stage.paint()
+
+    def stop(self) -> None:
+        """End the long job. The keys typed ahead counted on its result, so they go with it."""
+        self.stopping = True
+        self.stage.drop_waiting_keys()
 
     def begin_frame(self) -> None:
         """Idle work that the last frame did not ask for again is dropped."""

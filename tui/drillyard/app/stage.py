@@ -1,4 +1,4 @@
-"""One user's stack of layers, and the queue that hands them his keys one at a time."""
+"""One user's stack of layers, and the queue that hands them the keys one at a time."""
 
 import asyncio
 import time
@@ -13,6 +13,11 @@ from drillyard.rules.errors import Refusal
 MOST_WAITING_KEYS = 2_000
 FRAME_SECONDS = 0.05  # While more keys wait, frames are drawn no more often than this.
 SMALLEST = (40, 12)
+STOP_KEYS = ("escape", "ctrl+c")
+
+
+def is_stop_key(key: str) -> bool:
+    return key in STOP_KEYS and not isinstance(key, Pasted)
 
 
 class Layer(ABC):
@@ -110,6 +115,21 @@ class Stage:
         if not (self.root and self.root.intercept(key)):
             with suppress(asyncio.QueueFull):
                 self.keys.put_nowait(key)
+
+    def drop_waiting_keys(self) -> None:
+        while not self.keys.empty():
+            self.keys.get_nowait()
+            self.keys.task_done()
+
+    def take_waiting_stop_key(self) -> bool:
+        """If Escape is among the keys typed ahead, use it up, with the keys before it."""
+        waiting = [self.keys.get_nowait() for _ in range(self.keys.qsize())]
+        stop = next((place for place, key in enumerate(waiting) if is_stop_key(key)), None)
+        for key in waiting if stop is None else waiting[stop + 1 :]:
+            self.keys.put_nowait(key)
+        for _ in waiting:
+            self.keys.task_done()
+        return stop is not None
 
     async def take_keys(self) -> None:
         while True:

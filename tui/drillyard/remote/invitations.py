@@ -26,7 +26,7 @@ class Invitation(Value, frozen=True):
     name: str
     role: Role
     salt: str  # New with each invitation, so it also tells one from its replacement.
-    fingerprints: tuple[str, ...] = ()  # SHA-256, of his public keys.
+    fingerprints: tuple[str, ...] = ()  # SHA-256, of the public keys.
     passphrase_hash: str = ""
 
     @property
@@ -44,7 +44,7 @@ class Visit(Value, frozen=True):
 
     day: int
     events: int
-    last_event: int = 0  # A checksum, which tells whether undo has since rewritten what he read.
+    last_event: int = 0  # A checksum, which tells whether undo has since rewritten what they read.
 
 
 def new_passphrase() -> str:
@@ -85,11 +85,17 @@ class GuestList:
         self._visits = self.path.with_name(f"{name}.visits.json")
 
     def read(self) -> dict[str, Invitation]:
-        if not self.path.exists():
-            return {}
+        """The invitations by name. A list that cannot be read is refused, and never taken for empty."""
+        return self.read_if_there() or {}
+
+    def read_if_there(self) -> dict[str, Invitation] | None:
         try:
             with reading(self.path):
-                return msgspec.json.decode(self.path.read_bytes(), type=dict[str, Invitation])
+                try:
+                    content = self.path.read_bytes()
+                except FileNotFoundError:
+                    return None
+                return msgspec.json.decode(content, type=dict[str, Invitation])
         except Refusal as damage:
             raise Refusal(f"{damage} Mend it, or delete it and invite everyone again.") from None
 

@@ -16,7 +16,7 @@ from drillyard.play import repair
 from drillyard.remote import limits
 from drillyard.remote.commands import connect_line
 from drillyard.remote.door import Door
-from drillyard.remote.invitations import GuestList, Visit, configuration_folder, write_private
+from drillyard.remote.invitations import GuestList, Invitation, Visit, configuration_folder, write_private
 from drillyard.remote.sitting import PARTING_SECONDS
 from drillyard.rules.errors import Refusal
 
@@ -45,6 +45,8 @@ class Server:
         self.key = host_key()
         self._tasks: set[asyncio.Task[None]] = set()
         self._has_unsaved_visits = False
+        self._list_was_missing = False
+        self._list_was_unreadable = False
         self.departures = 0  # Since the last collection.
 
     async def start(self, address: str, port: int) -> list[str]:
@@ -132,13 +134,27 @@ class Server:
 
     def _show_out_the_revoked(self) -> None:
         seated = [door for door in self.doors if door.invitation]
-        try:
-            invited = set(self.guests.read().values()) if seated else set()
-        except Refusal:
-            invited = set()
+        invited = self._invited() if seated else None
+        if invited is None:
+            return
         for door in seated:
             if door.invitation not in invited:
                 door.show_out("Your invitation has been withdrawn.")
+
+    def _invited(self) -> set[Invitation] | None:
+        """Those who may stay, or None while that is not known."""
+        try:
+            invitations = self.guests.read_if_there()
+        except Refusal as damage:
+            if not self._list_was_unreadable:
+                self.report(f"{damage} Until then, nobody new can connect.")
+            self._list_was_unreadable = True
+            return None
+        self._list_was_unreadable = False
+        # An editor may take the file away for a moment, so it counts as deleted only the second time.
+        is_in_doubt = invitations is None and not self._list_was_missing
+        self._list_was_missing = invitations is None
+        return None if is_in_doubt else set((invitations or {}).values())
 
     async def stop(self) -> None:
         self._listener.close()

@@ -65,6 +65,7 @@ async def serve_until_stopped(game: Game, line: Line, say: Callable[[Iterable[st
     host, stopped = Host(game), asyncio.Event()
     service = Service(host)
     service.report = lambda fault: say([fault])
+    host.on_save_trouble = service.report
     tune_interpreter()
     on_ending_signals(stopped.set)
     try:
@@ -72,6 +73,7 @@ async def serve_until_stopped(game: Game, line: Line, say: Callable[[Iterable[st
             [
                 *(await service.serve(line)).lines,
                 "Ctrl+C stops it. To play as GM, connect too, after: invite NAME role=gm",
+                *host.warnings,
             ]
         )
         await stopped.wait()

@@ -17,14 +17,13 @@ from drillyard.play.verbs import VERBS
 from drillyard.remote import commands as remote
 from drillyard.rules.errors import Misunderstood, Refusal
 from drillyard.rules.wording import listing
-from drillyard.saves.places import campaigns, locate
+from drillyard.saves.places import campaigns, locate, locate_existing, names_to_open
 from drillyard.shell.output import complain, print_lines, print_reply
 
 ALL_VERBS = VERBS | declared_in(remote)
 DEMO = Command("demo", "Open the app on a sample campaign, made on first use.", lambda *_: None)
 SHELL_VERBS = {"demo": DEMO, "new": founding.new, **ALL_VERBS}
 INTERRUPTED = 130
-MOST_NAMED = 5  # Campaigns, in a hint.
 
 
 class Options(NamedTuple):
@@ -71,8 +70,8 @@ def usage(verb: str | None) -> list[str]:
 
 def campaign_path(name: str | None, line: Line) -> Path:
     if name is not None:
-        return locate(name)
-    names = listing(folder.path.name for folder in campaigns()[:MOST_NAMED])
+        return locate(name) if line.command is founding.new else locate_existing(name)
+    names = listing(names_to_open(campaigns()))
     known = f" (there is {names})" if names else ""
     raise Misunderstood(f"Name the campaign, as in: drillyard -c voyage {line.command.verb}{known}")
 
@@ -112,7 +111,9 @@ def dispatch(arguments: Sequence[str]) -> int:
         return print_lines(usage(next((word for word in words if word.casefold() != "help"), None)))
     if not words:
         return open_app(
-            None if options.campaign is None else sound(Game.open(locate(options.campaign), ALL_VERBS))
+            None
+            if options.campaign is None
+            else sound(Game.open(locate_existing(options.campaign), ALL_VERBS))
         )
 
     # One argument alone is a whole line, as the prompt would take it.

@@ -1,6 +1,5 @@
 """Every way to learn a skill, side by side. Enter starts the chosen one."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 
 from rich.style import Style
@@ -60,6 +59,9 @@ class Planner(Layer):
         except Refusal as refusal:
             self.error = str(refusal)
 
+    def _is_worked_out(self) -> bool:
+        return bool(self.plan or self.error)
+
     def refresh(self) -> None:
         if self.plan and self.plan.ways:
             self.chosen_label = self.plan.ways[self.table.cursor].label
@@ -73,9 +75,10 @@ class Planner(Layer):
         if key in ("escape", "q"):
             self.seat.stage.dismiss(self)
             return
-        while not (self.plan or self.error):  # A key typed ahead waits for the ways that it is meant for.
-            next(self._work_on(), None)
-            await asyncio.sleep(0)
+        # A key typed ahead waits for the ways that it is meant for.
+        if not await self.seat.wait_for(self._is_worked_out, lambda: next(self._work_on(), None)):
+            self.seat.stage.dismiss(self)
+            return
         if self.plan and self.plan.ways:
             self.error = ""
             if key == "enter":

@@ -1,0 +1,50 @@
+"""A server whose files are disturbed tells the GM, and keeps its guests."""
+
+import asyncio
+
+import asyncssh
+import pytest
+
+from drillyard.play.game import Game
+from drillyard.remote.serving import serve_until_stopped
+from drillyard.shell.main import ALL_VERBS
+from tests.remote.guests import until
+
+
+async def test_an_unreadable_list_of_invitations_drops_nobody_and_admits_nobody(venue):
+    ann = await venue.join("ann")
+    path = venue.server.guests.path
+    whole = path.read_bytes()
+    path.write_bytes(b"{")
+    await until(lambda: venue.faults or ann.closed)
+    assert venue.present == ["ann"] and "nobody new can connect" in venue.faults.pop()
+    with pytest.raises(asyncssh.PermissionDenied):
+        await venue.connect("wat")
+    path.write_bytes(whole)
+    venue.table.do("revoke ann")
+    assert await ann.farewell() == "Your invitation has been withdrawn."
+
+
+async def test_a_list_that_is_missing_for_a_moment_drops_nobody_but_a_deleted_one_does(venue):
+    ann = await venue.join("ann")
+    venue.server.guests.path.unlink()
+    venue.server._show_out_the_revoked()
+    assert venue.present == ["ann"]
+    assert await ann.farewell() == "Your invitation has been withdrawn."
+
+
+async def test_serve_prints_the_way_back_when_the_save_is_replaced(table, monkeypatch):
+    monkeypatch.setattr("drillyard.remote.serving.tune_interpreter", lambda: None)
+    monkeypatch.setattr("drillyard.remote.serving.on_ending_signals", lambda end: None)
+    table.do("reseed")
+    older = table.game.folder.head.read_bytes()
+    table.do("advance 40")
+    game, printed = Game.open(table.game.folder.path, ALL_VERBS), []
+    serving = asyncio.create_task(serve_until_stopped(game, game.parse("serve port=0"), printed.extend))
+    try:
+        await until(lambda: printed)
+        table.game.folder.head.write_bytes(older)
+        await until(lambda: "(day 40, 1 step) is safe. To bring it back: restore b" in printed[-1])
+    finally:
+        serving.cancel()
+        await asyncio.wait([serving])
