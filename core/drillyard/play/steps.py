@@ -1,7 +1,6 @@
 """Undo, redo, and the list of steps."""
 
 from collections.abc import Iterator
-from contextlib import nullcontext
 
 from drillyard.campaign.book import misfit
 from drillyard.campaign.language import Hotkey, command
@@ -13,7 +12,7 @@ from drillyard.rules.errors import Misunderstood, Refusal
 from drillyard.rules.params import Given, Param, name_param
 from drillyard.rules.values import Whole
 from drillyard.rules.wording import count
-from drillyard.saves.soundness import Unsound, blaming_an_edit, check_book
+from drillyard.saves.soundness import Unsound, check_book
 
 HOW_MANY = name_param("N", Whole(1, 10**9), "How many steps.", required=False)
 TO_STEP = Param("to", Whole(0, 10**9), "Instead, the step to stand at, as the History screen numbers them.")
@@ -38,10 +37,11 @@ def _travel(desk: Desk, given: Given, direction: int) -> Reply:
         )
     desk.book = after = book.at_step(book.mark.steps + direction * steps)
     try:
-        # After an edit by hand, old patches may lead to a state that cannot be opened.
-        with blaming_an_edit() if desk.folder.was_edited else nullcontext():
-            check_book(after)
-    except Unsound as error:
+        check_book(after)
+    except Exception as error:
+        # After an edit by hand, old patches may lead to any impossible state. Otherwise this is a bug.
+        if not isinstance(error, Unsound) and not desk.folder.was_edited:
+            raise
         raise misfit(error) from None
     furthest = describe(book.steps[after.mark.steps if direction < 0 else after.mark.steps - 1])
     what = f": {furthest}" if steps == 1 else f" {steps} steps, as far as: {furthest}"
