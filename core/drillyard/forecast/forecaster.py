@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
 from drillyard.campaign.campaign import Campaign
+from drillyard.campaign.stopping import stop_if_asked
 from drillyard.forecast.cast import (
     LONGEST_FORECAST,
     Cast,
@@ -44,6 +45,7 @@ def finish(work: Work[T]) -> T:
     """Do all the slices at once."""
     try:
         while True:
+            stop_if_asked()
             next(work)
     except StopIteration as done:
         result: T = done.value

@@ -18,14 +18,13 @@ from drillyard.play.verbs import VERBS
 from drillyard.remote import commands as remote
 from drillyard.rules.errors import Misunderstood, Refusal
 from drillyard.rules.wording import fold, listing
-from drillyard.saves.places import campaigns, locate
+from drillyard.saves.places import campaigns, locate, locate_existing, names_to_open
 from drillyard.shell.output import complain, print_lines, print_reply
 
 ALL_VERBS = VERBS | declared_in(remote)
 DEMO = Command("demo", "Open the app on a sample campaign, made on first use.", lambda *_: None)
 SHELL_VERBS = {"demo": DEMO, "new": founding.new, **ALL_VERBS}
 INTERRUPTED = 130
-MOST_NAMED = 5  # Campaigns, in a hint.
 
 
 VALUE_OPTIONS = {"-c": "campaign", "--campaign": "campaign", "--as": "guest"}
@@ -87,8 +86,8 @@ def usage(verb: str | None) -> list[str]:
 
 def campaign_path(name: str | None, line: Line) -> Path:
     if name is not None:
-        return locate(name)
-    names = listing(folder.path.name for folder in campaigns()[:MOST_NAMED])
+        return locate(name) if line.command is founding.new else locate_existing(name)
+    names = listing(names_to_open(campaigns()))
     known = f" (there is {names})" if names else ""
     raise Misunderstood(f"Name the campaign, as in: drillyard -c voyage {line.command.verb}{known}")
 
@@ -161,7 +160,7 @@ def dispatch(arguments: Sequence[str]) -> int:
         return open_app(None, options)
     if not words:
         refuse_options(options, "The app", guest=False)
-        return open_app(sound(Game.open(locate(options.campaign or ""), ALL_VERBS)), options)
+        return open_app(sound(Game.open(locate_existing(options.campaign or ""), ALL_VERBS)), options)
 
     # One argument alone is a whole line, as the prompt would take it.
     line = parse(split_arguments(words) if words[1:] else split_line(words[0]), SHELL_VERBS)
