@@ -1,12 +1,12 @@
 """A newcomer's first game, by keys alone."""
 
-from drillyard.play.game import Game
+from drillyard.session.open_campaign import OpenCampaign
 from tests.support.screen import opened
 from tests.support.table import Table
 
 
 def saved(tmp_path, name):
-    return Table(Game.open(tmp_path / "saves" / name))
+    return Table(OpenCampaign.open(tmp_path / "saves" / name))
 
 
 async def test_fred_is_added_trained_played_out_and_undone_after_reopening(tmp_path):

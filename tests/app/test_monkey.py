@@ -20,12 +20,12 @@ from drillyard.app.stage import Stage
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.language import quote
 from drillyard.campaign.offers import keys_for
-from drillyard.campaign.roles import LOCAL_GM, Actor
+from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.play import founding
-from drillyard.play.game import Game
-from drillyard.play.verbs import VERBS
-from drillyard.rules.errors import Refusal
-from drillyard.rules.wording import fold
+from drillyard.session.open_campaign import OpenCampaign
+from drillyard.session.verbs import VERBS
+from drillyard.base.errors import Refusal
+from drillyard.base.text import fold
 
 GAMES, ROUNDS = (30, 1_500) if os.environ.get("DRILLYARD_LONG") == "1" else (4, 400)
 # Random words must never be taken for a path or an address.
@@ -142,7 +142,7 @@ def check_that_it_sends_what_it_shows(layer):
 
 def meddle(game, dice):
     game.catch_up()
-    characters = list(game.book.state.characters.values())
+    characters = list(game.saved.state.characters.values())
     who = dice.choice(characters) if characters else None
     line = dice.choice(MEDDLING).format(
         who=quote(who.name) if who else "Nobody",
@@ -159,7 +159,7 @@ async def test_no_keys_and_no_change_from_outside_break_a_screen(tmp_path, seed)
     other = founding.demo(path, HARMLESS_VERBS)
     for name in ("Wren", "Osric", "Pell", "Teodor"):
         other.execute(f"set {name} player=Ann")
-    host = Host(Game.open(path, HARMLESS_VERBS))
+    host = Host(OpenCampaign.open(path, HARMLESS_VERBS))
     monkeys = [Monkey(host, actor, dice) for actor in ACTORS]
     try:
         for _ in range(ROUNDS):
@@ -172,12 +172,12 @@ async def test_no_keys_and_no_change_from_outside_break_a_screen(tmp_path, seed)
         await asyncio.sleep(0)
         for monkey in monkeys:
             assert monkey.stage.failure is None
-            assert monkey.seat.view.book.state == Game.open(path).book.state
+            assert monkey.seat.view.book.state == OpenCampaign.open(path).book.state
     finally:
         for monkey in monkeys:
             monkey.hands.cancel()
         await host.close()
-    assert not Game.open(path).execute("verify").failed
+    assert not OpenCampaign.open(path).execute("verify").failed
 
 
 @pytest.mark.parametrize("seed", range(GAMES // 2))
@@ -186,10 +186,10 @@ async def test_a_form_does_what_its_preview_showed(tmp_path, seed):
     monkey, compared = Monkey(host, LOCAL_GM, random.Random(seed)), 0
     try:
         for _ in range(4 * ROUNDS):
-            layer, before = monkey.layer, host.game.book
+            layer, before = monkey.layer, host.game.saved
             trial = layer.form.trial if isinstance(layer, FormLayer) else None
             await monkey.play()
-            if isinstance(trial, Draft) and (after := host.game.book) is not before:
+            if isinstance(trial, Draft) and (after := host.game.saved) is not before:
                 assert after.state.characters == trial.state.characters
                 assert after.state.trainings == trial.state.trainings
                 compared += 1

@@ -87,7 +87,7 @@ async def test_the_log_is_walked_and_searched_across_its_sealed_files(long_log):
 
 
 async def test_a_lost_history_file_costs_the_log_only_its_own_lines(long_log):
-    first = long_log.game.book.events.parts[0]
+    first = long_log.game.saved.events.parts[0]
     (long_log.game.folder.history.folder / first.name).unlink()
     async with opened(long_log) as screen:
         await screen.press("3", "home")

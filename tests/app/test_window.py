@@ -6,13 +6,13 @@ import pytest
 
 from drillyard.app import window as windows
 from drillyard.app.window import Window
-from drillyard.campaign.tape import SEGMENT_RECORDS, Tape
+from drillyard.campaign.history.segmented_log import SEGMENT_RECORDS, SegmentedLog
 
 PAGE = 20
 STEPS = {"up": -1, "down": 1, "pageup": -PAGE, "pagedown": PAGE, "home": -(10**9), "end": 10**9}
 
 
-class Shelf(list):
+class SegmentStore(list):
     def seal(self, kind, records):
         self.append(records)
         return str(len(self) - 1)
@@ -26,7 +26,7 @@ class Shelf(list):
 @pytest.mark.parametrize("extra", [(), (-1, -2, -3)])
 def test_the_cursor_moves_as_it_would_in_a_list(monkeypatch, every, length, extra):
     monkeypatch.setattr(windows, "MOST_ROWS", 2 * SEGMENT_RECORDS)
-    dice, tape = random.Random(length + every), Tape(int, Shelf()).extended(range(length + 40))
+    dice, tape = random.Random(length + every), SegmentedLog(int, SegmentStore()).extended(range(length + 40))
     rows = [*range(2, length, every), *extra]
     window = Window(
         tape,

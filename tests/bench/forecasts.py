@@ -5,7 +5,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from drillyard.campaign.campaign import Campaign
+from drillyard.campaign.lookup import CampaignLookup
 from drillyard.forecast.forecaster import Forecaster, finish
 from tests.forecast.processes import PROCESSES
 from tests.support.table import Table
@@ -16,7 +16,7 @@ ROUNDS = 5
 def _compare(process, state):
     ours, theirs = [], []
     for _ in range(ROUNDS):
-        campaign = Campaign(state)  # Without a schedule or parsed house rules.
+        campaign = CampaignLookup(state)  # Without a schedule or parsed house rules.
         began = process_time()
         days = dict(finish(Forecaster().of(campaign, campaign.queue()[0])).finish)
         between = process_time()

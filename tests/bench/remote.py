@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from tests.bench import timing
 from tests.bench.local import IDLE_SECONDS, after_typing, in_turns
 from tests.bench.timing import QUIET_SECONDS, SIZE, Press, median, press
-from tests.remote.openssh import make_key, serving, ssh
+from tests.ssh.openssh import make_key, serving, ssh
 from tests.support.terminal import PROGRAM, Terminal, memory_mib, now
 
 PLAYERS = ("Ada0", "Bo0", "Cy0", "Di0", "Ed0", "Flo0")

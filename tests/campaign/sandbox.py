@@ -3,18 +3,19 @@
 from contextlib import suppress
 from copy import copy
 
-from drillyard.campaign import accounts, journal
-from drillyard.campaign.book import Book
-from drillyard.campaign.language import parse, split_line
-from drillyard.campaign.roles import LOCAL_GM
-from drillyard.campaign.state import State
-from drillyard.campaign.view import View
-from drillyard.play.desk import Desk
-from drillyard.play.verbs import VERBS
-from drillyard.rules.errors import Refusal
+from drillyard.base.errors import Refusal
+from drillyard.campaign.model.roles import LOCAL_GM
+from drillyard.campaign.model.state import State
+from drillyard.campaign.saved_campaign import SavedCampaign
+from drillyard.commands.parser import parse
+from drillyard.commands.transaction import Transaction
+from drillyard.commands.words import split_line
+from drillyard.session.verbs import VERBS
+from drillyard.systems.registry import BUILT_IN_RULES
+from drillyard.views.campaign_view import CampaignView
 
 
-class MemoryShelf(list):
+class MemoryStore(list):
     def seal(self, kind, records):
         self.append(records)
         return str(len(self) - 1)
@@ -24,8 +25,9 @@ class MemoryShelf(list):
 
 
 class Sandbox:
-    def __init__(self, script="", *, system="gurps3", seed="1"):
-        self.book = Book.blank(State(system), "sandbox", seed, MemoryShelf())
+    def __init__(self, script="", *, system="gurps3", seed="1", ruleset=BUILT_IN_RULES, verbs=VERBS):
+        self.saved = SavedCampaign.blank(State(system), ruleset, "sandbox", seed, MemoryStore())
+        self.verbs = verbs
         self.do(script)
 
     def fork(self, script=""):
@@ -36,9 +38,9 @@ class Sandbox:
     def do(self, lines):
         reply = None
         for line in filter(str.strip, lines.splitlines()):
-            desk = Desk(self.book, None, VERBS, LOCAL_GM)
-            reply = desk.perform(parse(split_line(line), VERBS))
-            self.book = desk.book
+            transaction = Transaction(self.saved, None, self.verbs, LOCAL_GM)
+            reply = transaction.perform(parse(split_line(line), self.verbs))
+            self.saved = transaction.saved
         return reply
 
     def attempt(self, line):
@@ -50,28 +52,28 @@ class Sandbox:
 
     def play(self, moves):
         for move in moves:
-            self.attempt(move.line(self.campaign))
+            self.attempt(move.line(self.lookup))
         return self
 
     @property
-    def campaign(self):
-        return self.book.campaign
+    def lookup(self):
+        return self.saved.lookup
 
     @property
     def state(self):
-        return self.book.state
+        return self.saved.state
 
     @property
     def view(self):
-        return View(self.book, LOCAL_GM)
+        return CampaignView(self.saved, LOCAL_GM)
 
     @property
     def log(self):
-        return list(journal.events(self.view))
+        return list(self.view.log.rows())
 
     @property
     def ledger(self):
-        return list(accounts.entries(self.view))
+        return list(self.view.ledger.all_rows())
 
     @property
     def everything(self):

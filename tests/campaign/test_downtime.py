@@ -2,10 +2,10 @@
 
 import pytest
 
-from drillyard.campaign.commands.trainings import FIRST
-from drillyard.play.founding import demo
-from drillyard.play.verbs import VERBS
-from drillyard.rules.registry import METHODS
+from drillyard.commands.trainings import FIRST
+from drillyard.session.create import demo
+from drillyard.session.verbs import VERBS
+from drillyard.systems.registry import METHODS
 from tests.support.table import Table
 
 
@@ -178,7 +178,7 @@ def test_a_rename_keeps_the_save_whole(party):
 
 def test_the_demo_has_every_method_under_way_and_news_on_its_first_three_days(tmp_path):
     table = Table(demo(tmp_path / "demo", VERBS))
-    schedule = table.game.book.campaign.schedule
+    schedule = table.game.saved.lookup.schedule
     assert {slot.lesson.method for slot in schedule.values() if slot.state == "active"} == set(METHODS)
     table.do("advance 3")
     assert {event["day"] for event in table.data("log") if event["kind"] in ("roll", "level")} == {1, 2, 3}

@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from drillyard.campaign.campaign import Campaign
-from drillyard.campaign.hours import CLASS_SIZE, free_hours
-from drillyard.rules.errors import Refusal
-from drillyard.rules.registry import METHODS
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.day.hours import CLASS_SIZE, free_hours
+from drillyard.base.errors import Refusal
+from drillyard.systems.registry import METHODS
 from tests.campaign.sandbox import Sandbox
 from tests.support.strategies import OPENING, WITHOUT_PURSE, enrolments, plays
 from tests.support.table import Table
@@ -30,9 +30,9 @@ def days_of(moves):
     for move in moves:
         box.play([move])
         if box.state.day:
-            morning = box.campaign
+            morning = box.lookup
             box.do("advance pending=roll" if not box.state.waiting else "advance pending=leave")
-            yield morning, box.campaign
+            yield morning, box.lookup
 
 
 def active(campaign):
@@ -47,9 +47,9 @@ def test_generated_campaigns_reach_every_method_and_state():
     def explore(moves):
         box = START.fork()
         for move in moves:
-            if box.attempt(move.line(box.campaign)):
+            if box.attempt(move.line(box.lookup)):
                 verbs.add(move.template.split()[0])
-            states.update(slot.state for slot in box.campaign.schedule.values())
+            states.update(slot.state for slot in box.lookup.schedule.values())
         rolled.update(event.rule for event in box.log if event.kind == "roll")
         raised.update(event.rule for event in box.log if event.levels)
 
@@ -77,7 +77,7 @@ def test_undo_all_then_redo_all_restores_every_state(moves):
     box = START.fork()
     history = [box.everything]
     for move in moves:
-        if box.attempt(move.line(box.campaign)):
+        if box.attempt(move.line(box.lookup)):
             history.append(box.everything)
     for earlier in reversed(history[:-1]):
         box.do("undo")
@@ -93,10 +93,10 @@ def test_reopening_changes_nothing(moves):
     table = Table.new(Path(mkdtemp(dir="saves")), OPENING)
     for move in moves:
         with suppress(Refusal):
-            table.game.execute(move.line(table.game.book.campaign))
+            table.game.execute(move.line(table.game.saved.lookup))
         table = table.reopened()
     never_closed, box = START.fork().play(moves), Sandbox()
-    box.book = table.game.book
+    box.saved = table.game.saved
     assert box.everything == never_closed.everything
 
 
@@ -105,10 +105,10 @@ def test_reopening_changes_nothing(moves):
 def test_only_refusals_escape_and_no_command_changes_the_state_that_it_was_given(moves):
     box = START.fork()
     for move in moves:
-        book, saved = box.book, msgspec.json.encode(box.state)
-        accepted = box.attempt(move.line(box.campaign))
+        book, saved = box.saved, msgspec.json.encode(box.state)
+        accepted = box.attempt(move.line(box.lookup))
         assert msgspec.json.encode(book.state) == saved
-        assert accepted or box.book is book
+        assert accepted or box.saved is book
         if accepted and box.state.day:
             assert list(box.do("status").lines)
     places = [training.place for training in box.state.trainings.values()]
@@ -120,8 +120,8 @@ def test_only_refusals_escape_and_no_command_changes_the_state_that_it_was_given
 def test_the_remembered_schedule_is_never_stale(moves):
     box = START.fork()
     for move in moves:
-        afresh = Campaign(box.play([move]).state)
-        assert [slot[1:] for slot in box.campaign.schedule.values()] == [
+        afresh = CampaignLookup(box.play([move]).state)
+        assert [slot[1:] for slot in box.lookup.schedule.values()] == [
             slot[1:] for slot in afresh.schedule.values()
         ]
 
@@ -207,7 +207,7 @@ def test_a_waiting_roll_answered_later_equals_one_rolled_at_once(moves):
         later.do("advance")
         while later.state.waiting:
             student, _, skill = later.state.waiting[-1].trainings[0].partition("/")
-            later.do(f"rolled {later.campaign.name_of(student)} {skill}")
+            later.do(f"rolled {later.lookup.name_of(student)} {skill}")
     assert but_for_dice(later, since) == but_for_dice(at_once, since)
 
 

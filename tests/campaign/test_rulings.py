@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from drillyard.campaign.roles import Actor
+from drillyard.campaign.model.roles import Actor
 
 PLAYER = Actor("Pat", "player")
 DRILL = "Bow method=intensive teacher=Mate"
@@ -156,7 +156,7 @@ def test_a_reroll_leaves_a_later_drill_and_a_move_in_the_queue_alone(deck):
     )
     deck.do("reroll Ann Shield 8")
     assert level(deck, skill="Bow") == 6
-    assert [training.place for training in deck.game.book.campaign.queue()] == [4, 6]
+    assert [training.place for training in deck.game.saved.lookup.queue()] == [4, 6]
 
 
 def test_a_drill_is_rerolled_for_the_whole_class(deck):

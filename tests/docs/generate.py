@@ -12,7 +12,7 @@ from rich.terminal_theme import MONOKAI
 from drillyard.app import hotkeys
 from drillyard.app.board import PAGES
 from drillyard.play import founding
-from drillyard.rules.registry import METHODS
+from drillyard.systems.registry import METHODS
 from drillyard.rules.world import HOUSE_RULES
 from drillyard.shell.main import ALL_VERBS, SHELL_VERBS
 from tests.support.screen import opened

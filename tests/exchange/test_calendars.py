@@ -3,10 +3,10 @@ from datetime import date, timedelta
 import pytest
 from msgspec.structs import replace
 
-from drillyard.campaign.calendar import GREGORIAN
+from drillyard.campaign.model.calendar import GREGORIAN
 from drillyard.play import founding
-from drillyard.rules.errors import Refusal
-from drillyard.rules.params import Given
+from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
 from tests.exchange.files import calendar, month, save
 
 
@@ -75,7 +75,7 @@ def test_a_month_can_fix_its_weekday_and_go_on_counting(table):
 
 def test_a_new_campaign_takes_a_calendar_file(tmp_path):
     def founded(name, **keys):
-        return founding.new.run(tmp_path / name, Given(keys)).book.campaign.date(0)
+        return founding.new.run(tmp_path / name, Arguments(keys)).saved.lookup.date(0)
 
     assert founded("a", calendar=save("c.json", calendar())) == "3 Thaw 300"
     assert founded("b", calendar="c.json", today="Fair 12") == "Fair 12"

@@ -15,12 +15,12 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from drillyard.campaign.book import Book
-from drillyard.campaign.roles import LOCAL_GM
-from drillyard.campaign.state import State
-from drillyard.play.desk import Desk
-from drillyard.rules.errors import Misunderstood, Refusal
-from drillyard.saves.soundness import check_book
+from drillyard.campaign.saved_campaign import SavedCampaign
+from drillyard.campaign.model.roles import LOCAL_GM
+from drillyard.campaign.model.state import State
+from drillyard.commands.transaction import Transaction
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.saves.validation import check_parts_fit
 from tests.exchange.files import GCA, LIBRARY, PARTY, calendar, fencer, save
 
 CASES = 60 * (100 if os.environ.get("DRILLYARD_LONG") == "1" else 1)
@@ -99,7 +99,7 @@ def damaged_bytes(dice, content):
 
 @pytest.mark.parametrize("kind", ["gcs", "skl", "json", "gca5", "csv"])
 def test_damaged_files(table, kind):
-    empty = table.game.book
+    empty = table.game.saved
     table.do(f"{PARTY}\nimport {save('a.gcs', fencer())} {save('b.gca5', GCA)}")
     table.do("train Ada Feint\ntrain Ada Broadsword\nadvance 3\nexport roster out.csv")
     damage, original = {
@@ -114,7 +114,7 @@ def test_damaged_files(table, kind):
         dice = random.Random(f"{kind} {case}")
         content = damage(dice, original).encode()
         name = save(f"case.{kind}", damaged_bytes(dice, content) if case % 5 == 0 else content)
-        desk = Desk(dice.choice([empty, game.book]), game.folder, game.verbs, LOCAL_GM)
+        desk = Transaction(dice.choice([empty, game.saved]), game.folder, game.verbs, LOCAL_GM)
         try:
             desk.perform(game.parse(f"import {name}"))
         except Refusal as refusal:
@@ -125,7 +125,7 @@ def test_damaged_files(table, kind):
         state = msgspec.json.decode(msgspec.json.encode(desk.book.state), type=State)
         assert state == desk.book.state, case
         msgspec.json.encode(list(desk.perform(game.parse("log last=99")).data))
-        check_book(Book.blank(state, "", "", game.folder.history))
+        check_parts_fit(SavedCampaign.blank(state, "", "", game.folder.history))
         list(desk.perform(game.parse("status")).data)
         desk.perform(game.parse("advance 2"))
     print(f"{kind}: {imported} of {CASES} imported")

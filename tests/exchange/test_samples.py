@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from drillyard.rules.gurps.levels import standing
+from drillyard.systems.gurps.levels import standing
 from tests.exchange.files import SAMPLES, needs_samples
 from tests.support.table import Table
 
@@ -75,7 +75,7 @@ def test_a_real_sheet_has_its_levels_and_prices_and_keeps_its_gains(table, path,
     assert character["attributes"] == {
         k: attributes[k.lower()] for k in ("ST", "DX", "IQ", "HT", "Will", "Per")
     }
-    campaign = table.game.book.campaign
+    campaign = table.game.saved.lookup
     sheet = table.game.view().sheet(campaign.roster()[0])
     found = [(each.skill.name.partition(" #")[0], standing(each)) for each in sheet]
     expected = [(title(row), row.get("calc", {}).get("level"), price_in_gcs(row)) for row in rows]

@@ -1,12 +1,12 @@
 import pytest
 
-from drillyard.rules.gurps.levels import standing
+from drillyard.systems.gurps.levels import standing
 from tests.exchange.files import GCA, LIBRARY, default, fencer, row, save, sheet
 
 
 def outlook(table, name, skill):
     """The level, the next one, and its price."""
-    campaign = table.reopened().game.book.campaign
+    campaign = table.reopened().game.saved.lookup
     now = standing(campaign.learner(campaign.character(name), skill))
     return now.level, now.next_level, now.price
 

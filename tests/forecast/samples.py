@@ -1,9 +1,9 @@
 """A training by each method, and ways to look at one."""
 
-from drillyard.campaign.roles import LOCAL_GM, Actor
+from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.forecast import wording
 from drillyard.forecast.forecaster import Forecaster, finish
-from drillyard.rules.registry import METHODS
+from drillyard.systems.registry import METHODS
 from tests.forecast.processes import LORE, ROPES
 
 PLAYER = Actor("Pat", "player")

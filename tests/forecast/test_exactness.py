@@ -5,9 +5,9 @@ import icepool
 import pytest
 from pytest import approx
 
-from drillyard.campaign.roles import LOCAL_GM
+from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.forecast.forecast import Forecast, Spread
-from drillyard.play.desk import drafted
+from drillyard.commands.transaction import drafted
 from tests.forecast.processes import FOUR_DF, PROCESSES, THREE_D6, Process, quick_learning, task, tries
 from tests.forecast.samples import BY_METHOD, forecast_of
 from tests.support.table import Table

@@ -9,12 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from drillyard.campaign.roles import LOCAL_GM
+from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.forecast import forecaster as module
 from drillyard.forecast import sums, wording
 from drillyard.forecast.forecaster import Forecaster, finish
-from drillyard.play.desk import try_out
-from drillyard.rules.errors import Refusal
+from drillyard.commands.transaction import try_out
+from drillyard.base.errors import Refusal
 from tests.forecast.samples import BY_METHOD, DRILLER, PLAYER, RULES, forecast_of, told
 from tests.support.table import Table
 
@@ -96,7 +96,7 @@ def test_a_failed_check_needs_no_work(begin):
 
 def test_a_draft_is_forecast_as_the_campaign_will_be(begin):
     table, line = begin("add Ann system=fudge"), "train Ann Lore method=task school=2"
-    draft = try_out(table.game.book, LOCAL_GM, table.game.parse(line))
+    draft = try_out(table.game.saved, LOCAL_GM, table.game.parse(line))
     preview = finish(Forecaster().of(draft, draft.queue()[0]))
     table.do(line)
     assert preview.finish == forecast_of(table).finish != []
@@ -149,3 +149,23 @@ def test_a_ruling_on_a_waiting_roll_is_not_missed(begin):
     slices(forecaster, table)
     table.do("modify Ann Lore 1")
     assert forecast_of(table, forecaster=forecaster).by(0) == approx(31 / 81)
+
+
+def test_a_mere_day_needs_no_work_for_a_group_with_thin_purses(begin):
+    script = (
+        "set Bo money=100\nadd Ann money=12\ntrain Bo Oars teacher=tutor\ntrain Ann Ropes teacher=Bo fee=2"
+    )
+    table = begin(DRILLER + script)
+    forecaster = Forecaster()
+    assert slices(forecaster, table)
+    table.do("advance")
+    assert slices(forecaster, table) == 0
+
+
+def test_results_outlast_the_positions_that_led_to_them(begin, monkeypatch):
+    monkeypatch.setattr(module, "MOST_KEPT", 20)
+    table = begin("rule task.points.mediocre=60\n" + BY_METHOD["fudge task"] + "\nadd Cy\ntrain Cy Oars")
+    forecaster = Forecaster()
+    slices(forecaster, table)
+    table.do("advance")
+    assert slices(forecaster, table) == 0

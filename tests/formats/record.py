@@ -11,9 +11,9 @@ from pathlib import Path
 import msgspec
 
 from drillyard.campaign import tape
-from drillyard.campaign.roles import Actor
+from drillyard.campaign.model.roles import Actor
 from drillyard.play import founding
-from drillyard.play.verbs import VERBS
+from drillyard.session.verbs import VERBS
 from drillyard.saves.storage import FORMAT
 from tests.exchange.files import fencer, save
 from tests.support.table import Table
@@ -61,7 +61,7 @@ def reports(table):
 
 
 def record(target):
-    tape.SEGMENT_RECORDS, tape.INDEX_PARTS = 30, 3  # So that a small campaign has segments and indexes.
+    tape.SEGMENT_RECORDS, tape.PARTS_PER_INDEX = 30, 3  # So that a small campaign has segments and indexes.
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         save("ada.gcs", fencer())
         table = Table(founding.demo(Path(scratch) / "campaign", VERBS))

@@ -6,10 +6,10 @@ from itertools import product
 import msgspec
 import pytest
 
-from drillyard.campaign.hours import FREE_HOURS
-from drillyard.campaign.lessons import goal_reached, next_roll, resolve, serve, stride
+from drillyard.campaign.day.hours import FREE_HOURS
+from drillyard.campaign.day.step import goal_reached, next_roll, resolve, serve, stride
 from drillyard.rules.dice import odds, read_dice
-from drillyard.rules.registry import METHODS, METHODS_OF
+from drillyard.systems.registry import METHODS, METHODS_OF
 from tests.campaign.sandbox import Sandbox
 
 GURPS = """
@@ -44,14 +44,14 @@ every_method = pytest.mark.parametrize(
 def setups(method, system):
     """A campaign with the training active, for each kind of teacher and variant that the rules allow."""
     start, found = Sandbox(OPENINGS[system], system=system), []
-    world = start.campaign.world
+    world = start.lookup.world
     teachers = ["self", "Expert", *method.hired_teachers(world)[-1:]]
     for teacher, variant in product(teachers, method.variants(world)):
         terms = [f"{key}={value}" for key, value in variant.items()]
         terms += ["fee=3"] * (teacher != "self" and "fee" in method.shared_keys)
         line = f"train Student Craft method={method.name} teacher={teacher} {' '.join(terms)}"
         for box in (start.fork(f"set Student status={status}") for status in FREE_HOURS):
-            if box.attempt(line) and box.campaign.schedule[KEY].state == "active":
+            if box.attempt(line) and box.lookup.schedule[KEY].state == "active":
                 found.append(box)
                 break
     assert found, "no legal way to start it"
@@ -59,7 +59,7 @@ def setups(method, system):
 
 
 def lesson_in(box):
-    return box.campaign.schedule[KEY].lesson.fork()
+    return box.lookup.schedule[KEY].lesson.fork()
 
 
 def fee(lesson):
@@ -164,7 +164,7 @@ def test_the_previewed_roll_is_the_one_played(method, system):
 @every_method
 def test_the_student_pays_what_the_schedule_says_and_a_roster_teacher_gets_it(method, system):
     for start in setups(method, system):
-        slot, people = start.campaign.schedule[KEY], start.fork("advance").state.characters
+        slot, people = start.lookup.schedule[KEY], start.fork("advance").state.characters
         assert people["student"].money == 100_000 - slot.fee
         assert people["expert"].money == (slot.fee if slot.lesson.teacher else 0)
 

@@ -4,10 +4,10 @@ from decimal import Decimal
 
 import pytest
 
-from drillyard.rules.gurps.definitions import catalogue
-from drillyard.rules.gurps.levels import ATTRIBUTES
-from drillyard.rules.gurps.success import margin, outcome
-from drillyard.rules.wording import fold
+from drillyard.systems.gurps.definitions import catalogue
+from drillyard.systems.gurps.levels import ATTRIBUTES
+from drillyard.systems.gurps.success import margin, outcome
+from drillyard.base.text import fold
 
 
 def level(table, skill="Craft"):

@@ -29,7 +29,7 @@ START = Sandbox("""
 
 
 def last(box):
-    return box.view.training(box.campaign.queue()[-1])
+    return box.view.training(box.lookup.queue()[-1])
 
 
 def hours(box):
@@ -45,7 +45,7 @@ def state(box):
 
 
 def fee(box):
-    return box.campaign.schedule[last(box).lesson.training.id].fee
+    return box.lookup.schedule[last(box).lesson.training.id].fee
 
 
 def target(box):

@@ -131,9 +131,9 @@ def test_a_conflicted_copy_is_reported_and_can_be_brought_in(name, voyage):
 
 def test_restore_keeps_the_present_seed(voyage):
     voyage.do("advance\nreseed")
-    seed = voyage.game.book.seed
+    seed = voyage.game.saved.seed
     voyage.do("restore")
-    assert voyage.reopened().game.book.seed == seed != "1"
+    assert voyage.reopened().game.saved.seed == seed != "1"
 
 
 @pytest.mark.parametrize(

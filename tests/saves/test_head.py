@@ -6,7 +6,7 @@ import re
 import pytest
 from tinydb import Query, TinyDB
 
-from drillyard.play.game import Game
+from drillyard.session.open_campaign import OpenCampaign
 from drillyard.saves.storage import SaveError
 from tests.saves.voyage import files
 from tests.support.table import Table
@@ -51,11 +51,11 @@ def test_a_damaged_head_is_named_changes_nothing_and_can_be_restored(kind, voyag
 
 def test_a_newer_save_is_never_replaced(voyage):
     folder = voyage.game.folder
-    folder.head.write_bytes(folder.head.read_bytes().replace(b'"format":1', b'"format":2,"moons":3'))
+    folder.head.write_bytes(folder.head.read_bytes().replace(b'"format":2', b'"format":3,"moons":3'))
     before = files(folder.path)
     for line in ("status", "advance", "restore"):
         assert voyage.refused(line).endswith(
-            "has format 2, and this Drillyard reads up to 1. Upgrade Drillyard."
+            "has format 3, and this Drillyard reads up to 2. Upgrade Drillyard."
         )
     assert "restore" not in voyage.data("verify")[0]["faults"][0].split("campaign.json")[1]
     assert files(folder.path) == before
@@ -77,11 +77,11 @@ def test_a_failure_to_read_is_not_remembered(voyage, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr("pathlib.Path.read_bytes", fail)
-        game = Game.open(voyage.game.folder.path)
+        game = OpenCampaign.open(voyage.game.folder.path)
         with pytest.raises(SaveError, match="Input/output error"):
             game.execute("status")
     game.execute("status")
-    assert game.book.state == voyage.state
+    assert game.saved.state == voyage.state
 
 
 def test_files_that_passed_through_windows_or_a_formatter_still_verify(voyage):
@@ -96,7 +96,7 @@ def test_stock_tinydb_queries_every_file(voyage):
     folder, found = voyage.game.folder, {}
     for path in folder.path.rglob("*.json"):
         with TinyDB(path, encoding="utf-8") as database:
-            assert database.table("meta").get(Query().format == 1)
+            assert database.table("meta").get(Query().format == 2)
             for name in database.tables() if path.parent.name != "backups" else ():
                 found.setdefault(name, []).extend(database.table(name).all())
     assert len(found["events"]) == len(voyage.data("log")) and found["index"] and found["entries"]

@@ -41,7 +41,7 @@ def test_a_refused_script_leaves_no_history_files(voyage):
 
 
 def first_segment(table, tape):
-    history, part = table.game.folder.history, getattr(table.game.book, tape).parts[0]
+    history, part = table.game.folder.history, getattr(table.game.saved, tape).parts[0]
     while part.depth:
         part = history.fetch(type(part), part.name)[0]
     return history.folder / part.name, part.count
@@ -67,7 +67,7 @@ def test_a_lost_segment_costs_only_its_own_lines_and_says_so(tape, report, harm,
     (fault,) = table.data("verify")[0]["faults"]
     assert f"{path.name} {harm}" in fault and f"loses {tape} 1 to {lost}" in fault
 
-    day, steps = table.state.day, table.game.book.mark.steps
+    day, steps = table.state.day, table.game.saved.in_force.steps
     table.do("advance 5\nundo\nadvance")
     assert table.state.day == day + 1
     if tape == "steps":

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from drillyard.campaign.roles import Actor
-from drillyard.rules.errors import Refusal
+from drillyard.campaign.model.roles import Actor
+from drillyard.base.errors import Refusal
 from drillyard.saves import folder, storage
-from drillyard.saves.places import locate
+from drillyard.saves.locations import locate
 
 
 def test_everything_that_a_head_names_is_synced_before_it_is_renamed(voyage, monkeypatch):

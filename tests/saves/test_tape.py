@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from drillyard.campaign import tape as tapes
-from drillyard.campaign.tape import MissingHistory, Part, Tape
+from drillyard.campaign.history.segmented_log import MissingHistory, Part, SegmentedLog
 
 
-class Shelf(dict):
+class SegmentStore(dict):
     def seal(self, kind, records):
         self[name := str(len(self))] = list(records)
         return name
@@ -20,8 +20,8 @@ class Shelf(dict):
 
 
 def read(tape, places, backward=False):
-    stretches = list(tape.stretches(places, backward=backward))
-    return [record for stretch in stretches[:: -1 if backward else 1] for record in stretch.records]
+    slices = list(tape.slices(places, backward=backward))
+    return [record for stretch in slices[:: -1 if backward else 1] for record in stretch.records]
 
 
 EDITS = st.lists(st.tuples(st.sampled_from(["add", "add", "cut"]), st.integers(0, 40)), max_size=14)
@@ -29,7 +29,7 @@ EDITS = st.lists(st.tuples(st.sampled_from(["add", "add", "cut"]), st.integers(0
 
 def edited(edits, segment, index):
     """Each version of a tape, beside the list that the same edits make."""
-    tape, plain, versions = Tape(tuple, Shelf()), [], []
+    tape, plain, versions = SegmentedLog(tuple, SegmentStore()), [], []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tapes, "SEGMENT_RECORDS", segment)
         patch.setattr(tapes, "INDEX_PARTS", index)
@@ -56,10 +56,10 @@ def test_every_version_reads_as_its_list(edits, segment, index, start, length):
 def test_a_lost_file_costs_one_stretch_and_moves_nothing(edits, segment, index, lost):
     tape, plain = edited(edits, segment, index)[-1]
     del tape.shelf[str(lost % len(tape.shelf))]
-    stretches = list(tape.stretches(range(len(tape))))
-    assert [place for stretch in stretches for place in stretch.places] == list(range(len(plain)))
-    assert sum(bool(stretch.damage) for stretch in stretches) <= 1
-    for stretch in stretches:
+    slices = list(tape.slices(range(len(tape))))
+    assert [place for stretch in slices for place in stretch.places] == list(range(len(plain)))
+    assert sum(bool(stretch.damage) for stretch in slices) <= 1
+    for stretch in slices:
         assert stretch.damage or list(stretch.records) == [plain[place] for place in stretch.places]
 
 
@@ -70,6 +70,6 @@ def test_indexes_keep_the_parts_few():
 
 @pytest.mark.parametrize("depth", [0, 1])
 def test_a_part_that_claims_too_many_records_is_damage(depth):
-    shelf = Shelf({"0": ["a", "b"], "1": [Part("0", 2)]})
-    (stretch,) = Tape(str, shelf, (Part(str(depth), 5, depth),)).stretches(range(5))
+    shelf = SegmentStore({"0": ["a", "b"], "1": [Part("0", 2)]})
+    (stretch,) = SegmentedLog(str, shelf, (Part(str(depth), 5, depth),)).slices(range(5))
     assert "holds 2 records, not 5" in str(stretch.damage)

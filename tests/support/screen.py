@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from drillyard.app.launch import Guest, local_app
-from drillyard.play.game import Game
-from drillyard.remote.missed import what_was_missed
-from drillyard.remote.serving import Service
+from drillyard.session.open_campaign import OpenCampaign
+from drillyard.ssh.missed import what_was_missed
+from drillyard.ssh.serving import Service
 from drillyard.shell.main import ALL_VERBS
 
 PATIENCE_SECONDS = 20
@@ -73,7 +73,7 @@ class Screen:
 @asynccontextmanager
 async def opened(table=None, size=(80, 24), guest=None):
     """The app on a table's campaign, opened afresh, or on the picker."""
-    game = Game.open(table.game.folder.path, ALL_VERBS) if table else None
+    game = OpenCampaign.open(table.game.folder.path, ALL_VERBS) if table else None
     app = local_app(
         game, ALL_VERBS, Service, guest and Guest(guest, lambda view: what_was_missed(view, None))
     )

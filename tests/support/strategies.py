@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from hypothesis import strategies as st
 
-from drillyard.rules.registry import METHODS_OF
+from drillyard.systems.registry import BUILT_IN_RULES
 
 GURPS_SKILLS = ("Shield", "Cooking", "Bow")
 CAST = {  # The first of each system can teach the others.
@@ -75,7 +75,7 @@ TERMS = {
     ),
 }  # fmt: skip
 
-for _system, _methods in METHODS_OF.items():  # A new method joins in, with no terms of its own.
+for _system, _methods in BUILT_IN_RULES.methods.items():  # A new method joins in, with no terms of its own.
     _named = " ".join(TERMS[_system])
     TERMS[_system] += tuple(f"method={name}" for name in list(_methods)[1:] if f"method={name}" not in _named)
 
@@ -124,7 +124,7 @@ class Move(NamedTuple):
         state = campaign.state
         keys = {
             "training": sorted(state.trainings),
-            "waiting": [key for roll in state.waiting for key in roll.trainings],
+            "waiting": [key for roll in campaign.waiting_rolls() for key in roll.trainings],
             "made": sorted(state.made),
         }
         names = {}

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from drillyard.campaign.roles import LOCAL_GM
-from drillyard.campaign.state import State
-from drillyard.play.game import Game
-from drillyard.play.news import in_words
-from drillyard.rules.errors import Refusal
+from drillyard.campaign.model.roles import LOCAL_GM
+from drillyard.campaign.model.state import State
+from drillyard.session.open_campaign import OpenCampaign
+from drillyard.session.replies import reply_in_words
+from drillyard.base.errors import Refusal
 
 
 class Table:
@@ -17,20 +17,20 @@ class Table:
 
     @classmethod
     def new(cls, path: Path, script="", *, system="gurps3", seed="1"):
-        return cls(Game.create(path, State(system), seed, script))
+        return cls(OpenCampaign.create(path, State(system), seed, script))
 
     def reopened(self):
-        return Table(Game.open(self.game.folder.path))
+        return Table(OpenCampaign.open(self.game.folder.path))
 
     @property
     def state(self):
-        return self.game.book.state
+        return self.game.saved.state
 
     def do(self, lines, actor=LOCAL_GM):
         """Issue each line as its own command, and return what the last one printed."""
         for line in filter(str.strip, lines.splitlines()):
             reply = self.game.execute(line, actor)
-        return "\n".join(in_words(self.game.view(actor), reply))
+        return "\n".join(reply_in_words(self.game.view(actor), reply))
 
     def refused(self, line, actor=LOCAL_GM):
         """The message of a refusal that changed nothing."""

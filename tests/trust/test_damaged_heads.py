@@ -2,12 +2,13 @@
 
 import json
 import random
+import shutil
 from collections import Counter
 
 import pytest
 
-from drillyard.play.game import Game
-from drillyard.rules.errors import Refusal
+from drillyard.session.open_campaign import OpenCampaign
+from drillyard.base.errors import Refusal
 from tests.saves.voyage import VOYAGE, files
 from tests.support.table import Table
 from tests.trust.trials import on_disk, times
@@ -45,7 +46,7 @@ def test_flipped_and_cut_bytes_are_refused(played):
         else:
             del damaged[place : place + chance.choice([1, 512, len(whole)])]
         folder.head.write_bytes(damaged)
-        kept, game = files(folder.path), Game.open(folder.path)
+        kept, game = files(folder.path), OpenCampaign.open(folder.path)
         if game.damage:
             with pytest.raises(Refusal, match=r"campaign.json (is damaged|has format)"):
                 game.execute("advance pending=roll")
@@ -76,7 +77,8 @@ def test_no_edit_by_hand_leads_to_a_traceback(played):
         else:
             holder[key] = chance.choice(chance.choice([alike or VALUES, VALUES]))
         folder.head.write_text(json.dumps(tables))
-        table = Table(Game.open(folder.path))
+        shutil.rmtree(folder.backups.folder, ignore_errors=True)  # Or the last round's play would be kept.
+        table = Table(OpenCampaign.open(folder.path))
         outcomes["refused" if table.game.damage else "opened"] += 1
         for line in () if table.game.damage else AFTERWARDS:
             try:
@@ -86,6 +88,6 @@ def test_no_edit_by_hand_leads_to_a_traceback(played):
             except Exception as error:
                 error.add_note(f"{line}, after editing {key} in {holder}")
                 raise
-        assert table.game.damage or not Game.open(folder.path).damage
+        assert table.game.damage or not OpenCampaign.open(folder.path).damage
     assert outcomes["refused"] and outcomes["opened"]
     print(f"\nedited heads: {dict(outcomes)}")

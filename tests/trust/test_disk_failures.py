@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from drillyard.play.game import Game
+from drillyard.session.open_campaign import OpenCampaign
 from drillyard.saves.storage import SaveError
 from tests.saves.voyage import files, shrink_segments
-from tests.trust.trials import LONG, TRIALS, contents, copy_of, on_disk
+from tests.trust.trials import LONG, TRIALS, check_old_format_is_kept, contents, copy_of, on_disk
 
 
 class FailingDisk:
@@ -71,7 +71,7 @@ def test_each_call_fails_in_turn(kind, code, tmp_path, monkeypatch):
         calls if LONG else {*random.Random(code).sample(calls, 3), *calls[-12 if kind == "new" else -6 :]}
     ):
         copy_of(original, path)
-        game, told = before and Game.open(path), []
+        game, told = before and OpenCampaign.open(path), []
         if game:
             game.listeners.append(told.append)
         with monkeypatch.context() as patch:
@@ -84,8 +84,10 @@ def test_each_call_fails_in_turn(kind, code, tmp_path, monkeypatch):
                 assert os.strerror(code) in str(refusal) and str(path) in str(refusal)
         outcomes[outcome] += 1
         assert on_disk(path) == (before if outcome == "refused" else after)
+        if trial.recorded:
+            check_old_format_is_kept(original, path)
         if game:
-            assert contents(game.book) == on_disk(path) and not game.is_stale
+            assert contents(game.saved) == on_disk(path) and not game.is_stale
             assert len(told) == (outcome != "refused" and kind != "new")
         if outcome == "refused":
             assert code == errno.EROFS or sealed(path) == sealed(original)

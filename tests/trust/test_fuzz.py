@@ -7,14 +7,14 @@ from contextlib import suppress
 import pytest
 
 from drillyard.campaign.language import parse, quote, split_arguments, split_line
-from drillyard.play.news import as_data, in_words
-from drillyard.play.verbs import VERBS
+from drillyard.session.replies import as_data, in_words
+from drillyard.session.verbs import VERBS
 from drillyard.rules.dice import read_dice
-from drillyard.rules.errors import Refusal
-from drillyard.rules.registry import METHODS_OF
+from drillyard.base.errors import Refusal
+from drillyard.systems.registry import METHODS_OF
 from drillyard.rules.world import HOUSE_RULES
-from drillyard.saves.soundness import check_values
-from drillyard.saves.upkeep import faults
+from drillyard.saves.validation import check_values
+from drillyard.saves.verify import faults
 from tests.saves.voyage import VOYAGE
 from tests.support.table import Table
 from tests.trust.trials import times
@@ -93,20 +93,20 @@ def test_every_verb_with_hostile_and_nearly_right_words(seed, tmp_path, monkeypa
     for command in [*VERBS.values()] * times(12, 25):
         if command.verb in ("remove", "restore", "undo", "stop", "forget") and typist.chance.random() < 0.8:
             continue  # Or little would be left to try the rest on.
-        before, text = game.book, typist.line(command, game.book.campaign)
+        before, text = game.saved, typist.line(command, game.saved.lookup)
         try:
             check_it_reads_back(line := game.parse(text))
             reply = game.execute(line)
             list(in_words(game.view(), reply)), list(as_data(game.view(), reply))
             outcomes["done"] += 1
         except Refusal as refusal:
-            assert str(refusal) and game.book is before and not game.is_stale
+            assert str(refusal) and game.saved is before and not game.is_stale
             outcomes["refused"] += 1
         except Exception as error:
             error.add_note(ascii(text[:300]))
             raise
     assert list(faults(game.folder)) == [] and table.reopened().state == table.state
-    check_values(game.book)
+    check_values(game.saved)
     assert min(outcomes["done"], outcomes["refused"]) > outcomes.total() / 6
     print(f"\nfuzzed lines: {dict(outcomes)}")
 

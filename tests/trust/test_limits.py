@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from drillyard.play.game import Game
+from drillyard.session.open_campaign import OpenCampaign
 from tests.support.table import Table
 from tests.trust.trials import cap, exit_code, fork, times
 
@@ -91,7 +91,7 @@ def test_a_head_too_large_or_too_deep(damage, table):
     def work():
         cap(seconds=2, mebibytes=100)
         with pytest.raises(Exception, match=f"is damaged.*({damage})"):
-            Game.open(folder.path).execute("status")
+            OpenCampaign.open(folder.path).execute("status")
 
     assert exit_code(fork(work)) == 0
 

@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from drillyard.play.game import Game
+from drillyard.session.open_campaign import OpenCampaign
 from tests.saves.voyage import shrink_segments
 from tests.trust.trials import exit_code, fork, on_disk, times
 
@@ -34,8 +34,8 @@ def test_eight_processes_lose_nothing(table, monkeypatch):
     path = table.game.folder.path
 
     def work(writer):
-        game = Game.open(path)  # Half keep it open like the app, and half open it each time like the shell.
-        write(writer, lambda: game if writer % 2 else Game.open(path))
+        game = OpenCampaign.open(path)  # Half keep it open like the app, and half open it each time like the shell.
+        write(writer, lambda: game if writer % 2 else OpenCampaign.open(path))
         game.close(tidy=True)
 
     children = [fork(lambda writer=writer: work(writer)) for writer in range(WRITERS)]

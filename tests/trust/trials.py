@@ -7,12 +7,13 @@ import traceback
 from pathlib import Path
 from typing import NamedTuple
 
-from drillyard.campaign.state import State
-from drillyard.play.game import Game
+from drillyard.campaign.model.state import State
+from drillyard.session.open_campaign import OpenCampaign
 from drillyard.saves.folder import Folder
-from drillyard.saves.upkeep import faults
+from drillyard.saves.verify import faults
 from tests.saves.voyage import VOYAGE
 
+FORMAT_1 = Path(__file__).parents[1] / "formats" / "1" / "campaign"
 LONG = os.environ.get("DRILLYARD_LONG") == "1"
 
 
@@ -25,11 +26,14 @@ class Trial(NamedTuple):
 
     line: str
     setup: tuple[str, ...] = ()
+    recorded: Path | None = None  # A campaign to start from, in place of a new one.
 
     def prepare(self, path):
         Path("script.txt").write_text("add Ann money=9\nadvance 9\nundo\naward Ann money=1\nadvance 12\n")
-        if self.line != "new":
-            game = Game.create(path, State("gurps3"), "1", VOYAGE)
+        if self.recorded:
+            shutil.copytree(self.recorded, path)
+        elif self.line != "new":
+            game = OpenCampaign.create(path, State("gurps3"), "1", VOYAGE)
             for line in self.setup:
                 game.execute(line)
             game.close()
@@ -37,9 +41,9 @@ class Trial(NamedTuple):
     def issue(self, path, game=None):
         """The game, and what it said."""
         if self.line == "new":
-            game = Game.create(path, State("gurps3"), "1", "add Ann\n" + "note Fair winds\n" * 12)
+            game = OpenCampaign.create(path, State("gurps3"), "1", "add Ann\n" + "note Fair winds\n" * 12)
             return game, game.warnings()
-        game = game or Game.open(path)
+        game = game or OpenCampaign.open(path)
         return game, list(game.execute(self.line).lines)
 
 
@@ -54,6 +58,7 @@ TRIALS = {
     "branch": Trial("advance 9", ("advance 20", "undo 3")),
     "restore": Trial("restore", ("advance 20",)),
     "reseed": Trial("reseed"),
+    "migration": Trial("advance 9 pending=roll", recorded=FORMAT_1),
 }
 
 
@@ -66,7 +71,7 @@ def copy_of(source, path):
 
 def contents(book):
     tapes = (book.steps, book.events, book.entries)
-    records = [[each for stretch in t.stretches(range(len(t))) for each in stretch.records] for t in tapes]
+    records = [[each for stretch in t.slices(range(len(t))) for each in stretch.records] for t in tapes]
     return book.state, book.mark, book.seed == "1", records
 
 
@@ -76,6 +81,15 @@ def on_disk(path):
         return None
     assert list(faults(Folder(path))) == []
     return contents(Folder(path).load())
+
+
+def check_old_format_is_kept(original, path):
+    """A head of an earlier format is still the head, byte for byte, or else it is in a lasting backup."""
+    old = (original / "campaign.json").read_bytes()
+    kept = [path / "campaign.json", *path.glob("backups/*-migrated.json")]
+    assert old in [each.read_bytes() for each in kept]
+    for sealed in original.glob("history/*"):
+        assert (path / "history" / sealed.name).read_bytes() == sealed.read_bytes()
 
 
 def fork(work):

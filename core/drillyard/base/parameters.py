@@ -12,7 +12,7 @@ from drillyard.base.value_types import ValueType
 T = TypeVar("T")
 
 # Where completion and forms find values that depend on the campaign.
-Source = Literal["character", "party", "skill", "own skill", "training", "teacher", "file"]
+Source = Literal["character", "party", "skill", "own skill", "training", "teacher", "system", "total", "file"]
 MOST_KEYS_LISTED = 19
 
 

@@ -49,7 +49,7 @@ def dollars(amount: Decimal | int) -> str:
 
 def count(amount: Decimal | int, noun: str) -> str:
     """An amount with its noun: 0 points, 0.5 point, 2 points."""
-    singular = amount != 0 and abs(amount) <= 1
+    singular = amount != 0 and -1 <= amount <= 1
     return f"{number(amount)} {noun}" if singular else f"{number(amount)} {noun}s"
 
 

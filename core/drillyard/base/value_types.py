@@ -22,7 +22,9 @@ DECIMAL_PLACES = 4
 
 PLAIN_SIGNS = str.maketrans({"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "−": "-", "–": "-", "$": None})
 DECIMAL = re.compile(r"([0-9]{1,20}[.,]?|[0-9]{0,20}[.,][0-9]{1,20})")
-FRACTION = re.compile(r"(?:(?P<whole>[0-9]{1,20}) +)?(?P<top>[0-9]{1,20})/(?P<bottom>0{0,20}[1-9][0-9]{0,19})")
+FRACTION = re.compile(
+    r"(?:(?P<whole>[0-9]{1,20}) +)?(?P<top>[0-9]{1,20})/(?P<bottom>0{0,20}[1-9][0-9]{0,19})"
+)
 THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3}){1,6}(\.[0-9]{1,20})?")
 
 

@@ -35,7 +35,11 @@ class Draft(CampaignLookup):
     """
 
     def __init__(
-        self, saved: SavedCampaign, actor: Actor, dice: DiceSource, on_progress: ProgressCallback | None = None
+        self,
+        saved: SavedCampaign,
+        actor: Actor,
+        dice: DiceSource,
+        on_progress: ProgressCallback | None = None,
     ) -> None:
         # Copied once, so that each of a day's many changes need not copy them again.
         self._characters = dict(saved.state.characters)
@@ -62,6 +66,7 @@ class Draft(CampaignLookup):
         self.suggested_keys: list[Parameter[Any]] = []  # For a form to ask about.
         self.run: RunOfDays | None = None
         self.unsettled: set[str] = set()  # Students who may have reached a goal by other means.
+        self.settled_under = saved.ruleset  # The rules by which the others were last found short of theirs.
         self._log = saved.events.cut(saved.in_force.events)
         self._ledger = saved.entries.cut(saved.in_force.entries)
 
@@ -164,7 +169,9 @@ class Draft(CampaignLookup):
         roll: RollRecord | None = None,
         levels: LevelChange | None = None,
     ) -> Event:
-        event = Event(self.state.day, kind, said, character, subject, self.by, rule, roll, levels, self.secret)
+        event = Event(
+            self.state.day, kind, said, character, subject, self.by, rule, roll, levels, self.secret
+        )
         self.events.append(event)
         return event
 

@@ -35,7 +35,7 @@ def _has_news_for_players(now: Character, before: Character | None) -> bool:
 
 
 def replace_definitions(draft: Draft, definitions: Iterable[Definition]) -> None:
-    """Put definitions in the campaign. Whoever had a hidden one made up for them keeps that over an import."""
+    """Put definitions in the campaign. A sheet for which a hidden one was made up keeps that."""
     definitions = list(definitions)
     for definition in definitions:
         present = draft.state.definitions.get(definition.id)

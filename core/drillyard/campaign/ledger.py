@@ -21,10 +21,17 @@ class DailyAmount(NamedTuple):
 
 
 def move_money(
-    draft: Draft, character_id: str, amount: Decimal, purpose: Purpose, detail: str = "", other: str | None = None
+    draft: Draft,
+    character_id: str,
+    amount: Decimal,
+    purpose: Purpose,
+    detail: str = "",
+    other: str | None = None,
 ) -> None:
     if amount:
-        draft.entries.append(Entry(draft.state.day, character_id, "money", amount, purpose, detail, other=other))
+        draft.entries.append(
+            Entry(draft.state.day, character_id, "money", amount, purpose, detail, other=other)
+        )
         _change_purse(draft, character_id, amount)
 
 
@@ -43,7 +50,9 @@ def move_points(draft: Draft, character_id: str, amount: Decimal, purpose: Purpo
 def require_money(draft: Draft, character: Character, amount: Decimal, what_for: str) -> None:
     if character.money is not None and amount and character.money < amount:
         show = draft.ruleset.system_of(character).show_money
-        raise Refusal(f"{character.name} has {show(character.money)}, and cannot pay {show(amount)} {what_for}.")
+        raise Refusal(
+            f"{character.name} has {show(character.money)}, and cannot pay {show(amount)} {what_for}."
+        )
 
 
 def set_purse(draft: Draft, character_id: str, money: Decimal | None, purpose: Purpose) -> None:

@@ -155,7 +155,9 @@ class CampaignLookup:
             return training
         names = [character.subjects[training.subject].name for training in self.trainings_of(character)]
         advice = f"Under way: {listing(names)}." if names else "Start one with train."
-        raise Refusal(f"{character.name} has no training in {subject_name}.{suggestion(subject_name, names, advice)}")
+        raise Refusal(
+            f"{character.name} has no training in {subject_name}.{suggestion(subject_name, names, advice)}"
+        )
 
     def lesson(self, training: Training) -> Lesson:
         return lesson_for(self.ruleset, self.state, training)
@@ -179,9 +181,11 @@ class CampaignLookup:
         return f"day {day} ({self.date(day)})" if self.state.calendar else f"day {day}"
 
     def day_named(self, text: str, *, past: bool = False) -> int:
-        """Read a day's number, or its date. Without a year that is the next such day, or with `past` the last."""
+        """Read a day's number or date. With no year it is the next such day, or with `past` the last."""
         if plain := DAY_NUMBER.fullmatch(fold(text)):
             return int(plain[1])
         if not self.state.calendar:
-            raise Misunderstood(f'"{text}" is not a day\'s number, and the campaign has no calendar for dates.')
+            raise Misunderstood(
+                f'"{text}" is not a day\'s number, and the campaign has no calendar for dates.'
+            )
         return day_of(self.state.calendar, text, self.state.day, past=past)

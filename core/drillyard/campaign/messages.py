@@ -11,13 +11,19 @@ DUE_ON = Template("due-on", "(Due on day {day}.)")
 SECRET_ON = Template("secret-on", "(Rolled in secret on day {day}.)")
 ONCE_REVEALED = Template("once-revealed", "Once revealed:")
 ROLL_LEFT = Template("roll-left", "The roll is left waiting, and days go on without it.")
-ROLL_DROPPED = Template("roll-dropped", "The roll that waited for {roller} is dropped. A new teacher will make it.")
+ROLL_DROPPED = Template(
+    "roll-dropped", "The roll that waited for {roller} is dropped. A new teacher will make it."
+)
 
 # Rulings.
 MODIFIED = Template("ruling.modifier", "GM's ruling{why:bracketed}: {modifier:+} on the next roll.")
 SET_ASIDE = Template("ruling.set-aside", "GM's ruling{why:bracketed}: the roll of {total} is set aside.")
-ROLL_FORCED = Template("ruling.forced", "GM's ruling{why:bracketed}: the roll of {total} counts as a {result}.")
-ATTEMPT_FORCED = Template("ruling.forced-attempt", "GM's ruling{why:bracketed}: the attempt counts as a {result}.")
+ROLL_FORCED = Template(
+    "ruling.forced", "GM's ruling{why:bracketed}: the roll of {total} counts as a {result}."
+)
+ATTEMPT_FORCED = Template(
+    "ruling.forced-attempt", "GM's ruling{why:bracketed}: the attempt counts as a {result}."
+)
 MISHAP = Template("ruling.mishap", "GM's ruling, a mishap on the critical failure of day {day}: {text}")
 
 # Trainings.
@@ -64,14 +70,18 @@ LOSES_WHAT_THERE_IS = Template("award.lacks", "Loses {amount} of the {asked} ask
 NO_PURSE = Template("award.no-purse", "Has no purse, so the money is ignored.")
 REASON = Template("award.why", "({why})")
 PAYS = Template(
-    "pays", "Pays {amount:money} to {payee}.", veiled=Template("pays.veiled", "Pays {amount:money} to someone.")
+    "pays",
+    "Pays {amount:money} to {payee}.",
+    veiled=Template("pays.veiled", "Pays {amount:money} to someone."),
 )
 
 # The campaign's own rules.
 HOUSE_RULE_CHANGED = Template("house-rule", "House rule {name} is {value} from now on; it was {before}.")
 DEFINED = Template("defined", "Defined for {system}: {definition}.", veiled=NOTHING)
 DEFINED_FROM_FILE = Template("defined.file", "Defined from {file}: {skills}.", veiled=NOTHING)
-LIBRARY_IMPORTED = Template("library", "{file} defines {skills:count skill} for {system}: {new} new, {changed} changed.")
+LIBRARY_IMPORTED = Template(
+    "library", "{file} defines {skills:count skill} for {system}: {new} new, {changed} changed."
+)
 TODAY_IS = Template("calendar.today", "Today is {date}.")
 CALENDAR_REMOVED = Template("calendar.none", "Days now have only numbers.")
 CALENDAR_IMPORTED = Template("calendar.file", "The calendar is now that of {file}. Today is {date}.")
@@ -83,16 +93,27 @@ TEACHER_GONE = Template("reason.teacher-gone", "{teacher} has left the roster. A
 SHORT_OF_MONEY = Template(
     "reason.money", "Needs {fee:money} to go on, and has {purse:money}. It resumes when there is money."
 )
-TEACHER_STAYS_BEHIND = Template("reason.travel", "The teacher stays behind while {student} travels, unless travels=yes.")
-ALLOWANCE_TAKEN = Template("reason.allowance", "{subject} takes all the {allowance} that fits a day. This is next.")
+TEACHER_STAYS_BEHIND = Template(
+    "reason.travel", "The teacher stays behind while {student} travels, unless travels=yes."
+)
+ALLOWANCE_TAKEN = Template(
+    "reason.allowance", "{subject} takes all the {allowance} that fits a day. This is next."
+)
 TOO_FEW_HOURS_GIVEN = Template("reason.hours-given", "A training day takes {hours:count hour}. Raise hours=.")
-CLASS_FULL = Template("reason.class-full", "{teacher}'s class is full, at {size}. A place frees when a student leaves.")
+CLASS_FULL = Template(
+    "reason.class-full", "{teacher}'s class is full, at {size}. A place frees when a student leaves."
+)
 NO_FREE_HOURS = Template("reason.no-hours", "{person} has no free hours until status={status} ends.")
-FEW_FREE_HOURS = Template("reason.few-hours", "{person} has only {hours} free hours until status={status} ends.")
+FEW_FREE_HOURS = Template(
+    "reason.few-hours", "{person} has only {hours} free hours until status={status} ends."
+)
 HOURS_GO_TO_STUDY = Template(
     "reason.busy", "{person}'s hours go to {subject}. Move this above it, or give that fewer hours."
 )
 HOURS_GO_TO_TEACHING = Template(
-    "reason.teaching", "{person}'s hours go to teaching {subject}. Move this above it, or give that fewer hours."
+    "reason.teaching",
+    "{person}'s hours go to teaching {subject}. Move this above it, or give that fewer hours.",
 )
-WILL_BE_INTERRUPTED = Template("reason.interruption", "Loses all progress and payments in {days:count day}, unless paused.")
+WILL_BE_INTERRUPTED = Template(
+    "reason.interruption", "Loses all progress and payments in {days:count day}, unless paused."
+)

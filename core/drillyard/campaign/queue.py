@@ -16,7 +16,9 @@ from drillyard.rules.lessons import Lesson
 from drillyard.rules.trainings import Training
 
 
-def start_training(draft: Draft, lesson: Lesson, cost: Decimal, helpers: Sequence[Character] = ()) -> Training:
+def start_training(
+    draft: Draft, lesson: Lesson, cost: Decimal, helpers: Sequence[Character] = ()
+) -> Training:
     """Pay for a new lesson, and put it at the end of the queue."""
     student = lesson.student
     ledger.require_money(draft, student, cost, "to start")

@@ -30,7 +30,7 @@ def check_name(draft: Draft, name: str, own_id: str = "") -> None:
 
 
 def add_character(draft: Draft, name: str, system: str) -> Character:
-    """Put a blank character on the roster. The id is the first name given, so their dice depend on nobody else."""
+    """Put a blank character on the roster. The id, which keys their dice, is the first name given."""
     check_name(draft, name)
     if len(draft.state.characters) >= MOST_CHARACTERS:
         raise Refusal(f"A roster holds at most {MOST_CHARACTERS:,} characters. Remove some first.")

@@ -108,7 +108,9 @@ def force_result(draft: Draft, made: list[MadeRoll], result: Result, why: str) -
     forced = messages.ROLL_FORCED if system.throws_dice(first.roll) else messages.ATTEMPT_FORCED
     roll, total = _nearest_giving(system, first.roll, first.total, result)
     starts = _take_back(draft, made)
-    further = apply_throw(draft, roll, starts, Throw(total), forced(why=why, total=first.total, result=result))
+    further = apply_throw(
+        draft, roll, starts, Throw(total), forced(why=why, total=first.total, result=result)
+    )
     make_roll_from(draft, further.roll, further.starts, may_wait=bool(roll.trainings))
 
 

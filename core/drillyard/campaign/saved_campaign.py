@@ -52,7 +52,9 @@ class SavedCampaign:
     proposed: int = 0  # The last number given to a proposal.
 
     @classmethod
-    def blank(cls, state: State, ruleset: Ruleset, identity: str, seed: str, store: SegmentStore) -> "SavedCampaign":
+    def blank(
+        cls, state: State, ruleset: Ruleset, identity: str, seed: str, store: SegmentStore
+    ) -> "SavedCampaign":
         return cls(
             lookup=CampaignLookup(state, ruleset),
             steps=SegmentedLog(UndoStep, store),

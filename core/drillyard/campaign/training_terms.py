@@ -18,10 +18,16 @@ from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.trainings import Training, training_id
 
 METHOD = Parameter("method", Verbatim("one of the system's methods"), "How it is learned.")
-TEACHER = Parameter("teacher", NAME, "Someone on the roster, a hired teacher, or self.", "self", source="teacher")
-UNTIL = Parameter("until", Verbatim("a level, next or open", "next", "open"), "The goal. The next level if left out.")
+TEACHER = Parameter(
+    "teacher", NAME, "Someone on the roster, a hired teacher, or self.", "self", source="teacher"
+)
+UNTIL = Parameter(
+    "until", Verbatim("a level, next or open", "next", "open"), "The goal. The next level if left out."
+)
 DAY_LIMIT = Parameter("days", OrNone(DAYS), "End after this many days of progress.", "none")
-DAILY_HOURS = Parameter("hours", OrNone(Amount("0.01", 24), "all"), "The most hours a day that it takes.", "all")
+DAILY_HOURS = Parameter(
+    "hours", OrNone(Amount("0.01", 24), "all"), "The most hours a day that it takes.", "all"
+)
 FEE = Parameter("fee", OrNone(PRICE, "usual"), "The teacher's fee for a full day.", "usual")
 TRAVELS = Parameter("travels", YES_NO, "Whether a hired teacher comes along on journeys.", "no")
 SHARED_KEYS: tuple[Parameter[Any], ...] = (TEACHER, UNTIL, DAY_LIMIT, DAILY_HOURS, FEE, TRAVELS)
@@ -78,10 +84,14 @@ def new_lesson(lookup: CampaignLookup, learner: Learner, arguments: Arguments) -
     if subject.kind not in method.subject_kinds:
         raise Refusal(f"{method.title} is not for {subject.name}. Choose another method=.")
     if lookup.training_in(student, subject.name):
-        raise Refusal(f"{student.name} is already training {subject.name}. Change that with adjust, or stop it.")
+        raise Refusal(
+            f"{student.name} is already training {subject.name}. Change that with adjust, or stop it."
+        )
     if method.one_at_a_time:
         _check_has_no_other(lookup, student, method)
-    training = Training(training_id(student.id, subject.key), student.id, subject.key, method.name, method.progress_type())
+    training = Training(
+        training_id(student.id, subject.key), student.id, subject.key, method.name, method.progress_type()
+    )
     blank = Lesson(learner.settings, student, subject, training)
     return with_terms(lookup, blank, arguments.without([METHOD]), None).after
 
@@ -93,7 +103,9 @@ def _check_has_no_other(lookup: CampaignLookup, student: Character, method: Meth
             raise Refusal(f"{student.name} can have one {method.title} at a time, and is at {subject}.")
 
 
-def with_terms(lookup: CampaignLookup, lesson: Lesson, arguments: Arguments, before: Training | None) -> Outcome[Lesson]:
+def with_terms(
+    lookup: CampaignLookup, lesson: Lesson, arguments: Arguments, before: Training | None
+) -> Outcome[Lesson]:
     """A lesson under the given terms, or a refusal. `before` is the training that is being adjusted."""
     ruleset = lookup.ruleset
     method = ruleset.method_of(lesson)
@@ -106,7 +118,9 @@ def with_terms(lookup: CampaignLookup, lesson: Lesson, arguments: Arguments, bef
         lesson = replace(lesson, training=replace(lesson.training, until=goal))
     days = arguments.get(DAY_LIMIT)
     if days is not None and days <= lesson.training.days_done:
-        raise Refusal(f"It has already run for {count(lesson.training.days_done, 'day')}. Give more, or stop it.")
+        raise Refusal(
+            f"It has already run for {count(lesson.training.days_done, 'day')}. Give more, or stop it."
+        )
     method.check_terms(lesson, before)
     lesson = replace(lesson, training=method.complete_terms(lesson))
     outcome = apply(lesson, method.adjusted(lesson, before) if before else ())

@@ -4,36 +4,35 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TextIO
 
-from drillyard.campaign.commands.days import day_named
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.language import Hotkey, command
-from drillyard.campaign.reply import Reply
-from drillyard.campaign.view import View
-from drillyard.rules.errors import Misunderstood, Refusal
-from drillyard.rules.params import Given, Param, name_param
-from drillyard.rules.values import NAME, YES_NO, Choice, Verbatim
-from drillyard.rules.wording import UNPRINTABLE
+from drillyard.commands.declaration import Hotkey, changing_command, report_command
+from drillyard.commands.reply import Reply
+from drillyard.views.campaign_view import CampaignView
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.parameters import Arguments, Parameter, positional
+from drillyard.base.value_types import NAME, YES_NO, Choice, Verbatim
+from drillyard.base.text import UNPRINTABLE
 
 FILES = replace(
-    name_param(
+    positional(
         "FILE", Verbatim("files"), "A GCS or GCA5 sheet, a GCS library, a CSV roster or a calendar.", "file"
     ),
     suffixes=(".gcs", ".gca5", ".skl", ".spl", ".csv", ".tsv", ".json"),
 )
-WHAT = name_param(
+WHAT = positional(
     "WHAT", Choice("report", "roster", "log", "ledger"), "A report is Markdown; the others are CSV."
 )
-FILE = name_param(
+FILE = positional(
     "FILE",
     Verbatim("a file"),
     "The file to write. If left out, report.md, or the name with .csv.",
     "file",
     required=False,
 )
-SINCE = Param("since", NAME, "The first day or date to include. Not for a roster.")
-OVERWRITE = Param("overwrite", YES_NO, "Replace the file if there is one.", "no")
-NPCS = Param("npcs", YES_NO, "Let the report include characters marked npc=yes.", "no")
-SECRETS = Param("secrets", YES_NO, "Let the report include secrets.", "no")
+SINCE = Parameter("since", NAME, "The first day or date to include. Not for a roster.")
+OVERWRITE = Parameter("overwrite", YES_NO, "Replace the file if there is one.", "no")
+NPCS = Parameter("npcs", YES_NO, "Let the report include characters marked npc=yes.", "no")
+SECRETS = Parameter("secrets", YES_NO, "Let the report include secrets.", "no")
 
 
 def _printable_name(name: str) -> str:
@@ -42,7 +41,7 @@ def _printable_name(name: str) -> str:
     return name
 
 
-@command(
+@changing_command(
     "import",
     "Import character sheets, skill libraries, rosters or calendars, all or nothing.",
     names=(FILES,),
@@ -51,24 +50,23 @@ def _printable_name(name: str) -> str:
     access="local",
     previews=False,
 )
-def import_(draft: Draft, given: Given) -> None:
+def import_(draft: Draft, given: Arguments) -> None:
     from drillyard.exchange.importing import import_file
 
     for name in filter(None, map(str.strip, given[FILES].split("\n"))):
         import_file(draft, _printable_name(name))
 
 
-@command(
+@report_command(
     "export",
     "Write the roster, the log or the ledger as CSV, or a report for the group as Markdown.",
-    works_on="view",
     names=(WHAT, FILE),
     keys=(SINCE, OVERWRITE, NPCS, SECRETS),
     hotkeys=(Hotkey("X", "", "Export"),),
     access="local",
     previews=False,
 )
-def export(view: View, given: Given) -> Reply:
+def export(view: CampaignView, given: Arguments) -> Reply:
     from drillyard.exchange.writing import target_for, write_whole
 
     what, overwrite = given[WHAT], given[OVERWRITE]
@@ -86,14 +84,14 @@ def export(view: View, given: Given) -> Reply:
     )
 
 
-def _first_day(view: View, text: str) -> int:
+def _first_day(view: CampaignView, text: str) -> int:
     day = day_named(view.campaign, text, past=True)
     if day > view.day:
         raise Refusal(f"since= lies after today, which is {view.campaign.when(view.day)}.")
     return max(0, day)
 
 
-def _writer(view: View, what: str, given: Given) -> Callable[[TextIO], object]:
+def _writer(view: CampaignView, what: str, given: Arguments) -> Callable[[TextIO], object]:
     from drillyard.exchange.records_out import ledger_rows, log_rows
     from drillyard.exchange.report import Report
     from drillyard.exchange.roster_out import roster_rows

@@ -8,7 +8,7 @@ from xml.parsers import expat
 
 import msgspec
 
-from drillyard.rules.errors import Refusal
+from drillyard.base.errors import Refusal
 
 T = TypeVar("T")
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 from msgspec.structs import replace
 
 from drillyard.exchange.sheet import SYSTEM, Listing, Row, Sheet, bounded
-from drillyard.rules.gurps import levels
-from drillyard.rules.gurps.costs import cost_table, first_level
+from drillyard.systems.gurps import levels
+from drillyard.systems.gurps.costs import cost_table, first_level
 from drillyard.rules.learner import Learner
 from drillyard.rules.model import ZERO, Character, Default, Definition, LastImport, SheetLine, Skill
-from drillyard.rules.registry import SYSTEMS
-from drillyard.rules.wording import fold
+from drillyard.systems.registry import SYSTEMS
+from drillyard.base.text import fold
 from drillyard.rules.world import World
 
 

@@ -16,8 +16,8 @@ from drillyard.exchange.sheet import (
     exact,
     require_few,
 )
-from drillyard.rules.errors import Refusal
-from drillyard.rules.wording import fold
+from drillyard.base.errors import Refusal
+from drillyard.base.text import fold
 
 NUMBER = re.compile(r"[-+]?[0-9]{1,12}([.,][0-9]{1,20})?")
 LIST_ITEM = re.compile(r'(?:"[^"]*+"|\([^()]*+\)|[^,])++')

@@ -10,9 +10,9 @@ from drillyard.exchange.documents import Misread, shaped
 from drillyard.exchange.gcs_traits import LearningBonuses, enabled, filled, magery
 from drillyard.exchange.names import attribute_name, plain
 from drillyard.exchange.sheet import DIFFICULTY_LETTERS, MOST_DEFAULTS, Basis, Row, Sheet, exact, require_few
-from drillyard.rules.errors import Refusal
-from drillyard.rules.gurps.costs import DIFFICULTIES
-from drillyard.rules.gurps.levels import USUAL_ATTRIBUTE
+from drillyard.base.errors import Refusal
+from drillyard.systems.gurps.costs import DIFFICULTIES
+from drillyard.systems.gurps.levels import USUAL_ATTRIBUTE
 
 OLDEST_VERSION, NEWEST_VERSION = 2, 5
 TOO_OLD = "which records no levels. Open it in a newer GCS, save it again, and import that."

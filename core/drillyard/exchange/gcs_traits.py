@@ -6,8 +6,8 @@ from typing import NamedTuple, TypeVar
 
 from drillyard.exchange import gcs_format as gcs
 from drillyard.exchange.sheet import Row, bounded, exact
-from drillyard.rules.errors import Refusal
-from drillyard.rules.wording import fold
+from drillyard.base.errors import Refusal
+from drillyard.base.text import fold
 
 Node = TypeVar("Node", gcs.Row, gcs.Trait)
 

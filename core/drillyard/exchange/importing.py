@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.textfile import decode, read_file
+from drillyard.base.stopping import stop_if_asked
+from drillyard.base.text_files import decode, read_file
 from drillyard.exchange import gca, gcs
 from drillyard.exchange.documents import LARGEST_FILE, in_file, parse_json, parse_xml
 from drillyard.exchange.library import import_library
@@ -13,8 +14,8 @@ from drillyard.exchange.names import character_name
 from drillyard.exchange.roster_in import import_roster
 from drillyard.exchange.sheet import Sheet
 from drillyard.exchange.simple_calendar import is_calendar, read_calendar
-from drillyard.rules.errors import Refusal
-from drillyard.rules.wording import printable
+from drillyard.base.errors import Refusal
+from drillyard.base.text import printable
 
 KINDS = (
     "Drillyard imports GCS sheets and skill libraries, GCA5 sheets, CSV rosters and Simple Calendar files."
@@ -29,6 +30,7 @@ OTHER_FORMATS = {
 
 
 def import_file(draft: Draft, name: str) -> None:
+    stop_if_asked()
     path = Path(name)
     content = read_file(path, LARGEST_FILE)
     start = content.removeprefix(b"\xef\xbb\xbf").lstrip()[:8]

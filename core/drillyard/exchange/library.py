@@ -7,7 +7,7 @@ from drillyard.campaign.hidden_skills import replace_definitions
 from drillyard.exchange.gcs_traits import PLACEHOLDER
 from drillyard.exchange.names import some_of
 from drillyard.exchange.sheet import Listing, Row
-from drillyard.rules.wording import count, fold
+from drillyard.base.text import count, fold
 
 
 def _general(row: Row) -> Row:

@@ -5,18 +5,18 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from drillyard.campaign.commands.characters import enrol
+from drillyard.commands.characters import enrol
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.language import quote
 from drillyard.exchange.fitting import Fitting
 from drillyard.exchange.names import some_of
 from drillyard.exchange.sheet import SYSTEM, Sheet
-from drillyard.rules.errors import Refusal
-from drillyard.rules.gurps.levels import set_points
+from drillyard.base.errors import Refusal
+from drillyard.systems.gurps.levels import set_points
 from drillyard.rules.model import Character, LastImport, SheetLine, Skill
-from drillyard.rules.registry import SYSTEMS
-from drillyard.rules.values import HIGHEST_LEVEL
-from drillyard.rules.wording import count, fold, number
+from drillyard.systems.registry import SYSTEMS
+from drillyard.base.value_types import HIGHEST_LEVEL
+from drillyard.base.text import count, fold, number
 
 T = TypeVar("T")
 

@@ -3,10 +3,10 @@
 import re
 import unicodedata
 
-from drillyard.campaign.commands.characters import FIELDS, RENAME, TRAITS, reserved_names
-from drillyard.campaign.commands.common import SECRET, SYSTEM
-from drillyard.rules.gurps.levels import ATTRIBUTES
-from drillyard.rules.wording import UNPRINTABLE, fold, listing
+from drillyard.commands.characters import FIELDS, RENAME, TRAITS, reserved_names
+from drillyard.commands.parameters import SECRET, SYSTEM
+from drillyard.systems.gurps.levels import ATTRIBUTES
+from drillyard.base.text import UNPRINTABLE, fold, listing
 
 LONGEST_NAME = 110  # Short of the language's limit, to leave room for what tells two alike apart.
 MOST_NAMED = 6

@@ -8,12 +8,12 @@ from decimal import Decimal
 from typing import Literal
 
 from drillyard.campaign import accounts
-from drillyard.campaign.roles import Actor
-from drillyard.campaign.view import View
+from drillyard.campaign.model.roles import Actor
+from drillyard.views.campaign_view import CampaignView
 from drillyard.exchange.records_out import entries_since, events_since
 from drillyard.rules.learner import Learner
 from drillyard.rules.model import Character, Level, SheetLine, Training
-from drillyard.rules.wording import coins, count, fold, number, printable
+from drillyard.base.text import coins, count, fold, number, printable
 
 # Markdown's own signs, and those by which a chat makes links, emoji and spoilers.
 MARKUP = re.compile(r"[\\`*_\[\]<>|~#&@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^[0-9])[.)]")
@@ -33,7 +33,7 @@ class Doings:
     amounts: defaultdict[tuple[str, str, bool], Decimal] = field(default_factory=lambda: defaultdict(Decimal))
 
 
-def readers_of(view: View, *, npcs: bool, secrets: bool) -> Actor:
+def readers_of(view: CampaignView, *, npcs: bool, secrets: bool) -> Actor:
     """Once anyone has a player, the group is shown what players may see. Until then, all but the NPCs."""
     also_sees: set[Literal["party", "everyone", "secrets"]] = set()
     if npcs:
@@ -46,8 +46,8 @@ def readers_of(view: View, *, npcs: bool, secrets: bool) -> Actor:
 
 
 class Report:
-    def __init__(self, view: View, since: int, *, npcs: bool, secrets: bool) -> None:
-        self.view = View(view.book, readers_of(view, npcs=npcs, secrets=secrets))
+    def __init__(self, view: CampaignView, since: int, *, npcs: bool, secrets: bool) -> None:
+        self.view = CampaignView(view.book, readers_of(view, npcs=npcs, secrets=secrets))
         self.since = since
         self.lost = False
         self.shown = {each.id: each for each in self.view.campaign.roster() if npcs or not each.npc}

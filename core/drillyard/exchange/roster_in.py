@@ -2,22 +2,22 @@
 
 from msgspec.structs import replace
 
-from drillyard.campaign.commands.characters import apply_fields, enrol
-from drillyard.campaign.commands.common import SYSTEM
+from drillyard.commands.characters import apply_fields, enrol
+from drillyard.commands.parameters import SYSTEM
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.enrolment import UNSEEN
+from drillyard.campaign.training_terms import UNSEEN
 from drillyard.exchange import roster_layout as layout
 from drillyard.exchange.names import attribute_name, some_of
 from drillyard.exchange.roster_rows import Cells, read_definition, read_rows
 from drillyard.exchange.roster_skills import enter_skills
 from drillyard.exchange.sheet import require_few
-from drillyard.rules.errors import Refusal
-from drillyard.rules.gurps.levels import ATTRIBUTES
+from drillyard.base.errors import Refusal
+from drillyard.systems.gurps.levels import ATTRIBUTES
 from drillyard.rules.model import Character, Definition
-from drillyard.rules.params import Given
-from drillyard.rules.registry import SYSTEMS
-from drillyard.rules.values import LEVEL, NAME
-from drillyard.rules.wording import count, fold
+from drillyard.base.parameters import Arguments
+from drillyard.systems.registry import SYSTEMS
+from drillyard.base.value_types import LEVEL, NAME
+from drillyard.base.text import count, fold
 
 MOST_CHARACTERS = 2_000
 TITLES = {fold(system.title): name for name, system in SYSTEMS.items()}
@@ -163,6 +163,6 @@ def _apply(draft: Draft, character: Character, texts: dict[str, str], what: str)
             keys["points" if column == layout.UNSPENT else name] = text
     if "for" in keys and layout.THEN.key in texts:
         keys.setdefault("status", character.status)
-    apply_fields(draft, replace(character, attributes=character.attributes | made_up), Given(keys), what)
-    if "for" in keys and (then := Given(texts).get(layout.THEN)):
+    apply_fields(draft, replace(character, attributes=character.attributes | made_up), Arguments(keys), what)
+    if "for" in keys and (then := Arguments(texts).get(layout.THEN)):
         draft.change_character(character.id, status_after=then)

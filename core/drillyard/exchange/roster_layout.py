@@ -3,15 +3,15 @@
 import re
 from typing import Any
 
-from drillyard.campaign.commands.characters import FIELDS, STATUS, TRAITS
-from drillyard.rules.errors import Refusal
-from drillyard.rules.gurps.levels import ATTRIBUTES
-from drillyard.rules.gurps.play import counted
+from drillyard.commands.characters import FIELDS, STATUS, TRAITS
+from drillyard.base.errors import Refusal
+from drillyard.systems.gurps.levels import ATTRIBUTES
+from drillyard.systems.gurps.play import counted
 from drillyard.rules.model import Right
-from drillyard.rules.params import Param
-from drillyard.rules.registry import SYSTEMS
-from drillyard.rules.values import HIGHEST_LEVEL, LEVEL, NAME, YES_NO, Amount, Kind, Whole
-from drillyard.rules.wording import fold
+from drillyard.base.parameters import Parameter
+from drillyard.systems.registry import SYSTEMS
+from drillyard.base.value_types import HIGHEST_LEVEL, LEVEL, NAME, YES_NO, Amount, Kind, Whole
+from drillyard.base.text import fold
 
 RIGHT = r"(first|applied|level) ([0-9]{1,3})(?: x([1-9][0-9]{0,8}))? ?"
 
@@ -36,29 +36,29 @@ class Rights(Kind[tuple[Right, ...]]):
 
 OTHER_ATTRIBUTE = "attribute "  # Followed by its name.
 UNSPENT = "unspent_points"  # `points` is a skill's.
-THEN = Param("status_after", STATUS.kind, "The status that follows when `for` has run out.")
-DRILLED = Param("drilled", LEVEL, "A level on loan.")
+THEN = Parameter("status_after", STATUS.kind, "The status that follows when `for` has run out.")
+DRILLED = Parameter("drilled", LEVEL, "A level on loan.")
 CHARACTER_COLUMNS = (
     *ATTRIBUTES["gurps4"],
     *(UNSPENT if param.name == "points" else param.name for param in (*FIELDS, *TRAITS)),
     THEN.name,
 )
 # Each is named for a field of a skill or of a definition, and no command sets it.
-SKILL_STATE: tuple[Param[Any], ...] = (
-    Param("attempts", Whole(0, 1_000_000), "Attempts at Quick Learning."),
-    Param("inspired", YES_NO, "The last attempt was a critical success."),
-    Param("rights", Rights(), "Rights to buy."),
-    Param("credit", Amount(0, 10_000), "Points that count toward the level but were never paid."),
-    Param("hours_per_point", Whole(1, 10_000), "Learning hours for a point."),
+SKILL_STATE: tuple[Parameter[Any], ...] = (
+    Parameter("attempts", Whole(0, 1_000_000), "Attempts at Quick Learning."),
+    Parameter("inspired", YES_NO, "The last attempt was a critical success."),
+    Parameter("rights", Rights(), "Rights to buy."),
+    Parameter("credit", Amount(0, 10_000), "Points that count toward the level but were never paid."),
+    Parameter("hours_per_point", Whole(1, 10_000), "Learning hours for a point."),
 )
-SHEET_RULES: tuple[Param[Any], ...] = (
-    Param("imported", YES_NO, "It came from a sheet or a library."),
-    Param("wildcard", YES_NO, "Each level costs three times the points."),
-    Param("follows", NAME, "The default that counts from its source's whole level."),
-    Param("defence", YES_NO, "It starts from a parry or a block."),
-    Param("limit", Whole(0, HIGHEST_LEVEL), "The most levels above its default."),
+SHEET_RULES: tuple[Parameter[Any], ...] = (
+    Parameter("imported", YES_NO, "It came from a sheet or a library."),
+    Parameter("wildcard", YES_NO, "Each level costs three times the points."),
+    Parameter("follows", NAME, "The default that counts from its source's whole level."),
+    Parameter("defence", YES_NO, "It starts from a parry or a block."),
+    Parameter("limit", Whole(0, HIGHEST_LEVEL), "The most levels above its default."),
 )
-HIDDEN = Param("hidden", YES_NO, "Players may not know of it until one of their sheets has it.", "no")
+HIDDEN = Parameter("hidden", YES_NO, "Players may not know of it until one of their sheets has it.", "no")
 SKILL_KEYS = {param.name: param for system in SYSTEMS.values() for param in system.skill_keys}
 SKILL_COLUMNS = (*SKILL_KEYS, *(param.name for param in SKILL_STATE), DRILLED.name)
 DEFINITION_COLUMNS = (

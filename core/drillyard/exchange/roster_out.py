@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from drillyard.campaign.view import View
+from drillyard.views.campaign_view import CampaignView
 from drillyard.exchange import roster_layout as layout
-from drillyard.rules.gurps.levels import ATTRIBUTES, standing
+from drillyard.systems.gurps.levels import ATTRIBUTES, standing
 from drillyard.rules.learner import Learner
 from drillyard.rules.model import Character, Definition
-from drillyard.rules.registry import SYSTEMS
-from drillyard.rules.wording import fold
+from drillyard.systems.registry import SYSTEMS
+from drillyard.base.text import fold
 
 Cells = dict[str, object]
 
 
-def roster_rows(view: View) -> Iterator[list[object]]:
+def roster_rows(view: CampaignView) -> Iterator[list[object]]:
     """Columns that nobody uses are left out."""
     rows, needed = [], set()
     for character in view.campaign.roster():
@@ -35,7 +35,7 @@ def roster_rows(view: View) -> Iterator[list[object]]:
     yield from ([row.get(column) for column in columns] for row in rows)
 
 
-def _character_cells(view: View, character: Character) -> Cells:
+def _character_cells(view: CampaignView, character: Character) -> Cells:
     cells: Cells = {"name": character.name, "system": character.system}
     for name, level in character.attributes.items():
         standard = name in ATTRIBUTES.get(character.system, ())

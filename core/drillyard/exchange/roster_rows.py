@@ -8,19 +8,20 @@ from typing import Literal, NamedTuple, cast
 from msgspec.structs import replace
 
 from drillyard.campaign.draft import Draft
+from drillyard.base.stopping import stop_if_asked
 from drillyard.exchange import roster_layout as layout
 from drillyard.exchange.documents import Misread
 from drillyard.exchange.names import attribute_name
 from drillyard.exchange.sheet import SYSTEM
 from drillyard.exchange.spreadsheet import Grid, as_typed, has_decimal_commas, read_grid
-from drillyard.rules.errors import Refusal, suggestion
-from drillyard.rules.gurps import definitions
-from drillyard.rules.gurps.levels import ATTRIBUTES
+from drillyard.base.errors import Refusal, suggestion
+from drillyard.systems.gurps import definitions
+from drillyard.systems.gurps.levels import ATTRIBUTES
 from drillyard.rules.model import Default, Definition
-from drillyard.rules.params import Given
+from drillyard.base.parameters import Arguments
 from drillyard.rules.system import System
-from drillyard.rules.values import LEVEL, NAME
-from drillyard.rules.wording import fold
+from drillyard.base.value_types import LEVEL, NAME
+from drillyard.base.text import fold
 
 KNOWN = {fold(column) for column in layout.COLUMNS}
 SYNONYMS = {"character": "name", "character_name": "name", "skill_name": "skill", "defaults": "default"}
@@ -38,11 +39,12 @@ class Cells(NamedTuple):
     line: int
     texts: dict[str, str]
 
-    def given(self, columns: Iterable[str]) -> Given:
-        return Given({key: self.texts[key] for key in map(fold, columns) if key in self.texts})
+    def given(self, columns: Iterable[str]) -> Arguments:
+        return Arguments({key: self.texts[key] for key in map(fold, columns) if key in self.texts})
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
+        stop_if_asked()
         try:
             yield
         except Refusal as refusal:
@@ -144,7 +146,7 @@ def read_definition(draft: Draft, system: System, row: Cells) -> Definition | No
         )
     elif defaults:
         # `define` would split a quoted name, so it checks the rest with a default that it can read.
-        checked = system.define(draft.world, name, Given({**given.texts, "default": "IQ"}))
+        checked = system.define(draft.world, name, Arguments({**given.texts, "default": "IQ"}))
         definition = replace(checked, defaults=defaults)
     else:
         definition = system.define(draft.world, name, given)

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from drillyard.campaign.draft import Draft
 from drillyard.exchange import roster_layout as layout
 from drillyard.exchange.roster_rows import Cells
-from drillyard.rules.errors import Refusal
-from drillyard.rules.gurps import levels
-from drillyard.rules.gurps.system import POINTS, SKILL_LEVEL
+from drillyard.base.errors import Refusal
+from drillyard.systems.gurps import levels
+from drillyard.systems.gurps.system import POINTS, SKILL_LEVEL
 from drillyard.rules.learner import Learner
 from drillyard.rules.model import Definition, Drill
-from drillyard.rules.params import Given
-from drillyard.rules.registry import SYSTEMS
-from drillyard.rules.values import NAME
-from drillyard.rules.wording import count, fold
+from drillyard.base.parameters import Arguments
+from drillyard.systems.registry import SYSTEMS
+from drillyard.base.value_types import NAME
+from drillyard.base.text import count, fold
 
 
 def enter_skills(draft: Draft, identity: str, rows: list[Cells], own: Mapping[int, Definition]) -> None:
@@ -62,7 +62,7 @@ def _enter(draft: Draft, learner: Learner, row: Cells) -> None:
     system, given = learner.system, row.given(layout.SKILL_KEYS)
     # A spreadsheet may fill a column with zeros, on the rows of other systems too.
     own = {param.key for param in system.skill_keys}
-    given = Given(
+    given = Arguments(
         {key: text for key, text in given.texts.items() if key in own or fold(text) not in ("0", "no")}
     )
     given.allow_only(system.skill_keys, f"A {system.title} skill")
@@ -85,7 +85,7 @@ def _enter(draft: Draft, learner: Learner, row: Cells) -> None:
         )
 
 
-def _reach_level(draft: Draft, learner: Learner, given: Given) -> bool:
+def _reach_level(draft: Draft, learner: Learner, given: Arguments) -> bool:
     """Whether the skill had to change."""
     level, now, name = given[SKILL_LEVEL], levels.standing(learner), learner.skill.name
     if level in (None, now.level):

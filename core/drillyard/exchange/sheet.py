@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from drillyard.exchange.names import plain, skill_name
-from drillyard.rules.errors import Refusal
+from drillyard.base.errors import Refusal
 from drillyard.rules.model import ZERO, Default, Definition
-from drillyard.rules.values import DECIMAL_PLACES, HIGHEST_LEVEL
-from drillyard.rules.wording import fold
+from drillyard.base.value_types import DECIMAL_PLACES, HIGHEST_LEVEL
+from drillyard.base.text import fold
 
 SYSTEM = "gurps4"
 MOST_ROWS = 5_000

@@ -7,12 +7,12 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from drillyard.campaign.calendar import Calendar, Month
-from drillyard.campaign.textfile import decode, read_file
+from drillyard.campaign.model.calendar import Calendar, Month
+from drillyard.base.text_files import decode, read_file
 from drillyard.exchange.documents import LARGEST_FILE, Misread, in_file, parse_json, shaped
 from drillyard.exchange.names import plain
-from drillyard.rules.errors import Misunderstood, Refusal, suggestion
-from drillyard.rules.wording import fold
+from drillyard.base.errors import Misunderstood, Refusal, suggestion
+from drillyard.base.text import fold
 
 Days = Annotated[int, Meta(ge=0, le=999)]
 Year = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]

@@ -9,7 +9,7 @@ from itertools import chain, islice, product
 from typing import NamedTuple, TextIO
 
 from drillyard.exchange.documents import Misread
-from drillyard.rules.wording import number, printable
+from drillyard.base.text import number, printable
 
 MOST_LINES = 100_000
 MOST_COLUMNS = 500

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
-from drillyard.rules.errors import Refusal
+from drillyard.base.errors import Refusal
 
 CAMPAIGN_HEAD = "campaign.json"
 

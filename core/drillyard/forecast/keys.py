@@ -1,9 +1,9 @@
 """The keys of `forecast` and `plan`."""
 
-from drillyard.campaign.enrolment import UNTIL
-from drillyard.rules.params import Param
-from drillyard.rules.values import DAYS, PRICE, OrNone, Verbatim
+from drillyard.campaign.training_terms import UNTIL
+from drillyard.base.parameters import Parameter
+from drillyard.base.value_types import DAYS, PRICE, OrNone, Verbatim
 
-GOAL = Param(UNTIL.name, Verbatim("a level, or next", "next"), "The level to reach.", "next")
-BY = Param("by", OrNone(DAYS), "A deadline, in days from today.", "none")
-BUDGET = Param("budget", OrNone(PRICE), "The most that it may cost.", "none")
+GOAL = Parameter(UNTIL.name, Verbatim("a level, or next", "next"), "The level to reach.", "next")
+BY = Parameter("by", OrNone(DAYS), "A deadline, in days from today.", "none")
+BUDGET = Parameter("budget", OrNone(PRICE), "The most that it may cost.", "none")

@@ -5,15 +5,15 @@ from functools import cache
 from itertools import groupby
 from typing import Any
 
-from drillyard.campaign.commands.common import training_named
-from drillyard.campaign.reply import Reply
-from drillyard.campaign.view import View
+from drillyard.commands.parameters import training_named
+from drillyard.commands.reply import Reply
+from drillyard.views.campaign_view import CampaignView
 from drillyard.forecast import planner, wording
 from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.forecast.keys import BY
 from drillyard.forecast.planner import Plan, Way
-from drillyard.rules.params import Given
+from drillyard.base.parameters import Arguments
 
 
 def _figures(forecast: Forecast) -> dict[str, Any]:
@@ -25,7 +25,7 @@ def _figures(forecast: Forecast) -> dict[str, Any]:
     }
 
 
-def forecast(view: View, given: Given) -> Reply:
+def forecast(view: CampaignView, given: Arguments) -> Reply:
     campaign = view.campaign
     training, days = training_named(campaign, given), given[BY]
     worked_out = cache(lambda: finish(Forecaster().of(campaign, training)))
@@ -77,7 +77,7 @@ def _way_data(way: Way) -> dict[str, Any]:
     return named | {"chance": way.odds} | (_figures(way.forecast) if way.forecast else {})
 
 
-def plan(view: View, given: Given) -> Reply:
+def plan(view: CampaignView, given: Arguments) -> Reply:
     work = planner.plan(Forecaster(), view.campaign, given)
     worked_out = cache(lambda: finish(work))
 

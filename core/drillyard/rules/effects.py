@@ -73,7 +73,15 @@ class End(NamedTuple):
 
 
 Effect = (
-    ChangeSubject | ChangeProgress | ChangeSystemState | ChangeAttribute | SpendPoints | MoveMoney | Say | Roll | End
+    ChangeSubject
+    | ChangeProgress
+    | ChangeSystemState
+    | ChangeAttribute
+    | SpendPoints
+    | MoveMoney
+    | Say
+    | Roll
+    | End
 )
 Effects = Iterable[Effect]
 

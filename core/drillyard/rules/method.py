@@ -1,4 +1,4 @@
-"""The contract of a training method. A method neither rolls nor saves: it reads a lesson and returns effects."""
+"""The contract of a training method. It neither rolls nor saves: it reads a lesson and returns effects."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, NamedTuple
 from typing_extensions import TypeVar
 
 from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
 from drillyard.base.messages import Message, in_words
 from drillyard.base.parameters import Parameter
 from drillyard.rules.characters import ZERO, Level, SubjectKind
@@ -104,6 +105,10 @@ class Method(ABC, Generic[OwnLesson]):
     def is_taught(self, lesson: OwnLesson) -> bool:
         return bool(lesson.teacher or lesson.training.hired)
 
+    def teachers_subjects(self, lesson: OwnLesson) -> tuple[str, ...]:
+        """The subjects that it reads from the sheet of a teacher on the roster."""
+        return lesson.subject.name, "Teaching"
+
     def teacher_stays_behind(self, lesson: OwnLesson) -> bool:
         """Whether the teacher is one who does not come along on a journey."""
         return bool(lesson.training.hired) and not lesson.training.travels
@@ -122,6 +127,12 @@ class Method(ABC, Generic[OwnLesson]):
         if is_charged_in_full or lesson.hours >= demand.full_day:
             return full_fee
         return (full_fee * lesson.hours / demand.full_day).quantize(CENT, ROUND_HALF_UP)
+
+    def highest_fee(self, lesson: OwnLesson) -> Decimal:
+        """The most that any one day can cost. Unless a method says otherwise, that is a whole first day."""
+        training = replace(lesson.training, progress=self.progress_type(), days_done=0)
+        hours = training.hours or self.demand(lesson).full_day
+        return self.fee(replace(lesson, training=training, hours=hours))
 
     # Playing days and rolls.
 

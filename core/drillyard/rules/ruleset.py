@@ -35,7 +35,9 @@ class Ruleset:
             name: {method.name: method for method in system.methods} for name, system in self.systems.items()
         }
 
-    def with_settings(self, house_rules: Mapping[str, str], definitions: Mapping[str, Definition]) -> "Ruleset":
+    def with_settings(
+        self, house_rules: Mapping[str, str], definitions: Mapping[str, Definition]
+    ) -> "Ruleset":
         """This same ruleset if the settings are the same, so that what was read from them is kept."""
         if house_rules is self.settings.house_rules and definitions is self.settings.definitions:
             return self

@@ -52,7 +52,9 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def new_character(self, character_id: str, name: str) -> Character[OwnState, OwnSubject]:
         return Character(character_id, name, self.name, self.state_type())
 
-    def attribute_keys(self, settings: Settings, character: Character[OwnState, OwnSubject]) -> list[Parameter[Any]]:
+    def attribute_keys(
+        self, settings: Settings, character: Character[OwnState, OwnSubject]
+    ) -> list[Parameter[Any]]:
         """The attributes that this character has, each at its value."""
         return []
 
@@ -88,7 +90,8 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
 
     def definitions(self, settings: Settings) -> Iterable[Definition]:
         own = {fold(each.name): each for each in settings.definitions.values() if each.system == self.name}
-        return {**self.catalogue(), **own}.values()
+        by_name: dict[str, Definition] = {**self.catalogue(), **own}
+        return by_name.values()
 
     def require_definition(self, settings: Settings, name: str) -> OwnDefinition:
         if definition := self.definition(settings, name):
@@ -117,7 +120,7 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         return self.require_definition(learner.settings, learner.subject.name)
 
     def with_definition(self, subject: OwnSubject, definition: OwnDefinition | None) -> OwnSubject:
-        """Where a sheet may overrule the campaign's definition: the subject doing so, or with None no longer."""
+        """Where a sheet can have its own definition: the subject with this one, or with none."""
         return subject
 
     def definition_on_sheet(self, state: OwnState, key: str) -> OwnDefinition | None:
@@ -187,7 +190,9 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
             return None
         return "success" if roll.passes(total) else "failure"
 
-    def state_before_reroll(self, student: Character[OwnState, OwnSubject], changeable_then: OwnState, key: str) -> OwnState:
+    def state_before_reroll(
+        self, student: Character[OwnState, OwnSubject], changeable_then: OwnState, key: str
+    ) -> OwnState:
         """The state with a roll in one subject taken back, given its changeable part before that roll."""
         return changeable_then
 

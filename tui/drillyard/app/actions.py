@@ -15,16 +15,16 @@ from drillyard.app.runs import Run, is_held_up
 from drillyard.app.seat import Seat
 from drillyard.campaign import journal, reports
 from drillyard.campaign.commands import days, rulings, table
-from drillyard.campaign.commands.common import PARTY, SKILL
+from drillyard.commands.parameters import PARTY, SKILL
 from drillyard.campaign.language import Command, Hotkey, Line, check_keys
-from drillyard.campaign.reply import Reply
-from drillyard.campaign.view import View
+from drillyard.commands.reply import Reply
+from drillyard.views.campaign_view import CampaignView
 from drillyard.exchange.commands import FILES, import_
 from drillyard.play import proposals
-from drillyard.play.desk import try_out
-from drillyard.play.forms import Form
-from drillyard.play.permissions import authorise
-from drillyard.rules.errors import Refusal
+from drillyard.commands.transaction import try_out
+from drillyard.session.forms import Form
+from drillyard.commands.permissions import authorise
+from drillyard.base.errors import Refusal
 from drillyard.rules.rolls import DueRoll
 
 NEWS_LINES = 4  # A longer answer opens in the pager.
@@ -146,7 +146,7 @@ class Actions:
             self.run = None  # It was undone.
 
 
-def _one_of(view: View, rolls: list[DueRoll], selected: Texts, otherwise: str) -> Texts:
+def _one_of(view: CampaignView, rolls: list[DueRoll], selected: Texts, otherwise: str) -> Texts:
     """The names of the first of these rolls that the selected row could mean, or else of the first."""
     if not rolls:
         raise Refusal(otherwise)

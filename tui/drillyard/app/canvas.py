@@ -9,7 +9,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from drillyard.app.ink import Line, sized
-from drillyard.rules.wording import printable
+from drillyard.base.text import printable
 
 
 class Canvas(Widget):

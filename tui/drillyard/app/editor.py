@@ -4,7 +4,7 @@ from rich.cells import cell_len
 from rich.style import Style
 
 from drillyard.app.ink import CHOSEN, DIM, PLAIN, Line
-from drillyard.rules.wording import UNPRINTABLE
+from drillyard.base.text import UNPRINTABLE
 
 LONGEST_TEXT = 4_000
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from drillyard.app import hotkeys
 from drillyard.app.ink import BLANK, BOLD, DIM, KEY, PLAIN, Line, fit, paragraphs
 from drillyard.app.pages.page import Page
-from drillyard.play.permissions import may_use
+from drillyard.commands.permissions import may_use
 
 KEY_COLUMN = 26
 

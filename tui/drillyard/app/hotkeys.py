@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from drillyard.app.pages.page import Selection
 from drillyard.campaign.language import Command, Hotkey
-from drillyard.campaign.roles import Actor
-from drillyard.play.permissions import may_use
+from drillyard.campaign.model.roles import Actor
+from drillyard.commands.permissions import may_use
 
 GENERAL_KEYS = (
     ("1-6", "Change screen"),

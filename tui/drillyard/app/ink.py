@@ -6,7 +6,7 @@ from functools import lru_cache
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.style import Style
 
-from drillyard.rules.wording import printable
+from drillyard.base.text import printable
 
 Span = tuple[str, Style]
 Line = Sequence[Span]

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from drillyard.app.app import Drillyard
 from drillyard.app.board import Board
 from drillyard.app.host import Host
-from drillyard.app.ink import NOTICE
 from drillyard.app.news import Item, telling
 from drillyard.app.picker import Picker
 from drillyard.app.process import on_ending_signals, tune_interpreter
@@ -17,9 +16,9 @@ from drillyard.app.seat import Seat
 from drillyard.app.stage import Root, Stage
 from drillyard.campaign import journal
 from drillyard.campaign.language import Command
-from drillyard.campaign.roles import LOCAL_GM, Actor
-from drillyard.campaign.view import View
-from drillyard.play.game import Game
+from drillyard.campaign.model.roles import LOCAL_GM, Actor
+from drillyard.views.campaign_view import CampaignView
+from drillyard.session.open_campaign import OpenCampaign
 
 TERMINAL_CHECK_SECONDS = 0.5
 RECALLED_EVENTS = 200  # Searched, for the few that are told.
@@ -30,25 +29,25 @@ class Guest(NamedTuple):
     """Someone in whose place the GM opens the app."""
 
     actor: Actor
-    greeting: Callable[[View], Item]
+    greeting: Callable[[CampaignView], Item]
 
 
 def local_app(
-    game: Game | None,
+    game: OpenCampaign | None,
     verbs: Mapping[str, Command],
     equip: Callable[[Host], object] = lambda host: None,
     guest: Guest | None = None,
 ) -> Drillyard:
     """The GM's own app, on a campaign or on the picker. `equip` may give the host verbs of its own."""
 
-    def sit_down(stage: Stage, game: Game) -> Board:
+    def sit_down(stage: Stage, game: OpenCampaign) -> Board:
         equip(host := Host(game))
         seat = Seat(host, stage, guest.actor if guest else LOCAL_GM)
         if guest:
             seat.news.add(guest.greeting(seat.view))
         else:
             seat.news.add(welcome(seat))
-            seat.news.fresh = bool(game.warnings())
+            seat.news.fresh = False
         stage.endings.append(host.close)
         return Board(seat)
 
@@ -67,10 +66,9 @@ def welcome(seat: Seat) -> Item:
     view, last = seat.view, seat.view.book.mark.events
     recent = journal.events(view, range(max(0, last - RECALLED_EVENTS), last))
     told = [event for event in recent if event.kind in ("note", "roll", "level")]
-    warnings = [(warning, NOTICE) for warning in seat.host.game.warnings()]
     return Item(
         "Lately" if told else f"Day {view.day}",
-        warnings + telling(view, told[::-1][:MOST_RECALLED], dated=True),
+        telling(view, told[::-1][:MOST_RECALLED], dated=True),
     )
 
 
@@ -88,7 +86,7 @@ async def _leave(app: Drillyard, asked: asyncio.Event) -> None:
 
 
 def launch(
-    game: Game | None,
+    game: OpenCampaign | None,
     verbs: Mapping[str, Command],
     equip: Callable[[Host], object],
     guest: Guest | None = None,

@@ -10,15 +10,15 @@ from rich.style import Style
 from drillyard.app.ink import BAD, BOLD, DIM, GOOD, NOTICE, PLAIN, Line, block, clipped, paragraph, rule
 from drillyard.campaign import journal
 from drillyard.campaign.digest import digest_title, summaries
-from drillyard.campaign.records import Event
-from drillyard.campaign.reply import Reply
+from drillyard.campaign.history.records import Event
+from drillyard.commands.reply import Reply
 from drillyard.campaign.reports import event_line
-from drillyard.campaign.state import State
-from drillyard.campaign.tape import MissingHistory
-from drillyard.campaign.view import View
-from drillyard.play.game import Change
-from drillyard.play.steps import describe
-from drillyard.rules.wording import fold
+from drillyard.campaign.model.state import State
+from drillyard.campaign.history.segmented_log import MissingHistory
+from drillyard.views.campaign_view import CampaignView
+from drillyard.session.open_campaign import Change
+from drillyard.commands.undo import describe
+from drillyard.base.text import fold
 
 MOST_EVENTS = 200
 ITEMS_KEPT = 12
@@ -33,15 +33,15 @@ def style_of(event: Event) -> Style:
     return BAD if event.kind == "stall" or event.outcome == "critical failure" else PLAIN
 
 
-def telling(view: View, events: Iterable[Event], *, dated: bool) -> list[Said]:
+def telling(view: CampaignView, events: Iterable[Event], *, dated: bool) -> list[Said]:
     return [(event_line(view, e) if dated else view.sentence(e), style_of(e)) for e in events]
 
 
-def summary(view: View, since: State) -> list[Said]:
+def summary(view: CampaignView, since: State) -> list[Said]:
     return [(f"{name}: {text}", BOLD) for name, text in summaries(view, since)]
 
 
-def _what_was_undone(view: View, change: Change) -> str:
+def _what_was_undone(view: CampaignView, change: Change) -> str:
     """For GMs only, since a step's line may hold secrets."""
     with suppress(MissingHistory):
         if view.actor.is_gm:
@@ -49,11 +49,11 @@ def _what_was_undone(view: View, change: Change) -> str:
     return ""
 
 
-def _undo_shows(view: View, change: Change) -> bool:
+def _undo_shows(view: CampaignView, change: Change) -> bool:
     """Players are not told of an undo that took back only what they never saw."""
     if view.actor.is_gm or view.day != change.before.state.day:
         return True
-    earlier = View(change.before, view.actor)
+    earlier = CampaignView(change.before, view.actor)
     if earlier.campaign.roster() != view.campaign.roster():
         return True
     return bool(journal.latest(earlier, range(change.after.mark.events, change.before.mark.events), 1))
@@ -103,7 +103,7 @@ class News:
     def refuse(self, message: str) -> None:
         self.add(Item(REFUSED, [(message, BAD)], quiet=True))
 
-    def witness(self, view: View, change: Change) -> None:
+    def witness(self, view: CampaignView, change: Change) -> None:
         """Tell of a change, whoever made it."""
         before, after, reply = change.before.mark, change.after.mark, change.reply
         item, events = Item(f"Day {view.day}", reply=reply), []
@@ -126,13 +126,13 @@ class News:
             item.said.insert(0, (reply.answered[1], NOTICE))
         elif not reply:
             waiting = view.proposals()
-            answered = (each for each in View(change.before, view.actor).proposals() if each not in waiting)
+            answered = (each for each in CampaignView(change.before, view.actor).proposals() if each not in waiting)
             item.said[:0] = [(f"The GM answered: {each.line}", NOTICE) for each in answered]
         item.lasting = [text for text, _ in telling(view, events[: -ITEMS_KEPT - 1 : -1], dated=True)]
         if item.said:
             self.add(item)
 
-    def answer(self, view: View, reply: Reply) -> None:
+    def answer(self, view: CampaignView, reply: Reply) -> None:
         """Add what a command said to its own issuer."""
         said = [(line, NOTICE) for line in reply.lines]
         if self.items and (item := self.items[-1]).reply is reply:
@@ -145,7 +145,7 @@ class News:
         elif said:
             self.add(Item(f"Day {view.day}", said))
 
-    def sum_up(self, view: View, since: State, reply: Reply) -> None:
+    def sum_up(self, view: CampaignView, since: State, reply: Reply) -> None:
         """End a run that was made in several parts with a digest of the whole."""
         last = telling(view, reversed(journal.latest(view, reply.events, MOST_EVENTS)), dated=True)
         if self.items and self.items[-1].reply is reply:

@@ -15,29 +15,29 @@ from drillyard.app.table import Table, cells, plain
 from drillyard.campaign import language
 from drillyard.campaign.language import Command
 from drillyard.play import founding
-from drillyard.play.forms import Form
-from drillyard.play.game import Game
-from drillyard.rules.params import name_param
-from drillyard.rules.values import NAME
+from drillyard.session.forms import Form
+from drillyard.session.open_campaign import OpenCampaign
+from drillyard.base.parameters import positional
+from drillyard.base.value_types import NAME
 from drillyard.saves.folder import Folder
-from drillyard.saves.places import campaigns, locate, saves_folder
+from drillyard.saves.locations import campaigns, locate, saves_folder
 from drillyard.saves.storage import NewerSave
 
-CAMPAIGN = name_param("NAME", NAME, "What the campaign is called.")
+CAMPAIGN = positional("NAME", NAME, "What the campaign is called.")
 NEW = replace(founding.new, names=(CAMPAIGN,))
 NAME_WIDTH = 28
 ACTIONS = (("New campaign…", ""), ("New demo", "A ship's company, with every method under way"))
 
 
 class Picker(Root):
-    def __init__(self, stage: Stage, verbs: Mapping[str, Command], play: Callable[[Game], None]) -> None:
+    def __init__(self, stage: Stage, verbs: Mapping[str, Command], play: Callable[[OpenCampaign], None]) -> None:
         self.stage, self.verbs, self.play = stage, verbs, play
         self.folders = campaigns()
         self.table = Table()
         self.table.resize(len(self.folders) + len(ACTIONS))
         self.table.cursor = 0 if self.folders else 1
         self.error = ""
-        self.damaged: Game | None = None
+        self.damaged: OpenCampaign | None = None
 
     async def press(self, key: str) -> None:
         damaged, self.damaged, self.error = self.damaged, None, ""
@@ -49,7 +49,7 @@ class Picker(Root):
         elif key == "d" or (key == "enter" and action == 1):
             self._open(founding.demo(_unused_demo_path(), self.verbs))
         elif key == "enter":
-            self._open(Game.open(self.folders[self.table.cursor].path, self.verbs))
+            self._open(OpenCampaign.open(self.folders[self.table.cursor].path, self.verbs))
         elif key == "r" and damaged:
             damaged.execute("restore")
             self._open(damaged)
@@ -59,9 +59,9 @@ class Picker(Root):
     async def _create(self, line: language.Line) -> None:
         path = locate(line.given[CAMPAIGN])
         founding.new.run(path, line.given)
-        self._open(Game.open(path, self.verbs))
+        self._open(OpenCampaign.open(path, self.verbs))
 
-    def _open(self, game: Game) -> None:
+    def _open(self, game: OpenCampaign) -> None:
         if game.damage:
             self.damaged = None if isinstance(game.damage, NewerSave) else game
             raise game.damage
@@ -83,10 +83,13 @@ class Picker(Root):
             )
             return plain(cells(texts, [NAME_WIDTH, width - NAME_WIDTH - 2]))
 
-        note = paragraph(
-            self.error or f"Campaigns are kept in {saves_folder()}", width, BAD if self.error else DIM
-        )
+        note = paragraph(self.error or self._whereabouts(), width, BAD if self.error else DIM)
         return block([*self.table.draw(row, width, height - len(note)), *note], height)
+
+    def _whereabouts(self) -> str:
+        if self.table.cursor < len(self.folders):
+            return f"Kept in {self.folders[self.table.cursor].path}"
+        return f"New campaigns are kept in {saves_folder()}"
 
     def footer(self, width: int) -> Line:
         repair = [("r", "Restore the latest backup")] if self.damaged else []

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 from drillyard.app.table import Table
-from drillyard.campaign.tape import Stretch, Tape
+from drillyard.campaign.history.segmented_log import LogSlice, SegmentedLog
 
 T = TypeVar("T")
 
@@ -15,9 +15,9 @@ MOST_ROWS = 3_000
 class Window(Generic[T]):
     def __init__(
         self,
-        tape: Tape[T],
+        tape: SegmentedLog[T],
         length: int,
-        select: Callable[[Stretch[T]], list[tuple[int, T]]],
+        select: Callable[[LogSlice[T]], list[tuple[int, T]]],
         anchor: int | None = None,
         extra: Sequence[T] = (),
     ) -> None:
@@ -78,7 +78,7 @@ class Window(Generic[T]):
             return
         nearer_the_end = table.cursor >= len(self.rows) - table.cursor
         if self._short_after and (self._wants_later or self.low == 0 or nearer_the_end):
-            stretch = next(self.tape.stretches(range(self.high, self.length)))
+            stretch = next(self.tape.slices(range(self.high, self.length)))
             self.high = stretch.places.stop
             self.rows += self.select(stretch) + self._extra_rows()
             self._wants_later &= not self.rows
@@ -86,7 +86,7 @@ class Window(Generic[T]):
                 self.low, self.rows = self.rows[surplus][0], self.rows[surplus:]
                 table.cursor, table.top = table.cursor - surplus, table.top - surplus
         else:
-            stretch = next(self.tape.stretches(range(self.low), backward=True))
+            stretch = next(self.tape.slices(range(self.low), backward=True))
             self.low, found = stretch.places.start, self.select(stretch)
             if self.rows:
                 table.cursor, table.top = table.cursor + len(found), table.top + len(found)

@@ -1,17 +1,17 @@
 """`--as NAME`: finding the guest in whose place the GM wants to look."""
 
-from drillyard.campaign.roles import Actor
-from drillyard.play.game import Game
-from drillyard.remote.invitations import GuestList
-from drillyard.rules.errors import Refusal, suggestion
-from drillyard.rules.wording import fold, listing
+from drillyard.campaign.model.roles import Actor
+from drillyard.session.open_campaign import OpenCampaign
+from drillyard.ssh.invitations import GuestList
+from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.text import fold, listing
 
 
-def guest_list(game: Game) -> GuestList:
+def guest_list(game: OpenCampaign) -> GuestList:
     return GuestList(game.folder.path, game.book.identity)
 
 
-def guest_named(game: Game, name: str) -> Actor:
+def guest_named(game: OpenCampaign, name: str) -> Actor:
     """Someone who is invited, in that role, or else the player of a character."""
     characters = game.book.state.characters.values()
     guests = {fold(each.player): Actor(each.player, "player") for each in characters if each.player}

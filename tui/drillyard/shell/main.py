@@ -9,23 +9,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 from drillyard.campaign.language import Command, Line, declared_in, parse, split_arguments, split_line
-from drillyard.campaign.reply import Reply
-from drillyard.campaign.roles import LOCAL_GM, Actor
+from drillyard.commands.reply import Reply
+from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.play import founding
-from drillyard.play.game import Game
-from drillyard.play.guide import explain, summarise
-from drillyard.play.verbs import VERBS
-from drillyard.remote import commands as remote
-from drillyard.rules.errors import Misunderstood, Refusal
-from drillyard.rules.wording import fold, listing
-from drillyard.saves.places import campaigns, locate
+from drillyard.session.open_campaign import OpenCampaign
+from drillyard.commands.help import explain, summarise
+from drillyard.session.verbs import VERBS
+from drillyard.ssh import commands as remote
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.text import fold, listing
+from drillyard.saves.locations import campaigns, locate, locate_existing, names_to_open
 from drillyard.shell.output import complain, print_lines, print_reply
 
 ALL_VERBS = VERBS | declared_in(remote)
 DEMO = Command("demo", "Open the app on a sample campaign, made on first use.", lambda *_: None)
 SHELL_VERBS = {"demo": DEMO, "new": founding.new, **ALL_VERBS}
 INTERRUPTED = 130
-MOST_NAMED = 5  # Campaigns, in a hint.
 
 
 VALUE_OPTIONS = {"-c": "campaign", "--campaign": "campaign", "--as": "guest"}
@@ -87,19 +86,19 @@ def usage(verb: str | None) -> list[str]:
 
 def campaign_path(name: str | None, line: Line) -> Path:
     if name is not None:
-        return locate(name)
-    names = listing(folder.path.name for folder in campaigns()[:MOST_NAMED])
+        return locate(name) if line.command is founding.new else locate_existing(name)
+    names = listing(names_to_open(campaigns()))
     known = f" (there is {names})" if names else ""
     raise Misunderstood(f"Name the campaign, as in: drillyard -c voyage {line.command.verb}{known}")
 
 
-def sound(game: Game) -> Game:
+def sound(game: OpenCampaign) -> OpenCampaign:
     if game.damage:
         raise game.damage
     return game
 
 
-def actor_for(game: Game, options: Options) -> Actor:
+def actor_for(game: OpenCampaign, options: Options) -> Actor:
     if options.guest is None:
         return LOCAL_GM
     from drillyard.shell.guests import guest_named
@@ -107,27 +106,27 @@ def actor_for(game: Game, options: Options) -> Actor:
     return guest_named(game, options.guest)
 
 
-def open_app(game: Game | None, options: Options) -> int:
+def open_app(game: OpenCampaign | None, options: Options) -> int:
     actor = actor_for(game, options) if game else LOCAL_GM
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
         raise Refusal("The app needs a terminal. Give a verb, such as status, or see drillyard --help.")
     gc.disable()  # Importing Textual makes many objects, and no garbage.
     from drillyard.app.launch import Guest, launch  # It is slow to import, and verbs do not need it.
-    from drillyard.remote.serving import Service
+    from drillyard.ssh.serving import Service
 
     if game is None or actor.local:
         return launch(game, ALL_VERBS, Service)
-    from drillyard.remote.missed import what_was_missed
+    from drillyard.ssh.missed import what_was_missed
     from drillyard.shell.guests import guest_list
 
     last_visit = guest_list(game).visits().get(fold(actor.name))
     return launch(game, ALL_VERBS, Service, Guest(actor, lambda view: what_was_missed(view, last_visit)))
 
 
-def serve(game: Game, line: Line) -> int:
+def serve(game: OpenCampaign, line: Line) -> int:
     import asyncio
 
-    from drillyard.remote.serving import serve_until_stopped
+    from drillyard.ssh.serving import serve_until_stopped
 
     asyncio.run(serve_until_stopped(game, line, print_lines))
     return 0
@@ -161,7 +160,7 @@ def dispatch(arguments: Sequence[str]) -> int:
         return open_app(None, options)
     if not words:
         refuse_options(options, "The app", guest=False)
-        return open_app(sound(Game.open(locate(options.campaign or ""), ALL_VERBS)), options)
+        return open_app(sound(OpenCampaign.open(locate_existing(options.campaign or ""), ALL_VERBS)), options)
 
     # One argument alone is a whole line, as the prompt would take it.
     line = parse(split_arguments(words) if words[1:] else split_line(words[0]), SHELL_VERBS)
@@ -174,13 +173,13 @@ def dispatch(arguments: Sequence[str]) -> int:
     path = campaign_path(options.campaign, line)
     if line.command is remote.serve:
         refuse_options(options, "serve")
-        return serve(sound(Game.open(path, ALL_VERBS)), line)
+        return serve(sound(OpenCampaign.open(path, ALL_VERBS)), line)
     actor = LOCAL_GM
     if line.command is founding.new:
         refuse_options(options, "new", json=False)
         game, reply = founding.new.run(path, line.given), Reply([f"Created {path}."])
     else:
-        game = Game.open(path, ALL_VERBS)
+        game = OpenCampaign.open(path, ALL_VERBS)
         actor = actor_for(game, options)
         reply = game.execute(line, actor)
     game.close()

@@ -8,12 +8,12 @@ from typing import Any
 
 import msgspec
 
-from drillyard.campaign.reply import Reply
-from drillyard.campaign.roles import Actor
-from drillyard.play.game import Game
-from drillyard.play.news import as_data, in_words
-from drillyard.rules.errors import Refusal
-from drillyard.rules.wording import number, printable
+from drillyard.commands.reply import Reply
+from drillyard.campaign.model.roles import Actor
+from drillyard.session.open_campaign import OpenCampaign
+from drillyard.session.replies import as_data, in_words
+from drillyard.base.errors import Refusal
+from drillyard.base.text import number, printable
 
 LONGEST_COMPLAINT = 1_000
 PLAIN_SIGNS = str.maketrans({"→": "->", "…": "...", "−": "-", "–": "-", "’": "'"})
@@ -67,7 +67,7 @@ def _plain(value: Any) -> Any:
     return [_plain(each) for each in value] if isinstance(value, list | tuple) else value
 
 
-def print_reply(game: Game, actor: Actor, reply: Reply, *, as_json: bool) -> int:
+def print_reply(game: OpenCampaign, actor: Actor, reply: Reply, *, as_json: bool) -> int:
     if as_json:
         data = (
             reply.data or [{"messages": list(reply.lines)}]

@@ -4,7 +4,7 @@ import re
 
 from drillyard.base.errors import Refusal
 from drillyard.base.text import count, fold, listing
-from drillyard.rules.dice import Throw, read_dice
+from drillyard.rules.dice import Dice, Throw, read_dice
 from drillyard.rules.roll_wording import need
 from drillyard.rules.rolls import DueRoll
 
@@ -60,9 +60,8 @@ class DiceSource:
         except Refusal as refusal:
             raise refusal.at(f"rolls, for {self._served[-1]}") from None
 
-    def free_throw(self, notation: str, typed: str | None) -> Throw:
+    def free_throw(self, dice: Dice, typed: str | None) -> Throw:
         """A throw that belongs to no series, and for which all of `rolls=` is one answer."""
-        dice = read_dice(notation)
         if self._seed is None:
             raise WouldRoll
         self._totals = None

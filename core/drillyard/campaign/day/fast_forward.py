@@ -62,7 +62,9 @@ class FastForward(DayByDay):
 
     def finish(self) -> None:
         today = self.draft.state.day
-        cut_short = [span for spans in self._spans_ending.values() for span in spans if span.planned_on < today]
+        cut_short = [
+            span for spans in self._spans_ending.values() for span in spans if span.planned_on < today
+        ]
         for span in cut_short:
             for slot in span.schedule.values():
                 if outcome := step(slot, today - span.planned_on):

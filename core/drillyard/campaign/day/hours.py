@@ -102,7 +102,9 @@ class Timetable:
         if demand.whole_day_of != "teacher":  # Nobody can join a private lesson.
             self._classes[key] = ClassSoFar(max(so_far.hours, lesson.hours), so_far.students + 1)
         if demand.free_hours and lesson.hours > so_far.hours:
-            self._spend(teacher, lesson, lesson.hours - so_far.hours, whole_day=demand.whole_day_of != "nobody")
+            self._spend(
+                teacher, lesson, lesson.hours - so_far.hours, whole_day=demand.whole_day_of != "nobody"
+            )
 
     def _hours_of(self, person: Character, demand: Demand) -> Decimal:
         """What a student or a helper can give, or 0 if that is too little."""
@@ -112,10 +114,14 @@ class Timetable:
             hours = self._left_of(person) if demand.free_hours else demand.full_day
         return hours if hours >= demand.least else ZERO
 
-    def _fit_teacher(self, lesson: Lesson, demand: Demand, teacher: Character, hours: Decimal) -> Decimal | Obstacle:
+    def _fit_teacher(
+        self, lesson: Lesson, demand: Demand, teacher: Character, hours: Decimal
+    ) -> Decimal | Obstacle:
         so_far = self._classes.get(class_of(lesson, teacher), EMPTY_CLASS)
         if so_far.students >= lesson.settings.rule(CLASS_SIZE):
-            return Obstacle(messages.CLASS_FULL(teacher=teacher.name, size=so_far.students, reveals=teacher.id))
+            return Obstacle(
+                messages.CLASS_FULL(teacher=teacher.name, size=so_far.students, reveals=teacher.id)
+            )
         joins_a_whole_day = demand.whole_day_of == "both" and so_far.students > 0
         if demand.whole_day_of != "nobody" and teacher.id in self._busy_with and not joins_a_whole_day:
             return self._short_of_hours(teacher)

@@ -10,7 +10,7 @@ from drillyard.campaign import ledger, messages
 from drillyard.campaign.day.step import Ending, days_served, ending_after, goal_reached
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.history.records import EventKind, LevelChange
-from drillyard.rules.characters import Character
+from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.effects import Outcome
 from drillyard.rules.lessons import Learner, Lesson
 from drillyard.rules.trainings import Training
@@ -34,17 +34,21 @@ def with_changes_of(outcome: Outcome[Learner], student: Character) -> Character:
         attributes = {**student.attributes}
         for name in before.attributes.keys() - after.attributes.keys():
             attributes.pop(name, None)
-        attributes |= {name: level for name, level in after.attributes.items() if before.attributes.get(name) != level}
+        attributes |= {
+            name: level for name, level in after.attributes.items() if before.attributes.get(name) != level
+        }
         student = replace(student, attributes=attributes)
     if after.system_state is not before.system_state:
         earlier = asdict(before.system_state)
-        changed = {field: value for field, value in asdict(after.system_state).items() if value is not earlier[field]}
+        changed = {
+            field: value for field, value in asdict(after.system_state).items() if value is not earlier[field]
+        }
         student = replace(student, system_state=replace(student.system_state, **changed))
     return student
 
 
 def keep(draft: Draft, outcome: Outcome[Learner]) -> Kept:
-    """Write an outcome into the draft. A move in level is noticed here, whether or not the rule speaks of it."""
+    """Write an outcome into the draft. A move in level is noticed here, even if the rule is silent."""
     learner = outcome.after
     subject = learner.subject
     student = draft.state.characters[learner.student.id]
@@ -60,7 +64,7 @@ def keep(draft: Draft, outcome: Outcome[Learner]) -> Kept:
     ledger.move_money(draft, student.id, outcome.money_moved, "work", subject.name)
     ledger.move_points(draft, student.id, -outcome.points_spent, "purchase", subject.name)
     said = outcome.said
-    if outcome.points_spent > max(0, student.points):
+    if outcome.points_spent > max(ZERO, student.points):
         said += (messages.OWES_POINTS(student=student.name, points=outcome.points_spent - student.points),)
     return Kept(said, levels)
 
@@ -82,7 +86,9 @@ def keep_and_log(draft: Draft, outcome: Outcome[Learner], kind: EventKind = "pro
     said = kept.said
     if kept.levels and not said:
         level = kept.levels[1]
-        said = (messages.LEVEL_MOVES(subject=learner.subject.name, level="no level" if level is None else level),)
+        said = (
+            messages.LEVEL_MOVES(subject=learner.subject.name, level="no level" if level is None else level),
+        )
     draft.log(
         "level" if kept.levels and kind == "progress" else kind,
         *said,
@@ -126,8 +132,10 @@ def _end(draft: Draft, lesson: Lesson, ending: Ending) -> None:
 
 def end_reached_trainings(draft: Draft) -> None:
     """End the trainings whose goals were reached by other means than their own progress."""
-    students = sorted(draft.unsettled)
-    for student in filter(None, map(draft.state.characters.get, students)):
+    if draft.ruleset is not draft.settled_under:  # New rules can move anybody's level.
+        draft.settled_under = draft.ruleset
+        draft.unsettled |= {training.student for training in draft.state.trainings.values()}
+    for student in filter(None, map(draft.state.characters.get, sorted(draft.unsettled))):
         for training in draft.trainings_of(student):
             lesson = draft.lesson(training)
             if goal_reached(draft.ruleset, lesson):

@@ -93,7 +93,9 @@ def _keep_and_roll(draft: Draft, outcomes: list[Outcome[Lesson]], *, may_wait: b
     if first.roll and not first.ended:
         lessons = [outcome.after for outcome in outcomes]
         trainings = tuple(lesson.training.id for lesson in lessons)
-        make_roll(draft, replace(first.roll, trainings=trainings, day=draft.state.day), lessons, may_wait=may_wait)
+        make_roll(
+            draft, replace(first.roll, trainings=trainings, day=draft.state.day), lessons, may_wait=may_wait
+        )
     elif may_be_over(first, kept[0]):
         end_if_over(draft, first)
 
@@ -106,7 +108,9 @@ def _use_up_teachers_rulings(draft: Draft, roll: DueRoll) -> None:
 
 def _end_timed_states(draft: Draft) -> None:
     today = draft.state.day
-    ending = [each for each in draft.state.characters.values() if today in (each.status_ends, each.wounds_end)]
+    ending = [
+        each for each in draft.state.characters.values() if today in (each.status_ends, each.wounds_end)
+    ]
     for character in sorted(ending, key=by_order):
         if character.status_ends == today:
             said = messages.STATUS_ENDS(status=character.status, after=character.status_after)

@@ -40,7 +40,12 @@ def make_roll(
 
 
 def make_roll_from(
-    draft: Draft, roll: DueRoll | None, starts: list[Outcome[Learner]], *, may_wait: bool, typed: str | None = None
+    draft: Draft,
+    roll: DueRoll | None,
+    starts: list[Outcome[Learner]],
+    *,
+    may_wait: bool,
+    typed: str | None = None,
 ) -> None:
     """`starts` holds what is to be kept together with the first result, such as an earlier one taken back."""
     while roll:
@@ -80,7 +85,7 @@ def answer(draft: Draft, roll: DueRoll, typed: str | None, *, may_wait: bool = T
 def apply_throw(
     draft: Draft, roll: DueRoll, starts: list[Outcome[Learner]], throw: Throw, ruling: Message | None = None
 ) -> Further:
-    """Resolve one roll for each learner whom it decides, and log it. A `ruling` is logged in place of the dice."""
+    """Resolve one roll for each learner, and log it. A `ruling` is logged in place of the dice."""
     results = [resolve(draft.ruleset, start.after, roll, throw.total) for start in starts]
     if draft.secret:
         _keep_secret(draft, roll, results[0], throw, ruling)
@@ -90,7 +95,9 @@ def apply_throw(
     return Further(further, unchanged(result.after for result in results))
 
 
-def _keep_secret(draft: Draft, roll: DueRoll, result: Outcome[Learner], throw: Throw, ruling: Message | None) -> None:
+def _keep_secret(
+    draft: Draft, roll: DueRoll, result: Outcome[Learner], throw: Throw, ruling: Message | None
+) -> None:
     """Tell the GM what the roll would do, and change no sheet."""
     said = result.said
     if result.after.subject != result.before.subject:
@@ -169,7 +176,15 @@ def _log_roll(
             late = messages.DUE_ON if roll.trainings else messages.SECRET_ON
             said += (late(day=roll.day),)
         total = None if throw is NO_THROW else throw.total
-        record = RollRecord(roll.dice, throw.faces, total, roll.target, result, roll.modifiers, roll.reading, roll.reveals)
+        record = RollRecord(
+            roll.dice, throw.faces, total, roll.target, result, roll.modifiers, roll.reading, roll.reveals
+        )
     return draft.log(
-        kind, *said, character=roll.roller, subject=roll.subject, rule=roll.purpose, roll=record, levels=kept.levels
+        kind,
+        *said,
+        character=roll.roller,
+        subject=roll.subject,
+        rule=roll.purpose,
+        roll=record,
+        levels=kept.levels,
     )

@@ -26,13 +26,17 @@ STOPS = {
 Pending = Literal["stop", "roll", "leave"]
 
 
-def run_days(draft: Draft, days: int, stops: Collection[str], pending: Pending, *, open_ended: bool = False) -> None:
+def run_days(
+    draft: Draft, days: int, stops: Collection[str], pending: Pending, *, open_ended: bool = False
+) -> None:
     """`open_ended` is for a run that has no day in mind, and ends when nothing more can happen."""
     first_day = draft.state.day
     last_day = first_day + days
     _deal_with_waiting_rolls(draft, pending)
     if open_ended and not _anything_ahead(draft.state, draft.schedule):
-        raise Refusal("Nothing is under way, so nothing would happen. Start a training, or give a number of days.")
+        raise Refusal(
+            "Nothing is under way, so nothing would happen. Start a training, or give a number of days."
+        )
     passing = FastForward(draft) if days > 1 else DayByDay(draft)
     why_stopped = ""
     while not why_stopped and draft.state.day < last_day and not draft.dice.has_run_out:
@@ -54,7 +58,9 @@ def _report_end(draft: Draft, why_stopped: str, days: int, last_day: int | None)
         draft.tell(f"Stopped on {draft.when(today)}: {why_stopped or f'nothing happened in {days:,} days'}.")
     elif why_stopped and today < last_day:
         draft.run = RunOfDays(goal_day=last_day)
-        draft.tell(f"Stopped on {draft.when(today)}, {last_day - today} short of day {last_day}: {why_stopped}.")
+        draft.tell(
+            f"Stopped on {draft.when(today)}, {last_day - today} short of day {last_day}: {why_stopped}."
+        )
 
 
 def _deal_with_waiting_rolls(draft: Draft, pending: Pending) -> None:

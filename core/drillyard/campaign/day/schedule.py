@@ -46,10 +46,13 @@ def lesson_for(ruleset: Ruleset, state: State, training: Training) -> Lesson:
     student = state.characters[training.student]
     teacher = state.characters.get(training.teacher) if training.teacher else None
     helpers = tuple([Helper(state.characters[helper], ZERO) for helper in training.helpers])
-    return Lesson(ruleset.settings, student, student.subjects[training.subject], training, teacher, FULL_DAY, helpers)
+    return Lesson(
+        ruleset.settings, student, student.subjects[training.subject], training, teacher, FULL_DAY, helpers
+    )
 
 
-def plan_day(ruleset: Ruleset, state: State, trainings: Iterable[Training]) -> Schedule:
+def plan_day(ruleset: Ruleset, state: State, trainings: Iterable[Training], on_credit: str = "") -> Schedule:
+    """`on_credit` is a training that runs even while it is short of money, as a forecast supposes."""
     timetable = Timetable(ruleset)
     purses: dict[str, Decimal] = {}  # What is left in them, so far down the queue.
     pending = {training for roll in state.waiting.values() for training in roll.trainings}
@@ -65,12 +68,14 @@ def plan_day(ruleset: Ruleset, state: State, trainings: Iterable[Training]) -> S
             gone = messages.TEACHER_GONE(teacher=state.departed[training.teacher])
             slot = Slot(lesson, method, "stalled", Obstacle(gone))
         else:
-            slot = _slot_for(lesson, method, timetable, purses)
+            slot = _slot_for(lesson, method, timetable, purses, on_credit=training.id == on_credit)
         schedule[training.id] = slot
     return schedule
 
 
-def _slot_for(lesson: Lesson, method: Method, timetable: Timetable, purses: dict[str, Decimal]) -> Slot:
+def _slot_for(
+    lesson: Lesson, method: Method, timetable: Timetable, purses: dict[str, Decimal], *, on_credit: bool
+) -> Slot:
     demand = method.demand(lesson)
     teacher = lesson.teacher if lesson.teacher and method.is_taught(lesson) else None
     offer = timetable.offer(lesson, demand, teacher)
@@ -84,11 +89,13 @@ def _slot_for(lesson: Lesson, method: Method, timetable: Timetable, purses: dict
         lesson = replace(lesson, helpers=timetable.helpers_for(lesson, demand))
     student = lesson.student
     fee = method.fee(lesson)
+    is_short = False
     if fee and student.money is not None:
         purse = purses.get(student.id, student.money + student.wage_today - student.upkeep)
-        if purse < fee:
+        is_short = purse < fee
+        if is_short and not on_credit:
             obstacle = Obstacle(messages.SHORT_OF_MONEY(fee=fee, purse=purse))
             return Slot(lesson, method, "stalled", obstacle, fee, short_of_money=True)
         purses[student.id] = purse - fee
     timetable.book(lesson, demand, teacher)
-    return Slot(lesson, method, "active", None, fee)
+    return Slot(lesson, method, "active", None, fee, is_short)

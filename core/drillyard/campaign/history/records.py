@@ -14,7 +14,17 @@ EventKind = Literal[
 LevelChange = tuple[Level | None, Level | None]  # Before and after.
 Currency = Literal["money", "points"]
 Purpose = Literal[
-    "wage", "upkeep", "training", "teaching", "start", "purchase", "work", "payment", "award", "opening", "correction"
+    "wage",
+    "upkeep",
+    "training",
+    "teaching",
+    "start",
+    "purchase",
+    "work",
+    "payment",
+    "award",
+    "opening",
+    "correction",
 ]
 DAILY_PURPOSES: tuple[Purpose, ...] = ("wage", "upkeep", "training", "teaching")
 BOOKKEEPING_PURPOSES: tuple[Purpose, ...] = ("opening", "correction")

@@ -74,7 +74,11 @@ def _check_weekday(calendar: Calendar, campaign_day: int, typed: str) -> None:
 def _not_a_date(calendar: Calendar, text: str, why: str, advice: str = "") -> Misunderstood:
     start = calendar.locate(0)
     month = calendar.months[start.month]
-    forms = [calendar.date(0), f"{month.name} {start.day + month.first_number - 1}", f"{abs(start.year):04}-01-01"]
+    forms = [
+        calendar.date(0),
+        f"{month.name} {start.day + month.first_number - 1}",
+        f"{abs(start.year):04}-01-01",
+    ]
     if calendar.counts_bc:
         forms.append("15 March 44 BC")
     return Misunderstood(f'"{text}" {why}. Write it like {listing(forms, "or")}.{advice}')
@@ -113,11 +117,15 @@ def _read_numbers(calendar: Calendar, text: str, first: str, second: str, last: 
         readings = {(int(last), int(second), int(first)), (int(last), int(first), int(second))}
     else:
         readings = set()
-    dates = [TypedDate(year, months[month - 1], day) for year, month, day in readings if 0 < month <= len(months)]
+    dates = [
+        TypedDate(year, months[month - 1], day) for year, month, day in readings if 0 < month <= len(months)
+    ]
     if readings and not dates:
         raise Misunderstood(f"{text} is not a date: the months run from 1 to {len(months)}.")
     if len(dates) != 1:
-        raise Misunderstood(f"{text} could be read in several ways. Name the month, or put the whole year first.")
+        raise Misunderstood(
+            f"{text} could be read in several ways. Name the month, or put the whole year first."
+        )
     return dates[0]
 
 

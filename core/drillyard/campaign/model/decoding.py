@@ -103,5 +103,7 @@ def _made_roll(document: Any, characters: Mapping[str, Character], ruleset: Rule
     system = _students_system(document, characters, ruleset)
     training = document.get("training")
     progress_type = _progress_type(training, system, ruleset) if training else Progress
-    made: MadeRoll = msgspec.convert(document, MADE_ROLL[system.state_type, system.subject_type, progress_type])
+    made: MadeRoll = msgspec.convert(
+        document, MADE_ROLL[system.state_type, system.subject_type, progress_type]
+    )
     return made

@@ -26,7 +26,9 @@ class MadeRoll(Frozen, Generic[StateOfSystem, SubjectOfSystem, ProgressOfMethod]
     subject: SubjectOfSystem
     system_state: StateOfSystem  # Only its changeable part.
     training: Training[ProgressOfMethod] | None = None
-    attributes: tuple[tuple[str, Level | None], ...] = ()  # Only those that it changed. None for one never set.
+    attributes: tuple[
+        tuple[str, Level | None], ...
+    ] = ()  # Only those that it changed. None for one never set.
     points_spent: Decimal = ZERO
     money_moved: Decimal = ZERO
 

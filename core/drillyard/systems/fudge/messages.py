@@ -3,7 +3,9 @@
 from drillyard.base.messages import Template
 
 RISES = Template("fudge.rises", "{skill} rises to {level}.")
-TASK_POINTS = Template("fudge.task-points", "{result:+} brings the task points to {points}, of {needed} needed.")
+TASK_POINTS = Template(
+    "fudge.task-points", "{result:+} brings the task points to {points}, of {needed} needed."
+)
 EXTRA_ROLL = Template("fudge.extra-roll", "A natural +4 earns one more roll.")
 
 LEGENDARY = Template("fudge.legendary", "{skill} is Legendary, and cannot be trained further.")
@@ -17,4 +19,6 @@ _HOPELESS = (
     "A better teacher, an aid or a school would help"
 )
 HOPELESS = Template("fudge.hopeless", _HOPELESS + ".")
-HOPELESS_HINDERED = Template("fudge.hopeless-hindered", _HOPELESS + ", or lifting a hindrance ({hindrances}).")
+HOPELESS_HINDERED = Template(
+    "fudge.hopeless-hindered", _HOPELESS + ", or lifting a hindrance ({hindrances})."
+)

@@ -18,7 +18,9 @@ from drillyard.systems.fudge.task import LearningTask
 ATTRIBUTE = Parameter(
     "attribute", NAME, "The attribute that sets the learning rate; any name.", required=True, gm_only=True
 )
-PHYSICAL = Parameter("physical", YES_NO, "A physical skill cannot be trained while wounded.", "no", gm_only=True)
+PHYSICAL = Parameter(
+    "physical", YES_NO, "A physical skill cannot be trained while wounded.", "no", gm_only=True
+)
 SKILL_LEVEL = Parameter("level", ladder.LADDER, "A word of the ladder.")
 TASK_POINTS = Parameter("task_points", Whole(0, 10_000), "Task points toward the next level (Fudge).")
 

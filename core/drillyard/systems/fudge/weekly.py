@@ -1,9 +1,11 @@
 """What both Fudge methods share: training days that add up to a week with an average rate."""
 
 from abc import abstractmethod
+from typing import Any
 
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
+from drillyard.base.parameters import Parameter
 from drillyard.base.value_types import HOURS
 from drillyard.rules.effects import ChangeProgress, Effects, Roll
 from drillyard.rules.method import Demand, Gauge, Method, Obstacle
@@ -31,7 +33,7 @@ class Weekly(Method[FudgeLesson]):
 
     progress_type = Week
     options = (PRIVATE, AID, SCHOOL)
-    house_rules = (LEAST_HOURS,)
+    house_rules: tuple[Parameter[Any], ...] = (LEAST_HOURS,)
 
     @abstractmethod
     def least_rate(self, level: int) -> int:
@@ -83,7 +85,9 @@ class Weekly(Method[FudgeLesson]):
             return None
         hindrances = "; ".join(modifier.label for modifier in rate.liftable)
         hopeless = messages.HOPELESS_HINDERED if hindrances else messages.HOPELESS
-        return Obstacle(hopeless(rate=rate.total, least=least, hindrances=hindrances, reveals=lesson.training.teacher))
+        return Obstacle(
+            hopeless(rate=rate.total, least=least, hindrances=hindrances, reveals=lesson.training.teacher)
+        )
 
     def days_until_change(self, lesson: FudgeLesson) -> int:
         return WEEK - int(lesson.progress.served)

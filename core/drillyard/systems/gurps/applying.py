@@ -99,7 +99,10 @@ def _applying_modifiers(learner: GurpsLearner) -> list[Modifier]:
     if level is not None and level > base + penalty + aptitude:
         modifiers = [Modifier(level, skill.name)]
     else:
-        modifiers = [Modifier(base, definition.attribute), Modifier(penalty, f"{definition.difficulty} skill")]
+        modifiers = [
+            Modifier(base, definition.attribute),
+            Modifier(penalty, f"{definition.difficulty} skill"),
+        ]
         if aptitude:
             modifiers.append(Modifier(aptitude, "magical aptitude"))
     study_bonus = sum(skill.study_points >= least for least in STUDY_BONUS_FROM)

@@ -24,7 +24,9 @@ from drillyard.systems.gurps.state import FOURTH, THIRD, GurpsCharacter, GurpsLe
 EDITIONS = (THIRD, FOURTH)
 STRESS = Parameter("stress", YES_NO, "Only a stressful roll has any effect on learning.", "yes")
 MODIFIER = Parameter("modifier", LEVEL, "The situation's modifier.", "0")
-ANY_SKILL = positional("SKILL", NAME, "One skill, or all their Quick Learning if left out.", "training", required=False)
+ANY_SKILL = positional(
+    "SKILL", NAME, "One skill, or all their Quick Learning if left out.", "training", required=False
+)
 IN_PLAY_KEYS = (ROLLS, MODIFIER, STRESS, SECRET)
 
 
@@ -106,7 +108,8 @@ def buy(draft: Draft, arguments: Arguments) -> None:
 
 @changing_command(
     "end-session",
-    "End a game session: old rights to buy lapse, and fourth-edition skills used from default are rolled for.",
+    "End a game session: old rights to buy lapse, "
+    "and fourth-edition skills used from default are rolled for.",
     keys=(ROLLS,),
     hotkeys=(Hotkey("E", "", "End session"),),
     systems=EDITIONS,

@@ -23,12 +23,18 @@ ATTRIBUTE = {
     edition: Parameter("attribute", Choice(*names), "The attribute that the skill is based on.", gm_only=True)
     for edition, names in ATTRIBUTES.items()
 }
-DIFFICULTY = Parameter("difficulty", Choice(*DIFFICULTIES), "Give easy, average, hard or very-hard.", gm_only=True)
+DIFFICULTY = Parameter(
+    "difficulty", Choice(*DIFFICULTIES), "Give easy, average, hard or very-hard.", gm_only=True
+)
 DEFAULTS = Parameter(
     "default", TEXT, "Such as DX-5,ST-5, or none. The usual one for the difficulty if left out.", gm_only=True
 )
 KIND = Parameter(
-    "kind", Choice[SkillKind]("skill", "spell", "maneuver"), "A technique is a maneuver.", "skill", gm_only=True
+    "kind",
+    Choice[SkillKind]("skill", "spell", "maneuver"),
+    "A technique is a maneuver.",
+    "skill",
+    gm_only=True,
 )
 PHYSICAL = Parameter(
     "physical", YES_NO, "Whether it is a physical skill. Follows the attribute if left out.", gm_only=True
@@ -65,14 +71,22 @@ def read_definition(edition: str, name: str, arguments: Arguments) -> GurpsDefin
     else:
         defaults = ()
     definition = GurpsDefinition(
-        edition, name, attribute=attribute, difficulty=difficulty, defaults=defaults, kind=kind, physical=physical
+        edition,
+        name,
+        attribute=attribute,
+        difficulty=difficulty,
+        defaults=defaults,
+        kind=kind,
+        physical=physical,
     )
     _check(definition)
     return definition
 
 
 def _check(skill: GurpsDefinition) -> None:
-    if skill.kind == "spell" and (skill.physical or skill.defaults or skill.difficulty not in ("hard", "very-hard")):
+    if skill.kind == "spell" and (
+        skill.physical or skill.defaults or skill.difficulty not in ("hard", "very-hard")
+    ):
         raise Refusal("A spell is mental, is hard or very-hard, and has no default.")
     if skill.kind == "maneuver" and (not skill.defaults or skill.difficulty not in ("average", "hard")):
         raise Refusal("A maneuver is average or hard, and needs its default, such as default=Karate-2.")

@@ -88,7 +88,9 @@ class Hourly(Method[GurpsLesson]):
         spent = points * per_point
         level = level_with(lesson, skill)
         if level == level_with(lesson, lesson.subject):
-            yield Say(messages.HOURS_MAKE_POINT(hours=spent, points=points, skill=skill.name, held=skill.points))
+            yield Say(
+                messages.HOURS_MAKE_POINT(hours=spent, points=points, skill=skill.name, held=skill.points)
+            )
         else:
             yield Say(messages.HOURS_MAKE_LEVEL(hours=spent, points=points, skill=skill.name, level=level))
 

@@ -29,7 +29,9 @@ def use_roll(learner: GurpsLearner, modifier: int, *, teaches: bool, order: int)
     level = level_in_play(learner)
     if level is None:
         raise Refusal(f"{learner.student.name} has no level in {name}, so it cannot be used.")
-    return success_roll("use", learner, Modifier(level, name), *situation(modifier), teaches=int(teaches), order=order)
+    return success_roll(
+        "use", learner, Modifier(level, name), *situation(modifier), teaches=int(teaches), order=order
+    )
 
 
 def resolve_use(learner: GurpsLearner, roll: DueRoll, total: int) -> Effects:

@@ -88,7 +88,9 @@ def controlling_attribute(character: GurpsCharacter, definition: GurpsDefinition
     return value
 
 
-def standing(learner: GurpsLearner, chain: tuple[str, ...] = (), *, own_points_only: bool = False) -> Standing:
+def standing(
+    learner: GurpsLearner, chain: tuple[str, ...] = (), *, own_points_only: bool = False
+) -> Standing:
     """`chain` names the skills whose levels wait for this one, and so cannot be its default."""
     student = learner.student
     skill = learner.subject

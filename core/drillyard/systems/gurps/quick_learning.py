@@ -24,7 +24,10 @@ from drillyard.systems.gurps.success_rolls import result_of, success_roll
 USUAL_PERIOD_DAYS = {"easy": 2, "average": 4, "hard": 6, "very-hard": 16}
 PERIOD_DAYS = {
     difficulty: house_rule(
-        f"quick.period.{difficulty}", Whole(1, 365), days, f"Days in a learning period, for {difficulty} skills."
+        f"quick.period.{difficulty}",
+        Whole(1, 365),
+        days,
+        f"Days in a learning period, for {difficulty} skills.",
     )
     for difficulty, days in USUAL_PERIOD_DAYS.items()
 }
@@ -89,7 +92,9 @@ def gain_level(lesson: QuickLesson) -> Effects:
         skill = with_more_points(lesson.subject, now.price)
         yield ChangeSubject(skill)
         yield SpendPoints(now.price)
-        yield Say(messages.RISES_AND_IS_BOUGHT(skill=skill.name, level=level_with(lesson, skill), price=now.price))
+        yield Say(
+            messages.RISES_AND_IS_BOUGHT(skill=skill.name, level=level_with(lesson, skill), price=now.price)
+        )
 
 
 class QuickLearning(Method[QuickLesson]):
@@ -136,7 +141,9 @@ class QuickLearning(Method[QuickLesson]):
             raise Refusal(f"{student} has no default in {skill} to learn quickly from. Try study.")
         first = now.scale.first
         if now.level >= first:
-            raise Refusal(f"{student} has {skill} at {now.level}, and Quick Learning stops at {first}. Try study.")
+            raise Refusal(
+                f"{student} has {skill} at {now.level}, and Quick Learning stops at {first}. Try study."
+            )
         if lesson.training.until is not None and int(lesson.training.until) > first:
             raise Refusal(f"Quick Learning leads only to the first level, {first}. Lower until=.")
 
@@ -172,6 +179,10 @@ class QuickLearning(Method[QuickLesson]):
 
     def fee(self, lesson: QuickLesson) -> Decimal:
         return lesson.training.fee if lesson.training.fee and self.is_taught(lesson) else ZERO
+
+    def highest_fee(self, lesson: QuickLesson) -> Decimal:
+        """A teacher who has nothing to teach today may have tomorrow."""
+        return lesson.training.fee or ZERO
 
     def _worth_of_a_day(self, lesson: QuickLesson) -> Decimal:
         return TAUGHT_DAY if self.is_taught(lesson) else UNTAUGHT_DAY

@@ -60,7 +60,9 @@ def buy(learner: GurpsLearner) -> Effects:
     level = level_with(learner, bought)
     if right.kind == "applied":
         bought = replace(bought, study_points=ZERO)
-        said = messages.BUYS_APPLIED(skill=skill.name, level=level, price=now.price, study_points=skill.study_points)
+        said = messages.BUYS_APPLIED(
+            skill=skill.name, level=level, price=now.price, study_points=skill.study_points
+        )
     else:
         said = messages.BUYS(skill=skill.name, level=level, price=now.price)
     yield ChangeSubject(bought)
@@ -74,5 +76,7 @@ def _right_to_use(learner: GurpsLearner) -> Right:
     kinds = ("level",) if skill.points else ("first", "applied")
     usable = [right for right in skill.rights if right.kind in kinds]
     if not usable:
-        raise Refusal(f"{learner.student.name} has no right to buy {skill.name}. A stressful success with it earns one.")
+        raise Refusal(
+            f"{learner.student.name} has no right to buy {skill.name}. A stressful success with it earns one."
+        )
     return min(usable, key=lambda right: right.kind == "applied")

@@ -61,7 +61,9 @@ def _at_level(learner: GurpsLearner, level: int | None) -> GurpsSkill:
     if now.scale is None:
         raise obstacles.no_next_level(untrained).as_refusal()
     if now.default is not None and level < now.default:
-        raise Refusal(f"{learner.student.name} has {skill.name} at {now.default} by default, so it cannot be {level}.")
+        raise Refusal(
+            f"{learner.student.name} has {skill.name} at {now.default} by default, so it cannot be {level}."
+        )
     if level > now.scale.highest:
         raise Refusal(
             f"{skill.name} cannot rise above {now.scale.highest}, its limit. "

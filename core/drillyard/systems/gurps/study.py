@@ -97,9 +97,15 @@ class Study(WithHiredGrades):
             return obstacles.blocked(lesson)
         if teacher and next_level > teacher.level:
             return _beyond_teacher(lesson, teacher, next_level)
-        if teacher and not lesson.option(CONVERT) and lesson.subject.study_points >= _ceiling(lesson, teacher):
+        if (
+            teacher
+            and not lesson.option(CONVERT)
+            and lesson.subject.study_points >= _ceiling(lesson, teacher)
+        ):
             reveals = lesson.training.teacher
-            return Obstacle(messages.ALL_THE_TEACHER_CAN_GIVE(known=teacher.level, teacher=teacher.name, reveals=reveals))
+            return Obstacle(
+                messages.ALL_THE_TEACHER_CAN_GIVE(known=teacher.level, teacher=teacher.name, reveals=reveals)
+            )
         return obstacles.wounds_if_physical(lesson)
 
     def _earned_a_day(self, lesson: GurpsLesson) -> Decimal:

@@ -10,7 +10,9 @@ LOWEST_TARGET = 3  # Below it, no dice are rolled.
 def success_roll(
     purpose: str, roller: GurpsLearner, *modifiers: Modifier, reveals: str | None = None, **facts: int
 ) -> DueRoll:
-    return DueRoll(purpose, roller.student.id, roller.subject.name, DICE, modifiers, facts=facts, reveals=reveals)
+    return DueRoll(
+        purpose, roller.student.id, roller.subject.name, DICE, modifiers, facts=facts, reveals=reveals
+    )
 
 
 def result_of(target: int, total: int) -> Result:

@@ -17,7 +17,15 @@ from drillyard.systems.gurps import applying, definitions, in_play, levels, obst
 from drillyard.systems.gurps.hourly import Bootcamp, HourlyStudy, OnTheJob
 from drillyard.systems.gurps.intensive import IntensiveTraining
 from drillyard.systems.gurps.quick_learning import QuickLearning
-from drillyard.systems.gurps.skill_entry import BLOCKED, BONUS, POINTS, SKILL_LEVEL, STUDY_HOURS, STUDY_POINTS, TALENT
+from drillyard.systems.gurps.skill_entry import (
+    BLOCKED,
+    BONUS,
+    POINTS,
+    SKILL_LEVEL,
+    STUDY_HOURS,
+    STUDY_POINTS,
+    TALENT,
+)
 from drillyard.systems.gurps.state import (
     ATTRIBUTES,
     FOURTH,
@@ -34,8 +42,10 @@ from drillyard.systems.gurps.success_rolls import LOWEST_TARGET, result_of
 
 EIDETIC = Parameter("eidetic", Whole(0, 2), "Level of Eidetic Memory (GURPS).", "0")
 MAGERY = Parameter("magery", Whole(0, HIGHEST_LEVEL), "Level of Magery (GURPS).", "0")
-FOURTH_EDITION_FREE_HOURS = house_rule("hours.free.gurps4", HOURS, 12, "Free hours a day for a free gurps4 character.")
-SHARED_HOUSE_RULES = (*teachers.HOUSE_RULES, obstacles.WOUNDS_STALL)
+FOURTH_EDITION_FREE_HOURS = house_rule(
+    "hours.free.gurps4", HOURS, 12, "Free hours a day for a free gurps4 character."
+)
+SHARED_HOUSE_RULES: tuple[Parameter[Any], ...] = (*teachers.HOUSE_RULES, obstacles.WOUNDS_STALL)
 SHARED_METHODS = (QuickLearning(), IntensiveTraining())
 
 
@@ -49,7 +59,9 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
 
     def attribute_keys(self, settings: Settings, character: GurpsCharacter) -> list[Parameter[Any]]:
         names = dict.fromkeys([*ATTRIBUTES[self.name], *sorted(character.attributes)])
-        return [Parameter(name, LEVEL, "An attribute.", str(levels.attribute(character, name))) for name in names]
+        return [
+            Parameter(name, LEVEL, "An attribute.", str(levels.attribute(character, name))) for name in names
+        ]
 
     def character_values(self, state: GurpsState) -> dict[str, Any]:
         return {EIDETIC.name: state.eidetic, MAGERY.name: state.magery}
@@ -154,7 +166,11 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
         line = imported.skills.get(skill.key, SheetLine())
         if skill.key in imported.skills and self.level(learner) != line.level:
             return True
-        return (skill.points, skill.study_hours, skill.relative) != (line.points, line.study_hours, line.relative)
+        return (skill.points, skill.study_hours, skill.relative) != (
+            line.points,
+            line.study_hours,
+            line.relative,
+        )
 
     def throws_dice(self, roll: DueRoll) -> bool:
         return roll.score >= LOWEST_TARGET
@@ -162,7 +178,9 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
     def judge(self, roll: DueRoll, total: int) -> Result:
         return result_of(roll.score, total)
 
-    def state_before_reroll(self, student: GurpsCharacter, changeable_then: GurpsState, key: str) -> GurpsState:
+    def state_before_reroll(
+        self, student: GurpsCharacter, changeable_then: GurpsState, key: str
+    ) -> GurpsState:
         now = student.system_state
         if not now.drill or now.drill.skill != key:
             return now  # A drill in any other skill is not this roll's doing.
@@ -206,4 +224,7 @@ class FourthEdition(Gurps):
         return super().free_hours(settings, character)
 
     def skill_values(self, subject: GurpsSkill) -> dict[str, Any]:
-        return super().skill_values(subject) | {STUDY_HOURS.name: subject.study_hours, TALENT.name: subject.talent}
+        return super().skill_values(subject) | {
+            STUDY_HOURS.name: subject.study_hours,
+            TALENT.name: subject.talent,
+        }

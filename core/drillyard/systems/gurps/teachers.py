@@ -56,7 +56,9 @@ def teacher_of(lesson: GurpsLesson) -> Teacher | Obstacle | None:
     teaching = teaching_level(lesson, character)
     least = lesson.settings.rule(LEAST_TEACHING)
     if teaching < least:
-        reason = messages.POOR_TEACHING(teacher=character.name, teaching=teaching, least=least, reveals=character.id)
+        reason = messages.POOR_TEACHING(
+            teacher=character.name, teaching=teaching, least=least, reveals=character.id
+        )
         return Obstacle(reason, forbids=True)
     return Teacher(character.name, known, teaching, in_the_skill.subject.points)
 

@@ -36,7 +36,9 @@ PACES = {
     "year": Pace(364, ZERO),
 }
 TRAINED_FROM = 5
-PACE = Parameter("pace", Choice(*PACES), "Slower paces cost less each week; year is free, on the job.", "week")
+PACE = Parameter(
+    "pace", Choice(*PACES), "Slower paces cost less each week; year is free, on the job.", "week"
+)
 ON_THE_JOB = Demand(free_hours=False, allowance="training by the year")
 
 
@@ -73,7 +75,9 @@ class PacedTraining(Course):
             raise Refusal("The year pace takes no hours. Leave out hours=.")
         pays_off = pace_of(lesson).weekly_share is None
         if before and changes_pace_midway(lesson, before) and not pays_off:
-            raise Refusal("Once there is progress, the pace can only change to upfront or flat, to pay it off.")
+            raise Refusal(
+                "Once there is progress, the pace can only change to upfront or flat, to pay it off."
+            )
 
     def adjusted(self, lesson: OdndLesson, before: Training[Attendance]) -> Effects:
         if changes_pace_midway(lesson, before):
@@ -107,7 +111,9 @@ class PacedTraining(Course):
         if progress.served < days_needed(lesson):
             return
         if self.may_roll(lesson):
-            yield Roll(DueRoll(self.name, lesson.student.id, lesson.subject.name, "1d6", (), "over", TRAINED_FROM))
+            yield Roll(
+                DueRoll(self.name, lesson.student.id, lesson.subject.name, "1d6", (), "over", TRAINED_FROM)
+            )
         else:
             yield from become_trained(lesson)
 

@@ -15,7 +15,9 @@ from drillyard.rules.trainings import Training
 from drillyard.systems.odnd.course import FULL_PRICE, WEEK, Course, become_trained
 from drillyard.systems.odnd.state import Attendance, OdndLesson
 
-SPEND = Parameter("spend", PRICE, "Coins a week, from a hundredth of the full price to all of it.", required=True)
+SPEND = Parameter(
+    "spend", PRICE, "Coins a week, from a hundredth of the full price to all of it.", required=True
+)
 COMPARED_PERCENTAGES = (10, 20, 50, 100)
 
 

@@ -13,7 +13,9 @@ from drillyard.systems.odnd.paced import PacedTraining
 from drillyard.systems.odnd.research import Research
 from drillyard.systems.odnd.state import TRAINED, UNTRAINED, OdndLearner, OdndSkill
 
-SKILL_LEVEL = Parameter("level", Choice(UNTRAINED, TRAINED), "Skills from a background are entered as trained.")
+SKILL_LEVEL = Parameter(
+    "level", Choice(UNTRAINED, TRAINED), "Skills from a background are entered as trained."
+)
 
 
 class Odnd(System[SystemState, OdndSkill, Definition]):

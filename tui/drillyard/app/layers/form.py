@@ -11,10 +11,10 @@ from drillyard.app.layers.preview import Preview
 from drillyard.app.seat import Seat
 from drillyard.app.stage import Layer, Stage
 from drillyard.campaign import language
-from drillyard.play.desk import try_out
-from drillyard.play.forms import MOST_JUDGED, Form
-from drillyard.rules.params import Param
-from drillyard.rules.wording import fold
+from drillyard.commands.transaction import try_out
+from drillyard.session.forms import MOST_JUDGED, Form
+from drillyard.base.parameters import Parameter
+from drillyard.base.text import fold
 
 FIELD_STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
 
@@ -38,7 +38,7 @@ class FormLayer(Layer):
         self._go_to(focus if focus in keys else first_empty or after_names)
 
     @property
-    def field(self) -> Param[Any] | None:
+    def field(self) -> Parameter[Any] | None:
         """None while the field in focus is gone, as when someone else has removed its character."""
         return next((field for field in self.form.fields if field.key == self.focus), None)
 
@@ -79,11 +79,11 @@ class FormLayer(Layer):
         elif field:
             self._type(field, key)
 
-    def _cycles(self, field: Param[Any]) -> bool:
+    def _cycles(self, field: Parameter[Any]) -> bool:
         at_end = self.editor.cursor == len(self.editor.text)
         return bool(self.form.choices(field, self.typed)) and (at_end or not self.typing)
 
-    def _cycle(self, field: Param[Any], step: int) -> None:
+    def _cycle(self, field: Parameter[Any], step: int) -> None:
         choices = self.form.choices(field, self.typed)
         folded, present = [fold(choice) for choice in choices], fold(self.form.text(field))
         outside = -1 if step > 0 else 0  # One step from here is the first choice, or the last.
@@ -96,11 +96,11 @@ class FormLayer(Layer):
                 self.typing = field.source == "file"
                 return
 
-    def _open_folder(self, field: Param[Any]) -> None:
+    def _open_folder(self, field: Parameter[Any]) -> None:
         self.editor.reset(self.form.text(field))
         self._type(field, "end")
 
-    def _type(self, field: Param[Any], key: str) -> None:
+    def _type(self, field: Parameter[Any], key: str) -> None:
         if not self.typing and (is_text(key) or key == "delete"):
             self.editor.reset("")
         if not self.editor.edit(key):

@@ -17,9 +17,9 @@ from drillyard.app.ink import (
     sized,
     width_of,
 )
-from drillyard.play.forms import MOST_JUDGED, Form, Verdict
-from drillyard.rules.params import Param
-from drillyard.rules.wording import fold
+from drillyard.session.forms import MOST_JUDGED, Form, Verdict
+from drillyard.base.parameters import Parameter
+from drillyard.base.text import fold
 
 NOTES_HEIGHT = 10  # Beneath the fields: the choices, the help, and the preview.
 SHORT_NOTES_HEIGHT = 7
@@ -31,7 +31,7 @@ CHOICES_BEFORE = 3  # Shown ahead of the present one, in a long list.
 
 
 class FormSheet:
-    def __init__(self, form: Form, focus: Param[Any] | None, typed: str, width: int) -> None:
+    def __init__(self, form: Form, focus: Parameter[Any] | None, typed: str, width: int) -> None:
         self.form, self.focus, self.typed, self.width = form, focus, typed, width
 
     def draw(self, value: Line, outcome: list[Line], height: int) -> list[Line]:
@@ -72,7 +72,7 @@ class FormSheet:
             return [rule(self.width, title)]
         return [rule(self.width, command.verb.capitalize()), *paragraph(command.help, self.width, DIM)[:2]]
 
-    def _field(self, field: Param[Any], value: Line) -> Line:
+    def _field(self, field: Parameter[Any], value: Line) -> Line:
         name = field.name.capitalize() if field.positional else field.name
         if field is self.focus:
             return [(fit(f" ▶{name}", self.label_width), BOLD), (" ", PLAIN), *sized(value, self.value_width)]
@@ -96,21 +96,21 @@ class FormSheet:
         about = clipped(about, min(len(about), max(room - len(reasons), min(2, room - 1))), self.width)
         return [self._strip(field, verdicts), *block([*about, *reasons], room), divider, *outcome]
 
-    def _verdicts(self, field: Param[Any]) -> list[Verdict]:
+    def _verdicts(self, field: Parameter[Any]) -> list[Verdict]:
         choices = self.form.choices(field, self.typed)
         folded, present = [fold(choice) for choice in choices], fold(self.form.text(field))
         scrolls = present in folded and len("   ".join(choices)) > self.width
         first = max(0, folded.index(present) - CHOICES_BEFORE) if scrolls else 0
         return [self.form.judge(field, choice) for choice in choices[first : first + MOST_JUDGED]]
 
-    def _strip(self, field: Param[Any], verdicts: list[Verdict]) -> Line:
+    def _strip(self, field: Parameter[Any], verdicts: list[Verdict]) -> Line:
         spans = [self._choice(field, verdict.choice) for verdict in verdicts if not verdict.refusal]
         chosen = next((place for place, (_, style) in enumerate(spans) if style is BOLD), 0)
         while chosen and width_of(spans[: chosen + 1]) > self.width - 4:
             spans, chosen = spans[1:], chosen - 1
         return [(" ←→", DIM), *spans] if spans else ()
 
-    def _choice(self, field: Param[Any], choice: str) -> Span:
+    def _choice(self, field: Parameter[Any], choice: str) -> Span:
         shown = choice[choice.rstrip("/").rfind("/") + 1 :] if field.source == "file" else choice
         return (
             (f" [{shown}]", BOLD) if fold(choice) == fold(self.form.text(field)) else (f"  {shown} ", PLAIN)

@@ -1,6 +1,5 @@
 """Every way to learn a skill, side by side. Enter starts the chosen one."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Iterator
 
 from rich.style import Style
@@ -24,8 +23,8 @@ from drillyard.app.table import Column, Table, cells, heading, widths
 from drillyard.campaign import language
 from drillyard.forecast.planner import Plan, Way, plan
 from drillyard.forecast.wording import sentences
-from drillyard.rules.errors import Refusal
-from drillyard.rules.params import Given
+from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
 
 COLUMNS = (
     Column("Way", 23, 50),
@@ -38,7 +37,7 @@ DETAIL_HEIGHT = 5
 
 
 class Planner(Layer):
-    def __init__(self, seat: Seat, given: Given, issue: Callable[[language.Line], Awaitable[None]]) -> None:
+    def __init__(self, seat: Seat, given: Arguments, issue: Callable[[language.Line], Awaitable[None]]) -> None:
         self.seat, self.given, self.issue = seat, given, issue
         self.table = Table()
         self.plan: Plan | None = None
@@ -60,6 +59,9 @@ class Planner(Layer):
         except Refusal as refusal:
             self.error = str(refusal)
 
+    def _is_worked_out(self) -> bool:
+        return bool(self.plan or self.error)
+
     def refresh(self) -> None:
         if self.plan and self.plan.ways:
             self.chosen_label = self.plan.ways[self.table.cursor].label
@@ -73,9 +75,10 @@ class Planner(Layer):
         if key in ("escape", "q"):
             self.seat.stage.dismiss(self)
             return
-        while not (self.plan or self.error):  # A key typed ahead waits for the ways that it is meant for.
-            next(self._work_on(), None)
-            await asyncio.sleep(0)
+        # A key typed ahead waits for the ways that it is meant for.
+        if not await self.seat.wait_for(self._is_worked_out, lambda: next(self._work_on(), None)):
+            self.seat.stage.dismiss(self)
+            return
         if self.plan and self.plan.ways:
             self.error = ""
             if key == "enter":
@@ -101,7 +104,7 @@ class Planner(Layer):
                 lines = [(cells([way.label, f"✗ {way.refusal}"], [sizes[0], width - sizes[0] - 2]), DIM)]
             else:
                 text = cells([way.label, way.time, way.cost, way.chance, way.marks], sizes)
-                lines = [(text, GOOD if way.marks else PLAIN)]
+                lines = [(text, GOOD if way.is_best else PLAIN)]
             if index + 1 < len(ways) and (title := _group(ways[index + 1])) != _group(way):
                 lines.append((title, BOLD))
             return lines

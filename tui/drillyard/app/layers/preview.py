@@ -7,15 +7,15 @@ from drillyard.app.ink import BAD, NOTICE, PLAIN, Line, paragraph
 from drillyard.app.news import Said, telling
 from drillyard.app.seat import Seat
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.lessons import chance_of_success
-from drillyard.campaign.thrower import WouldRoll
-from drillyard.campaign.view import View
+from drillyard.campaign.day.step import chance_of_success
+from drillyard.campaign.day.dice_source import WouldRoll
+from drillyard.views.campaign_view import CampaignView
 from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.wording import sentences
-from drillyard.play.forms import Form
-from drillyard.rules.errors import Misunderstood, Refusal
-from drillyard.rules.registry import SYSTEMS
-from drillyard.rules.wording import percent
+from drillyard.session.forms import Form
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.systems.registry import SYSTEMS
+from drillyard.base.text import percent
 
 MOST_EVENTS = 30
 
@@ -47,7 +47,7 @@ class Preview:
         if draft is not self._draft:
             self._draft, self._forecasts = draft, {}
         told = [(line, NOTICE) for line in draft.reply.lines]
-        view = View(replace(draft.book, campaign=draft), draft.actor)
+        view = CampaignView(replace(draft.book, campaign=draft), draft.actor)
         events = telling(view, filter(None, map(view.event, draft.events[:MOST_EVENTS])), dated=False)
         yield from events[:1]
         before = draft.book.state.trainings

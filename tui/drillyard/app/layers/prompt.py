@@ -7,8 +7,8 @@ from drillyard.app.ink import BAD, BOLD, CHOSEN, DIM, PLAIN, Line, block, key_hi
 from drillyard.app.seat import Seat
 from drillyard.app.stage import Layer
 from drillyard.campaign import language
-from drillyard.play.completion import Completion, complete
-from drillyard.rules.wording import fold
+from drillyard.session.completion import Completion, complete
+from drillyard.base.text import fold
 
 MOST_SHOWN = 30
 

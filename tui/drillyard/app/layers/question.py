@@ -6,7 +6,7 @@ from contextlib import suppress
 from drillyard.app.editor import Editor
 from drillyard.app.ink import BAD, BOLD, DIM, Line, key_hints, paragraph, rule
 from drillyard.app.stage import Layer, Stage
-from drillyard.rules.errors import Refusal
+from drillyard.base.errors import Refusal
 
 
 class Question(Layer):

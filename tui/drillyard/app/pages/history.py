@@ -9,10 +9,10 @@ from drillyard.app.pages.page import Page
 from drillyard.app.seat import Seat
 from drillyard.app.table import Column, cells, heading, plain, widths
 from drillyard.app.window import Window
-from drillyard.campaign.records import Step
-from drillyard.campaign.tape import Stretch
+from drillyard.campaign.history.records import UndoStep
+from drillyard.campaign.history.segmented_log import LogSlice
 from drillyard.play import steps
-from drillyard.rules.errors import Refusal
+from drillyard.base.errors import Refusal
 
 COLUMNS = (Column("Step", 7), Column("Day", 6), Column("", 6), Column("Command", 56, 200))
 
@@ -24,7 +24,7 @@ class HistoryPage(Page):
 
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)
-        self.window: Window[Step] | None = None
+        self.window: Window[UndoStep] | None = None
 
     def refresh(self) -> None:
         book = self.seat.view.book
@@ -32,13 +32,13 @@ class HistoryPage(Page):
             book.steps, len(book.steps), self._select, max(0, book.mark.steps - 1) if book.undone else None
         )
 
-    def _select(self, stretch: Stretch[Step]) -> list[tuple[int, Step]]:
+    def _select(self, stretch: LogSlice[UndoStep]) -> list[tuple[int, UndoStep]]:
         if stretch.damage:
             return [
-                (stretch.places.start, Step(self.seat.view.why_lost(stretch.damage), 0, {}, (0, 0), (0, 0)))
+                (stretch.places.start, UndoStep(self.seat.view.why_lost(stretch.damage), 0, {}, (0, 0), (0, 0)))
             ]
         # Patches are large, and a list has no use for them.
-        bare = (Step(step.line, step.day, {}, step.events, step.entries, step.by) for step in stretch.records)
+        bare = (UndoStep(step.line, step.day, {}, step.events, step.entries, step.by) for step in stretch.records)
         return [
             pair for pair in zip(stretch.places, bare, strict=True) if self.admits(steps.describe(pair[1]))
         ]

@@ -10,9 +10,9 @@ from drillyard.app.seat import Seat
 from drillyard.app.table import Column, cells, heading, plain, widths
 from drillyard.app.window import Window
 from drillyard.campaign import accounts
-from drillyard.campaign.records import Entry
+from drillyard.campaign.history.records import Entry
 from drillyard.rules.model import Character
-from drillyard.rules.wording import coins, number
+from drillyard.base.text import coins, number
 
 TOTALS = (
     Column("Character", 14, 28),

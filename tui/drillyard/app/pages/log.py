@@ -12,11 +12,11 @@ from drillyard.app.seat import Seat
 from drillyard.app.table import Column, cells, heading, widths
 from drillyard.app.window import Window
 from drillyard.campaign import journal, reports
-from drillyard.campaign.commands.days import day_named
+from drillyard.commands.days import day_named
 from drillyard.campaign.language import Word, parse, split_line
-from drillyard.campaign.records import Event
-from drillyard.campaign.view import marks
-from drillyard.play.guide import rule_behind
+from drillyard.campaign.history.records import Event
+from drillyard.views.campaign_view import marks
+from drillyard.commands.help import rule_behind
 
 
 class LogPage(Page):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from drillyard.app.ink import DIM, Line, block, paragraph
 from drillyard.app.seat import Seat
-from drillyard.campaign.records import Event
-from drillyard.rules.wording import fold
+from drillyard.campaign.history.records import Event
+from drillyard.base.text import fold
 
 
 class Selection(NamedTuple):

@@ -5,7 +5,7 @@ from abc import abstractmethod
 from drillyard.app.pages.page import Page, Selection
 from drillyard.app.seat import Seat
 from drillyard.app.table import Table
-from drillyard.campaign.records import Event
+from drillyard.campaign.history.records import Event
 from drillyard.rules.model import Character
 
 

@@ -21,14 +21,14 @@ from drillyard.app.ink import (
 from drillyard.app.pages.page import Page, Selection
 from drillyard.app.seat import Seat
 from drillyard.app.table import Column, Table, cells, heading, widths
-from drillyard.campaign.enrolment import describe
-from drillyard.campaign.records import Event
+from drillyard.campaign.training_terms import describe
+from drillyard.campaign.history.records import Event
 from drillyard.campaign.reports import level_text, outlook
-from drillyard.campaign.view import TrainingView
+from drillyard.views.campaign_view import TrainingView
 from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.wording import brief, chart, sentences
 from drillyard.rules.model import Training, training_id
-from drillyard.rules.wording import fold, number, percent
+from drillyard.base.text import fold, number, percent
 
 COLUMNS = (
     Column("Student", 8, 22),
@@ -163,11 +163,7 @@ class QueuePage(Page):
             day, chance = row.roll.day, "" if row.roll.chance is None else percent(row.roll.chance)
             when = "now" if row.state == "pending" else first_that_fits(sizes[5] - 4, f"day {day}", f"d{day}")
             coming = f"{when:<{sizes[5] - 5}} {chance:>3}"
-        done_in = brief(forecast) if forecast else "…"
-        median = done_in.partition(" (")[0]
-        if self.seat.view.campaign.schedule[training.id].short_of_money and median[0].isdigit():
-            done_in, median = f"{median} if paid", "if paid"
-        done_in = first_that_fits(sizes[6], done_in, median)
+        done_in = brief(forecast, sizes[6]) if forecast else "…"
         style = STATE_STYLES[row.state]
         texts = [lesson.student.name, lesson.skill.name, how, level, progress, coming, done_in]
         lines = [(cells(texts, sizes), style)]

@@ -9,11 +9,11 @@ from drillyard.app.pages.page import Selection
 from drillyard.app.pages.people import PeoplePage
 from drillyard.app.seat import Seat
 from drillyard.app.table import Column, Table, cells, heading, plain, widths
-from drillyard.campaign.records import Event
+from drillyard.campaign.history.records import Event
 from drillyard.campaign.reports import attributes_of, facts_of, level_text
 from drillyard.rules.learner import Learner
 from drillyard.rules.model import Character
-from drillyard.rules.wording import fold
+from drillyard.base.text import fold
 
 PEOPLE = (Column(" Name", 12, 28), Column("Status", 10))
 SKILLS = (Column("Skill", 17, 30), Column("Level", 9), Column("Notes", 25, 70))

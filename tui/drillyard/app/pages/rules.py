@@ -9,8 +9,8 @@ from drillyard.app.ink import BOLD, PLAIN, Line, block, paragraphs, rule
 from drillyard.app.pages.page import Page, Selection
 from drillyard.app.seat import Seat
 from drillyard.app.table import Column, Table, cells, heading, widths
-from drillyard.campaign.commands.house import house_rules
-from drillyard.rules.params import Param
+from drillyard.commands.house import house_rules
+from drillyard.base.parameters import Parameter
 
 COLUMNS = (Column("House rule", 25), Column("Value", 9, 12), Column("Meaning", 43, 90))
 DETAIL_HEIGHT = 3
@@ -24,7 +24,7 @@ class RulesPage(Page):
     def __init__(self, seat: Seat) -> None:
         super().__init__(seat)
         self.table = Table()
-        self.rules: list[tuple[Param[Any], str]] = []
+        self.rules: list[tuple[Parameter[Any], str]] = []
 
     def refresh(self) -> None:
         self.rules = [

@@ -1,0 +1,185 @@
+"""The keys of `add` and `set`: a character's present values, and changing them."""
+
+from collections.abc import Iterator
+from typing import Any, get_args
+
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import count, fold
+from drillyard.base.value_types import DAYS, MOST_MONEY, NAME, PRICE, TEXT, YES_NO, Amount, Choice, OrNone
+from drillyard.campaign import ledger
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.history.records import Purpose
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.commands.parameters import SYSTEM
+from drillyard.commands.words import split_line
+from drillyard.rules.characters import Character, Status, WhoRolls
+from drillyard.rules.ruleset import Ruleset
+
+DICE = Parameter(
+    "dice",
+    Choice[WhoRolls](*get_args(WhoRolls)),
+    "auto: the app rolls. table: days wait for the player's real dice. player: they wait for a key.",
+)
+MONEY = Parameter(
+    "money", OrNone(Amount(-MOST_MONEY, MOST_MONEY)), "The purse. With none, they can always pay."
+)
+POINTS = Parameter("points", Amount(-10_000, 10_000), "Unspent character points.")
+STATUS = Parameter(
+    "status", Choice[Status](*get_args(Status)), "What fills their days, and so how many hours are free."
+)
+STATUS_FOR = Parameter(
+    "for",
+    OrNone(DAYS, "ever"),
+    "Days after which the status ends by itself. With wounded=yes and no status=, the wounds do.",
+    "ever",
+)
+WOUNDED = Parameter("wounded", YES_NO, "Wounded or sick. That stalls some training, mostly physical.")
+WOUNDED_FOR = Parameter(
+    "wounded_for", OrNone(DAYS, "ever"), "Days after which the wounds have healed.", "ever"
+)
+PLAYER = Parameter("player", NAME, "Who plays them. Remote players see only characters that have a player.")
+WAGE = Parameter("wage", PRICE, "Earned each day with the status job.")
+UPKEEP = Parameter("upkeep", PRICE, "Spent each day.")
+NPC = Parameter("npc", YES_NO, "Left out of all, and of reports.")
+BACKGROUND = Parameter("background", TEXT, "A description of their background.")
+GENERAL_KEYS: tuple[Parameter[Any], ...] = (
+    DICE, MONEY, POINTS, STATUS, STATUS_FOR, WOUNDED, WOUNDED_FOR, PLAYER, WAGE, UPKEEP, NPC, BACKGROUND,
+)  # fmt: skip
+RENAME = Parameter("name", NAME, "A new name.")
+# A form has no other way to name an attribute that nobody has yet.
+MORE_ATTRIBUTES = Parameter("attributes", TEXT, "Any that you like, such as Strength=Great Wits=Good.")
+
+
+def keys_with_a_meaning(ruleset: Ruleset) -> list[Parameter[Any]]:
+    """Those that no attribute may be called, in any system."""
+    of_systems = [key for system in ruleset.systems.values() for key in system.character_keys]
+    return [*GENERAL_KEYS, *of_systems, RENAME, SYSTEM]
+
+
+def present_values(lookup: CampaignLookup, character: Character) -> Iterator[Parameter[Any]]:
+    """The keys that apply to a character, each at its present value."""
+    system = lookup.ruleset.system_of(character)
+    today = lookup.state.day
+    yield from system.attribute_keys(lookup.ruleset.settings, character)
+    yield DICE.at(character.dice)
+    yield MONEY.at(character.money)
+    yield POINTS.at(character.points)
+    yield STATUS.at(character.status)
+    yield STATUS_FOR.at(character.status_ends and character.status_ends - today)
+    yield WOUNDED.at(character.wounded)
+    yield WOUNDED_FOR.at(character.wounds_end and character.wounds_end - today)
+    yield PLAYER.at(character.player)
+    yield WAGE.at(character.wage)
+    yield UPKEEP.at(character.upkeep)
+    yield NPC.at(character.npc)
+    yield BACKGROUND.at(character.background)
+    system_values = system.character_values(character.system_state)
+    yield from (key.at(system_values[key.name]) for key in system.character_keys)
+
+
+def set_values(draft: Draft, character: Character, arguments: Arguments, purpose: Purpose) -> str:
+    """Set whichever values and attributes are given, and say what they now are."""
+    system = draft.ruleset.system_of(character)
+    if MORE_ATTRIBUTES in arguments and system.has_open_attributes:
+        arguments = _with_attributes_as_keys(arguments)
+    arguments = _with_for_placed(arguments)
+    attributes = _attribute_keys(draft, character, arguments)
+    keys = [*attributes, *GENERAL_KEYS, *system.character_keys]
+    arguments.without([RENAME, SYSTEM]).allow_only(keys, f"A {system.title} character")
+    # Reading every value now refuses a bad one before anything has changed.
+    said = [_in_words(key, arguments, character) for key in keys if key in arguments]
+
+    changed = replace(
+        character,
+        attributes={**character.attributes, **arguments.values(attributes)},
+        system_state=system.with_character_values(character.system_state, arguments),
+        dice=arguments.get_or(DICE, character.dice),
+        player=arguments.get_or(PLAYER, character.player),
+        wage=arguments.get_or(WAGE, character.wage),
+        upkeep=arguments.get_or(UPKEEP, character.upkeep),
+        npc=arguments.get_or(NPC, character.npc),
+        background=arguments.get_or(BACKGROUND, character.background),
+    )
+    changed = _with_status(changed, arguments, draft.state.day)
+    changed = _with_wounds(changed, arguments, draft.state.day)
+    draft.put_character(changed)
+    if MONEY in arguments:
+        ledger.set_purse(draft, character.id, arguments[MONEY], purpose)
+    if POINTS in arguments:
+        ledger.move_points(draft, character.id, arguments[POINTS] - character.points, purpose)
+    if arguments.get(STATUS_FOR) and arguments.get(WOUNDED) and WOUNDED_FOR not in arguments:
+        draft.tell(f"for= times only {character.name}'s status. To time the wounds too, give wounded_for=.")
+    return ", ".join(said).rstrip(".")
+
+
+def _with_attributes_as_keys(arguments: Arguments) -> Arguments:
+    texts = dict(arguments.without([MORE_ATTRIBUTES]).texts)
+    for name, text in split_line(arguments[MORE_ATTRIBUTES].replace(",", " ")):
+        if not name:
+            raise Misunderstood("attributes: write each as a name and a level, such as Strength=Great.")
+        if fold(name) in texts:
+            raise Misunderstood(f"{name}= is given twice.")
+        texts[fold(name)] = text
+    return Arguments(texts)
+
+
+def _with_for_placed(arguments: Arguments) -> Arguments:
+    """Beside wounded= and no status=, for= is the time that the wounds last."""
+    is_about_wounds = WOUNDED in arguments and STATUS not in arguments and WOUNDED_FOR not in arguments
+    if STATUS_FOR not in arguments or not is_about_wounds:
+        return arguments
+    others = arguments.without([STATUS_FOR]).texts
+    return Arguments({**others, WOUNDED_FOR.key: arguments.texts[STATUS_FOR.key]})
+
+
+def _attribute_keys(draft: Draft, character: Character, arguments: Arguments) -> list[Parameter[Any]]:
+    """The character's attributes, and those that the line makes up."""
+    system = draft.ruleset.system_of(character)
+    settings = draft.ruleset.settings
+    attributes = system.attribute_keys(settings, character)
+    unknown = arguments.without([*keys_with_a_meaning(draft.ruleset), *attributes])
+    for key, text in unknown.texts.items():
+        if made_up := system.new_attribute(settings, key, text):
+            attributes.append(made_up)
+    return attributes
+
+
+def _in_words(key: Parameter[Any], arguments: Arguments, character: Character) -> str:
+    value = arguments[key]
+    if key not in (STATUS_FOR, WOUNDED_FOR):
+        return f"{key.name} {key.type.show(value) or 'none'}"
+    span = "for ever" if value is None else f"for {count(value, 'day')}"
+    if key is STATUS_FOR:
+        return span if STATUS in arguments else f"status {character.status} {span}"
+    return span if WOUNDED in arguments else f"wounded {span}"
+
+
+def _with_status(character: Character, arguments: Arguments, today: int) -> Character:
+    """A timed status gives way to the last one that had no end."""
+    if STATUS not in arguments and STATUS_FOR not in arguments:
+        return character
+    status = arguments.get_or(STATUS, character.status)
+    days = arguments[STATUS_FOR]
+    if days is None:
+        return replace(character, status=status, status_ends=None, status_after="free")
+    keeps_what_follows = character.status_ends or status == character.status
+    after = character.status_after if keeps_what_follows else character.status
+    if STATUS not in arguments and status == after:
+        raise Refusal(
+            f"for= times a status or wounds, and {character.name} is simply {status}. "
+            "Give status= or wounded=yes with it."
+        )
+    return replace(character, status=status, status_ends=today + days, status_after=after)
+
+
+def _with_wounds(character: Character, arguments: Arguments, today: int) -> Character:
+    if WOUNDED not in arguments and WOUNDED_FOR not in arguments:
+        return character
+    days = arguments[WOUNDED_FOR]
+    if days is None:
+        return replace(character, wounded=arguments.get_or(WOUNDED, character.wounded), wounds_end=None)
+    if arguments.get(WOUNDED) is False:
+        raise Refusal("wounded=no takes effect at once, so it cannot be timed. Leave out the days.")
+    return replace(character, wounded=True, wounds_end=today + days)

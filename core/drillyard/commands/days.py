@@ -1,0 +1,132 @@
+"""Advancing days, and the calendar that names them."""
+
+import re
+from datetime import date
+from typing import get_args
+
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.parameters import Arguments, Parameter, positional
+from drillyard.base.text import fold
+from drillyard.base.value_types import DAYS, MOST_DAYS, NAME, Choice, ValueType
+from drillyard.campaign import messages
+from drillyard.campaign.day.runs import STOPS, Pending, run_days
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.model.calendar import GREGORIAN
+from drillyard.campaign.model.date_reading import with_date
+from drillyard.campaign.model.state import State
+from drillyard.commands.declaration import Hotkey, changing_command
+from drillyard.commands.parameters import ROLLS
+
+WEEK = 7
+LONGEST_WAIT = 3_650  # Where `advance next` gives up.
+SPAN_FORM = re.compile(r"(?P<number>.*?[0-9]) ?(?:d|days?|(?P<weeks>w|wks?|weeks?))?")
+STOP_WORD = Choice("all", "none", *STOPS)
+
+
+class Stops(ValueType[frozenset[str]]):
+    """A list of the things that may end a run early."""
+
+    choices = ("none", "all", "stall,interruption", "level,stall,interruption", *STOPS)
+    hint = f"all, none, or some of {','.join(STOPS)}"
+
+    def parse(self, text: str) -> frozenset[str]:
+        words = {STOP_WORD.parse(word) for word in text.replace(",", " ").split()}
+        if "none" in words and len(words) > 1:
+            raise Misunderstood("none cannot be listed with other stops.")
+        return frozenset(STOPS if "all" in words else words - {"none"})
+
+
+SPAN = positional(
+    "SPAN", NAME, "Days (12), weeks of 7 days (6w), or next: until something happens.", required=False
+)
+TO = Parameter("to", NAME, "Instead, the day or date to advance to.")
+STOP = Parameter(
+    "stop",
+    Stops(),
+    "What ends the run early: none, all, or some of level, critical, stall, end, interruption.",
+    "none",
+)
+PENDING = Parameter(
+    "pending",
+    Choice[Pending](*get_args(Pending)),
+    "A player's roll: stop for it, roll it, or leave it waiting.",
+    "stop",
+)
+BUILT_IN_CALENDAR = positional(
+    "CALENDAR", Choice("gregorian", "none"), "Others come by import.", required=False
+)
+TODAY = Parameter("today", NAME, "Today's date, such as 29 March 1622.")
+
+
+@changing_command(
+    "advance",
+    "Advance one day, a run of days, or until something happens.",
+    names=(SPAN,),
+    rest=" ",
+    keys=(TO, STOP, PENDING, ROLLS),
+    hotkeys=(
+        Hotkey("d", "", "Day", at_once=True),
+        Hotkey("D", "", "Days…", preset={STOP.key: "stall,interruption"}),
+    ),
+    previews=False,
+)
+def advance(draft: Draft, arguments: Arguments) -> None:
+    span = arguments.get(SPAN) or "1"
+    pending = arguments[PENDING]
+    if TO in arguments and SPAN in arguments:
+        raise Misunderstood("Give a span or to=, not both.")
+    if fold(span) == "next":
+        run_days(draft, LONGEST_WAIT, arguments.get_or(STOP, frozenset(STOPS)), pending, open_ended=True)
+    else:
+        days = _days_until(draft, arguments[TO]) if TO in arguments else _days_in(draft, span)
+        run_days(draft, days, arguments[STOP], pending)
+
+
+def _days_until(draft: Draft, text: str) -> int:
+    today = draft.state.day
+    days = draft.day_named(text) - today
+    if not 1 <= days <= MOST_DAYS:
+        raise Refusal(f"to= must lie 1 to {MOST_DAYS:,} days after today, which is {draft.when(today)}.")
+    return days
+
+
+def _days_in(draft: Draft, text: str) -> int:
+    span = SPAN_FORM.fullmatch(fold(text))
+    if not span:
+        raise Misunderstood(f'"{text}" is not a span of time. Try 12 for days, or 6w for weeks.')
+    number = DAYS.parse(span["number"])
+    if not span["weeks"]:
+        return number
+    days = number * WEEK
+    if days > MOST_DAYS:
+        raise Refusal(f"One run is at most {MOST_DAYS:,} days.")
+    calendar = draft.state.calendar
+    if calendar and len(calendar.weekdays) not in (0, WEEK):
+        draft.tell(
+            f"{text} is {days:,} days: w means {WEEK} days, as in the rules, "
+            f"though this calendar's week has {len(calendar.weekdays)}."
+        )
+    return days
+
+
+def with_calendar(state: State, built_in: str | None, today: str | None) -> State:
+    """The state with a built-in calendar or with none, or with its own at another date."""
+    if built_in == "gregorian":
+        calendar = with_date(GREGORIAN, date.today().isoformat(), state.day)
+    elif built_in is None and state.calendar:
+        calendar = state.calendar
+    elif built_in == "none" and not today:
+        return replace(state, calendar=None)
+    else:
+        raise Refusal("The campaign has no calendar. Try: calendar gregorian today=2027-01-31")
+    return replace(state, calendar=with_date(calendar, today, state.day) if today else calendar)
+
+
+@changing_command(
+    "calendar", "Choose the calendar, or set today's date in it.", names=(BUILT_IN_CALENDAR,), keys=(TODAY,)
+)
+def calendar(draft: Draft, arguments: Arguments) -> None:
+    draft.state = with_calendar(draft.state, arguments.get(BUILT_IN_CALENDAR), arguments.get(TODAY))
+    today = draft.date(draft.state.day)
+    draft.log("rule", messages.TODAY_IS(date=today) if today else messages.CALENDAR_REMOVED())

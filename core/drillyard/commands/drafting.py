@@ -1,0 +1,69 @@
+"""Running a command on a draft: for good, or to see what it would do."""
+
+from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
+from drillyard.campaign.day.dice_source import DiceSource, WouldRoll
+from drillyard.campaign.day.outcomes import end_reached_trainings
+from drillyard.campaign.draft import Draft, ProgressCallback
+from drillyard.campaign.hidden_skills import open_players_skills
+from drillyard.campaign.model.roles import Actor
+from drillyard.campaign.saved_campaign import SavedCampaign
+from drillyard.commands.declaration import ChangingCommand, Invocation
+from drillyard.commands.parameters import ROLLS, SECRET
+from drillyard.commands.parser import check_keys
+from drillyard.commands.permissions import authorise, check_own_characters
+
+
+def drafted(
+    saved: SavedCampaign,
+    actor: Actor,
+    command: ChangingCommand,
+    arguments: Arguments,
+    *,
+    seed: str | None,
+    on_progress: ProgressCallback | None = None,
+    by: str | None = None,
+) -> Draft:
+    """The campaign after one command. Nothing else is changed, so a line can be run again on any state.
+
+    With no seed, it stops at the first dice by raising WouldRoll.
+    """
+    draft = Draft(saved, actor, DiceSource(seed, arguments.get(ROLLS)), on_progress)
+    draft.secret = arguments[SECRET]
+    if by is not None:
+        draft.by = by
+    command.action(draft, arguments)
+    draft.dice.check_all_used()
+    open_players_skills(draft)
+    end_reached_trainings(draft)
+    return draft
+
+
+def try_out(saved: SavedCampaign, actor: Actor, invocation: Invocation) -> Draft | WouldRoll | None:
+    """Run a command on a draft that is then dropped, as far as its first dice. Raises its refusal.
+
+    None if it changes no draft, or if a player may not learn how it would go.
+    """
+    authorise(actor, invocation)
+    check_keys(invocation)
+    command, arguments = invocation
+    if not isinstance(command, ChangingCommand):
+        return None
+    lookup = saved.lookup.seen_by(actor)
+    if not actor.is_gm and command.access == "proposal":
+        check_own_characters(lookup, invocation)
+        if command.rests_on_hidden and command.rests_on_hidden(lookup, arguments):
+            # A mistyped value is still worth a refusal.
+            arguments.values(
+                command.dynamic_parameters(lookup, arguments) if command.dynamic_parameters else ()
+            )
+            return None
+    try:
+        return drafted(saved, actor, command, arguments, seed=None)
+    except WouldRoll as dice:
+        return dice if dice.roll is None or lookup.sees(dice.roll.reveals) else None
+    except Refusal as refusal:
+        # Even that it is refused would tell something about a character whom the player may not see.
+        if lookup.sees(refusal.reveals):
+            raise
+        return None

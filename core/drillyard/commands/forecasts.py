@@ -1,0 +1,38 @@
+"""The verbs that look ahead. The code that sums is imported only when one is used."""
+
+from drillyard.base.parameters import Arguments
+from drillyard.commands.declaration import Hotkey
+from drillyard.commands.parameters import SKILL, TRAINED_SKILL, WHO
+from drillyard.commands.reply import Reply
+from drillyard.commands.transaction import Transaction, transaction_command
+from drillyard.forecast.keys import BUDGET, BY, GOAL
+
+
+@transaction_command(
+    "forecast",
+    "The exact odds of an open training: how long, and how much.",
+    writes=False,
+    names=(WHO, TRAINED_SKILL),
+    keys=(BY,),
+    hotkeys=(Hotkey("F", "queue", "Forecast", at_once=True),),
+    access="everyone",
+)
+def forecast(transaction: Transaction, arguments: Arguments) -> Reply:
+    from drillyard.forecast import replies
+
+    return replies.forecast(transaction.saved.lookup.seen_by(transaction.actor), arguments)
+
+
+@transaction_command(
+    "plan",
+    "Compare every way to reach a level: time, cost and chance.",
+    writes=False,
+    names=(WHO, SKILL),
+    keys=(GOAL, BY, BUDGET),
+    hotkeys=(Hotkey("P", "", "Plan"),),
+    access="everyone",
+)
+def plan(transaction: Transaction, arguments: Arguments) -> Reply:
+    from drillyard.forecast import replies
+
+    return replies.plan(transaction.saved.lookup.seen_by(transaction.actor), arguments)

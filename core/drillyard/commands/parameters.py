@@ -1,0 +1,43 @@
+"""The parameters that many commands take, and finding what they name."""
+
+from drillyard.base.parameters import Arguments, Parameter, positional
+from drillyard.base.value_types import NAME, TEXT, YES_NO, Text, Verbatim
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.rules.lessons import Learner
+from drillyard.rules.system import System
+from drillyard.rules.trainings import Training
+
+WHO = positional("NAME", NAME, "A character.", "character")
+PARTY = positional("NAME", Text(10_000), "A character, several such as Ann,Bo, or all.", "party")
+SKILL = positional("SKILL", NAME, "A skill.", "skill")
+OWN_SKILL = positional("SKILL", NAME, "A skill on the sheet.", "own skill")
+TRAINED_SKILL = positional("SKILL", NAME, "The skill being trained.", "training")
+
+SYSTEM = Parameter(
+    "system", Verbatim("a game system"), "The game system. The campaign's own if left out.", source="system"
+)
+ROLLS = Parameter(
+    "rolls",
+    Verbatim("totals, such as 9,8"),
+    "Totals rolled at the table. The app rolls if left out.",
+    gm_only=True,
+)
+WHY = Parameter("why", TEXT, "The reason, for the log.")
+SECRET = Parameter("secret", YES_NO, "Hide it from players.", "no", gm_only=True)
+
+
+def system_choice(lookup: CampaignLookup) -> Parameter[str]:
+    """`system=`, with this campaign's choices and default."""
+    return Parameter(SYSTEM.name, lookup.ruleset.system_names, SYSTEM.help, lookup.state.system)
+
+
+def system_named(lookup: CampaignLookup, arguments: Arguments) -> System:
+    return lookup.ruleset.systems[arguments[system_choice(lookup)]]
+
+
+def learner_named(lookup: CampaignLookup, arguments: Arguments) -> Learner:
+    return lookup.learner(lookup.character(arguments[WHO]), arguments[SKILL])
+
+
+def training_named(lookup: CampaignLookup, arguments: Arguments) -> Training:
+    return lookup.training(lookup.character(arguments[WHO]), arguments[SKILL])

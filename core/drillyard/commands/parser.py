@@ -1,0 +1,110 @@
+"""The one parser: from words to a command with its arguments."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from drillyard.base.errors import Misunderstood, suggestion
+from drillyard.base.text import fold
+from drillyard.commands.declaration import Command, Invocation
+from drillyard.commands.words import QuotedWord, SpacedWord, Word, check_words
+
+KEY_IN_TEXT = re.compile(r"--(?P<option>\w+)|\b(?P<key>\w++) ?(?P<sign>[=:]) ?(?P<value>\w*)")
+SWITCH_VALUES = ("yes", "no", "true", "false")
+LIKENESS_OF_A_SLIP = 0.7
+BARE_NUMBER = re.compile(r"[-+]?[0-9.]+")
+
+
+def parse(words: Sequence[Word], verbs: Mapping[str, Command]) -> Invocation:
+    check_words(words)
+    if not words or words[0].key is not None:
+        raise Misunderstood("A line starts with a verb. Try help.")
+    command = command_named(words[0].text, verbs)
+    if command.free_text:
+        _check_for_slips(command, words[1:])
+    names, keys = _sort_words(command, words[1:])
+    expected = len(command.names)
+    if command.rest and len(names) > expected:
+        names[expected - 1 :] = [command.rest.join(names[expected - 1 :])]
+    if len(names) > expected:
+        raise _unexpected(command, names[expected:], keys)
+    named = {parameter.key: name for parameter, name in zip(command.names, names, strict=False)}
+    return command.invoked_with(named | keys)
+
+
+def command_named(text: str, verbs: Mapping[str, Command]) -> Command:
+    verb = fold(text).replace("_", "-")
+    if verb not in verbs:
+        raise Misunderstood(f'"{text}" is not a command.{suggestion(verb, verbs, "Try help.")}')
+    return verbs[verb]
+
+
+def check_keys(invocation: Invocation) -> None:
+    """Refuse a missing name, and a key that the command cannot have."""
+    command, arguments = invocation
+    for name in command.names:
+        if name.required and not arguments.texts.get(name.key, "").strip():
+            raise Misunderstood(f"{name.name} is missing. Usage: {command.usage()}")
+    if not command.dynamic_parameters:
+        arguments.allow_only(command.keys, command.verb)
+
+
+def _sort_words(command: Command, words: Sequence[Word]) -> tuple[list[str], dict[str, str]]:
+    """The names, and the values by key."""
+    names = []
+    keys: dict[str, str] = {}
+    for word in words:
+        if word.key is None:
+            names.append(word.text)
+        elif _is_part_of_name(command, word.key):
+            equals = " = " if isinstance(word, SpacedWord) else "="
+            names.append(word.key + equals + word.text)
+        elif fold(word.key) in keys:
+            raise Misunderstood(f"{word.key}= is given twice.")
+        elif fold(word.key)[:1] in ("", "<"):
+            raise Misunderstood(f'"{word.key}=" is not a key.')
+        else:
+            keys[fold(word.key)] = word.text
+    return names, keys
+
+
+def _is_part_of_name(command: Command, key: str) -> bool:
+    """Free text may hold an equals sign, and so may a path, which no shell can mark as one word."""
+    if not command.names or fold(key) in (parameter.key for parameter in command.keys):
+        return False
+    is_path = command.names[-1].source == "file" and ("/" in key or "\\" in key)
+    return command.free_text or is_path
+
+
+def _unexpected(command: Command, extra: list[str], keys: dict[str, str]) -> Misunderstood:
+    if "" in keys.values() or any(name.startswith("=") for name in extra):
+        hint = "Write key=value with no space."
+    elif BARE_NUMBER.fullmatch(extra[0]):
+        hint = "A value needs its key, as in key=value."
+    else:
+        hint = "Put double quotes around a name with spaces."
+    return Misunderstood(f'{command.verb} did not expect "{extra[0]}". {hint} Usage: {command.usage()}')
+
+
+def _check_for_slips(command: Command, words: Sequence[Word]) -> None:
+    """Refuse a key that was mistyped in free text, where it would be published instead of obeyed."""
+    from difflib import get_close_matches  # Few commands need it, so it stays out of start-up.
+
+    keys = [parameter.key for parameter in command.keys]
+    unquoted = []
+    for word in words:
+        if word.key is None and not isinstance(word, QuotedWord):
+            unquoted.append(word.text)
+        elif word.key is not None and fold(word.key) not in keys:
+            unquoted.append(f"{word.key}={word.text}")
+    for found in KEY_IN_TEXT.finditer(fold(" ".join(unquoted))):
+        near = get_close_matches(found["key"] or found["option"], keys, n=1, cutoff=LIKENESS_OF_A_SLIP)
+        is_switch = found["value"] in SWITCH_VALUES
+        if found["sign"] == "=":
+            is_slip = bool(near) or is_switch
+        else:  # A colon or a dash is common in prose, so it takes more to make a slip.
+            is_slip = bool(near) and (is_switch or found["option"] is not None)
+        if is_slip:
+            raise Misunderstood(
+                f'{command.verb} would take "{found[0]}" for text. Did you mean {(near or keys)[0]}=? '
+                "If it is text, put double quotes around the whole of it."
+            )

@@ -1,0 +1,57 @@
+"""Which role may issue which command, and which commands are offered to it."""
+
+from collections.abc import Collection, Mapping
+
+from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
+from drillyard.base.text import fold
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.roles import Actor
+from drillyard.commands.declaration import ChangingCommand, Command, Invocation
+from drillyard.commands.parameters import PARTY, ROLLS, SECRET
+from drillyard.commands.party import EVERYONE, party_named
+
+
+def may_use(actor: Actor, command: Command) -> bool:
+    if actor.is_gm:
+        return actor.local or command.access != "local"
+    if actor.role == "player":
+        return command.access not in ("gm", "local")
+    return command.access == "everyone"
+
+
+def offered_verbs(verbs: Mapping[str, Command], actor: Actor, systems: Collection[str]) -> dict[str, Command]:
+    """Those that keys, help and completion show. One for a system not in play can still be typed."""
+    return {
+        verb: each for verb, each in verbs.items() if may_use(actor, each) and each.is_for_any_of(systems)
+    }
+
+
+def may_write(invocation: Invocation, actor: Actor) -> bool:
+    """Whether it must take its turn among those that change the campaign."""
+    command, arguments = invocation
+    is_only_shown = command.access == "aside" and not actor.is_gm
+    return command.writes(arguments) and not is_only_shown
+
+
+def authorise(actor: Actor, invocation: Invocation) -> None:
+    command, arguments = invocation
+    if not may_use(actor, command):
+        if actor.role == "watcher":
+            raise Refusal(f"A watcher cannot use {command.verb}.")
+        where = " at the machine itself" if command.access == "local" else ""
+        raise Refusal(f"Only the GM{where} can use {command.verb}.")
+    if isinstance(command, ChangingCommand) and not actor.is_gm:
+        for parameter in (ROLLS, SECRET):
+            if parameter in arguments:
+                raise Refusal(f"Only the GM can give {parameter.name}=.")
+
+
+def check_own_characters(lookup: CampaignLookup, invocation: Invocation) -> None:
+    """A proposal's first name must be the player's own."""
+    names = invocation.arguments.texts[invocation.command.names[0].key]
+    if fold(names) == EVERYONE:
+        raise Refusal("Name your characters, such as Ann,Bo: all would mean everyone's.")
+    for character in party_named(lookup, Arguments({PARTY.key: names})):
+        if not lookup.actor.owns(character):
+            raise Refusal(f"{character.name} is not your character.")

@@ -1,0 +1,142 @@
+"""Answering a waiting roll, free rolls, notes, and revealing secret rolls."""
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.messages import TEXT as USERS_WORDS
+from drillyard.base.parameters import Arguments, positional
+from drillyard.base.text import fold, listing
+from drillyard.base.value_types import NAME, TEXT, Text
+from drillyard.campaign import messages
+from drillyard.campaign.day.rolling import answer, hold_secret
+from drillyard.campaign.day.stalls import logging_stalls, students_of
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.model.state import SecretRoll, oldest_first
+from drillyard.campaign.secret_rolls import reveal_rolls, secret_rolls_of
+from drillyard.commands.declaration import Hotkey, changing_command
+from drillyard.commands.parameters import ROLLS, SECRET, TRAINED_SKILL, WHO, WHY
+from drillyard.rules.dice import read_dice
+from drillyard.rules.rolls import DueRoll, RollRecord
+
+LATER = "later"
+TOTAL = positional(
+    "TOTAL",
+    Text(120, choices=(LATER,)),
+    "The total, or each face (3 5 1, or ++0-). Empty: the app rolls. later: days go on without it.",
+    "total",
+    required=False,
+)
+DICE = positional("DICE", NAME, "Such as 3d6+1, 1d-2, 4dF or d100.")
+NOTE = positional("TEXT", TEXT, "What to write in the log.")
+WHOSE = positional("NAME", NAME, "Only this character's. All, if left out.", "character", required=False)
+WHICH = positional("SKILL", NAME, "Only those in this skill.", "skill", required=False)
+MOST_NAMED = 6
+
+
+def typed_answer(total: str, arguments: Arguments) -> str | None:
+    """What answers one roll: its total, None to take it from rolls=, or empty for the app's dice."""
+    if not total and ROLLS in arguments:
+        return None
+    return total
+
+
+@changing_command(
+    "rolled",
+    "Answer a roll that waits for a player.",
+    names=(WHO, TRAINED_SKILL, TOTAL),
+    rest=" ",
+    keys=(ROLLS,),
+    hotkeys=(Hotkey("r", "", "Roll"),),
+    access="player",
+)
+def rolled(draft: Draft, arguments: Arguments) -> None:
+    roll = _waiting_roll_named(draft, arguments)
+    total = arguments.get_or(TOTAL, "")
+    if not draft.actor.is_gm:
+        _check_player_may_answer(draft, roll, total)
+    if fold(total) == LATER:
+        draft.change_waiting_rolls(lambda each: replace(each, left=True) if each is roll else each)
+        draft.log("ruling", messages.ROLL_LEFT(), character=roll.roller, subject=roll.subject)
+    else:
+        with logging_stalls(draft, students_of(draft, roll)):
+            answer(draft, roll, typed_answer(total, arguments))
+
+
+def _waiting_roll_named(draft: Draft, arguments: Arguments) -> DueRoll:
+    character = draft.character(arguments[WHO])
+    if roll := draft.roll_waiting_for(character, arguments[TRAINED_SKILL]):
+        return roll
+    waiting = listing(f"{draft.name_of(each.roller)} ({each.subject})" for each in draft.waiting_rolls())
+    others = f" Rolls wait for {waiting}." if waiting else ""
+    raise Refusal(f"No roll waits for {character.name} in {arguments[TRAINED_SKILL]}.{others}")
+
+
+def _check_player_may_answer(draft: Draft, roll: DueRoll, total: str) -> None:
+    roller = draft.state.characters[roll.roller]
+    if not draft.actor.owns(roller):
+        raise Refusal(f"That roll is {roller.name}'s to make.")
+    if fold(total) == LATER:
+        raise Refusal("Only the GM can go on without a roll.")
+    if total and roller.dice != "table":
+        raise Refusal(f"The app throws {roller.name}'s dice. Leave the total out.")
+
+
+@changing_command(
+    "roll",
+    "Roll any dice, for the log.",
+    names=(DICE,),
+    rest=" ",
+    keys=(WHY, SECRET, ROLLS),
+    hotkeys=(Hotkey("R", "", "Free roll"),),
+    access="aside",
+)
+def roll(draft: Draft, arguments: Arguments) -> None:
+    dice = read_dice(arguments[DICE])
+    why = arguments.get_or(WHY, "")
+    throw = draft.dice.free_throw(dice, arguments.get(ROLLS))
+    if why:
+        said = messages.FREE_ROLL_FOR(why=why, dice=str(dice), throw=dice.describe(throw))
+    else:
+        said = messages.FREE_ROLL(dice=str(dice), throw=dice.describe(throw))
+    event = draft.log("roll", said, roll=RollRecord(str(dice), throw.faces, throw.total))
+    if draft.secret:
+        hold_secret(draft, SecretRoll(event))
+
+
+@changing_command(
+    "note",
+    "Write a note in the log.",
+    names=(NOTE,),
+    rest=" ",
+    free_text=True,
+    keys=(SECRET,),
+    hotkeys=(Hotkey("N", "", "Note"),),
+)
+def note(draft: Draft, arguments: Arguments) -> None:
+    draft.log("note", USERS_WORDS(text=arguments[NOTE]))
+
+
+@changing_command(
+    "reveal",
+    "Show the players rolls made with secret=yes, and only now apply them to the sheet.",
+    names=(WHOSE, WHICH),
+    hotkeys=(Hotkey("O", "", "Reveal", preset={WHICH.key: ""}),),
+)
+def reveal(draft: Draft, arguments: Arguments) -> None:
+    if WHOSE in arguments:
+        secrets = secret_rolls_of(draft.state, draft.character(arguments[WHOSE]).id, arguments.get(WHICH))
+    elif WHICH in arguments:
+        raise Refusal("Name the character too, or leave out the skill to reveal every secret roll.")
+    else:
+        secrets = oldest_first(draft.state.secret_rolls)
+    if not secrets:
+        raise _nothing_to_reveal(draft)
+    reveal_rolls(draft, secrets)
+
+
+def _nothing_to_reveal(draft: Draft) -> Refusal:
+    rolls = [secret.roll for secret in oldest_first(draft.state.secret_rolls)]
+    if not rolls:
+        return Refusal("No secret roll waits to be revealed.")
+    names = [f"{draft.name_of(each.roller)} ({each.subject})" if each else "a free roll" for each in rolls]
+    latest = list(dict.fromkeys(names))[-MOST_NAMED:]
+    return Refusal(f"That names no secret roll. Not yet revealed: {listing(latest)}.")

@@ -1,0 +1,103 @@
+"""The verbs of the GM's rulings on rolls."""
+
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.parameters import Arguments, Parameter, positional
+from drillyard.base.value_types import LEVEL, NAME, TEXT, Choice
+from drillyard.campaign import messages, rulings
+from drillyard.campaign.day.stalls import logging_stalls
+from drillyard.campaign.draft import Draft
+from drillyard.commands.declaration import Hotkey, changing_command
+from drillyard.commands.parameters import OWN_SKILL, ROLLS, SECRET, WHO, WHY, learner_named
+from drillyard.commands.rolls_and_notes import typed_answer
+from drillyard.rules.rolls import Modifier, Result
+
+RESULTS: dict[str, Result] = {
+    "success": "success",
+    "failure": "failure",
+    "critical-success": "critical success",
+    "critical-failure": "critical failure",
+}
+MODIFIER = positional("MODIFIER", LEVEL, "Such as +2 or -1. A positive one helps.")
+LABEL = Parameter("why", NAME, "Its name in the log.", "GM's ruling")
+TOTAL = positional(
+    "TOTAL", NAME, "The right total, or each face. Empty: the app rolls again.", "total", required=False
+)
+RESULT = Parameter("result", Choice(*RESULTS), "Or force the result.")
+MISHAP = positional("TEXT", TEXT, "What went wrong.")
+STAYS_SECRET = "That roll is secret, so this is too. Show the roll first, with reveal."
+STAYS_OPEN = "Players have seen that roll, so what replaces it cannot be secret."
+
+
+def _on_pages_with_skills(key: str, label: str) -> tuple[Hotkey, ...]:
+    return tuple(Hotkey(key, page, label) for page in ("queue", "sheet", "log"))
+
+
+@changing_command(
+    "modify",
+    "Put a named modifier on the next roll in a skill.",
+    names=(WHO, OWN_SKILL, MODIFIER),
+    keys=(LABEL,),
+    hotkeys=_on_pages_with_skills("+", "Modifier"),
+)
+def modify(draft: Draft, arguments: Arguments) -> None:
+    learner = learner_named(draft, arguments)
+    modifier = Modifier(arguments[MODIFIER], arguments[LABEL] or LABEL.default, ruled=True)
+    why = "" if modifier.label == LABEL.default else modifier.label
+    said = messages.MODIFIED(why=why, modifier=modifier.value)
+    draft.log("ruling", said, character=learner.student.id, subject=learner.subject.name)
+    rulings.put_modifier(draft, learner, modifier)
+
+
+@changing_command(
+    "reroll",
+    "Replace a roll just made: roll again, correct its total, or force its result. "
+    "The original stays in the log.",
+    names=(WHO, OWN_SKILL, TOTAL),
+    rest=" ",
+    keys=(RESULT, WHY, SECRET, ROLLS),
+    hotkeys=(Hotkey("o", "", "Overrule"),),
+)
+def reroll(draft: Draft, arguments: Arguments) -> None:
+    learner = learner_named(draft, arguments)
+    latest = next(rulings.latest_rolls(draft, learner), None)
+    draft.secret = latest is not None and latest.secret
+    made = (
+        rulings.take_secret_roll(draft, learner)
+        if draft.secret
+        else rulings.open_roll_to_replace(draft, learner)
+    )
+    if arguments.get_or(SECRET, draft.secret) != draft.secret:
+        raise Refusal(STAYS_SECRET if draft.secret else STAYS_OPEN)
+    total = arguments.get_or(TOTAL, "")
+    why = arguments.get_or(WHY, "")
+    if total and RESULT in arguments:
+        raise Misunderstood("Give a total or result=, not both.")
+    with logging_stalls(draft, [each.student for each in made if each.training]):
+        if RESULT in arguments:
+            rulings.force_result(draft, made, RESULTS[arguments[RESULT]], why)
+        else:
+            rulings.throw_again(draft, made, typed_answer(total, arguments), why)
+
+
+@changing_command(
+    "mishap",
+    "Write what went wrong onto the latest critical failure in a skill.",
+    names=(WHO, OWN_SKILL, MISHAP),
+    rest=" ",
+    free_text=True,
+    keys=(SECRET,),
+    hotkeys=_on_pages_with_skills("M", "Mishap"),
+)
+def mishap(draft: Draft, arguments: Arguments) -> None:
+    learner = learner_named(draft, arguments)
+    rolls = rulings.latest_rolls(draft, learner)
+    failure = next((event for event in rolls if event.roll and event.roll.result == "critical failure"), None)
+    if failure is None:
+        raise Refusal(
+            f"{learner.student.name} has no recent critical failure in {learner.subject.name}. Try note."
+        )
+    if failure.secret and arguments.get(SECRET) is False:
+        raise Refusal(STAYS_SECRET)
+    draft.secret = draft.secret or failure.secret
+    said = messages.MISHAP(day=failure.day, text=arguments[MISHAP])
+    draft.log("ruling", said, character=learner.student.id, subject=learner.subject.name, rule=failure.rule)

@@ -1,0 +1,163 @@
+"""Defining skills, entering them on sheets, and taking them off."""
+
+import dataclasses
+from typing import Any
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.parameters import Arguments, Parameter, distinct
+from drillyard.base.text import fold
+from drillyard.campaign import messages
+from drillyard.campaign.day.outcomes import end_training
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.secret_rolls import secret_rolls_of
+from drillyard.commands.character_values import keys_with_a_meaning
+from drillyard.commands.declaration import Hotkey, changing_command
+from drillyard.commands.parameters import (
+    OWN_SKILL,
+    SKILL,
+    SYSTEM,
+    WHO,
+    learner_named,
+    system_choice,
+    system_named,
+)
+from drillyard.rules.characters import Character
+from drillyard.rules.ruleset import Ruleset
+from drillyard.rules.system import System
+
+LEVEL_KEY = "level"  # The one key of `skill` that every system has.
+
+
+def all_definition_keys(ruleset: Ruleset) -> tuple[Parameter[Any], ...]:
+    return distinct(key for system in ruleset.systems.values() for key in system.definition_keys)
+
+
+def _put_definition(
+    draft: Draft, system: System, name: str, arguments: Arguments, owner: str | None = None
+) -> None:
+    """`owner` is the character for whose sheet the skill is made up in passing."""
+    definition = replace(system.define(name, arguments), hidden_by=owner or "")
+    taken = [key.key for key in keys_with_a_meaning(draft.ruleset)]
+    for attribute in map(fold, system.attributes_made_up_by(definition)):
+        if attribute in taken:
+            raise Refusal(
+                f"{attribute}= already means something for a character. Give the attribute another name."
+            )
+    draft.put_definitions([definition])
+    defined = messages.DEFINED(system=system.title, definition=system.describe(definition), reveals=owner)
+    draft.log("rule", defined, subject=name)
+    for caution in system.cautions(draft.ruleset.settings, definition):
+        draft.tell(caution)
+
+
+def keys_to_define(lookup: CampaignLookup, character: Character, name: str) -> tuple[Parameter[Any], ...]:
+    """The keys of `define`, if a command that names this skill must first make it up."""
+    try:
+        lookup.learner(character, name)
+    except Refusal:
+        return lookup.ruleset.system_of(character).definition_keys
+    return ()
+
+
+def define_in_passing(draft: Draft, character: Character, arguments: Arguments) -> None:
+    """Let `skill` and `train` define a new skill, so that a form never sends the GM elsewhere first."""
+    given = [key for key in all_definition_keys(draft.ruleset) if key in arguments]
+    if not given:
+        return
+    if not draft.actor.is_gm:
+        raise Refusal(f"Only the GM can give {given[0].name}=.")
+    name = arguments[SKILL]
+    keys = keys_to_define(draft, character, name)
+    if not keys:
+        raise Refusal(f"{name} needs no definition here. To change one, use define.")
+    Arguments({key.key: "" for key in given}).allow_only(keys, "This skill")
+    _put_definition(draft, draft.ruleset.system_of(character), name, arguments, character.id)
+
+
+@changing_command(
+    "define",
+    "Define a skill for this campaign, over any built-in one. Levels follow.",
+    names=(SKILL,),
+    keys=(SYSTEM,),
+    system_keys=lambda system: system.definition_keys,
+    dynamic_parameters=lambda lookup, arguments: [
+        system_choice(lookup),
+        *system_named(lookup, arguments).definition_keys,
+    ],
+    hotkeys=(Hotkey("f", "roster", "Define skill"), Hotkey("f", "sheet", "Define skill")),
+)
+def define(draft: Draft, arguments: Arguments) -> None:
+    system = system_named(draft, arguments)
+    arguments.allow_only([SYSTEM, *system.definition_keys], f"A {system.title} skill")
+    name = arguments[SKILL]
+    _put_definition(draft, system, name, arguments)
+    for character in list(draft.state.characters.values()):
+        subject = character.subjects.get(fold(name))
+        if subject and character.system == system.name:
+            draft.put_subject(character.id, system.with_definition(replace(subject, name=name), None))
+
+
+def _skill_keys(lookup: CampaignLookup, arguments: Arguments) -> list[Parameter[Any]]:
+    character = lookup.character(arguments[WHO])
+    system = lookup.ruleset.system_of(character)
+    if to_define := keys_to_define(lookup, character, arguments[SKILL]):
+        return [*to_define, *(dataclasses.replace(key, default="") for key in system.skill_keys)]
+    learner = learner_named(lookup, arguments)
+    values = {LEVEL_KEY: lookup.ruleset.level(learner), **system.skill_values(learner.subject)}
+    return [key.at(values[key.name]) for key in system.skill_keys]
+
+
+@changing_command(
+    "skill",
+    "Enter or correct a character's skill, at no charge.",
+    names=(WHO, SKILL),
+    system_keys=lambda system: system.skill_keys,
+    dynamic_parameters=_skill_keys,
+    hotkeys=(
+        Hotkey("s", "roster", "Add skill"),
+        Hotkey("e", "sheet", "Edit"),
+        Hotkey("s", "sheet", "Add skill", preset={SKILL.key: ""}),
+    ),
+)
+def skill(draft: Draft, arguments: Arguments) -> None:
+    character = draft.character(arguments[WHO])
+    system = draft.ruleset.system_of(character)
+    define_in_passing(draft, character, arguments)
+    learner = draft.learner(character, arguments[SKILL])
+    if learner.subject.kind == "work":
+        raise Refusal(f"{learner.subject.name} is a piece of work, and has no level to enter.")
+    arguments.without(all_definition_keys(draft.ruleset)).allow_only(
+        system.skill_keys, f"A {system.title} skill"
+    )
+    learner = learner.with_subject(system.enter(learner, arguments))
+    draft.put_subject(character.id, learner.subject)
+    level = system.level(learner)
+    remarks = ", ".join(system.remarks(learner))
+    if level is None:
+        entered = messages.ENTERED_WITHOUT_LEVEL(remarks=remarks)
+    else:
+        entered = messages.ENTERED(level=level, remarks=remarks)
+    draft.log("change", entered, character=character.id, subject=learner.subject.name)
+
+
+@changing_command(
+    "forget",
+    "Take a skill off a character's sheet, with all their progress in it.",
+    names=(WHO, OWN_SKILL),
+    hotkeys=(Hotkey("x", "sheet", "Remove"),),
+)
+def forget(draft: Draft, arguments: Arguments) -> None:
+    learner = learner_named(draft, arguments)
+    character = learner.student
+    subject = learner.subject
+    if subject.key not in character.subjects:
+        raise Refusal(f"{subject.name} is not on {character.name}'s sheet.")
+    if training := draft.training_in(character, subject.name):
+        end_training(draft, training, messages.STOPPED())
+    others = {key: each for key, each in character.subjects.items() if key != subject.key}
+    state = draft.ruleset.system_of(character).state_without(character.system_state, subject.key)
+    draft.put_character(replace(character, subjects=others, system_state=state))
+    draft.drop_secret_rolls(secret_rolls_of(draft.state, character.id, subject.name))
+    draft.log("change", messages.FORGOTTEN(), character=character.id, subject=subject.name)

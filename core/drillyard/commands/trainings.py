@@ -1,0 +1,239 @@
+"""Starting, adjusting, pausing, moving and stopping trainings."""
+
+import dataclasses
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.messages import NOBODY
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import fold
+from drillyard.base.value_types import PRICE, YES_NO, Choice, Verbatim, Whole
+from drillyard.campaign import messages
+from drillyard.campaign.day.outcomes import end_training, keep_and_log
+from drillyard.campaign.day.stalls import schedule_around
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.queue import move_training, position_of, start_training
+from drillyard.campaign.training_terms import (
+    METHOD,
+    SHARED_KEYS,
+    TEACHER,
+    UNTIL,
+    describe_terms,
+    keys_of,
+    method_named,
+    new_lesson,
+    present_terms,
+    with_terms,
+)
+from drillyard.commands.declaration import Hotkey, changing_command
+from drillyard.commands.parameters import PARTY, SKILL, TRAINED_SKILL, WHO, training_named
+from drillyard.commands.party import for_each_member, party_named
+from drillyard.commands.skills import all_definition_keys, define_in_passing, keys_to_define
+from drillyard.rules.characters import Character
+from drillyard.rules.effects import Say, apply
+from drillyard.rules.system import System
+from drillyard.rules.trainings import Training
+
+COST = Parameter("cost", PRICE, "A one-off price, such as a book, paid now.", "0")
+POSITION = Parameter(
+    "position", Verbatim("a number, up or down", "up", "down"), "Its place in the queue; 1 is the top."
+)
+FIRST = Parameter(
+    "first", YES_NO, "Put the lesson first in the queue, ahead of the teacher's own study.", "no"
+)
+MOVES = {"up": -1, "down": 1}
+MOST_STATES_TOLD = 12
+
+
+def _options_of(system: System) -> list[Parameter[Any]]:
+    return [option for method in system.methods for option in method.options]
+
+
+def _train_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Parameter[Any]]:
+    student = party_named(lookup, arguments)[0]
+    kind = "skill"
+    with suppress(Refusal):  # A name that is not known yet is about to be defined as a skill.
+        kind = lookup.learner(student, arguments[SKILL]).subject.kind
+    method = method_named(lookup.ruleset, student, arguments, kind)
+    usual = method_named(lookup.ruleset, student, Arguments({}), kind)
+    fitting = [each.name for each in lookup.ruleset.system_of(student).methods if kind in each.subject_kinds]
+    yield from keys_to_define(lookup, student, arguments[SKILL])
+    yield Parameter(
+        METHOD.name, Choice(*fitting), f"{method.title}. {method.affirms or method.help}", usual.name
+    )
+    for key in keys_of(method):
+        yield dataclasses.replace(key, default="next") if key is UNTIL else key
+    yield COST
+
+
+@changing_command(
+    "train",
+    "Start a training, at the end of the queue.",
+    names=(PARTY, SKILL),
+    keys=(METHOD, *SHARED_KEYS, COST, FIRST),
+    system_keys=_options_of,
+    dynamic_parameters=_train_keys,
+    hotkeys=(Hotkey("n", "", "Train"),),
+    access="proposal",
+)
+def train(draft: Draft, arguments: Arguments) -> None:
+    define_in_passing(draft, party_named(draft, arguments)[0], arguments)
+    terms = arguments.without([COST, FIRST, *all_definition_keys(draft.ruleset)])
+    cost = arguments[COST]
+    goes_first = arguments[FIRST]
+    started: list[Training] = []
+
+    def start(student: Character) -> None:
+        lesson = new_lesson(draft, draft.learner(student, arguments[SKILL]), terms)
+        started.append(start_training(draft, lesson, cost))
+        if goes_first:
+            move_training(draft, lesson.training.id, len(started))
+
+    for_each_member(draft, arguments, start)
+    tell_states(draft, started)
+
+
+def tell_states(draft: Draft, trainings: list[Training]) -> None:
+    """Say why any of these will not run tomorrow."""
+    schedule = schedule_around(draft, [training.student for training in trainings])
+    held_up = [schedule[training.id] for training in trainings if schedule[training.id].obstacle]
+    for slot in held_up[:MOST_STATES_TOLD]:
+        lesson = slot.lesson
+        draft.tell(
+            f"{lesson.student.name}, {lesson.subject.name} is {slot.state}. {draft.why_not_running(slot)}"
+        )
+        ahead = draft.state.trainings.get(slot.obstacle.behind or "") if slot.obstacle else None
+        if ahead and ahead.student == lesson.training.teacher and draft.actor.is_gm:
+            draft.suggested_keys = [FIRST]
+    if len(held_up) > MOST_STATES_TOLD:
+        draft.tell(f"{len(held_up) - MOST_STATES_TOLD} more will not run tomorrow. The queue says why.")
+
+
+def _has_hidden_teacher(lookup: CampaignLookup, arguments: Arguments) -> bool:
+    return not lookup.sees(training_named(lookup, arguments).teacher)
+
+
+def _tests_hidden_teacher(lookup: CampaignLookup, arguments: Arguments) -> bool:
+    """Trying one goal after another would find such a teacher's level, even if no answer stated it."""
+    changes_terms = arguments.without([POSITION, FIRST]).has_keys
+    return changes_terms and TEACHER not in arguments and _has_hidden_teacher(lookup, arguments)
+
+
+def _adjust_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Parameter[Any]]:
+    training = training_named(lookup, arguments)
+    lesson = lookup.lesson(training)
+    yield from present_terms(lookup.ruleset.method_of(lesson), lesson)
+    if lookup.actor.is_gm:
+        yield POSITION.at(str(position_of(lookup, training)))
+
+
+@changing_command(
+    "adjust",
+    "Change a training's terms or its place in the queue, keeping its progress.",
+    names=(WHO, TRAINED_SKILL),
+    keys=(*SHARED_KEYS, POSITION, FIRST),
+    system_keys=_options_of,
+    dynamic_parameters=_adjust_keys,
+    rests_on_hidden=_tests_hidden_teacher,
+    hotkeys=(
+        Hotkey("e", "queue", "Adjust"),
+        Hotkey("K", "queue", "Move up", at_once=True, preset={POSITION.key: "up"}),
+        Hotkey("J", "queue", "Move down", at_once=True, preset={POSITION.key: "down"}),
+    ),
+    access="proposal",
+)
+def adjust(draft: Draft, arguments: Arguments) -> None:
+    training = training_named(draft, arguments)
+    if METHOD in arguments or COST in arguments:
+        raise Refusal("method= and cost= cannot be adjusted. Stop the training, and start another.")
+    if not arguments.has_keys:
+        raise Misunderstood("adjust needs something to change, as in: adjust Fred Climbing hours=4")
+    if POSITION in arguments and arguments[FIRST]:
+        raise Misunderstood("Give position= or first=yes, not both.")
+    terms = arguments.without([POSITION, FIRST])
+    if terms.has_keys:
+        _change_terms(draft, training, terms)
+    if POSITION in arguments or arguments[FIRST]:
+        _move(draft, training, "1" if arguments[FIRST] else arguments[POSITION])
+    tell_states(draft, [training])
+
+
+def _change_terms(draft: Draft, training: Training, terms: Arguments) -> None:
+    outcome = with_terms(draft, draft.lesson(training), terms, training)
+    lesson = outcome.after
+    has_waiting_roll = any(training.id in roll.trainings for roll in draft.state.waiting.values())
+    if has_waiting_roll and lesson.progress != training.progress:
+        raise Refusal("It cannot start afresh while its roll waits. Answer that first, with rolled.")
+    now = messages.ADJUSTED(terms=describe_terms(draft.ruleset.method_of(lesson), lesson))
+    keep_and_log(draft, replace(outcome, said=(now, *outcome.said)), "training")
+
+
+def _move(draft: Draft, training: Training, where: str) -> None:
+    if not draft.actor.is_gm:
+        raise Refusal("Only the GM orders the queue.")
+    position = _position_named(draft, training, where)
+    move_training(draft, training.id, position)
+    moves = messages.MOVES(position=position, reveals=NOBODY)  # The place counts hidden trainings too.
+    draft.log("training", moves, character=training.student, subject=draft.lesson(training).subject.name)
+
+
+def _position_named(draft: Draft, training: Training, text: str) -> int:
+    last = len(draft.state.trainings)
+    if fold(text) not in MOVES:
+        return Parameter(POSITION.name, Whole(1, last), POSITION.help).read(text)
+    position = position_of(draft, training) + MOVES[fold(text)]
+    if not 1 <= position <= last:
+        raise Refusal(f"It is already at the {'top' if position < 1 else 'end'} of the queue.")
+    return position
+
+
+def _set_paused(draft: Draft, training: Training, *, paused: bool) -> None:
+    lesson = draft.lesson(replace(training, paused=paused))
+    if training.paused == paused:
+        raise Refusal(
+            f"{lesson.student.name}'s {lesson.subject.name} is {'already' if paused else 'not'} paused."
+        )
+    said = messages.NOW_PAUSED() if paused else messages.RESUMED()
+    keep_and_log(draft, apply(lesson, [Say(said)]), "training")
+
+
+@changing_command(
+    "pause",
+    "Pause a training.",
+    names=(WHO, TRAINED_SKILL),
+    hotkeys=(Hotkey("p", "queue", "Pause", at_once=True),),
+    access="proposal",
+)
+def pause(draft: Draft, arguments: Arguments) -> None:
+    _set_paused(draft, training_named(draft, arguments), paused=True)
+
+
+@changing_command(
+    "resume",
+    "Resume a paused training.",
+    names=(WHO, TRAINED_SKILL),
+    rests_on_hidden=lambda lookup, arguments: (
+        training_named(lookup, arguments).paused and _has_hidden_teacher(lookup, arguments)
+    ),
+    hotkeys=(Hotkey("p", "queue", "Resume", at_once=True),),
+    access="proposal",
+)
+def resume(draft: Draft, arguments: Arguments) -> None:
+    training = training_named(draft, arguments)
+    _set_paused(draft, training, paused=False)
+    tell_states(draft, [training])
+
+
+@changing_command(
+    "stop",
+    "End a training. What the student has gained in the skill stays.",
+    names=(WHO, TRAINED_SKILL),
+    hotkeys=(Hotkey("x", "queue", "Stop"),),
+    access="proposal",
+)
+def stop(draft: Draft, arguments: Arguments) -> None:
+    end_training(draft, training_named(draft, arguments), messages.STOPPED())

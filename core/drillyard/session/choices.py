@@ -1,0 +1,104 @@
+"""The keys that a line can still take, and the values that each can have, for completion and forms."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import fold
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.training_terms import method_named
+from drillyard.commands.declaration import Command
+from drillyard.commands.parameters import PARTY, SKILL, system_named
+from drillyard.commands.party import EVERYONE, party_named
+from drillyard.rules.system import System
+
+MOST_FILES = 2_000
+
+
+def keys_for(lookup: CampaignLookup, command: Command, arguments: Arguments) -> list[Parameter[Any]] | None:
+    """The keys that apply and that this actor may give, at their present values.
+
+    None until the names say which those are.
+    """
+    try:
+        keys = list(
+            command.dynamic_parameters(lookup, arguments) if command.dynamic_parameters else command.keys
+        )
+    except Refusal:
+        return None
+    return [key for key in keys if lookup.actor.is_gm or not key.gm_only]
+
+
+def choices_for(lookup: CampaignLookup, parameter: Parameter[Any], arguments: Arguments) -> list[str]:
+    if parameter.source == "total" and not lookup.actor.is_gm:
+        return []  # Only the GM can leave a roll for later.
+    found = list(parameter.type.choices)
+    with suppress(Refusal, OSError):
+        found += _from_campaign(lookup, parameter, arguments)
+    return list(dict.fromkeys(found))
+
+
+def _from_campaign(lookup: CampaignLookup, parameter: Parameter[Any], arguments: Arguments) -> Iterator[str]:
+    match parameter.source:
+        case "character":
+            yield from (character.name for character in lookup.roster())
+        case "party":
+            yield from (character.name for character in lookup.roster())
+            yield EVERYONE
+        case "system":
+            yield from lookup.ruleset.systems
+        case "skill" if PARTY not in arguments:
+            yield from _defined_skills(lookup, system_named(lookup, arguments))
+        case "skill":
+            yield from _own_subjects(lookup, arguments)
+            yield from _defined_skills(lookup, lookup.ruleset.system_of(party_named(lookup, arguments)[0]))
+        case "own skill":
+            yield from _own_subjects(lookup, arguments)
+        case "training":
+            student = party_named(lookup, arguments)[0]
+            yield from (student.subjects[training.subject].name for training in lookup.trainings_of(student))
+        case "teacher":
+            yield from _teachers(lookup, arguments)
+        case "file" if lookup.actor.local:
+            last_path = arguments.texts.get(parameter.key, "").rpartition("\n")[2]
+            yield from _files(last_path, parameter.suffixes)
+
+
+def _defined_skills(lookup: CampaignLookup, system: System) -> list[str]:
+    return sorted(definition.name for definition in system.definitions(lookup.known_settings))
+
+
+def _own_subjects(lookup: CampaignLookup, arguments: Arguments) -> list[str]:
+    subjects = party_named(lookup, arguments)[0].subjects
+    return [subjects[key].name for key in sorted(subjects)]
+
+
+def _teachers(lookup: CampaignLookup, arguments: Arguments) -> Iterator[str]:
+    """Those who have the skill come before the hired ones, and the rest of the roster last."""
+    student = party_named(lookup, arguments)[0]
+    skill = arguments[SKILL]
+    if training := lookup.training_in(student, skill):
+        method = lookup.ruleset.method_of(lookup.lesson(training))
+    else:
+        method = method_named(lookup.ruleset, student, arguments)
+    others = [each for each in lookup.roster() if each.system == student.system and each.id != student.id]
+    yield "self"
+    yield from (other.name for other in others if fold(skill) in other.subjects)
+    yield from method.hired_teachers(lookup.ruleset.settings)
+    yield from (other.name for other in others)
+
+
+def _files(typed: str, suffixes: tuple[str, ...]) -> Iterator[str]:
+    end_of_folder = max(typed.rfind("/"), typed.rfind("\\")) + 1
+    folder = typed[:end_of_folder]
+    for path in sorted(islice(Path(folder).expanduser().iterdir(), MOST_FILES)):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir():
+            yield f"{folder}{path.name}/"
+        elif not suffixes or path.suffix.lower() in suffixes:
+            yield f"{folder}{path.name}"

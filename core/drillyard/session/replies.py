@@ -1,0 +1,33 @@
+"""A reply in words or as JSON, with the events that it points to."""
+
+from collections.abc import Iterator
+
+from drillyard.commands.reply import Reply
+from drillyard.views.campaign_view import CampaignView
+from drillyard.views.json_data import event_data
+from drillyard.views.log import EventRow
+
+
+def events_of(view: CampaignView, reply: Reply) -> Iterator[EventRow]:
+    yield from view.log.rows(reply.events)
+    yield from filter(None, map(view.log.row, reply.asides))
+
+
+def reply_in_words(view: CampaignView, reply: Reply) -> Iterator[str]:
+    for event in events_of(view, reply):
+        yield event.dated_sentence
+    if reply.since and view.day - reply.since.day > 1:
+        digest = view.digest(reply.since)
+        yield f"{digest.title}:"
+        yield from (f"  {name}: {text}" for name, text in digest.summaries.items())
+    elif reply.since and not reply.events and not reply.lines:
+        yield f"Day {view.day}  Nothing to report."
+    yield from reply.lines
+
+
+def reply_as_data(view: CampaignView, reply: Reply) -> Iterator[object]:
+    if reply.data is not None:
+        yield from reply.data
+    else:
+        events = [event_data(event) for event in events_of(view, reply)]
+        yield {"day": view.day, "events": events, "messages": list(reply.lines)}

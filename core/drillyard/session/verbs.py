@@ -1,0 +1,28 @@
+"""Every command that an open campaign understands."""
+
+from drillyard.commands import (
+    backups,
+    characters,
+    days,
+    forecasts,
+    help,
+    house_rules,
+    proposals,
+    purses,
+    reports,
+    rolls_and_notes,
+    rulings,
+    scripts,
+    skills,
+    trainings,
+    undo,
+)
+from drillyard.commands.declaration import declared_in
+from drillyard.exchange import commands as exchange
+from drillyard.systems.registry import SYSTEM_VERBS
+
+VERBS = {
+    **declared_in(days, trainings, characters, skills, purses, rolls_and_notes, rulings),
+    **SYSTEM_VERBS,
+    **declared_in(undo, reports, forecasts, exchange, proposals, scripts, backups, help, house_rules),
+}

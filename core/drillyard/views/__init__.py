@@ -1,0 +1,1 @@
+"""What each role may see, as plain rows. Screens and reports read nothing else."""

@@ -1,0 +1,77 @@
+"""The campaign as one actor may see it. Nothing that it hands out needs filtering again."""
+
+import dataclasses
+from typing import NamedTuple
+
+from drillyard.base.text import fold
+from drillyard.campaign.model.roles import Actor
+from drillyard.campaign.saved_campaign import Proposal, SavedCampaign
+from drillyard.views.digest import Checkpoint, Digest, checkpoint_on
+from drillyard.views.house_rules import HouseRuleRow, house_rule_rows
+from drillyard.views.ledger import LedgerView
+from drillyard.views.log import LogView
+from drillyard.views.queue import QueueView
+from drillyard.views.roster import RosterView
+from drillyard.views.undo_steps import UndoStepsView
+
+
+class ProposalRow(NamedTuple):
+    """A player's command that waits for the GM."""
+
+    number: int  # The one by which this actor answers or withdraws it.
+    by: str
+    line: str
+
+
+def proposal_row(proposal: Proposal, actor: Actor) -> ProposalRow | None:
+    """A player sees only their own."""
+    if actor.is_gm:
+        return ProposalRow(proposal.number, proposal.by, proposal.line)
+    if fold(proposal.by) == fold(actor.name):
+        return ProposalRow(proposal.own_number, proposal.by, proposal.line)
+    return None
+
+
+class CampaignView:
+    """It is quick to make, since each part makes its rows only when they are asked for."""
+
+    def __init__(self, saved: SavedCampaign, actor: Actor) -> None:
+        lookup = saved.lookup.seen_by(actor)
+        in_force = saved.in_force
+        self._lookup = lookup
+        self._saved = dataclasses.replace(saved, seed="", proposals=())  # No view has a use for the seed.
+        self.actor = actor
+        self.day = saved.state.day
+        self.has_calendar = saved.state.calendar is not None
+        self.roster = RosterView(lookup)
+        self.queue = QueueView(lookup, saved.events, in_force.events)
+        self.log = LogView(lookup, saved.events, in_force.events)
+        self.ledger = LedgerView(lookup, saved.entries, in_force.entries)
+        self.steps = UndoStepsView(saved.steps, in_force.steps, actor)
+        self.proposals = list(filter(None, (proposal_row(each, actor) for each in saved.proposals)))
+
+    def systems_in_play(self) -> list[str]:
+        """Only these systems' verbs, keys and house rules are offered."""
+        return [system.name for system in self._lookup.systems_in_play()]
+
+    def house_rules(self) -> list[HouseRuleRow]:
+        return house_rule_rows(self._lookup)
+
+    def date(self, day: int, *, with_weekday: bool = False) -> str:
+        """Empty without a calendar."""
+        calendar = self._lookup.state.calendar
+        return calendar.date(day, with_weekday=with_weekday) if calendar else ""
+
+    def when(self, day: int) -> str:
+        """A day's number, with its date if there is a calendar."""
+        return self._lookup.when(day)
+
+    def past_day_named(self, text: str) -> int:
+        """Read a day's number, or the latest day so far that has this date."""
+        return self._lookup.day_named(text, past=True)
+
+    def checkpoint_on(self, day: int) -> Checkpoint:
+        return checkpoint_on(self._saved, day)
+
+    def digest(self, since: Checkpoint) -> Digest:
+        return since.digest_until(self._lookup)

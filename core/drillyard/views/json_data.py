@@ -1,0 +1,102 @@
+"""Rows as the JSON that the shell prints. Users' scripts rely on these fields."""
+
+from typing import Any
+
+from drillyard.views.campaign_view import CampaignView
+from drillyard.views.ledger import EntryRow
+from drillyard.views.log import EventRow
+from drillyard.views.queue import RollRow, TrainingRow
+from drillyard.views.roster import CharacterRow, SubjectRow
+
+JsonObject = dict[str, Any]
+
+# A skill has these in every system, so that one script can read them all.
+ALWAYS_PRESENT = {"points": 0, "study_points": 0, "blocked": False, "rights": 0}
+
+
+def status_data(view: CampaignView, roster: list[CharacterRow], training_ids: list[str]) -> JsonObject:
+    return {
+        "day": view.day,
+        "date": view.date(view.day) or None,
+        "characters": [_character_data(view, character) for character in roster],
+        "trainings": [_training_data(view.queue.row(training_id)) for training_id in training_ids],
+    }
+
+
+def _character_data(view: CampaignView, character: CharacterRow) -> JsonObject:
+    heading = view.roster.heading(character.id)
+    return {
+        "name": character.name,
+        "system": character.system,
+        "money": character.money,
+        "points": character.points,
+        "status": character.status,
+        "wounded": character.wounded,
+        "wage": character.wage,
+        "upkeep": character.upkeep,
+        "player": character.player,
+        "npc": character.npc,
+        "dice": character.dice,
+        "background": character.background,
+        **heading.values,
+        "attributes": heading.attributes,
+        "skills": [_skill_data(skill) for skill in view.roster.subjects(character.id)],
+    }
+
+
+def _skill_data(skill: SubjectRow) -> JsonObject:
+    return {"name": skill.name, "level": skill.level, **ALWAYS_PRESENT, **skill.values}
+
+
+def _training_data(training: TrainingRow) -> JsonObject:
+    return {
+        "student": training.student,
+        "skill": training.subject,
+        "method": training.method,
+        "state": training.state,
+        "reason": training.reason,
+        "teacher": training.teacher,
+        "goal": training.goal,
+        "progress": training.gauge._asdict(),
+        "next_roll": _roll_data(training.roll) if training.roll else None,
+    }
+
+
+def _roll_data(roll: RollRow) -> JsonObject:
+    return {"day": roll.day, "dice": roll.dice, "explanation": roll.explanation, "chance": roll.chance}
+
+
+def event_data(event: EventRow) -> JsonObject:
+    data: JsonObject = {"day": event.day, "kind": event.kind}
+    if event.character:
+        data["character"] = event.character
+    if event.subject:
+        data["skill"] = event.subject
+    if roll := event.roll:
+        data |= {
+            "dice": None if roll.total is None else roll.dice,
+            "faces": roll.faces,
+            "total": roll.total,
+            "target": roll.target,
+            "outcome": roll.result,
+            "modifiers": [{"value": modifier.value, "label": modifier.label} for modifier in roll.modifiers],
+        }
+    if event.levels:
+        data["levels"] = event.levels
+    if event.by:
+        data["by"] = event.by
+    if event.secret:
+        data["secret"] = True
+    data["text"] = event.text
+    return data
+
+
+def entry_data(entry: EntryRow) -> JsonObject:
+    return {
+        "day": entry.day,
+        "days": entry.days,
+        "character": entry.character,
+        "currency": entry.currency,
+        "amount": entry.amount,
+        "what": entry.what,
+    }

@@ -1,0 +1,181 @@
+"""The log as rows, with each event put into words."""
+
+from msgspec import Struct
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.messages import NOTHING, TEXT, Message, ShowMoney, in_words
+from drillyard.base.text import dollars, fold
+from drillyard.campaign import messages
+from drillyard.campaign.history.records import Event, EventKind, LevelChange
+from drillyard.campaign.history.segmented_log import SegmentedLog
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.rules.roll_wording import explanation, veiled_explanation, what_was_thrown
+from drillyard.rules.rolls import Result, RollRecord
+from drillyard.views.pages import LOST_DAY, HistoryView
+
+
+class EventRow(Struct, frozen=True):
+    """An event with nothing hidden left in it. Its words are made only if they are asked for."""
+
+    day: int
+    kind: EventKind
+    said: tuple[Message, ...]
+    character_id: str | None = None
+    character: str | None = None  # By today's name.
+    subject: str | None = None
+    by: str = ""
+    rule: str = ""
+    roll: RollRecord | None = None
+    levels: LevelChange | None = None
+    secret: bool = False
+    show_money: ShowMoney = dollars
+
+    @property
+    def result(self) -> Result | None:
+        return self.roll.result if self.roll else None
+
+    @property
+    def text(self) -> str:
+        """What happened."""
+        return " ".join([self._in_words(message) for message in self.said])
+
+    @property
+    def marked_text(self) -> str:
+        """What happened, with whether it is secret and whose command it was."""
+        secret = " (secret)" if self.secret else ""
+        by = f" (by {self.by})" if self.by else ""
+        return self.text + secret + by
+
+    @property
+    def topic(self) -> str:
+        """Whom and what it is about."""
+        return ", ".join(filter(None, (self.character, self.subject)))
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.topic}: {self.marked_text}" if self.topic else self.marked_text
+
+    @property
+    def dated_sentence(self) -> str:
+        return self.sentence if self.day == LOST_DAY else f"Day {self.day}  {self.sentence}"
+
+    def _in_words(self, message: Message) -> str:
+        if message.code == messages.ROLLED.code and self.roll:
+            return f"{explanation(self.roll)}, {what_was_thrown(self.roll)}"
+        return in_words(message, self.show_money)
+
+
+class LogFilter(Struct, frozen=True):
+    """Which rows of the log are wanted."""
+
+    words: tuple[str, ...] = ()  # Folded, as is the subject.
+    character_id: str | None = None
+    subject: str = ""
+    kind: str | None = None
+
+    def __call__(self, row: EventRow) -> bool:
+        if self.character_id and row.character_id != self.character_id:
+            return False
+        moved_a_level = self.kind == "level" and row.levels
+        if self.kind and row.kind != self.kind and not moved_a_level:
+            return False
+        if self.subject and self.subject not in fold(row.subject or ""):
+            return False
+        if not self.words:
+            return True
+        line = f"{row.kind} {row.sentence}".casefold().replace("’", "'")
+        return all(word in line for word in self.words)
+
+
+class LogView(HistoryView[Event, EventRow]):
+    """The events that one actor may see."""
+
+    def __init__(self, lookup: CampaignLookup, events: SegmentedLog[Event], length: int) -> None:
+        super().__init__(events, length, lookup.actor)
+        self._lookup = lookup
+        self._systems = lookup.ruleset.systems
+
+    def row(self, record: Event) -> EventRow | None:
+        event = record if self._actor.is_gm else self._without_hidden(record)
+        if event is None:
+            return None
+        character = self._lookup.state.characters.get(event.character or "")
+        return EventRow(
+            day=event.day,
+            kind=event.kind,
+            said=event.said,
+            character_id=event.character,
+            character=event.character and self._lookup.name_of(event.character),
+            subject=event.subject,
+            by=event.by,
+            rule=event.rule,
+            roll=event.roll,
+            levels=event.levels,
+            secret=event.secret,
+            show_money=self._systems[character.system].show_money if character else dollars,
+        )
+
+    def _without_hidden(self, event: Event) -> Event | None:
+        lookup = self._lookup
+        if (event.secret and not self._actor.sees_secrets) or not lookup.sees(event.character):
+            return None
+        said = [lookup.as_seen(message) for message in event.said]
+        roll = event.roll
+        if roll and not lookup.sees(roll.reveals):
+            veiled = messages.ROLLED_VEILED(need=veiled_explanation(roll), thrown=what_was_thrown(roll))
+            said = [veiled if message.code == messages.ROLLED.code else message for message in said]
+            roll = replace(roll, modifiers=(), target=None, reveals=None)
+        left = tuple(message for message in said if message.code != NOTHING.code)
+        return replace(event, said=left, roll=roll) if left else None
+
+    def _lost_row(self, records: int, damage: Refusal) -> EventRow:
+        return EventRow(LOST_DAY, "note", (TEXT(text=self._lost_lines(records, damage)),))
+
+    def filter_for(self, words: str, character: str | None, subject: str, kind: str | None) -> LogFilter:
+        """A GM can also name a character who has left the roster."""
+        character_id = self._character_id(character) if character else None
+        return LogFilter(tuple(fold(words).split()), character_id, fold(subject), kind)
+
+    def _character_id(self, name: str) -> str:
+        lookup = self._lookup
+        if self._actor.is_gm and not lookup.find_character(name):
+            departed = {fold(old_name): key for key, old_name in lookup.state.departed.items()}
+            if fold(name) in departed:
+                return departed[fold(name)]
+        return lookup.character(name).id
+
+    def first_index_of(self, day: int) -> int:
+        """The index of the first event on or after a day, found by halving."""
+        low = 0
+        high = self.length
+        while low < high:
+            middle = (low + high) // 2
+            segment = self._records.slice_at(middle)
+            start = segment.indexes.start
+            if not segment.damage:
+                if segment.records[middle - start].day < day:
+                    low = middle + 1
+                else:
+                    high = middle
+            elif start > low and self._has_reached(start - 1, day):
+                high = start
+            else:
+                low = min(high, segment.indexes.stop)
+        return low
+
+    def _has_reached(self, index: int, day: int) -> bool:
+        """Whether the segment with this index ends on or after a day. False if it is lost."""
+        records = self._records.slice_at(index).records
+        return bool(records) and records[-1].day >= day
+
+    def rule_behind(self, row: EventRow) -> str | None:
+        """The rule that an event came from, in a few sentences."""
+        character = self._lookup.state.characters.get(row.character_id or "")
+        ruleset = self._lookup.ruleset
+        for system in [ruleset.system_of(character)] if character else ruleset.systems.values():
+            if method := ruleset.methods[system.name].get(row.rule):
+                return f"{method.title}. {method.help}"
+            if play_rule := system.play_rules.get(row.rule):
+                return play_rule.help
+        return None

@@ -1,0 +1,77 @@
+"""Reading one of the three histories a page at a time, as rows."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import Generic, NamedTuple, TypeVar
+
+from drillyard.base.errors import Refusal
+from drillyard.base.text import count
+from drillyard.campaign.history.segmented_log import SegmentedLog
+from drillyard.campaign.model.roles import Actor
+
+Record = TypeVar("Record")
+Row = TypeVar("Row")
+
+LOST_DAY = -1  # The day of a row that stands for a part of history that cannot be read.
+
+
+class Page(NamedTuple, Generic[Row]):
+    """The rows among some consecutive records, each with its record's index."""
+
+    indexes: range
+    rows: list[tuple[int, Row]]
+
+
+class HistoryView(ABC, Generic[Record, Row]):
+    """Only what is asked for is read, so its length costs nothing."""
+
+    def __init__(self, records: SegmentedLog[Record], length: int, actor: Actor) -> None:
+        self._records = records
+        self._actor = actor
+        self.length = length  # For paging only: it counts hidden records too, so it is never shown.
+
+    @abstractmethod
+    def row(self, record: Record) -> Row | None:
+        """A record as this actor may see it, if at all."""
+
+    @abstractmethod
+    def _lost_row(self, records: int, damage: Refusal) -> Row: ...
+
+    def pages(
+        self, indexes: range, wanted: Callable[[Row], bool] | None = None, *, backward: bool = False
+    ) -> Iterator[Page[Row]]:
+        """A part that is lost is one row, whatever is wanted."""
+        for each in self._records.slices(indexes, backward=backward):
+            if each.damage:
+                yield Page(
+                    each.indexes, [(each.indexes.start, self._lost_row(len(each.indexes), each.damage))]
+                )
+                continue
+            rows = zip(each.indexes, map(self.row, each.records), strict=True)
+            yield Page(
+                each.indexes, [(index, row) for index, row in rows if row and (not wanted or wanted(row))]
+            )
+
+    def rows(
+        self, indexes: range | None = None, wanted: Callable[[Row], bool] | None = None
+    ) -> Iterator[Row]:
+        """Oldest first."""
+        for page in self.pages(range(self.length) if indexes is None else indexes, wanted):
+            yield from (row for _, row in page.rows)
+
+    def latest(self, indexes: range, most: int, wanted: Callable[[Row], bool] | None = None) -> list[Row]:
+        """The last rows among `indexes`, oldest first."""
+        newest_first: list[Row] = []
+        for page in self.pages(indexes, wanted, backward=True):
+            newest_first += [row for _, row in reversed(page.rows)]
+            if len(newest_first) >= most:
+                break
+        return newest_first[:most][::-1]
+
+    def _why_lost(self, damage: Refusal) -> str:
+        """The cause names a file, which only the GM at the machine may know."""
+        return str(damage) if self._actor.local else "A history file is missing or damaged."
+
+    def _lost_lines(self, records: int, damage: Refusal) -> str:
+        how_many = count(records, "line") if self._actor.is_gm else "Some lines"
+        return f"{how_many} cannot be shown. {self._why_lost(damage)}"

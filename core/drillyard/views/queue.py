@@ -1,0 +1,205 @@
+"""The queue, and the rolls that wait or can be replaced, as rows."""
+
+from typing import NamedTuple
+
+from drillyard.base.frozen import replace
+from drillyard.base.text import percent
+from drillyard.campaign.day.schedule import Slot, TrainingState
+from drillyard.campaign.day.step import chance_of_success, next_roll
+from drillyard.campaign.history.records import Event
+from drillyard.campaign.history.segmented_log import SegmentedLog
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.state import oldest_first
+from drillyard.campaign.training_terms import describe_terms
+from drillyard.rules import roll_wording
+from drillyard.rules.characters import Level
+from drillyard.rules.method import Gauge
+from drillyard.rules.rolls import DueRoll
+
+RECENT_EVENTS = 200
+
+
+class RollRow(NamedTuple):
+    """A roll that is to come, waits, or was made today."""
+
+    roller: str
+    subject: str
+    day: int
+    dice: str
+    explanation: str  # Each modifier, and the need.
+    need: str
+    chance: float | None  # None without a pass or fail, or if it would give away a hidden teacher.
+    left: bool  # The GM went on without it.
+    is_own: bool  # The actor may make it.
+    takes_total: bool  # The actor may type what the dice showed.
+
+
+class TrainingSummary(NamedTuple):
+    """What a long queue is filtered and ordered by. It is quick to make."""
+
+    id: str
+    student_id: str
+    student: str
+    subject: str
+    method: str
+    teacher: str  # A name, a hired teacher's word, or self.
+    state: TrainingState
+
+
+class TrainingRow(NamedTuple):
+    """One training, and how tomorrow will go for it."""
+
+    id: str
+    student_id: str
+    student: str
+    helpers: tuple[str, ...]
+    subject: str
+    subject_key: str
+    method: str
+    method_title: str
+    method_help: str
+    teacher: str
+    teacher_id: str | None  # If they are, or were, on the roster.
+    terms: str
+    state: TrainingState
+    reason: str | None
+    level: Level | None
+    goal: Level | None
+    gauge: Gauge
+    days_done: int
+    roll: RollRow | None  # The next one, or the one that waits.
+    outlook: str  # The next roll, or why it is not running, as a sentence.
+
+
+class QueueView:
+    """The trainings of the characters whom one actor may see."""
+
+    def __init__(self, lookup: CampaignLookup, events: SegmentedLog[Event], length_of_log: int) -> None:
+        self._lookup = lookup
+        self._events = events
+        self._length_of_log = length_of_log
+
+    def ids(self, student_id: str | None = None) -> list[str]:
+        """In the order of the queue, for one student or for all."""
+        lookup = self._lookup
+        if student_id is None:
+            return [training.id for training in lookup.queue()]
+        if not lookup.sees(student_id):
+            return []
+        return [training.id for training in lookup.trainings_of(lookup.state.characters[student_id])]
+
+    def _slot(self, training_id: str) -> Slot:
+        slot = self._lookup.schedule[training_id]
+        if not self._lookup.sees(slot.lesson.student.id):
+            raise KeyError(training_id)
+        return slot
+
+    def summary(self, training_id: str) -> TrainingSummary:
+        slot = self._slot(training_id)
+        lesson = slot.lesson
+        return TrainingSummary(
+            id=training_id,
+            student_id=lesson.student.id,
+            student=lesson.student.name,
+            subject=lesson.subject.name,
+            method=slot.method.name,
+            teacher=lesson.teacher_name,
+            state=slot.state,
+        )
+
+    def row(self, training_id: str) -> TrainingRow:
+        lookup = self._lookup
+        slot = self._slot(training_id)
+        lesson = slot.lesson
+        method = slot.method
+        reason = lookup.why_not_running(slot)
+        roll = self._coming_roll(slot)
+        return TrainingRow(
+            id=training_id,
+            student_id=lesson.student.id,
+            student=lesson.student.name,
+            helpers=tuple(helper.name for helper, _ in lesson.helpers if lookup.sees(helper.id)),
+            subject=lesson.subject.name,
+            subject_key=lesson.training.subject,
+            method=method.name,
+            method_title=method.title,
+            method_help=method.help,
+            teacher=lesson.teacher_name,
+            teacher_id=lesson.training.teacher,
+            terms=describe_terms(method, lesson),
+            state=slot.state,
+            reason=reason,
+            level=lookup.ruleset.level_in_play(lesson),
+            goal=method.goal(lesson),
+            gauge=method.gauge(lesson),
+            days_done=lesson.training.days_done,
+            roll=roll,
+            outlook=self._outlook(slot.state, reason, roll),
+        )
+
+    def remarks(self, training_id: str) -> list[str]:
+        """What else the method says about it, unless that could rest on a hidden teacher's numbers."""
+        slot = self._slot(training_id)
+        return slot.method.remarks(slot.lesson) if self._lookup.sees(slot.lesson.training.teacher) else []
+
+    def _coming_roll(self, slot: Slot) -> RollRow | None:
+        lookup = self._lookup
+        training_id = slot.lesson.training.id
+        if slot.state == "pending":
+            waiting = oldest_first(lookup.state.waiting)
+            return self.roll_row(next(roll for roll in waiting if training_id in roll.trainings))
+        if slot.state == "active" and (coming := next_roll(lookup.ruleset, slot.lesson)):
+            return self.roll_row(replace(coming.roll, day=lookup.state.day + coming.in_days))
+        return None
+
+    def _outlook(self, state: TrainingState, reason: str | None, roll: RollRow | None) -> str:
+        if roll is None:
+            return f"{state.capitalize()}. {reason or 'No roll is needed.'}"
+        when = "Waiting since" if state == "pending" else "Next roll on"
+        chance = "" if roll.chance is None else f" ({percent(roll.chance)})"
+        return f"{when} {self._lookup.when(roll.day)}: {roll.explanation}{chance}."
+
+    def roll_row(self, roll: DueRoll) -> RollRow:
+        """Any roll of someone on the roster, without what would give away a hidden teacher."""
+        lookup = self._lookup
+        roller = lookup.state.characters[roll.roller]
+        is_open = lookup.sees(roll.reveals)
+        shows_target = is_open or roll.reading != "under"
+        is_own = lookup.actor.owns(roller)
+        return RollRow(
+            roller=roller.name,
+            subject=roll.subject,
+            day=roll.day,
+            dice=roll.dice,
+            explanation=roll_wording.explanation(roll) if is_open else roll_wording.veiled_explanation(roll),
+            need=roll_wording.need(roll) if is_open else roll_wording.veiled_need(roll),
+            chance=chance_of_success(lookup.ruleset.system_of(roller), roll) if shows_target else None,
+            left=roll.left,
+            is_own=is_own,
+            takes_total=lookup.actor.is_gm or (is_own and roller.dice == "table"),
+        )
+
+    def waiting_rolls(self) -> list[RollRow]:
+        """Oldest first."""
+        return [self.roll_row(roll) for roll in self._lookup.waiting_rolls()]
+
+    def unrevealed_rolls(self) -> int:
+        """How many secret rolls wait to be revealed."""
+        return len(self._lookup.state.secret_rolls) if self._lookup.actor.is_gm else 0
+
+    def replaceable_rolls(self) -> list[RollRow]:
+        """For a GM, those of today on which nothing later depends, the latest first."""
+        state = self._lookup.state
+        if not self._lookup.actor.is_gm:
+            return []
+        rolls = [made.roll for made in state.made.values() if made.roll.roller in state.characters]
+        rolls += [
+            each.roll for each in state.secret_rolls.values() if each.roll and each.event.day == state.day
+        ]
+        unordered = {(roll.roller, roll.subject): roll for roll in rolls}
+        recent = range(max(0, self._length_of_log - RECENT_EVENTS), self._length_of_log)
+        latest_first = []
+        for event in self._events.newest_first(recent):
+            if event.roll and (roll := unordered.pop((event.character or "", event.subject or ""), None)):
+                latest_first.append(roll)
+        return [self.roll_row(roll) for roll in (*latest_first, *unordered.values())]

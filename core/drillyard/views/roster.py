@@ -1,0 +1,179 @@
+"""The roster and its sheets as rows."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from drillyard.base.messages import ShowMoney
+from drillyard.base.text import count
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.rules.characters import Character, Level, Status, SubjectKind, WhoRolls
+from drillyard.rules.lessons import Learner
+
+
+class CharacterRow(NamedTuple):
+    """What a list of characters shows. It is quick to make, while a sheet is not."""
+
+    id: str
+    name: str
+    system: str
+    system_title: str
+    player: str
+    npc: bool
+    is_own: bool  # The actor may act for this character.
+    dice: WhoRolls
+    status: Status
+    wounded: bool
+    background: str
+    money: Decimal | None
+    points: Decimal
+    wage: Decimal
+    upkeep: Decimal
+    money_in: Decimal
+    money_out: Decimal
+    points_in: Decimal
+    points_out: Decimal
+    subject_keys: tuple[str, ...]
+    show_money: ShowMoney
+
+
+class SubjectRow(NamedTuple):
+    """One line of a sheet."""
+
+    key: str
+    name: str
+    kind: SubjectKind
+    level: Level | None  # In play.
+    own_level: Level | None
+    remarks: tuple[str, ...]
+    values: dict[str, Any]  # The system's own numbers.
+    training_id: str | None  # If one is open.
+    has_gains: bool
+    differs_from_import: bool | None  # None without an imported sheet.
+
+
+class SheetHeading(NamedTuple):
+    """What a sheet says above its skills."""
+
+    facts: list[str]  # The character's circumstances, leaving out those that are as usual.
+    attributes: dict[str, Level]
+    values: dict[str, Any]  # The system's own numbers.
+
+    @property
+    def attributes_text(self) -> str:
+        return "  ".join(f"{name} {level}" for name, level in self.attributes.items())
+
+
+def level_text(level: Level | None) -> str:
+    return "-" if level is None else str(level)
+
+
+class RosterView:
+    """The characters whom one actor may see."""
+
+    def __init__(self, lookup: CampaignLookup) -> None:
+        self._lookup = lookup
+
+    def rows(self) -> list[CharacterRow]:
+        return [self._row(character) for character in self._lookup.roster()]
+
+    def named(self, name: str) -> CharacterRow:
+        return self._row(self._lookup.character(name))
+
+    def _character(self, character_id: str) -> Character:
+        if not self._lookup.sees(character_id):
+            raise KeyError(character_id)
+        return self._lookup.state.characters[character_id]
+
+    def _row(self, character: Character) -> CharacterRow:
+        system = self._lookup.ruleset.system_of(character)
+        return CharacterRow(
+            id=character.id,
+            name=character.name,
+            system=system.name,
+            system_title=system.title,
+            player=character.player,
+            npc=character.npc,
+            is_own=self._lookup.actor.owns(character),
+            dice=character.dice,
+            status=character.status,
+            wounded=character.wounded,
+            background=character.background,
+            money=character.money,
+            points=character.points,
+            wage=character.wage,
+            upkeep=character.upkeep,
+            money_in=character.money_in,
+            money_out=character.money_out,
+            points_in=character.points_in,
+            points_out=character.points_out,
+            subject_keys=tuple(character.subjects),
+            show_money=system.show_money,
+        )
+
+    def heading(self, character_id: str) -> SheetHeading:
+        character = self._character(character_id)
+        system = self._lookup.ruleset.system_of(character)
+        attributes = system.attribute_keys(self._lookup.known_settings, character)
+        values = system.character_values(character.system_state)
+        return SheetHeading(
+            facts=list(self._facts(character, values)),
+            attributes={attribute.name: attribute.default_value for attribute in attributes},
+            values=values,
+        )
+
+    def _facts(self, character: Character, system_values: dict[str, Any]) -> Iterator[str]:
+        system = self._lookup.ruleset.system_of(character)
+        yield system.title
+        yield character.status + self._until(character.status_ends)
+        if character.wounded:
+            yield "wounded" + self._until(character.wounds_end)
+        if character.money is not None:
+            yield system.show_money(character.money)
+        if character.points:
+            yield f"{count(abs(character.points), 'point')} {'owed' if character.points < 0 else 'unspent'}"
+        if character.wage:
+            yield f"wage {system.show_money(character.wage)}"
+        if character.upkeep:
+            yield f"upkeep {system.show_money(character.upkeep)}"
+        yield from (f"{name} {value}" for name, value in system_values.items() if value)
+        if character.player:
+            yield f"player {character.player}"
+        if character.dice != "auto":
+            yield f"dice {character.dice}"
+        if character.npc:
+            yield "npc"
+
+    def _until(self, last_day: int | None) -> str:
+        return f" until {self._lookup.when(last_day)}" if last_day else ""
+
+    def subjects(self, character_id: str, kind: SubjectKind = "skill") -> list[SubjectRow]:
+        """A character's subjects of one kind, in order of name."""
+        character = self._character(character_id)
+        keys = [key for key, subject in sorted(character.subjects.items()) if subject.kind == kind]
+        return [self._subject_row(self._lookup.learner(character, key)) for key in keys]
+
+    def _subject_row(self, learner: Learner) -> SubjectRow:
+        ruleset = self._lookup.ruleset
+        system = ruleset.system_of(learner.student)
+        subject = learner.subject
+        training = self._lookup.training_in(learner.student, subject.name)
+        has_level = subject.kind != "work"
+        return SubjectRow(
+            key=subject.key,
+            name=subject.name,
+            kind=subject.kind,
+            level=ruleset.level_in_play(learner),
+            own_level=ruleset.level(learner),
+            remarks=tuple(system.remarks(learner)) if has_level else (),
+            values=system.skill_values(subject),
+            training_id=training.id if training else None,
+            has_gains=system.has_gains(subject),
+            differs_from_import=system.differs_from_import(learner) if has_level else None,
+        )
+
+    def definition(self, character_id: str, skill_key: str) -> str:
+        """What a skill on a sheet is, in a few words. Empty in a system without definitions."""
+        learner = self._lookup.learner(self._character(character_id), skill_key)
+        system = self._lookup.ruleset.system_of(learner.student)
+        return system.describe(system.definition_of(learner))
