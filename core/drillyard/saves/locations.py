@@ -3,17 +3,27 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from hashlib import blake2b
 from pathlib import Path
+from typing import NamedTuple
 
 from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.text import listing
-from drillyard.rules.ruleset import Ruleset
-from drillyard.saves.folder import HEAD, Folder, holds_campaign
+from drillyard.saves.folder import HEAD, holds_campaign
+
+
+class KnownCampaign(NamedTuple):
+    """A campaign as a list shows it, without opening it."""
+
+    path: Path
+    name: str
+    last_played: datetime | None  # In local time. None if it has lost its head.
 
 
 def data_folder() -> Path:
-    from platformdirs import user_data_path
+    """The user's own folder for Drillyard."""
+    from platformdirs import user_data_path  # Slow to import.
 
     return user_data_path("drillyard", appauthor=False)
 
@@ -48,7 +58,7 @@ def locate_existing(campaign: str) -> Path:
     # If the one in the saves folder has gone, another of its name is likely a copy, and no substitute.
     if not _is_bare_name(campaign) or _holds_a_campaign(path) or _was_opened(path):
         return path
-    namesakes = [folder.path for folder in campaigns() if folder.path.name == campaign]
+    namesakes = [known.path for known in campaigns() if known.name == campaign]
     if len(namesakes) > 1:
         paths = listing(map(str, namesakes), "or")
         raise Refusal(f"Several campaigns are called {campaign}. Give the path of one: {paths}")
@@ -56,7 +66,7 @@ def locate_existing(campaign: str) -> Path:
 
 
 def no_campaign_at(path: Path) -> Refusal:
-    """The refusal for a place that holds no campaign, with the likeliest remedy."""
+    """The refusal for a path that holds no campaign, with the likeliest remedy."""
     names = names_to_open(campaigns())
     if _was_opened(path):
         known = f" These are known: {listing(names)}." if names else ""
@@ -66,25 +76,26 @@ def no_campaign_at(path: Path) -> Refusal:
     return Refusal(f"There is no campaign at {path}.{advice}")
 
 
-def campaigns() -> list[Folder]:
+def campaigns() -> list[KnownCampaign]:
     """Those in either saves folder and those opened anywhere else, the latest played first."""
     paths = [*saves_folder().glob("*"), *(data_folder() / "saves").glob("*"), *_opened_paths()]
-    distinct: dict[str, Folder] = {}
+    distinct: dict[str, Path] = {}
     for path in filter(_holds_a_campaign, paths):
-        distinct.setdefault(os.path.realpath(path), Folder(path, Ruleset([])))
-    return sorted(distinct.values(), key=_last_played, reverse=True)
+        distinct.setdefault(os.path.realpath(path), path)
+    found = [KnownCampaign(path, path.name, _last_played(path)) for path in distinct.values()]
+    return sorted(found, key=lambda known: known.last_played or datetime.min, reverse=True)
 
 
-def names_to_open(folders: Sequence[Folder]) -> list[str]:
+def names_to_open(known: Sequence[KnownCampaign]) -> list[str]:
     """What to give `-c` for each campaign: its bare name if that leads to it, or else its path."""
-    names = [folder.path.name for folder in folders]
+    names = [each.name for each in known]
 
     def name_to_open(path: Path) -> str:
         in_saves_folder = saves_folder() / path.name
         is_only_one = names.count(path.name) == 1 and not _was_opened(in_saves_folder)
         return path.name if path == in_saves_folder or is_only_one else str(path)
 
-    return [name_to_open(folder.path) for folder in folders]
+    return [name_to_open(each.path) for each in known]
 
 
 def remember(path: Path) -> None:
@@ -125,6 +136,8 @@ def _holds_a_campaign(path: Path) -> bool:
         return False
 
 
-def _last_played(folder: Folder) -> int:
-    stamp = folder.stamp()
-    return stamp[2] if stamp else 0
+def _last_played(path: Path) -> datetime | None:
+    try:
+        return datetime.fromtimestamp((path / HEAD).stat().st_mtime)
+    except (OSError, OverflowError, ValueError):
+        return None
