@@ -1,145 +1,134 @@
-"""The verbs of remote play. They import the SSH library only when they need it."""
+"""The verbs of remote play. Every start imports them, so each imports the rest only when it is issued."""
 
-import os
-import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import TYPE_CHECKING
 
-from drillyard.campaign.language import command
-from drillyard.commands.reply import Reply
-from drillyard.campaign.model.roles import LOCAL_GM, ROLE_TITLES, Role
-from drillyard.base.text_files import read_file
-from drillyard.commands.transaction import Transaction
 from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.parameters import Arguments, Parameter, positional
-from drillyard.base.value_types import NAME, Choice, Verbatim, Whole, Words
 from drillyard.base.text import fold, listing
+from drillyard.base.value_types import NAME, Choice, Text, Verbatim, Whole
+from drillyard.campaign.model.roles import LOCAL_GM, ROLE_TITLES
+from drillyard.commands.reply import Reply
+from drillyard.commands.transaction import Transaction, transaction_command
+from drillyard.session.identity import CampaignIdentity
+from drillyard.ssh.public_keys import fingerprints_in
 
 if TYPE_CHECKING:
     from drillyard.ssh.invitations import GuestList
 
-LARGEST_KEY_FILE = 2**20
+SIGNS_IN_NAMES = " ._-"
+
 GUEST = positional(
-    "NAME", Words(40), "The name that he connects with, and that player= gives his characters."
+    "NAME", Text(40), "The name that they connect with, and that player= gives their characters."
 )
-ROLE = Parameter("role", Choice(*get_args(Role)), "What he may see and do.", "player")
-KEY = Parameter("key", Verbatim("a file"), "His public key. Without one, a passphrase is made.", source="file")
+ROLE = Parameter("role", Choice(*ROLE_TITLES), "What they may see and do.", "player")
+KEY = Parameter(
+    "key", Verbatim("a file"), "Their public key. Without one, a passphrase is made.", source="file"
+)
 STOP = positional("STOP", Choice("stop"), "At the app's prompt, serve stop ends it.", required=False)
 HOST = Parameter("host", NAME, "The address to listen on. 0.0.0.0 opens it to the network.", "127.0.0.1")
 PORT = Parameter("port", Whole(0, 65_535), "The port to listen on. 0 takes any free one.", "2222")
-AT_THE_MACHINE: dict[str, Any] = {
-    "works_on": "desk",
-    "access": "local",
-    "in_scripts": False,
-    "read_only": True,
-}
 
 
 @contextmanager
-def _guest_list(desk: Transaction) -> Iterator["GuestList"]:
+def _guest_list(transaction: Transaction) -> Iterator["GuestList"]:
     from drillyard.ssh.invitations import GuestList
 
     try:
-        yield GuestList(desk.folder.path, desk.book.identity)
+        yield GuestList(CampaignIdentity(transaction.folder.path, transaction.saved.identity))
     except OSError as error:
         raise Refusal(f"The invitations cannot be kept: {error}.") from None
 
 
-def _fingerprints(path: str) -> tuple[str, ...]:
-    """A file has one key a line, or else a single key in a block, as PuTTY saves it."""
-    import asyncssh
-
-    content = read_file(Path(path), LARGEST_KEY_FILE)
-    if b"PRIVATE KEY" in content:
+def _check_name(name: str) -> None:
+    """Refuse a name that would pass for the GM's, or that ssh would take for something else."""
+    is_plain = all(sign.isalnum() or sign in SIGNS_IN_NAMES for sign in name)
+    if not is_plain or name.startswith("-") or fold(name) == fold(LOCAL_GM.name):
         raise Refusal(
-            f"{path} is a private key, which nobody should hand over. Ask for the .pub file beside it."
+            f'"{name}" cannot be invited. Use letters, digits, dots and dashes, and not the name GM.'
         )
-    text = content.decode("utf-8-sig", "replace").strip()
-    lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("#")]
-    entries = [text] if text.startswith("----") or not lines else lines
-    try:
-        return tuple(asyncssh.import_public_key(entry.encode()).get_fingerprint() for entry in entries)
-    except ValueError:
-        raise Refusal(f"{path} is not an SSH public key. It is usually called id_ed25519.pub.") from None
 
 
-def connect_line(name: str, address: str, port: int) -> str:
-    return f"ssh -p {port} {shlex.quote(name)}@{address}"
+def _plays_anyone(transaction: Transaction, name: str) -> bool:
+    return any(fold(character.player) == fold(name) for character in transaction.view.roster.rows())
 
 
-@command(
+@transaction_command(
     "invite",
     "Let someone connect to this campaign over SSH.",
     names=(GUEST,),
     keys=(ROLE, KEY),
-    **AT_THE_MACHINE,
+    access="local",
+    in_scripts=False,
+    writes=False,
 )
-def invite(desk: Transaction, given: Arguments) -> Reply:
-    from drillyard.ssh.invitations import Invitation, hashed, new_passphrase
+def invite(transaction: Transaction, arguments: Arguments) -> Reply:
+    from drillyard.ssh.invitations import Invitation, new_passphrase
 
-    name, role, salt = given[GUEST], cast(Role, given[ROLE]), os.urandom(16).hex()
-    if (
-        fold(name) == fold(LOCAL_GM.name)
-        or not all(sign.isalnum() or sign in " ._-" for sign in name)
-        or name[0] == "-"
-    ):
-        raise Refusal(
-            f'"{name}" cannot be invited. Use letters, digits, dots and dashes, and not the name GM.'
-        )
-    if KEY in given:
-        invitation = Invitation(name, role, salt, _fingerprints(given[KEY]))
-        entry = f"with the key {listing(invitation.fingerprints, 'or')}."
+    name = arguments[GUEST]
+    role = arguments[ROLE]
+    _check_name(name)
+    if KEY in arguments:
+        invitation = Invitation.by_keys(name, role, fingerprints_in(arguments[KEY]))
+        proof = f"with the key {listing(invitation.fingerprints, 'or')}."
     else:
         passphrase = new_passphrase()
-        invitation = Invitation(name, role, salt, passphrase_hash=hashed(passphrase, salt))
-        entry = f"with this passphrase, which is shown only now: {passphrase}"
-    with _guest_list(desk) as guests, guests.changing() as invitations:
-        replaces = fold(name) in invitations
-        invitations[fold(name)] = invitation
-    reply = Reply([f"{name} may connect as a {ROLE_TITLES[role]}, {entry}"], shown_once=KEY not in given)
-    if replaces:
+        invitation = Invitation.by_passphrase(name, role, passphrase)
+        proof = f"with this passphrase, which is shown only now: {passphrase}"
+    with _guest_list(transaction) as guests, guests.changing() as invited:
+        was_invited = fold(name) in invited
+        invited[fold(name)] = invitation
+    reply = Reply([f"{name} may connect as a {ROLE_TITLES[role]}, {proof}"], shown_once=KEY not in arguments)
+    if was_invited:
         reply.say("The earlier invitation no longer works.")
     reply.say("serve prints the line to send.")
-    if role == "player" and not any(
-        fold(c.player) == fold(name) for c in desk.book.state.characters.values()
-    ):
+    if role == "player" and not _plays_anyone(transaction, name):
         reply.say(f'No character is {name}\'s yet. Give one with: set CHARACTER player="{name}"')
     return reply
 
 
-@command("revoke", "Withdraw an invitation, and end its open connections.", names=(GUEST,), **AT_THE_MACHINE)
-def revoke(desk: Transaction, given: Arguments) -> Reply:
-    with _guest_list(desk) as guests, guests.changing() as invitations:
-        if not (gone := invitations.pop(fold(given[GUEST]), None)):
-            names = [each.name for each in invitations.values()]
-            others = f"Invited: {listing(names)}." if names else ""
-            raise Refusal(f"{given[GUEST]} is not invited.{suggestion(given[GUEST], names, others)}")
-    return Reply([f"{gone.name} can no longer connect."])
+@transaction_command(
+    "revoke",
+    "Withdraw an invitation, and end its open connections.",
+    names=(GUEST,),
+    access="local",
+    in_scripts=False,
+    writes=False,
+)
+def revoke(transaction: Transaction, arguments: Arguments) -> Reply:
+    name = arguments[GUEST]
+    with _guest_list(transaction) as guests, guests.changing() as invited:
+        withdrawn = invited.pop(fold(name), None)
+        if withdrawn is None:
+            names = [invitation.name for invitation in invited.values()]
+            advice = f"Invited: {listing(names)}." if names else ""
+            raise Refusal(f"{name} is not invited.{suggestion(name, names, advice)}")
+    return Reply([f"{withdrawn.name} can no longer connect."])
 
 
-@command("invitations", "List who may connect.", **AT_THE_MACHINE)
-def invitations(desk: Transaction, given: Arguments) -> Reply:
-    with _guest_list(desk) as guests:
-        listed = [
-            (each.name, each.role, "key" if each.fingerprints else "passphrase")
-            for each in guests.read().values()
-        ]
-    return Reply(
-        [f"{name}: {role}, by {how}" for name, role, how in listed]
-        or ["Nobody is invited. Try: invite NAME"],
-        [{"name": name, "role": role, "by": how} for name, role, how in listed],
-    )
+@transaction_command("invitations", "List who may connect.", access="local", in_scripts=False, writes=False)
+def invitations(transaction: Transaction, arguments: Arguments) -> Reply:
+    with _guest_list(transaction) as guests:
+        invited = guests.read().values()
+    lines = []
+    data = []
+    for invitation in invited:
+        proof = "key" if invitation.fingerprints else "passphrase"
+        lines.append(f"{invitation.name}: {invitation.role}, by {proof}")
+        data.append({"name": invitation.name, "role": invitation.role, "by": proof})
+    return Reply(lines or ["Nobody is invited. Try: invite NAME"], data)
 
 
-@command(
+@transaction_command(
     "serve",
     "Serve this campaign over SSH, to those who are invited.",
     names=(STOP,),
     keys=(HOST, PORT),
-    **AT_THE_MACHINE,
+    access="local",
+    in_scripts=False,
+    writes=False,
 )
-def serve(desk: Transaction, given: Arguments) -> Reply:
+def serve(transaction: Transaction, arguments: Arguments) -> Reply:
     """A server lives in an event loop, so the shell and the app each start it themselves."""
     raise Refusal("serve works in the shell and at the app's prompt.")

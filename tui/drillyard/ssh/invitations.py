@@ -1,91 +1,79 @@
-"""Who may connect to a campaign. It is kept in the user's own configuration, never in the campaign."""
+"""Who may connect to a campaign."""
 
 import hashlib
 import hmac
-import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 
 import msgspec
 
-from drillyard.campaign.model.roles import Actor, Role
 from drillyard.base.errors import Refusal
-from drillyard.rules.model import Value
+from drillyard.base.frozen import Frozen
 from drillyard.base.text import fold
-from drillyard.saves.storage import reading, sync_folder
+from drillyard.campaign.model.roles import Actor, Role
+from drillyard.saves.storage import reading
+from drillyard.session.identity import CampaignIdentity
+from drillyard.ssh.private_files import file_for, write_private
 
 # 32 signs that are hard to mix up, so that 20 of them make 100 bits.
 ALPHABET = "abcdefghjkmnpqrstuvwxyz123456789"
-GROUPS, GROUP_LENGTH = 5, 4
+PASSPHRASE_GROUPS = 5
+GROUP_LENGTH = 4
+SALT_BYTES = 16
 LOCK_SECONDS = 10
 
 
-class Invitation(Value, frozen=True):
+class Invitation(Frozen, frozen=True):
+    """One guest's role, and the keys or the passphrase that prove who they are."""
+
     name: str
     role: Role
     salt: str  # New with each invitation, so it also tells one from its replacement.
     fingerprints: tuple[str, ...] = ()  # SHA-256, of the public keys.
     passphrase_hash: str = ""
 
+    @classmethod
+    def by_keys(cls, name: str, role: Role, fingerprints: tuple[str, ...]) -> "Invitation":
+        return cls(name, role, secrets.token_hex(SALT_BYTES), fingerprints)
+
+    @classmethod
+    def by_passphrase(cls, name: str, role: Role, passphrase: str) -> "Invitation":
+        salt = secrets.token_hex(SALT_BYTES)
+        return cls(name, role, salt, passphrase_hash=_hashed(passphrase, salt))
+
     @property
     def actor(self) -> Actor:
         return Actor(self.name, self.role)
 
     def accepts(self, passphrase: str) -> bool:
-        return bool(self.passphrase_hash) and hmac.compare_digest(
-            self.passphrase_hash, hashed(passphrase, self.salt)
-        )
-
-
-class Visit(Value, frozen=True):
-    """Where the campaign stood when someone last left it."""
-
-    day: int
-    events: int
-    last_event: int = 0  # A checksum, which tells whether undo has since rewritten what they read.
+        if not self.passphrase_hash:
+            return False
+        return hmac.compare_digest(self.passphrase_hash, _hashed(passphrase, self.salt))
 
 
 def new_passphrase() -> str:
-    return "-".join("".join(secrets.choice(ALPHABET) for _ in range(GROUP_LENGTH)) for _ in range(GROUPS))
+    return "-".join(_random_group() for _ in range(PASSPHRASE_GROUPS))
 
 
-def hashed(passphrase: str, salt: str) -> str:
+def _random_group() -> str:
+    return "".join(secrets.choice(ALPHABET) for _ in range(GROUP_LENGTH))
+
+
+def _hashed(passphrase: str, salt: str) -> str:
     """A fast hash is enough for a secret too long to guess, and cannot stall the server."""
     plain = "".join(filter(str.isalnum, passphrase.casefold()))
     return hashlib.sha256(f"{salt}:{plain}".encode()).hexdigest()
 
 
-def configuration_folder() -> Path:
-    from platformdirs import user_config_path
-
-    # Its own subfolder, since on macOS and Windows the saves share the parent.
-    folder = user_config_path("drillyard", appauthor=False) / "remote"
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    return folder
-
-
-def write_private(path: Path, content: bytes) -> None:
-    import tempfile
-
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:  # Readable by its owner alone.
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).replace(path)
-    sync_folder(path.parent)
-
-
 class GuestList:
-    def __init__(self, campaign: Path, identity: str) -> None:
-        # By place as well as identity, so that a copy of a campaign invites nobody.
-        name = hashlib.sha256(os.fsencode(campaign.resolve()) + identity.encode()).hexdigest()[:32]
-        self.path = configuration_folder() / f"{name}.invitations.json"
-        self._visits = self.path.with_name(f"{name}.visits.json")
+    """The file of one campaign's invitations, by folded name."""
+
+    def __init__(self, identity: CampaignIdentity) -> None:
+        self.path = file_for(identity, "invitations.json")
 
     def read(self) -> dict[str, Invitation]:
-        """The invitations by name. A list that cannot be read is refused, and never taken for empty."""
+        """A list that cannot be read is refused, and never taken for empty."""
         return self.read_if_there() or {}
 
     def read_if_there(self) -> dict[str, Invitation] | None:
@@ -101,23 +89,17 @@ class GuestList:
 
     def find(self, name: str) -> Invitation | None:
         """A list that cannot be read admits nobody."""
-        with suppress(Refusal):
+        try:
             return self.read().get(fold(name))
-        return None
+        except Refusal:
+            return None
 
     @contextmanager
     def changing(self) -> Iterator[dict[str, Invitation]]:
+        """The invitations, which are written back unless the block raises."""
         from filelock import FileLock
 
         with FileLock(self.path.with_suffix(".lock"), timeout=LOCK_SECONDS, mode=0o600):
-            yield (invitations := self.read())
+            invitations = self.read()
+            yield invitations
             write_private(self.path, msgspec.json.encode(invitations))
-
-    def visits(self) -> dict[str, Visit]:
-        with suppress(OSError, ValueError):
-            return msgspec.json.decode(self._visits.read_bytes(), type=dict[str, Visit])
-        return {}
-
-    def save_visits(self, visits: dict[str, Visit]) -> None:
-        with suppress(OSError):  # All that is lost is a digest.
-            write_private(self._visits, msgspec.json.encode(visits))
