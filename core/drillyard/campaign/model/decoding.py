@@ -26,8 +26,8 @@ def state_from(data: Mapping[str, Any], ruleset: Ruleset) -> State:
     """
     general = {name: value for name, value in data.items() if name not in OWNED_BY_SYSTEMS}
     state = msgspec.convert(general, State)
-    characters = {key: _character(each, ruleset) for key, each in _items(data, "characters")}
-    definitions = {key: _definition(each, ruleset) for key, each in _items(data, "definitions")}
+    characters = {key: character_from(each, ruleset) for key, each in _items(data, "characters")}
+    definitions = {key: definition_from(each, ruleset) for key, each in _items(data, "definitions")}
     # Settings that are the same objects as before keep what the ruleset has read from them.
     known = ruleset.settings
     return replace(
@@ -35,8 +35,8 @@ def state_from(data: Mapping[str, Any], ruleset: Ruleset) -> State:
         house_rules=known.house_rules if state.house_rules == known.house_rules else state.house_rules,
         definitions=known.definitions if definitions == known.definitions else definitions,
         characters=characters,
-        trainings={key: _training(each, characters, ruleset) for key, each in _items(data, "trainings")},
-        made={key: _made_roll(each, characters, ruleset) for key, each in _items(data, "made")},
+        trainings={key: training_from(each, characters, ruleset) for key, each in _items(data, "trainings")},
+        made={key: made_roll_from(each, characters, ruleset) for key, each in _items(data, "made")},
     )
 
 
@@ -74,14 +74,14 @@ def _progress_type(training: Any, system: System, ruleset: Ruleset) -> type[Prog
     return methods[name].progress_type
 
 
-def _definition(document: Any, ruleset: Ruleset) -> Definition:
+def definition_from(document: Any, ruleset: Ruleset) -> Definition:
     if isinstance(document, Definition):
         return document
     definition: Definition = msgspec.convert(document, _system(document, ruleset).definition_type)
     return definition
 
 
-def _character(document: Any, ruleset: Ruleset) -> Character:
+def character_from(document: Any, ruleset: Ruleset) -> Character:
     if isinstance(document, Character):
         return document
     system = _system(document, ruleset)
@@ -89,7 +89,7 @@ def _character(document: Any, ruleset: Ruleset) -> Character:
     return character
 
 
-def _training(document: Any, characters: Mapping[str, Character], ruleset: Ruleset) -> Training:
+def training_from(document: Any, characters: Mapping[str, Character], ruleset: Ruleset) -> Training:
     if isinstance(document, Training):
         return document
     system = _students_system(document, characters, ruleset)
@@ -97,7 +97,7 @@ def _training(document: Any, characters: Mapping[str, Character], ruleset: Rules
     return training
 
 
-def _made_roll(document: Any, characters: Mapping[str, Character], ruleset: Ruleset) -> MadeRoll:
+def made_roll_from(document: Any, characters: Mapping[str, Character], ruleset: Ruleset) -> MadeRoll:
     if isinstance(document, MadeRoll):
         return document
     system = _students_system(document, characters, ruleset)
