@@ -15,8 +15,9 @@ from drillyard.campaign.saved_campaign import Proposal, SavedCampaign
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
 from drillyard.saves.backups import REASONS, Backup
-from drillyard.saves.displaced import extent
-from drillyard.saves.head import Meta, Origin, SavedHead, load_head, read_origin
+from drillyard.saves.displaced_versions import extent
+from drillyard.saves.head import Meta, Origin, SavedHead
+from drillyard.saves.head_reader import load_head, read_origin
 from drillyard.saves.storage import NewerSave, NoRoom
 from drillyard.saves.verify import faults
 
@@ -34,6 +35,7 @@ def fresh_seed() -> str:
 
 
 def is_guessable(seed: str) -> bool:
+    """Whether players could find it by trying, as they could one that the GM typed."""
     return len(seed) < 2 * SEED_BYTES or seed.isdigit()
 
 
@@ -69,7 +71,7 @@ class Version(NamedTuple):
     is_rival: bool  # It was played apart from the present one, so it may hold proposals new to that.
 
 
-def _read(transaction: Transaction, path: Path) -> SavedHead | None:
+def _readable_head(transaction: Transaction, path: Path) -> SavedHead | None:
     try:
         return load_head(path, transaction.folder.history)
     except Refusal:
@@ -86,7 +88,7 @@ def _summary(backup: Backup, head: SavedHead | None) -> str:
 def backups(transaction: Transaction, arguments: Arguments) -> Reply:
     def lines() -> Iterator[str]:
         for number, backup in enumerate(transaction.folder.backups.newest_first(), 1):
-            yield f"{number:>3}  {_summary(backup, _read(transaction, backup.path))}"
+            yield f"{number:>3}  {_summary(backup, _readable_head(transaction, backup.path))}"
 
     return Reply(list(lines()) or ["There are no backups yet."])
 
@@ -96,6 +98,7 @@ def _version_in(backup: Backup, head: SavedHead) -> Version:
 
 
 def _choose(transaction: Transaction, name: str | None) -> Version:
+    """The conflicted copy or backup of that name, or else the latest backup that differs."""
     folder = transaction.folder
     kept = folder.backups.newest_first()
     copies = {path.name: path for path in folder.conflicted_copies()}
@@ -104,18 +107,20 @@ def _choose(transaction: Transaction, name: str | None) -> Version:
     if name and (backup := _backup_called(name, kept, list(copies))):
         return _version_in(backup, load_head(backup.path, folder.history))
     for backup in kept:
-        head = _read(transaction, backup.path)
+        head = _readable_head(transaction, backup.path)
         if head and _differs(head.saved, transaction.loaded):
             return _version_in(backup, head)
     raise Refusal("There is no readable backup that differs from the campaign.")
 
 
 def _differs(saved: SavedCampaign, present: SavedCampaign | Refusal) -> bool:
-    return isinstance(present, Refusal) or (saved.state, saved.in_force) != (present.state, present.in_force)
+    if isinstance(present, Refusal):
+        return True
+    return saved.state != present.state or saved.in_force != present.in_force
 
 
 def _backup_called(name: str, kept: list[Backup], copies: list[str]) -> Backup | None:
-    """A backup by its label, its file's name or its place in the list. None if there are no backups."""
+    """A backup by its label, its file's name or its number in the list. None if there are no backups."""
     named = [backup for backup in kept if name.casefold() in (backup.label, backup.path.name)]
     if len({backup.path.read_bytes() for backup in named}) > 1:  # Two machines share the folder.
         files = listing((backup.path.name for backup in named), "or")
@@ -136,8 +141,9 @@ def _backup_called(name: str, kept: list[Backup], copies: list[str]) -> Backup |
 
 def _latest_head(transaction: Transaction) -> SavedHead | None:
     """The head, or if that cannot be read, the newest backup that can."""
-    paths = [transaction.folder.head, *(backup.path for backup in transaction.folder.backups.newest_first())]
-    return next(filter(None, (_read(transaction, path) for path in paths)), None)
+    folder = transaction.folder
+    paths = [folder.head, *(backup.path for backup in folder.backups.newest_first())]
+    return next(filter(None, (_readable_head(transaction, path) for path in paths)), None)
 
 
 def _latest_seed(transaction: Transaction, chosen: SavedHead, present: SavedHead) -> str:
@@ -149,7 +155,7 @@ def _latest_seed(transaction: Transaction, chosen: SavedHead, present: SavedHead
 
 
 def _with_waiting_proposals(chosen: Version, present: SavedHead) -> SavedCampaign:
-    """The chosen book, with the proposals that nobody has answered. Like undo, a restore drops none."""
+    """The chosen version, with the proposals that nobody has answered. Like undo, a restore drops none."""
     saved = chosen.head.saved
     lineage = chosen.head.meta.lineage
     is_later = lineage.number > present.meta.lineage.number and lineage.includes(present.meta.lineage)
@@ -177,17 +183,13 @@ def restore(transaction: Transaction, arguments: Arguments) -> Reply:
         raise transaction.loaded
     chosen = _choose(transaction, arguments.get(BACKUP))
     present = _latest_head(transaction) or chosen.head
-    saved = replace(
-        _with_waiting_proposals(chosen, present), seed=_latest_seed(transaction, chosen.head, present)
-    )
+    seed = _latest_seed(transaction, chosen.head, present)
+    saved = replace(_with_waiting_proposals(chosen, present), seed=seed)
     reply = Reply([f"Restored {chosen.description}."])
     if transaction.folder.head.exists():
         replaced = transaction.folder.back_up("replaced")
-        way_back = (
-            f" To return to it: restore {replaced.label}"
-            if isinstance(transaction.loaded, SavedCampaign)
-            else ""
-        )
+        was_readable = isinstance(transaction.loaded, SavedCampaign)
+        way_back = f" To return to it: restore {replaced.label}" if was_readable else ""
         reply.say(f"What it replaced is now among the backups.{way_back}")
     transaction.folder.was_edited |= chosen.head.meta.edited
     transaction.saved = saved

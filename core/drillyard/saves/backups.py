@@ -50,7 +50,7 @@ class Backup(NamedTuple):
 
     @property
     def label(self) -> str:
-        """What `restore` takes for it. Unlike its place in the list, this never changes."""
+        """What `restore` takes for it. Unlike its number in the list, this never changes."""
         return f"b{self.serial}" if self.serial else self.path.name
 
 
@@ -99,6 +99,7 @@ class Backups:
 
 
 def _backup_at(path: Path) -> Backup | None:
+    """None for a file that is not named as a backup is."""
     name = FILE_NAME.fullmatch(path.name)
     if not name:
         return None

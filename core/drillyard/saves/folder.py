@@ -5,14 +5,17 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from drillyard.base.stopping import stop_if_asked
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.ruleset import Ruleset
 from drillyard.saves.backups import Backup, Backups, Branch, Reason
-from drillyard.saves.displaced import Displaced
-from drillyard.saves.head import HeadWriter, Meta, SavedHead, load_head, meta_for
-from drillyard.saves.history import History
+from drillyard.saves.displaced_versions import Displaced
+from drillyard.saves.head import Meta, SavedHead
+from drillyard.saves.head_reader import load_head
+from drillyard.saves.head_writer import HeadWriter, meta_for
+from drillyard.saves.history_files import History
 from drillyard.saves.lineage import Lineage
 from drillyard.saves.storage import (
     FORMAT,
@@ -30,7 +33,13 @@ LOCK_TRY_SECONDS = 0.02  # Between tries, the user may have asked to stop waitin
 STAMP_BYTES = 128  # Enough to reach the commit id.
 COMMITS_PER_BACKUP = 50
 
-Stamp = tuple[bytes, int, int] | None
+
+class Stamp(NamedTuple):
+    """It differs whenever the head does."""
+
+    first_bytes: bytes
+    size: int
+    modified: int
 
 
 def holds_campaign(path: Path) -> bool:
@@ -59,12 +68,12 @@ class Folder:
     def exists(self) -> bool:
         return holds_campaign(self.path)
 
-    def stamp(self) -> Stamp:
-        """Differs whenever the head does."""
+    def stamp(self) -> Stamp | None:
+        """None if the head cannot be read."""
         try:
             with patiently(lambda: self.head.open("rb")) as file:
                 status = os.fstat(file.fileno())
-                return file.read(STAMP_BYTES), status.st_size, status.st_mtime_ns
+                return Stamp(file.read(STAMP_BYTES), status.st_size, status.st_mtime_ns)
         except OSError:
             return None
 
@@ -77,6 +86,7 @@ class Folder:
         return head
 
     def conflicted_copies(self) -> list[Path]:
+        """What a cloud drive leaves beside the head when two machines have changed it."""
         own = (self.head.name, link_target(self.head).name)
         return sorted(path for path in self.path.glob("campaign*.json") if path.name not in own)
 
@@ -146,7 +156,7 @@ class Folder:
     def commit(
         self, saved: SavedCampaign, parent: SavedHead | None, displaced: Sequence[Displaced] = ()
     ) -> SavedHead:
-        """Under the lock, make this book the campaign. `parent` is the head on disk, if that can be read.
+        """Under the lock, make this the campaign. `parent` is the head on disk, if that can be read.
 
         The displaced versions are kept for good, and the new head no longer counts as lacking them.
         """
@@ -170,12 +180,14 @@ class Folder:
         self, saved: SavedCampaign, parent: SavedHead | None, displaced: Sequence[Displaced]
     ) -> Meta:
         lineage = parent.meta.lineage if parent else Lineage()
-        if lineage != self._last_lineage:
+        if lineage != self._last_lineage:  # Another process has committed since this one did.
             self._series_name = os.urandom(6).hex()
         for each in displaced:
             lineage = lineage.joined(each.head.meta.lineage)
         lineage = lineage.with_commit(self._series_name)
-        seeded = parent.meta.seeded if parent and parent.saved.seed == saved.seed else lineage.number
+        seeded = lineage.number
+        if parent and parent.saved.seed == saved.seed:
+            seeded = parent.meta.seeded
         return meta_for(saved, lineage, seeded=seeded, edited=self.was_edited)
 
     def confirm(self) -> str | None:

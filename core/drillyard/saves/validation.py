@@ -9,16 +9,18 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from drillyard.base.errors import Refusal
+from drillyard.base.messages import Message, is_known, veil
 from drillyard.campaign.day.dice_source import DiceSource
 from drillyard.campaign.day.passing import DayByDay, pass_day
 from drillyard.campaign.day.rolling import answer
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.model.roles import LOCAL_GM
-from drillyard.campaign.model.state import State
+from drillyard.campaign.model.state import State, oldest_first
 from drillyard.campaign.saved_campaign import SavedCampaign
+from drillyard.campaign.secret_rolls import reveal_rolls
 from drillyard.rules.trainings import training_id
 from drillyard.views.campaign_view import CampaignView
-from drillyard.views.json_data import status_data
+from drillyard.views.json_data import event_data, status_data
 
 LARGEST_EXPONENT = 24
 LARGEST_WHOLE = 10**9
@@ -29,44 +31,52 @@ class Unsound(ValueError):
 
 
 def check_parts_fit(saved: SavedCampaign) -> None:
-    """Raise Unsound for a book whose parts do not fit. It is quick enough for every undo."""
-    campaign = saved.lookup
+    """Raise Unsound for a campaign whose parts do not fit. It is quick enough for every undo."""
+    state = saved.state
+    ruleset = saved.ruleset
     for name in ("steps", "events", "entries"):
         used = getattr(saved.in_force, name)
         held = len(getattr(saved, name))
         _require(0 <= used <= held, f"it counts {used} {name}, but holds {held}")
-    _require(
-        saved.state.system in saved.ruleset.systems and saved.state.day >= 0,
-        "its system or its day is impossible",
-    )
-    rules = {rule.name: rule for rule in saved.ruleset.house_rules}
-    for name in saved.state.house_rules:
-        saved.ruleset.settings.rule(rules[name])
-    campaign.date(saved.state.day)
-    _require(len(campaign.schedule) == len(saved.state.trainings), "its queue cannot be planned")
+    _require(state.system in ruleset.systems and state.day >= 0, "its system or its day is impossible")
+    rules = {rule.name: rule for rule in ruleset.house_rules}
+    for name in state.house_rules:
+        ruleset.settings.rule(rules[name])
+    saved.lookup.date(state.day)
+    _require(len(saved.lookup.schedule) == len(state.trainings), "its queue cannot be planned")
 
 
 def check_values(saved: SavedCampaign) -> None:
     """The slow checks, for a head that no checksum vouches for."""
     with blaming_an_edit():
         checked: dict[int, object] = {}
-        _check_numbers((saved.events.tail, saved.entries.tail), "it", checked)
+        _check_within((saved.events.tail, saved.entries.tail), "it", checked)
         for state in (saved.state, *_undoable_states(saved)):
-            _check_numbers(state, "it", checked)
+            _check_within(state, "it", checked)
             for roll in state.waiting.values():
                 trained = bool(roll.trainings) and all(key in state.trainings for key in roll.trainings)
                 _require(trained, "a roll waits for no training")
-        for character in saved.state.characters.values():
-            for key, skill in character.subjects.items():
-                _require(key == skill.key, f"{character.name}'s {skill.name} is filed as {key}")
-        for key, training in saved.state.trainings.items():
-            _require(key == training_id(training.student, training.subject), f"{key} is misnamed")
-            if training.until is not None:
-                saved.ruleset.system_of(saved.state.characters[training.student]).rank(
-                    saved.ruleset.settings, training.until
-                )
-        _rehearse(saved)
+        _check_keys(saved.state)
+        _check_goals(saved)
+        _rehearse_showing(saved)
+        _rehearse_playing(saved)
         check_parts_fit(saved)
+
+
+def _check_keys(state: State) -> None:
+    for character in state.characters.values():
+        for key, subject in character.subjects.items():
+            _require(key == subject.key, f"{character.name}'s {subject.name} is filed as {key}")
+    for key, training in state.trainings.items():
+        _require(key == training_id(training.student, training.subject), f"{key} is misnamed")
+
+
+def _check_goals(saved: SavedCampaign) -> None:
+    """Ranking raises an error for what is no level."""
+    for training in saved.state.trainings.values():
+        if training.until is not None:
+            system = saved.ruleset.system_of(saved.state.characters[training.student])
+            system.rank(saved.ruleset.settings, training.until)
 
 
 def _undoable_states(saved: SavedCampaign) -> Iterator[State]:
@@ -79,30 +89,43 @@ def _undoable_states(saved: SavedCampaign) -> Iterator[State]:
             yield saved.state
 
 
-def _rehearse(saved: SavedCampaign) -> None:
-    """Show the campaign and play a day of it, keeping nothing."""
+def _rehearse_showing(saved: SavedCampaign) -> None:
+    """Put the status and the head's own events into words."""
     view = CampaignView(saved, LOCAL_GM)
     status_data(view, view.roster.rows(), view.queue.ids())
+    secret_events = [secret.event for secret in saved.state.secret_rolls.values()]
+    for row in filter(None, map(view.log.row, [*saved.events.tail, *secret_events])):
+        event_data(row)
+
+
+def _rehearse_playing(saved: SavedCampaign) -> None:
+    """Make every roll that waits and play a day, keeping nothing."""
     draft = Draft(saved, LOCAL_GM, DiceSource(saved.seed, None))
     with suppress(Refusal):
-        for roll in saved.lookup.waiting_rolls():
+        reveal_rolls(draft, oldest_first(saved.state.secret_rolls))
+    with suppress(Refusal):
+        for roll in draft.waiting_rolls():
             answer(draft, roll, None, may_wait=False)
         pass_day(draft, DayByDay(draft), may_wait=False)
 
 
-def _check_numbers(value: Any, field: str, checked: dict[int, object]) -> None:
+def _check_within(value: Any, field: str, checked: dict[int, object]) -> None:
+    """Every number and message in a value. States share most of theirs, so `checked` has those by id."""
     if isinstance(value, Decimal):
         sound = value.is_finite() and (not value or abs(value.adjusted()) < LARGEST_EXPONENT)
         _require(sound, f"{field} is {value}")
     elif isinstance(value, int):
         _require(abs(value) <= LARGEST_WHOLE, f"{field} is too large")
+    elif isinstance(value, Message):
+        can_be_said = is_known(value) and is_known(veil(value))
+        _require(can_be_said, f'the message "{value.code}" is unknown, or lacks its facts')
     elif isinstance(value, tuple):
         for each in value:
-            _check_numbers(each, field, checked)
+            _check_within(each, field, checked)
     elif isinstance(value, Struct | dict) and id(value) not in checked:
         checked[id(value)] = value
         for name, each in (value if isinstance(value, dict) else asdict(value)).items():
-            _check_numbers(each, name if field == "it" else f"{field}.{name}", checked)
+            _check_within(each, name if field == "it" else f"{field}.{name}", checked)
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """Walking a whole save: to verify it, and to find the history that nothing names."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,17 +9,18 @@ from typing import Any
 from drillyard.base.errors import Refusal
 from drillyard.campaign.history.segmented_log import MissingHistory, Part
 from drillyard.campaign.saved_campaign import SavedCampaign
-from drillyard.saves.backups import KEPT_EVEN_IF_DAMAGED
-from drillyard.saves.displaced import displaced_warning, find_displaced
+from drillyard.saves.backups import KEPT_EVEN_IF_DAMAGED, Backup
+from drillyard.saves.displaced_versions import displaced_warning, find_displaced
 from drillyard.saves.folder import Folder
-from drillyard.saves.head import load_head, read_head
-from drillyard.saves.history import TABLES, History
+from drillyard.saves.head_reader import load_head, read_sealed_parts
+from drillyard.saves.history_files import TABLES, History
 from drillyard.saves.storage import NewerSave, SaveError
 
 SWEEP_AFTER_SECONDS = 30 * 24 * 3600
 
 
 def with_remedy(damage: SaveError) -> SaveError:
+    """A newer save is not damaged, so a restore is no remedy for it."""
     return damage if isinstance(damage, NewerSave) else SaveError(f"{damage} Try restore.")
 
 
@@ -36,20 +37,9 @@ def faults(folder: Folder) -> Iterator[str]:
         for displaced in find_displaced(backups, head.meta.lineage, history):
             yield displaced_warning(head.saved, displaced)
         yield from _history_faults(head.saved)
-        list(_files(history, head.saved, checked))
+        checked.update(name for _, name in _files(history, head.meta.sealed, set()))
     for backup in backups:
-        try:
-            saved = read_head(backup.path, history)
-        except SaveError as damage:
-            # Another process may have pruned it meanwhile.
-            if backup.reason != KEPT_EVEN_IF_DAMAGED and backup.path.exists():
-                yield f"{damage} It is only a backup, and can be deleted."
-            continue
-        for kind, name in _files(history, saved, checked):
-            try:
-                history.fetch(kind, name)
-            except MissingHistory as damage:
-                yield f"{damage} That loses some history of the backup {backup.path.name}."
+        yield from _backup_faults(backup, history, checked)
     for copy in folder.conflicted_copies():
         yield conflict_warning(copy.name)
 
@@ -58,20 +48,40 @@ def conflict_warning(name: str) -> str:
     return f'{name} looks like a cloud drive\'s conflicted copy. Delete it, or bring it in: restore "{name}"'
 
 
+def _backup_faults(backup: Backup, history: History, checked: set[str]) -> Iterator[str]:
+    """`checked` names the history files that have been read already, and gains this backup's."""
+    try:
+        head = load_head(backup.path, history)
+    except SaveError as damage:
+        # Another process may have pruned it meanwhile.
+        if backup.reason != KEPT_EVEN_IF_DAMAGED and backup.path.exists():
+            yield f"{damage} It is only a backup, and can be deleted."
+        return
+    for kind, name in _files(history, head.meta.sealed, checked):
+        try:
+            history.fetch(kind, name)
+        except MissingHistory as damage:
+            yield f"{damage} That loses some history of the backup {backup.path.name}."
+
+
 def _history_faults(saved: SavedCampaign) -> Iterator[str]:
-    whole = True
-    for history_log in (saved.steps, saved.events, saved.entries):
-        for part_read in history_log.slices(range(len(history_log))):
-            if part_read.damage:
-                whole = False
-                lost = f"{TABLES[history_log.kind]} {part_read.indexes.start + 1} to {part_read.indexes.stop}"
-                yield f"{part_read.damage} That loses {lost}."
-    if whole and saved.in_force.steps:
+    """The records that cannot be read, or if all can, whether the steps lead to the state."""
+    if lost := list(_lost_records(saved)):
+        yield from lost
+    elif saved.in_force.steps:
         try:
             if saved.at_step(0).at_step(saved.in_force.steps).state != saved.state:
                 yield "The state is not the one that its steps lead to. Was it edited by hand?"
         except Refusal as misfit:
             yield str(misfit)
+
+
+def _lost_records(saved: SavedCampaign) -> Iterator[str]:
+    for log in (saved.steps, saved.events, saved.entries):
+        for segment in log.slices(range(len(log))):
+            if segment.damage:
+                numbers = f"{segment.indexes.start + 1} to {segment.indexes.stop}"
+                yield f"{segment.damage} That loses {TABLES[log.kind]} {numbers}."
 
 
 def unused_history(folder: Folder) -> list[Path]:
@@ -85,24 +95,30 @@ def unused_history(folder: Folder) -> list[Path]:
     named: set[str] = set()
     try:
         for head in (folder.head, *folder.conflicted_copies(), *backups):
-            for kind, name in _files(history, read_head(head, history), named):
-                if kind is Part:
+            for kind, name in _files(history, read_sealed_parts(head), named):
+                if kind is Part:  # An index that cannot be read ends the search.
                     history.fetch(Part, name)
     except Refusal:
         return []  # What cannot be read may name anything.
     return [path for path in aged if path.name not in named]
 
 
-def _files(history: History, saved: SavedCampaign, seen: set[str]) -> Iterator[tuple[Any, str]]:
+def _files(
+    history: History, sealed: Mapping[str, Iterable[Part]], seen: set[str]
+) -> Iterator[tuple[Any, str]]:
     """The kind and name of each file not yet in `seen`, as far as the indexes can be read."""
 
     def under(kind: Any, parts: Iterable[Part]) -> Iterator[tuple[Any, str]]:
         for part in parts:
-            if part.name not in seen:
-                seen.add(part.name)
-                yield (Part if part.depth else kind), part.name
-                with suppress(MissingHistory):
-                    yield from under(kind, history.fetch(Part, part.name) if part.depth else ())
+            if part.name in seen:
+                continue
+            seen.add(part.name)
+            if not part.depth:
+                yield kind, part.name
+                continue
+            yield Part, part.name
+            with suppress(MissingHistory):
+                yield from under(kind, history.fetch(Part, part.name))
 
-    for history_log in (saved.steps, saved.events, saved.entries):
-        yield from under(history_log.kind, history_log.parts)
+    for kind, table in TABLES.items():
+        yield from under(kind, sealed.get(table, ()))

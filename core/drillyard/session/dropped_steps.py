@@ -11,7 +11,7 @@ from drillyard.saves.backups import Branch
 
 
 def back_up_dropped_steps(transaction: Transaction, saved: SavedCampaign) -> str | None:
-    """If the transaction drops steps of the saved book, back that up. Returns what to tell the GM."""
+    """If the transaction drops steps of the saved campaign, back that up. Returns what to tell the GM."""
     kept = min(transaction.branch_points, default=len(saved.steps))
     if kept >= len(saved.steps):  # A script's own steps, if any, which the script still holds.
         return None

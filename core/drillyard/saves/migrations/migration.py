@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from drillyard.saves.tables import Document, Tables
+from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.tinydb_tables import Document, Tables
 
-# Reads all of a head's steps, oldest first, in the head's own format. Those past `meta.mark` were undone.
+# Reads the gist of each of a head's steps, oldest first, the undone ones included.
 # A step whose history file is missing or damaged is None.
 OldSteps = Callable[[], Iterator[Document | None]]
 
@@ -14,7 +15,9 @@ OldSteps = Callable[[], Iterator[Document | None]]
 class Migration:
     """Pure functions over plain JSON documents: they return new ones, and import nothing of the model."""
 
-    # It is given the head's own steps, events and entries in the old format, and leaves them so.
+    # It receives the head's own steps, events and entries in the old format, and leaves them so.
     head: Callable[[Tables, OldSteps], Tables]
+    # As much of a step as `head` needs. Gists are kept in memory, so that backups share the reading.
+    gist: Callable[[Document], Document]
     # For each of steps, events and entries: one record for one record, in the head or in a history file.
-    records: Mapping[str, Callable[[Document], Document]]
+    records: Mapping[str, Callable[[Document, Hindsight], Document]]

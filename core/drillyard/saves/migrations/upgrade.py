@@ -3,56 +3,77 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+import msgspec
+
 from drillyard.campaign.history.segmented_log import MissingHistory
-from drillyard.saves.migrations import from_format_1
+from drillyard.saves.migrations.from_format_1.head import FROM_FORMAT_1
+from drillyard.saves.migrations.hindsight import Hindsight
 from drillyard.saves.migrations.migration import Migration
 from drillyard.saves.storage import FORMAT
-from drillyard.saves.tables import Document, Tables
+from drillyard.saves.tinydb_tables import Document, Tables
 
-MIGRATIONS: dict[int, Migration] = {1: from_format_1.MIGRATION}  # By the format that each starts from.
+MIGRATIONS: dict[int, Migration] = {1: FROM_FORMAT_1}  # By the format that each starts from.
 
-# Given a table and the name of a history file, it returns that file's format and its documents.
+# From a table and the name of a history file, to that file's format and its documents.
 ReadHistory = Callable[[str, str], tuple[int, list[Document]]]
 
 
-def upgrade_records(table: str, records: list[Document], version: int, to: int = FORMAT) -> list[Document]:
+def upgrade_records(
+    table: str, records: list[Document], hindsight: Hindsight, version: int, to: int = FORMAT
+) -> list[Document]:
     for each in range(version, to):
         if upgrade := MIGRATIONS[each].records.get(table):
-            records = [upgrade(record) for record in records]
+            records = [upgrade(record, hindsight) for record in records]
     return records
 
 
-def upgrade_head(tables: Tables, version: int, read_history: ReadHistory) -> Tables:
-    for each in range(version, FORMAT):
-        migration = MIGRATIONS[each]
-        old_steps = partial(_all_steps, tables, each, read_history)
-        tables = dict(migration.head(tables, old_steps))
-        for table in migration.records:
-            tables[table] = upgrade_records(table, tables[table], each, each + 1)
-        tables["meta"] = [meta | {"format": each + 1} for meta in tables["meta"]]
-    return tables
+class HeadUpgrader:
+    """Upgrades the heads of one campaign, reading each file of old steps only once."""
+
+    def __init__(self, read_history: ReadHistory) -> None:
+        self._read_history = read_history
+        self._gists: dict[tuple[int, str], list[Document]] = {}  # By format and file.
+
+    def upgrade(self, tables: Tables, version: int) -> Tables:
+        for each in range(version, FORMAT):
+            migration = MIGRATIONS[each]
+            tables = dict(migration.head(tables, partial(self._old_steps, tables, each)))
+            for table in migration.records:
+                tables[table] = upgrade_records(table, tables[table], _hindsight_in(tables), each, each + 1)
+            tables["meta"] = [meta | {"format": each + 1} for meta in tables["meta"]]
+        return tables
+
+    def _old_steps(self, tables: Tables, version: int) -> Iterator[Document | None]:
+        hindsight = _hindsight_in(tables)
+        for part in tables["meta"][0]["sealed"].get("steps", ()):
+            yield from self._steps_under(part, part["count"], version, hindsight)
+        yield from map(MIGRATIONS[version].gist, tables["steps"])
+
+    def _steps_under(
+        self, part: Document, wanted: int, version: int, hindsight: Hindsight
+    ) -> Iterator[Document | None]:
+        """The first `wanted` steps of a sealed file, or of the files that an index lists."""
+        try:
+            if not part.get("depth"):
+                yield from self._gists_in(part["name"], version, hindsight)[:wanted]
+                return
+            _, inner_parts = self._read_history("index", part["name"])
+        except MissingHistory:
+            yield from (None for _ in range(wanted))
+            return
+        for inner in inner_parts:
+            if wanted > 0:
+                yield from self._steps_under(inner, min(wanted, inner["count"]), version, hindsight)
+            wanted -= inner["count"]
+
+    def _gists_in(self, name: str, version: int, hindsight: Hindsight) -> list[Document]:
+        if (version, name) not in self._gists:
+            file_version, steps = self._read_history("steps", name)
+            steps = upgrade_records("steps", steps, hindsight, file_version, version)
+            self._gists[version, name] = list(map(MIGRATIONS[version].gist, steps))
+        return self._gists[version, name]
 
 
-def _all_steps(tables: Tables, version: int, read_history: ReadHistory) -> Iterator[Document | None]:
-    for part in tables["meta"][0]["sealed"].get("steps", ()):
-        yield from _steps_under(part, part["count"], version, read_history)
-    yield from tables["steps"]
-
-
-def _steps_under(
-    part: Document, wanted: int, version: int, read_history: ReadHistory
-) -> Iterator[Document | None]:
-    """The first `wanted` steps of a sealed file, or of the files that an index lists."""
-    is_index = bool(part.get("depth"))
-    try:
-        file_version, documents = read_history("index" if is_index else "steps", part["name"])
-    except MissingHistory:
-        yield from (None for _ in range(wanted))
-        return
-    if not is_index:
-        yield from upgrade_records("steps", documents[:wanted], file_version, version)
-        return
-    for inner in documents:
-        if wanted > 0:
-            yield from _steps_under(inner, min(wanted, inner["count"]), version, read_history)
-        wanted -= inner["count"]
+def _hindsight_in(tables: Tables) -> Hindsight:
+    documents = tables.get("hindsight") or [{}]
+    return msgspec.convert(documents[0], Hindsight)

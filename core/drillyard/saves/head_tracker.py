@@ -6,7 +6,13 @@ from typing import Literal
 
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.saves.backups import Backup
-from drillyard.saves.displaced import Displaced, displaced_warning, extent, find_displaced, replaced_warning
+from drillyard.saves.displaced_versions import (
+    Displaced,
+    displaced_warning,
+    extent,
+    find_displaced,
+    replaced_warning,
+)
 from drillyard.saves.folder import Folder, Stamp
 from drillyard.saves.head import SavedHead
 from drillyard.saves.lineage import Lineage
@@ -14,10 +20,10 @@ from drillyard.saves.rescue import rescue_as_backup, rescue_as_campaign
 from drillyard.saves.storage import FolderGone, NewerSave, NoRoom, SaveError
 from drillyard.saves.verify import with_remedy
 
-UNKNOWN_STAMP: Stamp = (b"", -1, -1)  # No file has it, so the head counts as changed.
+UNKNOWN_STAMP = Stamp(b"", -1, -1)  # No file has it, so the head counts as changed.
 
 # continued: by a later commit. replaced: by a version that lacks the one that was in memory.
-Outcome = Literal["unchanged", "unreadable", "continued", "replaced"]
+Refreshed = Literal["unchanged", "unreadable", "continued", "replaced"]
 
 
 class HeadTracker:
@@ -26,7 +32,7 @@ class HeadTracker:
     def __init__(self, folder: Folder) -> None:
         self.folder = folder
         self.head: SavedHead | None = None
-        self.stamp = UNKNOWN_STAMP
+        self.stamp: Stamp | None = UNKNOWN_STAMP
         self.damage: SaveError | None = None  # Why the head on disk cannot be used.
         self.warnings: list[str] = []  # Of the versions that the head displaced.
         self._displaced: list[Displaced] = []  # Those that no commit has yet kept for good.
@@ -34,6 +40,7 @@ class HeadTracker:
 
     @property
     def is_stale(self) -> bool:
+        """Whether the head on disk has changed since it was last read or written here."""
         return self.folder.stamp() != self.stamp
 
     @property
@@ -41,7 +48,7 @@ class HeadTracker:
         """Whether the head on disk is the one in memory, and no backup holds play that it lacks."""
         return not (self.is_stale or self.damage or self._displaced)
 
-    def book_to_play(self) -> SavedCampaign | SaveError:
+    def campaign_to_play(self) -> SavedCampaign | SaveError:
         """What a command starts from. An older head must not bring back a seed that was replaced."""
         if self.damage or not self.head:
             return self.damage or SaveError(f"{self.folder.path} has not been read.")
@@ -50,35 +57,36 @@ class HeadTracker:
         latest = max([self.head.meta, *rivals], key=lambda meta: meta.seeded)
         return saved if latest.seed == saved.seed else replace(saved, seed=latest.seed)
 
-    def refresh(self) -> Outcome:
+    def refresh(self) -> Refreshed:
         """Read the head again if it has changed. What was in memory is first written out, if it was lost."""
         stamp = self.folder.stamp()
         if stamp == self.stamp and not self.damage:  # A failure to read may pass, so it is tried again.
             return "unchanged"
         backups = self.folder.backups.newest_first()
         try:
-            outcome = self._adopt(self.folder.read(), backups)
+            refreshed = self._adopt(self.folder.read(), backups)
         except NoRoom as failure:
             self.damage = failure
-            outcome = "unreadable"
+            refreshed = "unreadable"
         except SaveError as damage:
             self.damage = self._explain(damage)
-            outcome = "unreadable"
+            refreshed = "unreadable"
         self.stamp = stamp
-        return outcome
+        return refreshed
 
-    def _adopt(self, head: SavedHead, backups: list[Backup]) -> Outcome:
+    def _adopt(self, head: SavedHead, backups: list[Backup]) -> Refreshed:
+        """Go on from a head that was just read, noting each version that it lacks."""
         lost = self.head if self.head and not _continues(head, self.head) else None
         lineage = head.meta.lineage
         displaced = []
         warnings = []
         if lost:
             lineage = lineage.joined(lost.meta.lineage)
-            place = self._rescue(lost)
-            if isinstance(place, Backup):
-                displaced.append(Displaced(place, lost))
+            rescued = self._rescue(lost)
+            if isinstance(rescued, Backup):
+                displaced.append(Displaced(rescued, lost))
             else:
-                way_back = f"It is now a campaign of its own: drillyard -c {_quoted(place.name)}"
+                way_back = f"It is now a campaign of its own: drillyard -c {_quoted(rescued.name)}"
                 warnings.append(replaced_warning(head.saved, lost.saved, way_back))
         displaced += find_displaced(backups, lineage, self.folder.history)
         self.warnings = warnings + [displaced_warning(head.saved, each) for each in displaced]
@@ -93,13 +101,13 @@ class HeadTracker:
         if not self.head or isinstance(damage, NewerSave):
             return with_remedy(damage)
         try:
-            place = self._rescue(self.head)
+            rescued = self._rescue(self.head)
         except NoRoom as failure:
             return failure
         what = f"What was open ({extent(self.head.saved)})"
-        if isinstance(place, Backup):
-            return with_remedy(SaveError(f"{damage} {what} is safe in backup {place.label}."))
-        copy = f"{what} is safe in a copy, which may lack older history: drillyard -c {_quoted(str(place))}"
+        if isinstance(rescued, Backup):
+            return with_remedy(SaveError(f"{damage} {what} is safe in backup {rescued.label}."))
+        copy = f"{what} is safe in a copy, which may lack older history: drillyard -c {_quoted(str(rescued))}"
         if self.folder.path.is_dir():
             return SaveError(f"{damage} {copy}")
         return FolderGone(
@@ -107,14 +115,17 @@ class HeadTracker:
         )
 
     def _rescue(self, head: SavedHead) -> Backup | Path:
+        """Write a head out as a backup, or failing that as a campaign of its own."""
         try:
             return rescue_as_backup(self.folder, head)
         except OSError:
             return self._rescue_elsewhere(head)
 
     def _rescue_elsewhere(self, head: SavedHead) -> Path:
-        if self._rescued and self._rescued[0].content == head.content and self._rescued[1].exists():
-            return self._rescued[1]
+        if self._rescued:
+            earlier, path = self._rescued
+            if earlier.content == head.content and path.exists():
+                return path
         try:
             path = rescue_as_campaign(self.folder, head)
         except OSError as error:
@@ -126,7 +137,7 @@ class HeadTracker:
         return path
 
     def commit(self, saved: SavedCampaign) -> None:
-        """Under the lock, save this book as the successor of the head on disk."""
+        """Under the lock, save this as the successor of the head on disk."""
         folder = self.folder
         if self.head and not self.damage:
             head = folder.commit(saved, self.head, self._displaced)
@@ -135,7 +146,7 @@ class HeadTracker:
             latest = find_displaced(folder.backups.newest_first(), Lineage(), folder.history)
             head = folder.commit(saved, None, latest)
         stamp = folder.stamp()
-        is_ours = stamp is not None and head.content.startswith(stamp[0])
+        is_ours = stamp is not None and head.content.startswith(stamp.first_bytes)
         self.stamp = stamp if is_ours else UNKNOWN_STAMP
         self.head = head
         self.damage = None

@@ -93,6 +93,11 @@ def as_documents(values: Sequence[Any]) -> list[Document]:
     return documents
 
 
+def encoded(value: object) -> msgspec.Raw:
+    """JSON that can stand for plain data within a document, and gives it the same checksum."""
+    return msgspec.Raw(_encode_sorted(value))
+
+
 def document_checksum(document: Document) -> int:
     """It does not depend on spacing, or on the order of keys."""
     return crc32(_encode_sorted(document))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,8 +12,10 @@ import msgspec
 
 from drillyard.campaign.history.records import Entry, Event, UndoStep
 from drillyard.campaign.history.segmented_log import MissingHistory, Part
+from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.ruleset import Ruleset
-from drillyard.saves.migrations.upgrade import upgrade_records
+from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.upgrade import HeadUpgrader, upgrade_records
 from drillyard.saves.storage import (
     FORMAT,
     TEMPORARY,
@@ -24,18 +26,27 @@ from drillyard.saves.storage import (
     reading,
     sync_folder,
 )
-from drillyard.saves.tables import AtomicStorage, Document, as_documents, format_of, read_tables, write_tables
+from drillyard.saves.tinydb_tables import (
+    AtomicStorage,
+    Document,
+    as_documents,
+    format_of,
+    read_tables,
+    write_tables,
+)
 
 T = TypeVar("T")
+Reader = Callable[[Any, str], list[Any]]  # From a kind of record and a file's name, to its records.
 
 TABLES: dict[type, str] = {UndoStep: "steps", Event: "events", Entry: "entries", Part: "index"}
 FILE_NAME = re.compile(rf"({'|'.join(TABLES.values())})-[0-9a-f]{{24}}\.json")
 # Steps carry patches, which can be a hundred times the size of other records.
 FILES_IN_MEMORY: dict[type, int] = {UndoStep: 1, Event: 4, Entry: 2, Part: 16}
 RECENT_BYTES = 8 * 2**20
+NO_HINDSIGHT = Hindsight()
 
 
-def name_for(table: str, content: bytes) -> str:
+def _name_for(table: str, content: bytes) -> str:
     return f"{table}-{blake2b(content, digest_size=12).hexdigest()}.json"
 
 
@@ -49,11 +60,11 @@ class SealedStorage(AtomicStorage):
         self.is_new = False  # No file had this content before it was written.
 
     def check_content(self) -> None:
-        if name_for(self.table, self.content) != self.path.name:
+        if _name_for(self.table, self.content) != self.path.name:
             raise ValueError("its content is not what was sealed")
 
     def destination(self) -> Path:
-        self.path = self.folder / name_for(self.table, self.content)
+        self.path = self.folder / _name_for(self.table, self.content)
         self.is_new = not self.path.exists()
         return self.path
 
@@ -65,14 +76,14 @@ class History:
         self.folder = folder
         self.ruleset = ruleset
         self.access: Access | None = None  # For new files.
-        self._cached: dict[type, Callable[[Any, str], list[Any]]] = {
-            kind: lru_cache(files)(self.read) for kind, files in FILES_IN_MEMORY.items()
-        }
+        self.upgrader = HeadUpgrader(self.read_documents)
+        self._cached_readers = _cached(self.read)
         self._unsynced = False
         self._fresh: list[Path] = []  # Made by the command in hand, so no head names them yet.
         self._recent: dict[str, bytes] = {}  # The latest files sealed here, in case the folder is lost.
 
     def seal(self, kind: type[T], records: Sequence[T]) -> str:
+        """Write a file of these records, and return its name."""
         table = TABLES[kind]
         storage = SealedStorage(self.folder, table, access=self.access)
         make_folder(self.folder)
@@ -92,6 +103,7 @@ class History:
             self._unsynced = False
 
     def begin(self) -> None:
+        """Start on a command, whose files `abandon` can remove."""
         self._fresh = []
 
     def abandon(self) -> None:
@@ -116,12 +128,13 @@ class History:
         return [path for path in found if FILE_NAME.fullmatch(path.name.removesuffix(TEMPORARY))]
 
     def fetch(self, kind: type[T], name: str) -> Sequence[T]:
-        return self._cached[kind](kind, name)
+        return self._cached_readers[kind](kind, name)
 
-    def read(self, kind: Any, name: str) -> list[Any]:
+    def read(self, kind: Any, name: str, hindsight: Hindsight = NO_HINDSIGHT) -> list[Any]:
+        """A file's records, in the present format."""
         version, documents = self.read_documents(TABLES[kind], name)
         # The file's hash holds, so an error from here on is a bug, and is not reported as damage.
-        return msgspec.convert(upgrade_records(TABLES[kind], documents, version), list[kind])
+        return msgspec.convert(upgrade_records(TABLES[kind], documents, hindsight, version), list[kind])
 
     def read_documents(self, table: str, name: str) -> tuple[int, list[Document]]:
         """A file's format version, and its documents as they were written."""
@@ -134,3 +147,29 @@ class History:
                 return format_of(tables), tables.get(table, [])
         except SaveError as error:
             raise MissingHistory(str(error)) from None
+
+
+class MigratedHistory:
+    """The same folder, for a head that may name files of an earlier format."""
+
+    def __init__(self, history: History, hindsight: Hindsight) -> None:
+        self.hindsight = hindsight
+        self._history = history
+        self._cached_readers = _cached(partial(history.read, hindsight=hindsight))
+
+    def seal(self, kind: type[T], records: Sequence[T]) -> str:
+        return self._history.seal(kind, records)
+
+    def fetch(self, kind: type[T], name: str) -> Sequence[T]:
+        return self._cached_readers[kind](kind, name)
+
+
+def hindsight_of(saved: SavedCampaign) -> Hindsight | None:
+    """What its head must keep, if it began in an earlier format."""
+    store = saved.steps.store
+    return store.hindsight if isinstance(store, MigratedHistory) else None
+
+
+def _cached(read: Reader) -> dict[type, Reader]:
+    """For each kind of record, a reader that remembers the latest few files."""
+    return {kind: lru_cache(files)(read) for kind, files in FILES_IN_MEMORY.items()}

@@ -1,0 +1,112 @@
+"""Reading a head, a backup or a conflicted copy, and checking that it is sound."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from drillyard.base.frozen import replace
+from drillyard.campaign.history.records import Entry, Event, UndoStep
+from drillyard.campaign.history.segmented_log import Part, SegmentedLog
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.decoding import state_from
+from drillyard.campaign.saved_campaign import SavedCampaign
+from drillyard.rules.characters import definition_id
+from drillyard.saves.head import CHECKSUM, Head, Meta, Origin, SavedHead
+from drillyard.saves.history_files import History, MigratedHistory
+from drillyard.saves.migrations.from_format_1.head import format_1_checksum
+from drillyard.saves.storage import SaveError, reading
+from drillyard.saves.tinydb_tables import (
+    AtomicStorage,
+    Tables,
+    combined_checksum,
+    document_checksum,
+    format_of,
+    read_tables,
+)
+from drillyard.saves.validation import Unsound, blaming_an_edit, check_parts_fit, check_values
+
+BEFORE_META = b'{\n"meta": {\n"1": '  # How a head starts, unless a tool has laid it out anew.
+LONGEST_META = 2**20
+
+
+def load_head(path: Path, history: History) -> SavedHead:
+    """Of any format. Nothing is written."""
+    storage = AtomicStorage(path)
+    with reading(path):
+        tables = read_tables(storage)
+        version = format_of(tables)
+        is_as_saved = _take_checksum(tables, version)
+    try:
+        if is_as_saved:
+            # Drillyard wrote exactly this. An error here is a bug, which no restore would cure.
+            saved, meta = _interpret(tables, version, history)
+            check_parts_fit(saved)
+        else:
+            with blaming_an_edit():
+                saved, meta = _interpret(tables, version, history)
+            check_values(saved)
+            meta = replace(meta, edited=True)
+    except Unsound as fault:
+        raise SaveError(f"{path} is damaged: {fault}.") from None
+    return SavedHead(saved, meta, storage.content, version)
+
+
+def _take_checksum(tables: Tables, version: int) -> bool:
+    """Remove the checksum's table and check it. False if there is nothing to check the rest against."""
+    promised = tables.pop(CHECKSUM, None)
+    if not promised:
+        return False
+    if version == 1:
+        found = format_1_checksum(tables)
+    else:
+        found = combined_checksum({name: list(map(document_checksum, tables[name])) for name in tables})
+    if found is None:
+        return False
+    if promised != [{"crc32": found}]:
+        raise ValueError(f'it is not what was saved (after an edit by hand, delete its "{CHECKSUM}" table)')
+    return True
+
+
+def _interpret(tables: Tables, version: int, history: History) -> tuple[SavedCampaign, Meta]:
+    head = msgspec.convert(history.upgrader.upgrade(tables, version), Head)
+    meta = head.meta[0]
+    store = MigratedHistory(history, head.hindsight[0]) if head.hindsight else history
+    data = {
+        **head.state[0],
+        "characters": {each["id"]: each for each in head.characters},
+        "trainings": {each["id"]: each for each in head.trainings},
+        "definitions": {definition_id(each["system"], each["name"]): each for each in head.definitions},
+    }
+    state = state_from(data, history.ruleset)
+    saved = SavedCampaign(
+        lookup=CampaignLookup(state, history.ruleset),
+        steps=SegmentedLog(UndoStep, store, meta.sealed.get("steps", ()), head.steps),
+        events=SegmentedLog(Event, store, meta.sealed.get("events", ()), head.events),
+        entries=SegmentedLog(Entry, store, meta.sealed.get("entries", ()), head.entries),
+        identity=meta.identity,
+        seed=meta.seed,
+        in_force=meta.in_force,
+        proposals=meta.proposals,
+        proposed=meta.proposed,
+    )
+    return saved, meta
+
+
+def read_sealed_parts(path: Path) -> dict[str, tuple[Part, ...]]:
+    """The history files that a head lists, by table. Unlike `load_head`, it upgrades and reads no others."""
+    with reading(path):
+        tables = read_tables(AtomicStorage(path))
+        _take_checksum(tables, format_of(tables))
+        return msgspec.convert(tables["meta"][0].get("sealed"), dict[str, tuple[Part, ...]])
+
+
+def read_origin(path: Path) -> Origin | None:
+    """Each opening asks this of every backup, so where it can, it reads only the first document."""
+    with suppress(SaveError, LookupError), reading(path):
+        with path.open("rb") as file:
+            if file.read(len(BEFORE_META)) == BEFORE_META:
+                with suppress(msgspec.DecodeError):
+                    return msgspec.json.decode(file.readline(LONGEST_META), type=Origin)
+        return msgspec.convert(read_tables(AtomicStorage(path))["meta"][0], Origin)
+    return None

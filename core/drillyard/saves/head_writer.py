@@ -1,0 +1,158 @@
+"""Writing the head, at a cost that depends on what has changed."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+from drillyard.base.frozen import replace
+from drillyard.campaign.history.records import Entry, Event, UndoStep
+from drillyard.campaign.model.decoding import (
+    character_from,
+    definition_from,
+    made_roll_from,
+    training_from,
+)
+from drillyard.campaign.model.state import SecretRoll, State, by_order
+from drillyard.campaign.saved_campaign import SavedCampaign
+from drillyard.saves.head import CHECKSUM, Meta, SavedHead
+from drillyard.saves.history_files import hindsight_of
+from drillyard.saves.lineage import Lineage
+from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.storage import FORMAT, Access
+from drillyard.saves.tinydb_tables import (
+    AtomicStorage,
+    Document,
+    Tables,
+    combined_checksum,
+    document_checksum,
+    encoded,
+    write_tables,
+)
+
+# Raises an error for a document that the next opening could not read. Only reading checks types.
+ReadBack = Callable[[Document], object]
+
+
+def meta_for(saved: SavedCampaign, lineage: Lineage, *, seeded: int, edited: bool) -> Meta:
+    """For a new commit."""
+    return Meta(
+        format=FORMAT,
+        commit=os.urandom(8).hex(),
+        identity=saved.identity,
+        seed=saved.seed,
+        in_force=saved.in_force,
+        sealed={"steps": saved.steps.parts, "events": saved.events.parts, "entries": saved.entries.parts},
+        proposals=saved.proposals,
+        proposed=saved.proposed,
+        seeded=seeded,
+        edited=edited,
+        lineage=lineage,
+    )
+
+
+class Converted(NamedTuple):
+    """A value with its document."""
+
+    value: Any  # Holding it keeps its id from being reused.
+    document: Document
+    checksum: int
+
+
+class TableConverter:
+    """Makes one table's documents again and again, but only of the values that have changed."""
+
+    def __init__(self) -> None:
+        self._latest: dict[int, Converted] = {}  # By the ids of the values.
+
+    def convert(self, values: Sequence[Any], read_back: ReadBack) -> list[Converted]:
+        rows = [self._latest.get(id(value)) or _converted(value, read_back) for value in values]
+        self._latest = {id(row.value): row for row in rows}
+        return rows
+
+
+def _converted(value: Any, read_back: ReadBack) -> Converted:
+    document = msgspec.to_builtins(value)
+    read_back(document)
+    return Converted(value, document, document_checksum(document))
+
+
+class MappingEncoder:
+    """Does the same for a mapping within the state's document, which may hold thousands of rolls."""
+
+    def __init__(self) -> None:
+        self._mapping: Mapping[str, Any] = {}  # Holding it keeps its values' ids from being reused.
+        self._items: dict[int, msgspec.Raw] = {}
+        self._whole = encoded({})
+
+    def encode(self, mapping: Mapping[str, Any], read_back: ReadBack) -> msgspec.Raw:
+        if mapping is not self._mapping:
+            items = {
+                key: self._items.get(id(value)) or encoded(_converted(value, read_back).document)
+                for key, value in mapping.items()
+            }
+            self._items = {id(mapping[key]): item for key, item in items.items()}
+            self._whole = encoded(items)
+            self._mapping = mapping
+        return self._whole
+
+
+class HeadWriter:
+    """Writes one head after another."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._converters: dict[str, TableConverter] = defaultdict(TableConverter)
+        self._secret_rolls = MappingEncoder()
+        self._made = MappingEncoder()
+
+    def write(self, saved: SavedCampaign, meta: Meta, access: Access | None) -> SavedHead:
+        rows = {"state": [self._convert_state(saved)]}
+        for name, values, read_back in _tables_of(saved, meta):
+            rows[name] = self._converters[name].convert(values, read_back)
+        tables = {name: [row.document for row in table] for name, table in rows.items()}
+        checksums = {name: [row.checksum for row in table] for name, table in rows.items()}
+        # The checksum is not last, so that deleting its lines by hand leaves no stray comma.
+        first_tables: Tables = {"meta": tables["meta"], CHECKSUM: [{"crc32": combined_checksum(checksums)}]}
+        storage = AtomicStorage(self.path, access)
+        write_tables(storage, first_tables | tables)
+        return SavedHead(saved, meta, storage.content, FORMAT)
+
+    def _convert_state(self, saved: SavedCampaign) -> Converted:
+        """Without what has a table of its own."""
+        state = saved.state
+        general = replace(state, characters={}, trainings={}, definitions={}, secret_rolls={}, made={})
+        document = msgspec.to_builtins(general)
+        msgspec.convert(document, State)
+        if state.secret_rolls:
+            document["secret_rolls"] = self._secret_rolls.encode(state.secret_rolls, _read_as(SecretRoll))
+        if state.made:
+            read_back = partial(made_roll_from, characters=state.characters, ruleset=saved.ruleset)
+            document["made"] = self._made.encode(state.made, read_back)
+        return Converted(state, document, document_checksum(document))
+
+
+def _tables_of(saved: SavedCampaign, meta: Meta) -> Iterator[tuple[str, Sequence[Any], ReadBack]]:
+    """The name and values of each table but the state's."""
+    state = saved.state
+    ruleset = saved.ruleset
+    characters = sorted(state.characters.values(), key=by_order)
+    trainings = sorted(state.trainings.values(), key=by_order)
+    definitions = [state.definitions[key] for key in sorted(state.definitions)]
+    yield "meta", [meta], _read_as(Meta)
+    yield "characters", characters, partial(character_from, ruleset=ruleset)
+    yield "trainings", trainings, partial(training_from, characters=state.characters, ruleset=ruleset)
+    yield "definitions", definitions, partial(definition_from, ruleset=ruleset)
+    yield "steps", saved.steps.tail, _read_as(UndoStep)
+    yield "events", saved.events.tail, _read_as(Event)
+    yield "entries", saved.entries.tail, _read_as(Entry)
+    if hindsight := hindsight_of(saved):
+        yield "hindsight", [hindsight], _read_as(Hindsight)
+
+
+def _read_as(kind: type) -> ReadBack:
+    return partial(msgspec.convert, type=kind)

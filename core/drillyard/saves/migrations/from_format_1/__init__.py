@@ -1,0 +1,1 @@
+"""The upgrade from format 1 to format 2."""

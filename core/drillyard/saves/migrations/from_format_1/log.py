@@ -1,0 +1,67 @@
+"""Upgrading the log's events of format 1, which were saved in words. They keep those words."""
+
+import re
+
+from drillyard.base.messages import NOBODY
+from drillyard.base.text import fold
+from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.tinydb_tables import Document
+
+ROLL_FIELDS = {
+    "dice": "dice",
+    "faces": "faces",
+    "total": "total",
+    "target": "target",
+    "outcome": "result",
+    "modifiers": "modifiers",
+}
+# Format 1 showed these to players, whatever they gave away.
+PAYS = re.compile(r"(?P<paying>Pays \S+ to) (?P<payee>.+)\.", re.DOTALL)
+MOVES = re.compile(r"Moves to place [0-9]+ in the queue\.")
+DEFINED = re.compile(r"Defined for (?P<system>.+?): (?P<definition>.+)\.", re.DOTALL)
+DEFINED_FROM_FILE = re.compile(r"Defined from (?P<file>.+?): (?P<skills>.+)\.", re.DOTALL)
+
+
+def upgrade_event(event: Document, hindsight: Hindsight) -> Document:
+    upgraded = event | {"said": [_message(event, hindsight)]}
+    if roll := _roll_record(event):
+        upgraded["roll"] = roll
+    if "skill" in event:
+        upgraded["subject"] = event["skill"]
+    for name in ("text", "veiled", "reveals", "skill", *ROLL_FIELDS):
+        upgraded.pop(name, None)
+    return upgraded
+
+
+def _message(event: Document, hindsight: Hindsight) -> Document:
+    text = event["text"]
+    kind = event["kind"]
+    if event.get("reveals"):
+        return _with_veil(text, event.get("veiled", ""), event["reveals"])
+    if kind == "change" and (found := PAYS.fullmatch(text)):
+        payee = hindsight.bearers.get(found["payee"], NOBODY)
+        return _with_veil(text, f"{found['paying']} someone.", payee)
+    if kind == "training" and MOVES.fullmatch(text):
+        return _with_veil(text, "Moves in the queue.", NOBODY)
+    if kind == "rule" and (found := DEFINED.fullmatch(text)):
+        owner = hindsight.made_up_for.get(fold(event.get("skill", "")))
+        return {"code": "defined", "facts": found.groupdict(), "reveals": owner}
+    if kind == "rule" and (found := DEFINED_FROM_FILE.fullmatch(text)):
+        return {"code": "defined.file", "facts": found.groupdict(), "reveals": NOBODY}
+    return {"code": "text", "facts": {"text": text}}
+
+
+def _with_veil(text: str, veiled: str, reveals: str) -> Document:
+    return {"code": "text", "facts": {"text": text, "veiled": veiled}, "reveals": reveals}
+
+
+def _roll_record(event: Document) -> Document:
+    """Empty for an event that is no roll."""
+    roll = {new_name: event[name] for name, new_name in ROLL_FIELDS.items() if name in event}
+    if not roll:
+        return roll
+    if "target" in roll:
+        roll["reading"] = "over" if " or more, " in event["text"] else "under"
+    elif "modifiers" in roll:
+        roll["reading"] = "add"
+    return roll | {"reveals": event.get("reveals")}
