@@ -2,10 +2,12 @@
 
 import pytest
 
+from drillyard.campaign.model.roles import LOCAL_GM
+from drillyard.commands.drafting import try_out
 from drillyard.commands.trainings import FIRST
-from drillyard.session.create import demo
+from drillyard.session.create import open_demo
 from drillyard.session.verbs import VERBS
-from drillyard.systems.registry import METHODS
+from drillyard.systems.registry import BUILT_IN_RULES
 from tests.support.table import Table
 
 
@@ -62,7 +64,7 @@ def test_next_says_when_it_gives_up(party):
 
 def test_a_run_that_is_told_to_stop_ends_on_a_whole_day(party):
     party.do("train Ann Shield teacher=tutor")
-    party.game.execute("advance 100", watcher=lambda done, days: done < 3)
+    party.game.execute("advance 100", on_progress=lambda done, days: done < 3)
     assert (party.state.day, column(party, "money")[0]) == (3, 40)
 
 
@@ -94,8 +96,9 @@ def test_one_storm_for_all_is_one_step(party):
 
 def test_a_lesson_behind_the_teachers_own_study_offers_to_go_first(party):
     party.do("train Mate Cooking")
-    assert party.game.execute("train all Shield teacher=Mate").offers == [FIRST]
-    party.do("undo\ntrain all Shield teacher=Mate first=yes")
+    line = party.game.parse("train all Shield teacher=Mate")
+    assert try_out(party.game.saved, LOCAL_GM, line).suggested_keys == [FIRST]
+    party.do("train all Shield teacher=Mate first=yes")
     queue = [(training["student"], training["state"]) for training in party.status()["trainings"]]
     assert queue == [("Ann", "active"), ("Bo", "active"), ("Mate", "waiting")]
 
@@ -177,9 +180,11 @@ def test_a_rename_keeps_the_save_whole(party):
 
 
 def test_the_demo_has_every_method_under_way_and_news_on_its_first_three_days(tmp_path):
-    table = Table(demo(tmp_path / "demo", VERBS))
+    table = Table(open_demo(tmp_path / "demo", VERBS))
     schedule = table.game.saved.lookup.schedule
-    assert {slot.lesson.method for slot in schedule.values() if slot.state == "active"} == set(METHODS)
+    assert {slot.method for slot in schedule.values() if slot.state == "active"} == set(
+        BUILT_IN_RULES.all_methods()
+    )
     table.do("advance 3")
     assert {event["day"] for event in table.data("log") if event["kind"] in ("roll", "level")} == {1, 2, 3}
 

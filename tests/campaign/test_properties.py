@@ -3,6 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -11,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from drillyard.campaign.lookup import CampaignLookup
-from drillyard.campaign.day.hours import CLASS_SIZE, free_hours
 from drillyard.base.errors import Refusal
-from drillyard.systems.registry import METHODS
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.rules.free_hours import CLASS_SIZE
+from drillyard.systems.registry import BUILT_IN_RULES
 from tests.campaign.sandbox import Sandbox
 from tests.support.strategies import OPENING, WITHOUT_PURSE, enrolments, plays
 from tests.support.table import Table
@@ -36,7 +37,11 @@ def days_of(moves):
 
 
 def active(campaign):
-    return [slot.lesson for slot in campaign.schedule.values() if slot.state == "active"]
+    return [(slot.method, slot.lesson) for slot in campaign.schedule.values() if slot.state == "active"]
+
+
+def free_hours(campaign, character):
+    return campaign.ruleset.system_of(character).free_hours(campaign.ruleset.settings, character)
 
 
 def test_generated_campaigns_reach_every_method_and_state():
@@ -54,7 +59,7 @@ def test_generated_campaigns_reach_every_method_and_state():
         raised.update(event.rule for event in box.log if event.levels)
 
     explore()
-    assert raised >= {method.name for method in METHODS}
+    assert raised >= {method.name for method in BUILT_IN_RULES.all_methods()}
     assert rolled >= {"quick", "intensive", "check", "task", "paced", "research", "use"}
     assert states == {"active", "waiting", "stalled", "paused", "pending"}
     assert verbs >= {"rolled", "reroll", "modify", "adjust", "circumstance"}
@@ -105,13 +110,14 @@ def test_reopening_changes_nothing(moves):
 def test_only_refusals_escape_and_no_command_changes_the_state_that_it_was_given(moves):
     box = START.fork()
     for move in moves:
-        book, saved = box.saved, msgspec.json.encode(box.state)
+        before = box.saved
+        encoded = msgspec.json.encode(box.state)
         accepted = box.attempt(move.line(box.lookup))
-        assert msgspec.json.encode(book.state) == saved
-        assert accepted or box.saved is book
+        assert msgspec.json.encode(before.state) == encoded
+        assert accepted or box.saved is before
         if accepted and box.state.day:
             assert list(box.do("status").lines)
-    places = [training.place for training in box.state.trainings.values()]
+    places = [training.order for training in box.state.trainings.values()]
     assert len(set(places)) == len(places)
 
 
@@ -120,7 +126,7 @@ def test_only_refusals_escape_and_no_command_changes_the_state_that_it_was_given
 def test_the_remembered_schedule_is_never_stale(moves):
     box = START.fork()
     for move in moves:
-        afresh = CampaignLookup(box.play([move]).state)
+        afresh = CampaignLookup(box.play([move]).state, BUILT_IN_RULES)
         assert [slot[1:] for slot in box.lookup.schedule.values()] == [
             slot[1:] for slot in afresh.schedule.values()
         ]
@@ -130,7 +136,7 @@ def test_the_remembered_schedule_is_never_stale(moves):
 @given(plays)
 def test_money_and_points_move_only_through_the_ledger(moves):
     box, totals = START.fork().play(moves), Counter()
-    for entry in box.ledger:
+    for entry in box.saved.entries.newest_first(range(box.saved.in_force.entries)):
         totals[entry.character, entry.currency] += entry.amount * entry.days
     for character in box.state.characters.values():
         assert totals[character.id, "points"] == character.points
@@ -146,13 +152,13 @@ def test_nobody_spends_more_hours_than_he_has(moves):
     for morning, _ in days_of(moves):
         engagements = defaultdict(dict)  # By person, the longest lesson of each class that he is in.
         exclusive = {}
-        for lesson in active(morning):
-            training, demand = lesson.training, lesson.method.demand(lesson)
+        for method, lesson in active(morning):
+            training, demand = lesson.training, method.demand(lesson)
             assert training.hours is None or lesson.hours <= training.hours
             if not demand.free_hours:
                 continue
             private = demand.whole_day_of == "teacher"
-            group = training.id if private or not lesson.teacher else (training.skill, training.method)
+            group = training.id if private or not lesson.teacher else (training.subject, training.method)
             engagements[training.student][training.id] = lesson.hours
             if lesson.teacher:
                 taught = engagements[training.teacher]
@@ -160,9 +166,9 @@ def test_nobody_spends_more_hours_than_he_has(moves):
             if demand.whole_day_of == "both":
                 exclusive |= {training.student: 16, training.teacher: 16}
             elif private and lesson.teacher:
-                exclusive[training.teacher] = free_hours(morning.world, lesson.teacher)
+                exclusive[training.teacher] = free_hours(morning, lesson.teacher)
         for person, hours in engagements.items():
-            has = free_hours(morning.world, morning.state.characters[person])
+            has = free_hours(morning, morning.state.characters[person])
             assert sum(hours.values()) <= exclusive.get(person, has)
             assert person not in exclusive or len(hours) == 1
 
@@ -171,22 +177,30 @@ def test_nobody_spends_more_hours_than_he_has(moves):
 @given(plays)
 def test_no_teachers_limit_is_passed(moves):
     for morning, evening in days_of(moves):
-        taught = [each for each in active(morning) if each.teacher and each.method.is_taught(each)]
-        classes = Counter((each.teacher.id, each.training.skill, each.method.name) for each in taught)
-        assert max(classes.values(), default=0) <= morning.world.rule(CLASS_SIZE)
+        ruleset = morning.ruleset
+        taught = [each for method, each in active(morning) if each.teacher and method.is_taught(each)]
+        classes = Counter((each.teacher.id, each.training.subject, each.training.method) for each in taught)
+        assert max(classes.values(), default=0) <= ruleset.settings.rule(CLASS_SIZE)
         for lesson in taught:
-            his, rank = lesson.as_for(lesson.teacher), lesson.system.rank
-            student, after = evening.state.characters[lesson.student.id], lesson.fork()
-            after.skill, after.drill = student.skills[lesson.training.skill], student.drill
-            match lesson.student.system, lesson.method.name:
+            teacher = lesson.as_for(lesson.teacher)
+            teachers_level = ruleset.level(teacher)
+            student = evening.state.characters[lesson.student.id]
+            after = replace(
+                lesson,
+                student=replace(lesson.student, system_state=student.system_state),
+                subject=student.subjects[lesson.training.subject],
+            )
+            match lesson.student.system, lesson.training.method:
                 case _, "intensive":
-                    assert lesson.system.level_in_play(after) <= his.level - 4
+                    assert ruleset.level_in_play(after) <= teachers_level - 4
                 case ("gurps3", "study") | (_, "quick"):
-                    assert after.level is None or after.level <= his.level
+                    assert ruleset.level(after) is None or ruleset.level(after) <= teachers_level
                 case "gurps4", _:
-                    assert his.level >= (lesson.level or 0) or his.skill.points >= lesson.skill.points
+                    is_as_good = teachers_level >= (ruleset.level(lesson) or 0)
+                    assert is_as_good or teacher.subject.points >= lesson.subject.points
                 case "fudge", _:
-                    assert rank(his.world, his.level) >= min(3, rank(his.world, lesson.level) + 1)
+                    rank = partial(ruleset.systems["fudge"].rank, ruleset.settings)
+                    assert rank(teachers_level) >= min(3, rank(ruleset.level(lesson)) + 1)
 
 
 def but_for_dice(box, since):
@@ -206,7 +220,7 @@ def test_a_waiting_roll_answered_later_equals_one_rolled_at_once(moves):
         at_once.do("advance")
         later.do("advance")
         while later.state.waiting:
-            student, _, skill = later.state.waiting[-1].trainings[0].partition("/")
+            student, _, skill = later.lookup.waiting_rolls()[-1].trainings[0].partition("/")
             later.do(f"rolled {later.lookup.name_of(student)} {skill}")
     assert but_for_dice(later, since) == but_for_dice(at_once, since)
 
@@ -217,8 +231,8 @@ def test_one_students_dice_do_not_depend_on_anothers_trainings(moves, name):
     def throws(moves):
         found = defaultdict(list)
         for event in START.fork().play(moves).fork("advance 30").log:
-            if event.dice and event.character == name.lower():
-                found[event.skill].append(event.faces)
+            if event.roll and event.roll.dice and event.character == name:
+                found[event.subject].append(event.roll.faces)
         return found
 
     alone = throws([move for move in moves if move.template.split()[1] == name])

@@ -58,7 +58,7 @@ def test_it_keeps_the_modifiers_of_its_day_while_others_go_on(deck):
 
 def test_the_gm_can_roll_for_an_absent_player(deck):
     deck.do("set Ann dice=player\nadvance 2\nadvance 2 pending=roll")
-    assert (deck.targets(), deck.state.waiting) == ([8, 10], ())
+    assert (deck.targets(), deck.state.waiting) == ([8, 10], {})
 
 
 def test_a_roll_left_waiting_is_never_an_interruption(table):
@@ -71,7 +71,7 @@ def test_a_further_roll_waits_too_and_goes_with_a_reroll(table):
     table.do("add Ed system=fudge dice=table\ntrain Ed Lore attribute=Wits method=task\nadvance 7")
     assert "waits" in table.do("rolled Ed Lore ++++")
     table.do("reroll Ed Lore +1")
-    assert (table.skill("Ed", "Lore")["task_points"], table.state.waiting) == (1, ())
+    assert (table.skill("Ed", "Lore")["task_points"], table.state.waiting) == (1, {})
 
 
 def test_a_teachers_roll_waits_for_the_whole_class(deck):
@@ -156,7 +156,7 @@ def test_a_reroll_leaves_a_later_drill_and_a_move_in_the_queue_alone(deck):
     )
     deck.do("reroll Ann Shield 8")
     assert level(deck, skill="Bow") == 6
-    assert [training.place for training in deck.game.saved.lookup.queue()] == [4, 6]
+    assert [training.order for training in deck.game.saved.lookup.queue()] == [4, 6]
 
 
 def test_a_drill_is_rerolled_for_the_whole_class(deck):

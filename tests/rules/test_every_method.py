@@ -1,15 +1,15 @@
 """The contract of a training method. Whatever is in the registry is tested, with no edit here."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import product
 
 import msgspec
 import pytest
 
-from drillyard.campaign.day.hours import FREE_HOURS
-from drillyard.campaign.day.step import goal_reached, next_roll, resolve, serve, stride
+from drillyard.campaign.day.step import days_until_change, ending_after, next_roll, resolve, work
 from drillyard.rules.dice import odds, read_dice
-from drillyard.systems.registry import METHODS, METHODS_OF
+from drillyard.rules.free_hours import FREE_HOURS
+from drillyard.systems.registry import BUILT_IN_RULES
 from tests.campaign.sandbox import Sandbox
 
 GURPS = """
@@ -36,7 +36,11 @@ KEY = "student/craft"
 
 every_method = pytest.mark.parametrize(
     ("method", "system"),
-    [pytest.param(m, system, id=f"{system}-{m.name}") for m in METHODS for system in m.systems],
+    [
+        pytest.param(method, name, id=f"{name}-{method.name}")
+        for name, system in BUILT_IN_RULES.systems.items()
+        for method in system.methods
+    ],
 )
 
 
@@ -44,9 +48,9 @@ every_method = pytest.mark.parametrize(
 def setups(method, system):
     """A campaign with the training active, for each kind of teacher and variant that the rules allow."""
     start, found = Sandbox(OPENINGS[system], system=system), []
-    world = start.lookup.world
-    teachers = ["self", "Expert", *method.hired_teachers(world)[-1:]]
-    for teacher, variant in product(teachers, method.variants(world)):
+    settings = start.lookup.ruleset.settings
+    teachers = ["self", "Expert", *method.hired_teachers(settings)[-1:]]
+    for teacher, variant in product(teachers, method.variants(settings)):
         terms = [f"{key}={value}" for key, value in variant.items()]
         terms += ["fee=3"] * (teacher != "self" and "fee" in method.shared_keys)
         line = f"train Student Craft method={method.name} teacher={teacher} {' '.join(terms)}"
@@ -59,52 +63,59 @@ def setups(method, system):
 
 
 def lesson_in(box):
-    return box.lookup.schedule[KEY].lesson.fork()
+    return box.lookup.schedule[KEY].lesson
 
 
-def fee(lesson):
-    return lesson.method.fee(lesson, lesson.method.demand(lesson))
-
-
-def helpful_total(lesson, roll):
+def helpful_total(roll):
     totals = odds(read_dice(roll.dice))
     return min(totals) if roll.reading == "under" else max(totals)
 
 
 def course(box):
-    """A fork of the lesson before each stride, up to its goal, with the luckiest dice."""
+    """The lesson before each step, up to its goal, with the luckiest dice."""
+    ruleset = box.lookup.ruleset
     lesson = lesson_in(box)
+    method = ruleset.method_of(lesson)
     for _ in range(12):
-        yield lesson.fork()
-        roll = serve(lesson, stride(lesson))
-        while roll:
-            roll = resolve(lesson, roll, helpful_total(lesson, roll))
-        if goal_reached(lesson) or lesson.method.obstacle(lesson):
+        yield lesson
+        outcome = whole_step(method, lesson)
+        while outcome.roll:
+            outcome = resolve(ruleset, outcome.after, outcome.roll, helpful_total(outcome.roll))
+        lesson = outcome.after
+        if ending_after(ruleset, outcome) or method.obstacle(lesson):
             return
+
+
+def whole_step(method, lesson):
+    return work(method, lesson, days_until_change(method, lesson))
+
+
+def lessons(method, system):
+    """Every lesson of every course, with its campaign's ruleset."""
+    return [(box.lookup.ruleset, lesson) for box in setups(method, system) for lesson in course(box)]
 
 
 @every_method
 def test_it_describes_itself(method, system):
-    assert METHODS_OF[system][method.name] is method
     assert method.title and method.help.endswith(".")
     assert all(option.help and (option.required or option.default) for option in method.options)
 
 
 @every_method
-def test_a_stride_equals_its_single_days_with_the_same_fees(method, system):
-    for start in (lesson for box in setups(method, system) for lesson in course(box)):
-        for days in {stride(start), (stride(start) + 1) // 2}:
-            at_once, singly, rolls = start.fork(), start.fork(), []
-            roll = serve(at_once, days)
+def test_a_step_of_many_days_equals_its_single_days_with_the_same_fees(method, system):
+    for _, start in lessons(method, system):
+        most = days_until_change(method, start)
+        for days in {most, (most + 1) // 2}:
+            at_once = work(method, start, days)
+            lesson = start
+            singly = []
             for _ in range(days):
-                assert (fee(singly), method.obstacle(singly)) == (fee(start), None)
-                rolls.append(serve(singly))
-            assert rolls == [None] * (days - 1) + [roll]
-            assert (singly.skill, singly.training, singly.said) == (
-                at_once.skill,
-                at_once.training,
-                at_once.said,
-            )
+                assert (method.fee(lesson), method.obstacle(lesson)) == (method.fee(start), None)
+                singly.append(work(method, lesson, 1))
+                lesson = singly[-1].after
+            assert [outcome.roll for outcome in singly] == [None] * (days - 1) + [at_once.roll]
+            assert (lesson.subject, lesson.training) == (at_once.after.subject, at_once.after.training)
+            assert tuple(message for outcome in singly for message in outcome.said) == at_once.said
 
 
 @every_method
@@ -112,28 +123,30 @@ def test_it_never_mutates_its_inputs(method, system):
     for box in setups(method, system):
         before = msgspec.json.encode(box.state)
         for lesson in course(box):
-            inputs = (lesson.skill, lesson.training, lesson.student, lesson.teacher)
+            inputs = (lesson.subject, lesson.training, lesson.student, lesson.teacher)
             saved = msgspec.json.encode(inputs)
-            method.progress(lesson), method.remarks(lesson), method.obstacle(lesson), fee(lesson)
-            assert (lesson.skill, lesson.training, lesson.said) == (*inputs[:2], ())
-            method.idle(lesson.fork())
-            if roll := serve(lesson, stride(lesson)):
-                resolve(lesson, roll, helpful_total(lesson, roll))
+            for question in (method.gauge, method.remarks, method.obstacle, method.fee):
+                question(lesson)
+            list(method.idle(lesson, 1))
+            outcome = whole_step(method, lesson)
+            if outcome.roll:
+                resolve(box.lookup.ruleset, outcome.after, outcome.roll, helpful_total(outcome.roll))
             assert msgspec.json.encode(inputs) == saved
         assert msgspec.json.encode(box.state) == before
 
 
 @every_method
 def test_no_total_lowers_a_level_or_raises_one_in_silence(method, system):
-    for lesson in (lesson for box in setups(method, system) for lesson in course(box)):
-        level = lesson.system.level_in_play(lesson)
-        roll = serve(lesson, stride(lesson))
-        assert lesson.said or lesson.system.level_in_play(lesson) == level
-        for total in odds(read_dice(roll.dice)) if roll else ():
-            resolve(after := lesson.fork(), roll, total)
-            if (new := after.system.level_in_play(after)) != level:
-                assert after.said
-                assert after.system.rank(after.world, new) > after.system.rank(after.world, level)
+    for ruleset, lesson in lessons(method, system):
+        rank = partial(ruleset.systems[system].rank, ruleset.settings)
+        level = ruleset.level_in_play(lesson)
+        worked = whole_step(method, lesson)
+        assert worked.said or ruleset.level_in_play(worked.after) == level
+        for total in odds(read_dice(worked.roll.dice)) if worked.roll else ():
+            outcome = resolve(ruleset, worked.after, worked.roll, total)
+            if (new := ruleset.level_in_play(outcome.after)) != level:
+                assert outcome.said
+                assert rank(new) > rank(level)
 
 
 @every_method
@@ -147,16 +160,18 @@ def test_it_finishes_and_explains_itself_in_the_log(method, system):
         assert log[-1].text.startswith("Training ends")
         assert all(event.rule == method.name and event.text.endswith(".") for event in log)
         for event in (event for event in log if event.kind == "roll"):
-            assert str(event.total) in event.text
-            assert all(modifier.label in event.text for modifier in event.modifiers)
+            assert str(event.roll.total) in event.text
+            assert all(modifier.label in event.text for modifier in event.roll.modifiers)
 
 
 @every_method
 def test_the_previewed_roll_is_the_one_played(method, system):
     for start in setups(method, system):
-        coming = next_roll(lesson_in(start))
+        coming = next_roll(start.lookup.ruleset, lesson_in(start))
         box = start.fork(f"advance {coming.in_days if coming else 30}")
-        played = [(e.day, e.dice, e.modifiers, e.target) for e in box.log if e.kind == "roll"][:1]
+        played = [(e.day, e.roll.dice, e.roll.modifiers, e.roll.target) for e in box.log if e.kind == "roll"][
+            :1
+        ]
         roll = coming and coming.roll
         assert played == ([(coming.in_days, roll.dice, roll.modifiers, roll.target)] if coming else [])
 

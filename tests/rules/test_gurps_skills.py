@@ -4,10 +4,10 @@ from decimal import Decimal
 
 import pytest
 
-from drillyard.systems.gurps.definitions import catalogue
-from drillyard.systems.gurps.levels import ATTRIBUTES
-from drillyard.systems.gurps.success import margin, outcome
 from drillyard.base.text import fold
+from drillyard.systems.gurps.definitions import catalogue
+from drillyard.systems.gurps.state import ATTRIBUTES
+from drillyard.systems.gurps.success_rolls import margin, result_of
 
 
 def level(table, skill="Craft"):
@@ -28,7 +28,7 @@ def level(table, skill="Craft"):
 )
 def test_success_table(target, totals):
     words = {"C": "critical success", "s": "success", "f": "failure", "F": "critical failure"}
-    assert [outcome(target, total) for total in range(3, 19)] == [words[letter] for letter in totals]
+    assert [result_of(target, total) for total in range(3, 19)] == [words[letter] for letter in totals]
 
 
 def test_margin_is_never_negative():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from drillyard.rules.world import HOUSE_RULES
+from drillyard.systems.registry import BUILT_IN_RULES
 from tests.campaign.sandbox import Sandbox
 
 GRADES = {
@@ -29,15 +29,19 @@ START = Sandbox("""
 
 
 def last(box):
-    return box.view.training(box.lookup.queue()[-1])
+    return box.view.queue.row(box.view.queue.ids()[-1])
+
+
+def slot(box):
+    return box.lookup.schedule[last(box).id]
 
 
 def hours(box):
-    return last(box).lesson.hours
+    return slot(box).lesson.hours
 
 
 def needed(box):
-    return last(box).progress.needed
+    return last(box).gauge.needed
 
 
 def state(box):
@@ -45,15 +49,15 @@ def state(box):
 
 
 def fee(box):
-    return box.lookup.schedule[last(box).lesson.training.id].fee
+    return slot(box).fee
 
 
 def target(box):
-    return [event.target for event in box.log if event.dice][-1]
+    return [event.roll.target for event in box.log if event.roll and event.roll.dice][-1]
 
 
 def first_target(box):
-    return next(event.target for event in box.log if event.dice)
+    return next(event.roll.target for event in box.log if event.roll and event.roll.dice)
 
 
 def level(box):
@@ -65,7 +69,7 @@ def unspent(box):
 
 
 def shield(box):
-    return box.state.characters["ann"].skills["shield"]
+    return box.state.characters["ann"].subjects["shield"]
 
 
 def blocked(box):
@@ -126,7 +130,7 @@ CASES = {
     "fudge.standard_ladder": (
         "yes",
         "set Ed Wits=Legendary\ntrain Ed Lore method=task\nadvance 7 rolls=-1",
-        lambda box: last(box).progress.done,
+        lambda box: last(box).gauge.done,
         4,
         3,
     ),
@@ -147,7 +151,7 @@ CASES = {
     "odnd.interruption_days": (
         3,
         "train Gus Sling\nadvance\nset Gus status=adventure",
-        lambda box: last(box).lesson.method.days_to_interruption(last(box).lesson),
+        lambda box: slot(box).days_to_interruption,
         7,
         3,
     ),
@@ -155,8 +159,8 @@ CASES = {
 
 
 def test_every_house_rule_has_a_case_and_a_line_of_help():
-    assert set(CASES) == set(HOUSE_RULES)
-    assert all(rule.help.endswith(".") for rule in HOUSE_RULES.values())
+    assert set(CASES) == {rule.name for rule in BUILT_IN_RULES.house_rules}
+    assert all(rule.help.endswith(".") for rule in BUILT_IN_RULES.house_rules)
 
 
 @pytest.mark.parametrize("name", CASES)

@@ -4,15 +4,16 @@ from decimal import Decimal
 
 import pytest
 
-from drillyard.campaign.language import parse, split_arguments, split_line
-from drillyard.session.verbs import VERBS
-from drillyard.rules.dice import read_dice
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.value_types import PRICE
+from drillyard.commands.parser import parse
+from drillyard.commands.words import split_arguments, split_line
+from drillyard.rules.dice import read_dice
+from drillyard.session.verbs import VERBS
 
 
 def texts(words):
-    return dict(parse(words, VERBS).given.texts)
+    return dict(parse(words, VERBS).arguments.texts)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,7 @@ def test_a_note_is_kept_as_it_was_typed(text):
 
 @pytest.mark.parametrize("text", ['6" tall', "“Doc”", "two\nlines", "secret=yes", ""])
 def test_a_line_is_written_so_that_it_reads_back(text):
-    line = VERBS["note"].line({"<text>": text})
+    line = VERBS["note"].invoked_with({"<text>": text})
     assert texts(split_line(str(line))) == {"<text>": text}
 
 

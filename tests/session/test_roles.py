@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 
+from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.commands.transaction import MOST_PROPOSALS
 from drillyard.session.open_campaign import OpenCampaign
-from drillyard.base.errors import Refusal
 from drillyard.shell.main import ALL_VERBS
 from tests.support.table import Table
 
@@ -130,7 +130,11 @@ def outcome(table, line, actor):
     if table.game.folder.head.read_bytes() == head:
         return "shows" if reply.asides else "reads"
     proposes = len(after.proposals) > len(before.proposals)
-    return "proposes" if proposes and (after.state, after.mark) == (before.state, before.mark) else "changes"
+    return (
+        "proposes"
+        if proposes and (after.state, after.in_force) == (before.state, before.in_force)
+        else "changes"
+    )
 
 
 def test_every_declared_command_has_its_expectations():

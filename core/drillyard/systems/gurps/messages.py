@@ -107,7 +107,8 @@ ALL_THE_TEACHER_CAN_GIVE = Template(
 )
 DRILL_AT_LIMIT = Template(
     "gurps.drill-limit",
-    "{student:capital} has {skill} at {level}, and {teacher} can only drill it to {limit}. Find a better teacher.",
+    "{student:capital} has {skill} at {level}, and {teacher} can only drill it to {limit}. "
+    "Find a better teacher.",
 )
 TEACHER_BELOW = Template(
     "gurps.teacher-below",

@@ -1,9 +1,10 @@
 """Hired grades and teachers on the roster, for study in both editions."""
 
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from drillyard.base.messages import Message
+from drillyard.base.parameters import Parameter
 from drillyard.base.value_types import LEVEL, PRICE
 from drillyard.rules.characters import ZERO
 from drillyard.rules.method import Method, Obstacle
@@ -29,7 +30,7 @@ GRADE_FEE = {
     for grade, (_, fee) in USUAL_LEVEL_AND_FEE.items()
 }
 LEAST_TEACHING = house_rule("gurps.least_teaching", LEVEL, 12, "The Teaching that a roster teacher needs.")
-HOUSE_RULES = (*GRADE_LEVEL.values(), *GRADE_FEE.values(), LEAST_TEACHING)
+HOUSE_RULES: tuple[Parameter[Any], ...] = (*GRADE_LEVEL.values(), *GRADE_FEE.values(), LEAST_TEACHING)
 
 
 class Teacher(NamedTuple):
