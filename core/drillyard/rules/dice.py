@@ -1,7 +1,6 @@
 """Dice notation, the odds of each total, and the three ways of throwing: by seed, freely, or on the table."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2b
@@ -10,11 +9,18 @@ from typing import NamedTuple
 
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.value_types import Whole
+from drillyard.rules.dice_scoring import Hits, Keep
+from drillyard.rules.dice_ways import ways_of_highest, ways_of_hits, ways_of_sum
 
 MOST_DICE = 100
 MOST_SIDES = 1_000
+MOST_KEPT_TOTAL = 10_000  # Up to here the odds of kept dice come at once.
 FAIR_BITS_PER_HASH = 192  # Of 256. The spare bits keep the last die as fair as the first.
-NOTATION = re.compile(r"(?P<number>[0-9]{0,9})d(?P<sides>[0-9]{1,9}|f|%|)(?P<plus>(?:[+-][0-9]{1,6}){0,10})")
+NOTATION = re.compile(
+    r"(?P<number>[0-9]{0,9})d(?P<sides>[0-9]{1,9}|f|%|)"
+    r"(?:k(?P<end>[hl])(?P<kept>[0-9]{0,9})|(?P<comparison>[<>]=?)(?P<threshold>[0-9]{1,9}))?"
+    r"(?P<plus>(?:[+-][0-9]{1,6}){0,10})"
+)
 PLAIN_SIGNS = str.maketrans("−–", "--", " ")
 NAMED_SIDES = {"f": 3, "%": 100, "": 6}
 FUDGE_FACES = {"-": -1, "0": 0, "+": 1}
@@ -30,28 +36,44 @@ class Throw(NamedTuple):
 
 
 class Dice(NamedTuple):
-    """Some dice of one kind, and a number to add to them."""
+    """Some dice of one kind, how they are scored, and a number to add to that."""
 
     number: int
     faces: range
     plus: int = 0
+    scoring: Keep | Hits | None = None  # None adds up all the dice.
 
     @property
     def are_fudge_dice(self) -> bool:
         return self.faces[0] < 0
 
+    @property
+    def lowest(self) -> int:
+        """The lowest total that they can show."""
+        return min(self._extreme_totals())
+
+    @property
+    def highest(self) -> int:
+        """The highest total that they can show."""
+        return max(self._extreme_totals())
+
+    def _extreme_totals(self) -> list[int]:
+        """The totals with every die on its first face, and on its last."""
+        return [self.showing([face] * self.number).total for face in (self.faces[0], self.faces[-1])]
+
     def __str__(self) -> str:
         sides = "F" if self.are_fudge_dice else len(self.faces)
         plus = f"{self.plus:+}" if self.plus else ""
-        return f"{self.number}d{sides}{plus}"
+        return f"{self.number}d{sides}{self.scoring or ''}{plus}"
 
     def showing(self, faces: Sequence[int]) -> Throw:
-        return Throw(sum(faces) + self.plus, tuple(faces))
+        score = self.scoring.score(faces) if self.scoring else sum(faces)
+        return Throw(score + self.plus, tuple(faces))
 
     def keyed(self, seed: str, occasion: str) -> Throw:
         """The throw that a seed gives on one occasion: the same every time that it is asked."""
         sides = len(self.faces)
-        dice_per_hash = int(FAIR_BITS_PER_HASH / log2(sides))
+        dice_per_hash = int(FAIR_BITS_PER_HASH / log2(max(sides, 2)))
         faces = []
         pool = 0
         for die in range(self.number):
@@ -84,51 +106,94 @@ class Dice(NamedTuple):
         return self.showing([face.parse(word) for word in words])
 
     def _typed_total(self, text: str) -> Throw:
-        lowest = self.number * self.faces[0] + self.plus
-        highest = self.number * self.faces[-1] + self.plus
-        total = 100 if text == "00" and highest == 100 else ANY_TOTAL.parse(text)
+        lowest = self.lowest
+        highest = self.highest
+        is_percentile_hundred = text == "00" and highest == 100 and not isinstance(self.scoring, Hits)
+        total = 100 if is_percentile_hundred else ANY_TOTAL.parse(text)
         if not lowest <= total <= highest:
             raise Refusal(f"{self} cannot show {total}: its totals run from {lowest} to {highest}.")
         return Throw(total)
 
     def describe(self, throw: Throw) -> str:
-        """A throw as the log shows it, such as 2+6+4 = 12."""
+        """A throw as the log shows it: 2+6+4 = 12, or 17 (dropped 4), or 2 hits (6, 5; missed 3)."""
         total = f"{throw.total:+}" if self.are_fudge_dice else str(throw.total)
-        is_one_bare_die = len(throw.faces) == 1 and not self.plus
-        if not throw.faces or is_one_bare_die:
+        if not throw.faces:
             return total
+        faces = self._describe_faces(throw.faces)
+        if self.plus:
+            return f"{faces} {self.plus:+} = {total}"
+        if self.scoring:
+            has_sum = isinstance(self.scoring, Keep) and self.scoring.number > 1
+            return f"{faces} = {total}" if has_sum else faces
+        return f"{faces} = {total}" if len(throw.faces) > 1 else total
+
+    def _describe_faces(self, faces: Sequence[int]) -> str:
+        if self.scoring:
+            return self.scoring.describe(faces)
         if self.are_fudge_dice:
-            faces = f"[{''.join(FUDGE_SIGNS[face] for face in throw.faces)}]"
-        else:
-            faces = "+".join(map(str, throw.faces))
-        plus = f" {self.plus:+}" if self.plus else ""
-        return f"{faces}{plus} = {total}"
+            return f"[{''.join(FUDGE_SIGNS[face] for face in faces)}]"
+        return "+".join(map(str, faces))
 
 
 @lru_cache(maxsize=64)
 def read_dice(text: str) -> Dice:
-    """Read `3d6+1`, `4dF`, `d%` or `1d-2`."""
+    """Read `3d6+1`, `4dF`, `d%`, `1d-2`, `2d20kh1` or `5d6>=5`. A rule may come to `0d6` or `1d1`."""
+    return _read(text, fewest_dice=0, fewest_sides=1)
+
+
+def read_free_dice(text: str) -> Dice:
+    """Read the dice of a free roll, where no dice, or dice of one side, can only be a slip."""
+    return _read(text, fewest_dice=1, fewest_sides=2)
+
+
+def _read(text: str, *, fewest_dice: int, fewest_sides: int) -> Dice:
     parts = NOTATION.fullmatch(text.casefold().translate(PLAIN_SIGNS))
     if not parts or re.search("[0-9] +[0-9]", text):  # 3d6 1 is not 3d61.
-        raise Misunderstood(f'"{text}" is not dice. Try 3d6+1, 1d-2, 4dF or d100.')
+        raise Misunderstood(f'"{text}" is not dice. Try 3d6+1, 1d-2, 4dF, d100, 2d20kh1 or 5d6>=5.')
     number = int(parts["number"] or 1)
     sides = NAMED_SIDES.get(parts["sides"]) or int(parts["sides"])
-    if not (1 <= number <= MOST_DICE and 2 <= sides <= MOST_SIDES):
-        raise Refusal(f"A roll takes 1 to {MOST_DICE} dice of 2 to {MOST_SIDES:,} sides, not {text}.")
+    if not (fewest_dice <= number <= MOST_DICE and fewest_sides <= sides <= MOST_SIDES):
+        raise Refusal(
+            f"A roll takes {fewest_dice} to {MOST_DICE} dice "
+            f"of {fewest_sides} to {MOST_SIDES:,} sides, not {text}."
+        )
     faces = range(-1, 2) if parts["sides"] == "f" else range(1, sides + 1)
     plus = sum(int(term) for term in re.findall("[+-][0-9]+", parts["plus"]))
-    return Dice(number, faces, plus)
+    dice = Dice(number, faces, plus, _read_scoring(parts, number))
+    _check_scoring(dice)
+    return dice
+
+
+def _read_scoring(parts: re.Match[str], number: int) -> Keep | Hits | None:
+    if parts["comparison"]:
+        return Hits(parts["comparison"], int(parts["threshold"]))
+    if not parts["end"]:
+        return None
+    kept = int(parts["kept"] or 1)
+    return Keep(kept, highest=parts["end"] == "h") if kept < number else None
+
+
+def _check_scoring(dice: Dice) -> None:
+    if dice.scoring and dice.are_fudge_dice:
+        raise Refusal(f"Fudge dice are only added up, so {dice} cannot be rolled. Try d3 in place of dF.")
+    if isinstance(dice.scoring, Keep) and dice.highest - dice.plus > MOST_KEPT_TOTAL:
+        raise Refusal(f"The dice that {dice} keeps can add up to more than {MOST_KEPT_TOTAL:,}. Keep fewer.")
 
 
 @lru_cache(maxsize=16)
 def odds(dice: Dice) -> dict[int, float]:
-    """The chance of each total, lowest first."""
-    ways = Counter({dice.plus: 1})
-    for _ in range(dice.number):
-        with_one_more: Counter[int] = Counter()
-        for total, times in ways.items():
-            for face in dice.faces:
-                with_one_more[total + face] += times
-        ways = with_one_more
-    all_ways = ways.total()
-    return {total: times / all_ways for total, times in sorted(ways.items())}
+    """The chance of each total that can come up, lowest first."""
+    all_ways: int = len(dice.faces) ** dice.number
+    possible = [ways for ways in _ways(dice) if ways]
+    return {total: ways / all_ways for total, ways in enumerate(possible, dice.lowest)}
+
+
+def _ways(dice: Dice) -> list[int]:
+    """The ways to throw each total, lowest first."""
+    sides = len(dice.faces)
+    if isinstance(dice.scoring, Hits):
+        return ways_of_hits(dice.number, sides, hitting_sides=dice.scoring.score(dice.faces))
+    if isinstance(dice.scoring, Keep):
+        ways = ways_of_highest(dice.number, sides, dice.scoring.number)
+        return ways if dice.scoring.highest else ways[::-1]
+    return ways_of_sum(dice.number, sides)
