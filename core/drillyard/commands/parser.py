@@ -68,11 +68,12 @@ def _sort_words(command: Command, words: Sequence[Word]) -> tuple[list[str], dic
 
 
 def _is_part_of_name(command: Command, key: str) -> bool:
-    """Free text may hold an equals sign, and so may a path, which no shell can mark as one word."""
+    """Free text may hold an equals sign. So may a path, and dice such as 5d6>=5."""
     if not command.names or fold(key) in (parameter.key for parameter in command.keys):
         return False
     is_path = command.names[-1].source == "file" and ("/" in key or "\\" in key)
-    return command.free_text or is_path
+    is_comparison = command.rest == " " and key.endswith(("<", ">"))
+    return command.free_text or is_path or is_comparison
 
 
 def _unexpected(command: Command, extra: list[str], keys: dict[str, str]) -> Misunderstood:

@@ -14,7 +14,7 @@ from drillyard.campaign.model.state import SecretRoll, oldest_first
 from drillyard.campaign.secret_rolls import reveal_rolls, secret_rolls_of
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import ROLLS, SECRET, TRAINED_SKILL, WHO, WHY
-from drillyard.rules.dice import read_dice
+from drillyard.rules.dice import read_free_dice
 from drillyard.rules.rolls import DueRoll, RollRecord
 
 LATER = "later"
@@ -25,7 +25,12 @@ TOTAL = positional(
     "total",
     required=False,
 )
-DICE = positional("DICE", NAME, "Such as 3d6+1, 1d-2, 4dF or d100.")
+DICE = positional(
+    "DICE",
+    NAME,
+    "Such as 3d6+1, 1d-2, 4dF or d100. 4d6kh3 keeps the highest three, 2d20kl1 keeps the lowest, "
+    "and 5d6>=5 counts the dice that show 5 or more.",
+)
 NOTE = positional("TEXT", TEXT, "What to write in the log.")
 WHOSE = positional("NAME", NAME, "Only this character's. All, if left out.", "character", required=False)
 WHICH = positional("SKILL", NAME, "Only those in this skill.", "skill", required=False)
@@ -90,7 +95,7 @@ def _check_player_may_answer(draft: Draft, roll: DueRoll, total: str) -> None:
     access="aside",
 )
 def roll(draft: Draft, arguments: Arguments) -> None:
-    dice = read_dice(arguments[DICE])
+    dice = read_free_dice(arguments[DICE])
     why = arguments.get_or(WHY, "")
     throw = draft.dice.free_throw(dice, arguments.get(ROLLS))
     if why:
