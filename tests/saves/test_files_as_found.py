@@ -5,8 +5,8 @@ import stat
 
 import pytest
 
-from drillyard.campaign import campaign
-from drillyard.saves import tables
+from drillyard.campaign import lookup
+from drillyard.saves.tinydb_tables import AtomicStorage, write_tables
 
 
 def test_a_head_that_is_a_link_stays_one(table, tmp_path):
@@ -41,7 +41,7 @@ def test_a_bug_is_not_reported_as_a_damaged_save(table, monkeypatch):
         raise ZeroDivisionError
 
     table.do("advance")
-    monkeypatch.setattr(campaign, "plan_day", bug)
+    monkeypatch.setattr(lookup, "plan_day", bug)
     with pytest.raises(ZeroDivisionError):
         table.reopened()
     with pytest.raises(ZeroDivisionError):
@@ -50,7 +50,7 @@ def test_a_bug_is_not_reported_as_a_damaged_save(table, monkeypatch):
 
 def test_an_error_among_the_tables_writes_none_of_them(tmp_path):
     path = tmp_path / "file.json"
-    tables.write_tables(tables.AtomicStorage(path), {"notes": [{"text": "kept"}]})
+    write_tables(AtomicStorage(path), {"notes": [{"text": "kept"}]})
     with pytest.raises(ValueError, match="not a Mapping"):
-        tables.write_tables(tables.AtomicStorage(path), {"notes": [{"text": "new"}], "broken": [None]})
+        write_tables(AtomicStorage(path), {"notes": [{"text": "new"}], "broken": [None]})
     assert path.read_text() == '{\n"notes": {\n"1": {"text":"kept"}\n}\n}\n'

@@ -6,8 +6,8 @@ import re
 import pytest
 from tinydb import Query, TinyDB
 
-from drillyard.session.open_campaign import OpenCampaign
 from drillyard.saves.storage import SaveError
+from drillyard.session.open_campaign import OpenCampaign
 from tests.saves.voyage import files
 from tests.support.table import Table
 
@@ -77,11 +77,11 @@ def test_a_failure_to_read_is_not_remembered(voyage, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr("pathlib.Path.read_bytes", fail)
-        game = OpenCampaign.open(voyage.game.folder.path)
+        campaign = OpenCampaign.open(voyage.game.folder.path)
         with pytest.raises(SaveError, match="Input/output error"):
-            game.execute("status")
-    game.execute("status")
-    assert game.saved.state == voyage.state
+            campaign.execute("status")
+    campaign.execute("status")
+    assert campaign.saved.state == voyage.state
 
 
 def test_files_that_passed_through_windows_or_a_formatter_still_verify(voyage):

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from drillyard.campaign.model.roles import Actor
-from drillyard.session.open_campaign import OpenCampaign
 from drillyard.base.errors import Refusal
+from drillyard.campaign.model.roles import Actor
 from drillyard.saves import backups
+from drillyard.session.open_campaign import OpenCampaign
 from drillyard.shell.main import main
 from tests.saves.voyage import shrink_segments
 from tests.support.table import Table
@@ -77,7 +77,7 @@ def test_a_head_that_arrives_during_a_command_is_not_overwritten(table, tmp_path
         return True
 
     with pytest.raises(Refusal, match="changed while this command ran"):
-        table.game.execute("advance 5", watcher=sync)
+        table.game.execute("advance 5", on_progress=sync)
     assert table.do("log") == "Day 0  From the laptop"
 
 
@@ -141,7 +141,7 @@ def test_a_folder_that_is_moved_during_a_long_run_is_not_made_anew(table, tmp_pa
         return True
 
     with pytest.raises(Refusal, match="moved or deleted"):
-        table.game.execute("advance 90", watcher=move)
+        table.game.execute("advance 90", on_progress=move)
     assert not table.game.folder.path.exists()
     (tmp_path / "moved").rename(table.game.folder.path)
     table.do("advance")

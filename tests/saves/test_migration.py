@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import pytest
 
+from drillyard.saves.migrations import upgrade
+from drillyard.saves.migrations.from_format_1.head import FROM_FORMAT_1
 from drillyard.session.open_campaign import OpenCampaign
-from drillyard.saves.migrations import from_format_1, upgrade
 from tests.saves.voyage import files
 from tests.support.table import Table
 from tests.trust.trials import FORMAT_1
@@ -23,7 +24,7 @@ def opened(path):
 
 
 def migrating_with(monkeypatch, **hooks):
-    monkeypatch.setitem(upgrade.MIGRATIONS, 1, replace(from_format_1.MIGRATION, **hooks))
+    monkeypatch.setitem(upgrade.MIGRATIONS, 1, replace(FROM_FORMAT_1, **hooks))
 
 
 def test_reading_writes_nothing(path):
@@ -88,7 +89,10 @@ def test_an_old_head_is_still_checked(path):
 
 
 def test_each_old_record_is_upgraded_once_and_no_new_one_is(path, monkeypatch):
-    migrating_with(monkeypatch, records={"events": lambda event: event | {"text": f"Old: {event['text']}"}})
+    def upgrade_event(event, hindsight):
+        return FROM_FORMAT_1.records["events"](event | {"text": f"Old: {event['text']}"}, hindsight)
+
+    migrating_with(monkeypatch, records={**FROM_FORMAT_1.records, "events": upgrade_event})
     opened(path).do("note New")
     texts = [event["text"] for event in opened(path).data("log")]
     assert [text.count("Old: ") for text in texts] == [1] * 96 + [0]
@@ -100,9 +104,9 @@ def test_the_heads_hook_can_read_every_old_step_that_is_not_lost(path, monkeypat
 
     def head(tables, old_steps):
         seen[:] = [step and step["line"] for step in old_steps()]
-        return tables
+        return FROM_FORMAT_1.head(tables, old_steps)
 
-    migrating_with(monkeypatch, head=head)
+    migrating_with(monkeypatch, head=head, gist=lambda step: step)
     opened(path)
     assert seen == [*lines, 'note "This one is undone."']
     (path / "history" / "steps-d318936ed4cf19a2c9d63cd3.json").unlink()

@@ -1,6 +1,6 @@
-"""A small campaign that fills all three tapes, and ways to look at its files."""
+"""A small campaign that fills all three logs, and ways to look at its files."""
 
-from drillyard.campaign import tape
+from drillyard.campaign.history import segmented_log
 
 VOYAGE = """
 add Mate DX=12 IQ=12 money=40
@@ -20,8 +20,8 @@ train Kit Seamanship method=quick teacher=Mate
 
 def shrink_segments(monkeypatch):
     """So that a few days seal segments, and indexes of indexes."""
-    monkeypatch.setattr(tape, "SEGMENT_RECORDS", 4)
-    monkeypatch.setattr(tape, "INDEX_PARTS", 2)
+    monkeypatch.setattr(segmented_log, "SEGMENT_RECORDS", 4)
+    monkeypatch.setattr(segmented_log, "PARTS_PER_INDEX", 2)
 
 
 def files(folder):

@@ -7,8 +7,8 @@ from collections import Counter
 
 import pytest
 
-from drillyard.session.open_campaign import OpenCampaign
 from drillyard.base.errors import Refusal
+from drillyard.session.open_campaign import OpenCampaign
 from tests.saves.voyage import VOYAGE, files
 from tests.support.table import Table
 from tests.trust.trials import on_disk, times
@@ -40,20 +40,20 @@ def test_flipped_and_cut_bytes_are_refused(played):
     folder, chance, outcomes = played.folder, random.Random(1), Counter()
     whole, before = folder.head.read_bytes(), on_disk(folder.path)
     for _ in range(times(300, 20_000)):
-        damaged, place = bytearray(whole), chance.randrange(len(whole))
+        damaged, index = bytearray(whole), chance.randrange(len(whole))
         if chance.random() < 0.8:
-            damaged[place] ^= 1 << chance.randrange(8)
+            damaged[index] ^= 1 << chance.randrange(8)
         else:
-            del damaged[place : place + chance.choice([1, 512, len(whole)])]
+            del damaged[index : index + chance.choice([1, 512, len(whole)])]
         folder.head.write_bytes(damaged)
-        kept, game = files(folder.path), OpenCampaign.open(folder.path)
-        if game.damage:
+        kept, campaign = files(folder.path), OpenCampaign.open(folder.path)
+        if campaign.damage:
             with pytest.raises(Refusal, match=r"campaign.json (is damaged|has format)"):
-                game.execute("advance pending=roll")
+                campaign.execute("advance pending=roll")
             assert files(folder.path) == kept
         else:  # It hit the layout, or a document's number.
             assert on_disk(folder.path) == before
-        outcomes["refused" if game.damage else "harmless"] += 1
+        outcomes["refused" if campaign.damage else "harmless"] += 1
     print(f"\ndamaged heads: {dict(outcomes)}")
 
 

@@ -1,4 +1,4 @@
-"""Each call to the disk fails in turn: one clear message, the save intact, and the game true to the disk."""
+"""Each call to the disk fails in turn: one clear message, the save intact, and memory true to the disk."""
 
 import errno
 import io
@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from drillyard.session.open_campaign import OpenCampaign
 from drillyard.saves.storage import SaveError
+from drillyard.session.open_campaign import OpenCampaign
 from tests.saves.voyage import files, shrink_segments
 from tests.trust.trials import LONG, TRIALS, check_old_format_is_kept, contents, copy_of, on_disk
 
@@ -71,13 +71,13 @@ def test_each_call_fails_in_turn(kind, code, tmp_path, monkeypatch):
         calls if LONG else {*random.Random(code).sample(calls, 3), *calls[-12 if kind == "new" else -6 :]}
     ):
         copy_of(original, path)
-        game, told = before and OpenCampaign.open(path), []
-        if game:
-            game.listeners.append(told.append)
+        campaign, told = before and OpenCampaign.open(path), []
+        if campaign:
+            campaign.listeners.append(told.append)
         with monkeypatch.context() as patch:
             FailingDisk(patch, failing, code)
             try:
-                game, said = trial.issue(path, game)
+                campaign, said = trial.issue(path, campaign)
                 outcome = "warned" if any("power cut" in line for line in said) else "done"
             except SaveError as refusal:
                 outcome = "refused"
@@ -86,12 +86,12 @@ def test_each_call_fails_in_turn(kind, code, tmp_path, monkeypatch):
         assert on_disk(path) == (before if outcome == "refused" else after)
         if trial.recorded:
             check_old_format_is_kept(original, path)
-        if game:
-            assert contents(game.saved) == on_disk(path) and not game.is_stale
+        if campaign:
+            assert contents(campaign.saved) == on_disk(path) and not campaign.is_stale
             assert len(told) == (outcome != "refused" and kind != "new")
         if outcome == "refused":
             assert code == errno.EROFS or sealed(path) == sealed(original)
-            trial.issue(path, game)
+            trial.issue(path, campaign)
             assert on_disk(path) == after
     assert outcomes["refused"] and outcomes["warned"]
     print(f"\nfailures, {kind}, {errno.errorcode[code]}: {dict(outcomes)}")

@@ -6,15 +6,16 @@ from contextlib import suppress
 
 import pytest
 
-from drillyard.campaign.language import parse, quote, split_arguments, split_line
-from drillyard.session.replies import as_data, in_words
-from drillyard.session.verbs import VERBS
-from drillyard.rules.dice import read_dice
 from drillyard.base.errors import Refusal
-from drillyard.systems.registry import METHODS_OF
-from drillyard.rules.world import HOUSE_RULES
+from drillyard.commands.declaration import quote
+from drillyard.commands.parser import parse
+from drillyard.commands.words import split_arguments, split_line
+from drillyard.rules.dice import read_dice
 from drillyard.saves.validation import check_values
 from drillyard.saves.verify import faults
+from drillyard.session.replies import reply_as_data, reply_in_words
+from drillyard.session.verbs import VERBS
+from drillyard.systems.registry import BUILT_IN_RULES
 from tests.saves.voyage import VOYAGE
 from tests.support.table import Table
 from tests.trust.trials import times
@@ -31,7 +32,7 @@ HOSTILE = [
     "day 5", "31 Feb", "0000-00-00", "Good",
 ]  # fmt: skip
 LOOSE_KEYS = ["IQ", "DX", "Strength", "level", "points", "method", "teacher", "until", "days", "hours", "fee"]
-METHODS = sorted({name for methods in METHODS_OF.values() for name in methods})
+METHODS = sorted({method.name for method in BUILT_IN_RULES.all_methods()})
 
 
 class Typist:
@@ -40,73 +41,77 @@ class Typist:
     def __init__(self, seed):
         self.chance = random.Random(seed)
 
-    def value(self, param, command):
+    def value(self, parameter, command):
         pick, luck = self.chance.choice, self.chance.random()
         if luck < 0.12:
             text = pick(HOSTILE) + (pick(HOSTILE) if luck < 0.03 else "")
             # A line may name a file to read or write, which must stay in the test's own folder.
             return text if command.access != "local" else text.replace("/", "").replace("\\", "")
-        if param and param.source in ("character", "party", "teacher"):
+        if parameter and parameter.source in ("character", "party", "teacher"):
             return pick(PEOPLE)
-        if param and (param.source or param.name == "SKILL") and param.source != "file":
+        if parameter and (parameter.source or parameter.name == "SKILL") and parameter.source != "file":
             return pick(SKILLS)
-        if param and param.kind.choices and (param.kind.closed or luck < 0.7):
-            return pick(param.kind.choices)
-        if param and param.name in ("NAME", "DICE"):
+        if parameter and parameter.type.choices and (parameter.type.closed or luck < 0.7):
+            return pick(parameter.type.choices)
+        if parameter and parameter.name in ("NAME", "DICE"):
             return pick(["Ann", "Bo", "3d6", "4dF"])
         return pick(NUMBERS)
 
-    def line(self, command, campaign):
-        chance, words, params = self.chance, [command.verb], [*command.keys]
+    def line(self, command, lookup):
+        chance, words, parameters = (
+            self.chance,
+            [command.verb],
+            list(command.keys_in(BUILT_IN_RULES.systems.values())),
+        )
         names = {
             each.key: self.value(each, command)
             for each in command.names
             if each.required or chance.random() < 0.5
         }
         words += map(quote, names.values())
-        if command.tailor:
+        if command.dynamic_parameters:
             with suppress(Refusal):
-                params += command.tailor(campaign, command.line(names).given)
-        params += HOUSE_RULES.values() if command.verb == "rule" else ()
-        for param in chance.sample(params, min(len(params), chance.choice([0, 1, 1, 2, 3]))):
-            words.append(f"{quote(param.name)}={quote(self.value(param, command))}")
+                parameters += command.dynamic_parameters(lookup, command.invoked_with(names).arguments)
+        parameters += BUILT_IN_RULES.house_rules if command.verb == "rule" else ()
+        for parameter in chance.sample(parameters, min(len(parameters), chance.choice([0, 1, 1, 2, 3]))):
+            words.append(f"{quote(parameter.name)}={quote(self.value(parameter, command))}")
         if chance.random() < 0.15:
             key = chance.choice(LOOSE_KEYS + HOSTILE)
             words.append(f"{key}={chance.choice(METHODS) if key == 'method' else self.value(None, command)}")
         text = " ".join(words)
         if chance.random() < 0.08:
-            place = chance.randrange(len(text))
-            text = text[:place] + chance.choice(["", " ", '"', "=", " = ", "“"]) + text[place + 1 :]
+            index = chance.randrange(len(text))
+            text = text[:index] + chance.choice(["", " ", '"', "=", " = ", "“"]) + text[index + 1 :]
         return text
 
 
 def check_it_reads_back(line):
     again = parse(split_line(str(line)), VERBS)
-    assert (again.command, again.given.texts) == (line.command, line.given.texts)
+    assert (again.command, again.arguments.texts) == (line.command, line.arguments.texts)
 
 
 @pytest.mark.parametrize("seed", range(times(4, 100)))
 def test_every_verb_with_hostile_and_nearly_right_words(seed, tmp_path, monkeypatch):
     monkeypatch.setattr("sys.stdin", None)  # Or run - would wait for it.
     table, typist, outcomes = Table.new(tmp_path / "fuzzed", VOYAGE), Typist(seed), Counter()
-    game = table.game
+    campaign = table.game
     for command in [*VERBS.values()] * times(12, 25):
         if command.verb in ("remove", "restore", "undo", "stop", "forget") and typist.chance.random() < 0.8:
             continue  # Or little would be left to try the rest on.
-        before, text = game.saved, typist.line(command, game.saved.lookup)
+        before, text = campaign.saved, typist.line(command, campaign.saved.lookup)
         try:
-            check_it_reads_back(line := game.parse(text))
-            reply = game.execute(line)
-            list(in_words(game.view(), reply)), list(as_data(game.view(), reply))
+            check_it_reads_back(line := campaign.parse(text))
+            reply = campaign.execute(line)
+            list(reply_in_words(campaign.view(), reply)), list(reply_as_data(campaign.view(), reply))
             outcomes["done"] += 1
         except Refusal as refusal:
-            assert str(refusal) and game.saved is before and not game.is_stale
+            assert str(refusal) and campaign.saved is before and not campaign.is_stale
             outcomes["refused"] += 1
         except Exception as error:
             error.add_note(ascii(text[:300]))
             raise
-    assert list(faults(game.folder)) == [] and table.reopened().state == table.state
-    check_values(game.saved)
+    assert list(faults(campaign.folder)) == [] and table.reopened().state == table.state
+    check_values(campaign.saved)
     assert min(outcomes["done"], outcomes["refused"]) > outcomes.total() / 6
     print(f"\nfuzzed lines: {dict(outcomes)}")
 
@@ -143,7 +148,7 @@ def test_any_dice_roll_within_their_range_or_are_refused():
         assert read_dice(str(dice)) == dice and dice.number <= 100 and len(dice.faces) <= 1_000
         throws = [dice.free(), dice.keyed("1", "trial")]
         with suppress(Refusal):
-            throws.append(dice.called(typed()))
+            throws.append(dice.typed(typed()))
         for throw in throws:
             assert dice.number * dice.faces[0] <= throw.total - dice.plus <= dice.number * dice.faces[-1]
     assert read > 300

@@ -41,12 +41,12 @@ class Victim:
         copy_of(self.original, self.path)
 
         def work():
-            game = None if self.before is None else OpenCampaign.open(self.path)
+            campaign = None if self.before is None else OpenCampaign.open(self.path)
             os.write(say, b"S")
             sys.setprofile(profile)
-            game, _ = self.trial.issue(self.path, game)
+            campaign, _ = self.trial.issue(self.path, campaign)
             os.write(say, b"D")
-            game.close(tidy=True)
+            campaign.close(tidy=True)
 
         self.child = fork(work)
         os.close(say)

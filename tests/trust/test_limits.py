@@ -121,7 +121,7 @@ def test_a_scripts_work_and_syncs_grow_with_its_length(tmp_path, monkeypatch):
         syncs.clear()
         costs.append(calls_made_by(lambda table=table: table.game.execute("run script.txt")) / lines)
         assert table.character("Ann")["money"] == lines // 2
-        assert len(syncs) < 10 + lines / 100  # Three tapes, each sealed about every 500 records.
+        assert len(syncs) < 10 + lines / 100  # Three logs, each sealed about every 500 records.
         print(f"\nscript of {lines} lines: {len(syncs)} syncs, {costs[-1]:.0f} calls a line")
     assert costs[1] < 1.2 * costs[0]
 

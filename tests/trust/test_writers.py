@@ -23,8 +23,8 @@ def check_nothing_is_lost(table):
     for writer in range(WRITERS):
         assert [int(turn) for who, turn in notes if int(who) == writer] == list(range(ROUNDS))
     assert table.state.day == table.character("Ann")["money"] == WRITERS * ROUNDS
-    _, mark, *_ = on_disk(table.game.folder.path)
-    assert (mark.steps, mark.entries) == (1 + 3 * WRITERS * ROUNDS, WRITERS * ROUNDS)
+    _, in_force, *_ = on_disk(table.game.folder.path)
+    assert (in_force.steps, in_force.entries) == (1 + 3 * WRITERS * ROUNDS, WRITERS * ROUNDS)
     return notes
 
 
@@ -34,9 +34,10 @@ def test_eight_processes_lose_nothing(table, monkeypatch):
     path = table.game.folder.path
 
     def work(writer):
-        game = OpenCampaign.open(path)  # Half keep it open like the app, and half open it each time like the shell.
-        write(writer, lambda: game if writer % 2 else OpenCampaign.open(path))
-        game.close(tidy=True)
+        # Half keep it open like the app, and half open it each time like the shell.
+        campaign = OpenCampaign.open(path)
+        write(writer, lambda: campaign if writer % 2 else OpenCampaign.open(path))
+        campaign.close(tidy=True)
 
     children = [fork(lambda writer=writer: work(writer)) for writer in range(WRITERS)]
     assert list(map(exit_code, children)) == [0] * WRITERS

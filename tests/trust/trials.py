@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from drillyard.campaign.model.state import State
-from drillyard.session.open_campaign import OpenCampaign
 from drillyard.saves.folder import Folder
 from drillyard.saves.verify import faults
+from drillyard.session.open_campaign import OpenCampaign
+from drillyard.systems.registry import BUILT_IN_RULES
 from tests.saves.voyage import VOYAGE
 
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "1" / "campaign"
@@ -33,18 +34,18 @@ class Trial(NamedTuple):
         if self.recorded:
             shutil.copytree(self.recorded, path)
         elif self.line != "new":
-            game = OpenCampaign.create(path, State("gurps3"), "1", VOYAGE)
+            campaign = OpenCampaign.create(path, State("gurps3"), "1", VOYAGE)
             for line in self.setup:
-                game.execute(line)
-            game.close()
+                campaign.execute(line)
+            campaign.close()
 
-    def issue(self, path, game=None):
-        """The game, and what it said."""
+    def issue(self, path, campaign=None):
+        """The campaign, and what it said."""
         if self.line == "new":
-            game = OpenCampaign.create(path, State("gurps3"), "1", "add Ann\n" + "note Fair winds\n" * 12)
-            return game, game.warnings()
-        game = game or OpenCampaign.open(path)
-        return game, list(game.execute(self.line).lines)
+            campaign = OpenCampaign.create(path, State("gurps3"), "1", "add Ann\n" + "note Fair winds\n" * 12)
+            return campaign, campaign.warnings()
+        campaign = campaign or OpenCampaign.open(path)
+        return campaign, list(campaign.execute(self.line).lines)
 
 
 TRIALS = {
@@ -69,18 +70,19 @@ def copy_of(source, path):
     return path
 
 
-def contents(book):
-    tapes = (book.steps, book.events, book.entries)
-    records = [[each for stretch in t.slices(range(len(t))) for each in stretch.records] for t in tapes]
-    return book.state, book.mark, book.seed == "1", records
+def contents(saved):
+    logs = (saved.steps, saved.events, saved.entries)
+    records = [[each for segment in log.slices(range(len(log))) for each in segment.records] for log in logs]
+    return saved.state, saved.in_force, saved.seed == "1", records
 
 
 def on_disk(path):
     """All that a campaign holds, which must verify. None if there is none."""
-    if not Folder(path).exists:
+    folder = Folder(path, BUILT_IN_RULES)
+    if not folder.exists:
         return None
-    assert list(faults(Folder(path))) == []
-    return contents(Folder(path).load())
+    assert list(faults(folder)) == []
+    return contents(folder.load())
 
 
 def check_old_format_is_kept(original, path):
