@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drillyard.rules.characters import ZERO
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.ledger import EntryRow
 from drillyard.views.log import EventRow
@@ -11,7 +12,7 @@ from drillyard.views.roster import CharacterRow, SubjectRow
 JsonObject = dict[str, Any]
 
 # A skill has these in every system, so that one script can read them all.
-ALWAYS_PRESENT = {"points": 0, "study_points": 0, "blocked": False, "rights": 0}
+ALWAYS_PRESENT = {"points": ZERO, "study_points": ZERO, "blocked": False, "rights": 0}
 
 
 def status_data(view: CampaignView, roster: list[CharacterRow], training_ids: list[str]) -> JsonObject:
