@@ -10,11 +10,11 @@ from pathlib import Path
 
 import msgspec
 
-from drillyard.campaign import tape
+from drillyard.campaign.history import segmented_log
 from drillyard.campaign.model.roles import Actor
-from drillyard.play import founding
-from drillyard.session.verbs import VERBS
 from drillyard.saves.storage import FORMAT
+from drillyard.session.create import open_demo
+from drillyard.session.verbs import VERBS
 from tests.exchange.files import fencer, save
 from tests.support.table import Table
 
@@ -61,10 +61,12 @@ def reports(table):
 
 
 def record(target):
-    tape.SEGMENT_RECORDS, tape.PARTS_PER_INDEX = 30, 3  # So that a small campaign has segments and indexes.
+    # So that a small campaign has segments and indexes.
+    segmented_log.SEGMENT_RECORDS = 30
+    segmented_log.PARTS_PER_INDEX = 3
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         save("ada.gcs", fencer())
-        table = Table(founding.demo(Path(scratch) / "campaign", VERBS))
+        table = Table(open_demo(Path(scratch) / "campaign", VERBS))
         table.do(PLAY)
         table.do("train Fred Bow", Actor("Pat", "player"))
         shutil.copytree("campaign", target / "campaign", ignore=shutil.ignore_patterns(".lock", "backups"))

@@ -1,11 +1,15 @@
 """`campaign.json`: who can read it, and what happens when it is damaged."""
 
+import dataclasses
 import json
 import re
 
+import msgspec
 import pytest
 from tinydb import Query, TinyDB
 
+from drillyard.base.frozen import replace
+from drillyard.campaign.lookup import CampaignLookup
 from drillyard.saves.storage import SaveError
 from drillyard.session.open_campaign import OpenCampaign
 from tests.saves.voyage import files
@@ -140,3 +144,29 @@ def test_the_head_does_not_grow_with_history(tmp_path):
         for notes in (1_499, 16_499)  # Each just short of sealing, when the head is at its largest.
     ]
     assert sizes[1] < 1.05 * sizes[0]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b'"code":"text"', b'"code":"moons"'),
+        (b'"text":"Calm"', b'"txet":"Calm"'),
+        (b'"dice":"3d6"', b'"dice":"x"'),
+    ],
+)
+def test_an_event_that_cannot_be_put_into_words_is_damage(table, old, new):
+    table.do("note Calm\nadd Ann\nuse Ann Bow")
+    head = table.game.folder.head
+    head.write_bytes(unchecked(head.read_bytes()).replace(old, new))
+    assert "is damaged" in table.refused("log")
+
+
+def test_a_value_that_could_not_be_read_back_is_never_written(table):
+    table.do("add Ann")
+    folder = table.game.folder
+    before = folder.head.read_bytes()
+    head = folder.read()
+    state = replace(table.state, characters={"ann": replace(table.state.characters["ann"], status="asleep")})
+    with pytest.raises(msgspec.ValidationError, match="asleep"):
+        folder.commit(dataclasses.replace(head.saved, lookup=CampaignLookup(state, head.saved.ruleset)), head)
+    assert folder.head.read_bytes() == before

@@ -1,0 +1,192 @@
+"""Compare random play with the release that saves format 1.
+
+    python -m tests.formats.compare_release PYTHON_OF_THE_RELEASE SEEDS [FIRST_SEED]
+
+Each script is played by the release and by this code. Half-way, this code also opens the release's save,
+and plays on from that. All three are then undone to the start and redone.
+"""
+
+import argparse
+import contextlib
+import random
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import msgspec
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.campaign.model.roles import LOCAL_GM
+from drillyard.campaign.model.state import State, oldest_first
+from drillyard.session.open_campaign import OpenCampaign
+from tests.formats.allowed_differences import differences, rule_that_allows
+from tests.formats.random_scripts import PLAYER, random_script, write_files
+from tests.formats.release import running_release
+
+REPORTS = ("status", "log", "ledger")
+LINES_BETWEEN_REPORTS = 20
+LONGEST_UNDO = 25
+
+
+class Mismatch(Exception):
+    """A difference that no rule allows."""
+
+
+def answer(campaign, line, actor=LOCAL_GM):
+    """As the release's answers are."""
+    try:
+        data = list(campaign.execute(line, actor).data or ())
+    except Refusal as refusal:
+        return {"refused": str(refusal)}
+    return {"data": msgspec.json.decode(msgspec.json.encode(data))}
+
+
+class Comparison:
+    """One seed's three campaigns: the release's, a new one, and the release's as this code opened it."""
+
+    def __init__(self, release, folder, seed, counts):
+        self.release = release
+        self.folder = folder
+        self.counts = counts
+        self.random = random.Random(seed)
+        self.new = OpenCampaign.create(folder / "new", State("gurps3"), str(seed))
+        self.migrated = None
+        self.allowed = set()  # So that a line of the log is counted once, however often it is compared.
+        self.lines = []
+        release.new(folder / "released", str(seed))
+
+    def run(self):
+        script = random_script(self.random)
+        half_way = self.random.randrange(len(script) // 2, len(script))
+        for index, (move, actor) in enumerate(script):
+            if index == half_way:
+                self.migrate()
+            line = move.line(self.new.saved.lookup)
+            if rule := self.parts_ways(line):
+                self.counts[f"left out: {rule}"] += 1
+                continue
+            self.play(line, actor)
+            if index % LINES_BETWEEN_REPORTS == 0:
+                self.compare_reports()
+        self.compare_reports()
+        self.compare_forecasts()
+        self.undo_and_redo()
+        if faults := answer(self.migrated, "verify")["data"][0]["faults"]:
+            raise Mismatch(f"verify: {faults}")
+        self.counts.update(f"allowed: {rule}" for rule, _ in self.allowed)
+
+    def parts_ways(self, line):
+        """The name of a mended fault after which the two would play different campaigns."""
+        lookup = self.new.saved.lookup
+        for roll in lookup.waiting_rolls():
+            is_teachers = any(lookup.state.trainings[key].student != roll.roller for key in roll.trainings)
+            if is_teachers and line == f"remove {lookup.name_of(roll.roller)}":
+                return "a_removed_teachers_roll_is_dropped"
+        return None
+
+    def migrate(self):
+        shutil.copytree(self.folder / "released", self.folder / "migrated")
+        self.migrated = OpenCampaign.open(self.folder / "migrated")
+        self.compare_reports()
+
+    def ours(self):
+        return filter(None, (self.new, self.migrated))
+
+    def play(self, line, actor=LOCAL_GM):
+        self.lines.append(line)
+        old = self.release.answer(line, actor)
+        for campaign in self.ours():
+            new = answer(campaign, line, actor)
+            if old.keys() != new.keys():
+                raise Mismatch(f"{line}: {old} became {new}")
+        self.counts["lines refused" if "refused" in old else "lines accepted"] += 1
+
+    def compare_reports(self):
+        for report in REPORTS:
+            self.compare(report)
+        if self.migrated:
+            self.compare_with_migrated()
+
+    def compare(self, line):
+        old = self.release.answer(line)
+        for campaign in self.ours():
+            self.counts["reports compared"] += 1
+            for difference in differences(line.split()[0], old, answer(campaign, line)):
+                rule = rule_that_allows(difference)
+                if rule is None:
+                    raise Mismatch(f"{line} in {campaign.folder.path.name}: {difference}")
+                self.allowed.add((rule, str(difference.new_record)))
+
+    def compare_with_migrated(self):
+        """It must have the state of a campaign that was never migrated, and show a player no more."""
+        new = _comparable(self.new.saved.state)
+        migrated = _comparable(self.migrated.saved.state)
+        for difference in differences("state", new, migrated):
+            raise Mismatch(f"the migrated state: {difference}")
+        for report in REPORTS:
+            migrated = answer(self.migrated, report, PLAYER)
+            for difference in differences(report, migrated, answer(self.new, report, PLAYER)):
+                if not rule_that_allows(difference):
+                    raise Mismatch(f"a player's {report}, migrated and not: {difference}")
+
+    def compare_forecasts(self):
+        pass
+
+    def undo_and_redo(self):
+        while in_force := self.new.saved.in_force.steps:
+            self.play(f"undo {self.random.randint(1, min(in_force, LONGEST_UNDO))}")
+            self.compare_reports()
+        while undone := self.new.saved.undone:
+            self.play(f"redo {self.random.randint(1, min(undone, LONGEST_UNDO))}")
+            self.compare_reports()
+
+
+def _comparable(state):
+    """Of the numbers of waiting rolls, only the order matters."""
+    return _plain(replace(state, waiting=dict(enumerate(oldest_first(state.waiting)))))
+
+
+def _plain(value):
+    if isinstance(value, msgspec.Struct):
+        value = msgspec.structs.asdict(value)
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    return value
+
+
+def compare_seeds(python, seeds):
+    """Counts of what was compared, allowed and mismatched."""
+    counts = Counter(mismatches=0)
+    with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+        write_files()
+        with running_release(python) as release:
+            for seed in seeds:
+                comparison = Comparison(release, Path(scratch) / str(seed), seed, counts)
+                try:
+                    comparison.run()
+                except Mismatch as mismatch:
+                    counts["mismatches"] += 1
+                    print(f"seed {seed}, after {comparison.lines[-3:]}: {str(mismatch)[:900]}", flush=True)
+                counts["seeds"] += 1
+                shutil.rmtree(comparison.folder)
+    return counts
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Compare random play with a release.")
+    parser.add_argument("python", type=Path, help="The python of an environment that has the release.")
+    parser.add_argument("seeds", type=int)
+    parser.add_argument("first_seed", type=int, nargs="?", default=0)
+    options = parser.parse_args()
+    seeds = range(options.first_seed, options.first_seed + options.seeds)
+    counts = compare_seeds(options.python.absolute(), seeds)
+    for name, times in sorted(counts.items()):
+        print(f"{times:>8,}  {name}")
+    return 1 if counts["mismatches"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
