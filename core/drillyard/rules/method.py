@@ -20,6 +20,8 @@ from drillyard.rules.trainings import Progress, Training
 
 OwnLesson = TypeVar("OwnLesson", bound=Lesson[Any, Any, Any], default=Any)
 SharedKey = Literal["teacher", "until", "days", "hours", "fee", "travels"]
+# What a method can do that other trainings feel: set an attribute or the system's state, or move money.
+SideEffect = Literal["changes student", "moves money"]
 
 CENT = Decimal("0.01")
 
@@ -68,6 +70,8 @@ class Method(ABC, Generic[OwnLesson]):
     needs_adventure = False
     one_at_a_time = False  # A student may have only one such training open.
     affirms = ""  # What the GM vouches for by starting it.
+    # Naming fewer spares the forecasts of the student's other trainings from following it.
+    side_effects: tuple[SideEffect, ...] = ("changes student", "moves money")
 
     # Starting and adjusting a training.
 
@@ -155,6 +159,10 @@ class Method(ABC, Generic[OwnLesson]):
     def may_roll(self, lesson: OwnLesson) -> bool:
         """False where working on is sure to bring no roll, which spares looking ahead for one."""
         return True
+
+    def may_end_itself(self, lesson: OwnLesson) -> bool:
+        """Whether its rule can bring an `End`, so that it has a forecast with no goal and no last day."""
+        return lesson.subject.kind != "skill"
 
     def days_to_interruption(self, lesson: OwnLesson) -> int | None:
         """How many more idle days would cost it its progress."""

@@ -156,7 +156,7 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         """A number by which levels can be compared."""
 
     def rests_on(self, learner: Learner[OwnState, OwnSubject]) -> Iterable[str]:
-        """The keys of the character's other subjects that can raise this one's level."""
+        """The keys of the character's other subjects that can raise this one's level, or bear on its work."""
         return ()
 
     @abstractmethod

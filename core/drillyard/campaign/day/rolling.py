@@ -13,7 +13,7 @@ from drillyard.campaign.draft import Draft
 from drillyard.campaign.history.records import Event, EventKind
 from drillyard.campaign.model.state import MadeRoll, SecretRoll, with_newest
 from drillyard.rules.dice import Throw
-from drillyard.rules.effects import Outcome
+from drillyard.rules.effects import GivenLearner, Outcome
 from drillyard.rules.lessons import Learner, Lesson
 from drillyard.rules.roll_wording import explanation, veiled_explanation
 from drillyard.rules.rolls import DueRoll, RollRecord
@@ -118,7 +118,7 @@ def _keep_openly(
     throw: Throw,
     ruling: Message | None,
 ) -> None:
-    outcomes = [_following(start, result) for start, result in zip(starts, results, strict=True)]
+    outcomes = [in_a_row(start, result) for start, result in zip(starts, results, strict=True)]
     first = outcomes[0].after
     is_students_own = first.student.id == roll.roller  # Otherwise a teacher rolls for a class.
     kept = keep(draft, outcomes[0]) if is_students_own else Kept()
@@ -132,7 +132,7 @@ def _keep_openly(
         draft.put_made_roll(_made_roll(draft, roll, throw.total, result))
 
 
-def _following(start: Outcome[Learner], result: Outcome[Learner]) -> Outcome[Learner]:
+def in_a_row(start: Outcome[GivenLearner], result: Outcome[GivenLearner]) -> Outcome[GivenLearner]:
     """Two outcomes in a row, as one."""
     return replace(
         result,

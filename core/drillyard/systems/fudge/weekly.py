@@ -32,6 +32,7 @@ class Weekly(Method[FudgeLesson]):
     """Seven training days, and then a roll of 4dF."""
 
     progress_type = Week
+    side_effects = ()
     options = (PRIVATE, AID, SCHOOL)
     house_rules: tuple[Parameter[Any], ...] = (LEAST_HOURS,)
 

@@ -57,6 +57,8 @@ def _outclassed(lesson: GurpsLesson, teacher: Teacher, how: Template, level_need
 class Hourly(Method[GurpsLesson]):
     """Learning hours add up to character points, with no roll."""
 
+    side_effects = ()
+
     @abstractmethod
     def worth(self, lesson: GurpsLesson) -> Decimal:
         """The learning hours that one hour counts for."""

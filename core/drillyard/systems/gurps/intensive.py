@@ -71,6 +71,7 @@ class IntensiveTraining(Method[GurpsLesson]):
     aims_at_next_level = False  # A drill ends with its days, whatever was rolled.
     needs_adventure = True
     one_at_a_time = True
+    side_effects = ()  # No other training reads a drilled level.
 
     def check_terms(self, lesson: GurpsLesson, before: Training | None) -> None:
         if definition_of(lesson).kind == "spell":

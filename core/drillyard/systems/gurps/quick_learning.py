@@ -113,6 +113,7 @@ class QuickLearning(Method[QuickLesson]):
     house_rules = tuple(PERIOD_DAYS.values())
     aims_at_next_level = False  # No goal is saved, so that it moves with the attribute.
     needs_adventure = True
+    side_effects = ()
 
     def hired_teachers(self, settings: Settings) -> tuple[str, ...]:
         return ("npc",)

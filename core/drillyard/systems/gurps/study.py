@@ -69,6 +69,7 @@ class Study(WithHiredGrades):
 
     name = "study"
     title = "Study"
+    side_effects = ()
     help = (
         "Ten hours with a teacher earn 1 study point, and ten alone earn half of one. Twenty are worth a "
         "character point, and turn into the next level as soon as they cover its price. "

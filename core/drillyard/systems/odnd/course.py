@@ -24,6 +24,7 @@ class Course(Method[OdndLesson]):
     """Paid for in coins, needing no teacher, and lost if it stands idle for too long."""
 
     progress_type = Attendance
+    side_effects = ()
     shared_keys = ("until", "days", "hours")
     house_rules = (FULL_PRICE, LEAST_HOURS, INTERRUPTION)
 
