@@ -18,9 +18,9 @@ from drillyard.forecast.keys import BUDGET, BY, GOAL
     access="everyone",
 )
 def forecast(transaction: Transaction, arguments: Arguments) -> Reply:
-    from drillyard.forecast import replies
+    from drillyard.commands.forecast_replies import forecast_reply
 
-    return replies.forecast(transaction.saved.lookup.seen_by(transaction.actor), arguments)
+    return forecast_reply(transaction.saved.lookup.seen_by(transaction.actor), arguments)
 
 
 @transaction_command(
@@ -33,6 +33,6 @@ def forecast(transaction: Transaction, arguments: Arguments) -> Reply:
     access="everyone",
 )
 def plan(transaction: Transaction, arguments: Arguments) -> Reply:
-    from drillyard.forecast import replies
+    from drillyard.commands.forecast_replies import plan_reply
 
-    return replies.plan(transaction.saved.lookup.seen_by(transaction.actor), arguments)
+    return plan_reply(transaction.saved.lookup.seen_by(transaction.actor), arguments)

@@ -1,1 +1,6 @@
-"""Exact odds of finishing, and the planner that compares ways to learn."""
+"""Exact odds of finishing, and the planner that compares ways to learn.
+
+One training is forecast at a time, and is called the main training. A search finds the trainings that are
+related to it, which make a subproblem. That is played in periods of like days, each of which ends in the
+branches of its rolls. The snapshots between periods form a Markov chain, through which chances are summed.
+"""

@@ -1,76 +1,99 @@
-"""The positions of a scene, each played out once, with the chances that lead from one to the next."""
+"""A subproblem's Markov chain: each snapshot played out once, with the chances that lead to the next."""
 
 from collections.abc import Generator, Hashable
+from decimal import Decimal
 from typing import TypeVar
 
-from drillyard.forecast.endings import Ending, ending_of
-from drillyard.forecast.legs import Leg, Payment, leg_from
-from drillyard.forecast.outcomes import outcomes, rollers
-from drillyard.forecast.scene import Position, Scene
+from drillyard.forecast.branches import branches_of, rollers_of
+from drillyard.forecast.conclusions import Conclusion, conclusion_of
+from drillyard.forecast.periods import Period, period_from
+from drillyard.forecast.purses import NO_PAYMENT, Payment
+from drillyard.forecast.snapshots import Snapshot
+from drillyard.forecast.subproblem import Subproblem
 
 T = TypeVar("T")
 Work = Generator[None, None, T]  # Yields after each slice of work, and is cancelled by being dropped.
 
-LESSONS_A_SLICE = 48  # Each outcome counts as many lessons as the cast has.
-NO_PAYMENT = Payment()
+LESSONS_A_SLICE = 48  # Each branch counts as many lessons as the subproblem has trainings.
 
 
 class Node:
-    """A position and the leg that starts from it, or an ending."""
+    """A snapshot with the period that starts from it, or a conclusion."""
 
-    __slots__ = ("cost", "days", "edges", "ending", "outcomes", "payment", "position", "rollers")
+    __slots__ = ("branches", "conclusion", "cost", "days", "edges", "payment", "rollers", "snapshot")
 
-    def __init__(self, place: Position | Ending) -> None:
-        self.ending = place if isinstance(place, Ending) else None
-        self.position: Position | None = None if isinstance(place, Ending) else place
+    def __init__(self, snapshot: Snapshot | None = None, conclusion: Conclusion | None = None) -> None:
+        self.snapshot = snapshot  # Until it has been played out.
+        self.conclusion = conclusion
         self.days = 0
         self.payment = NO_PAYMENT
         self.cost = 0.0
         self.rollers = frozenset[str]()
-        self.outcomes = 0  # Several may share an edge.
-        self.edges: list[tuple[Node, float]] = []  # Empty until it has been played out.
+        self.branches = 0  # Several may share an edge.
+        self.edges: list[tuple[Node, float]] = []  # Each next node, with its chance.
+
+    def take(self, days: int, payment: Payment) -> None:
+        """Set the time and the money that it takes to get to the next nodes."""
+        self.days = days
+        self.payment = payment
+        self.cost = float(payment.total(days))
 
 
-class Chain:
-    """The nodes of one scene that any sum has come to."""
+class MarkovChain:
+    """The nodes of one subproblem that any sum has come to."""
 
     def __init__(self) -> None:
         self.nodes: dict[Hashable, Node] = {}
 
-    def node(self, place: Position | Ending) -> Node:
-        key = place if isinstance(place, Ending) else place.key()
-        return self.nodes.get(key) or self.nodes.setdefault(key, Node(place))
-
-    def rolls_of(self, scene: Scene, leg: Leg) -> Work[Node]:
-        """A node, outside the chain, that takes no days and makes the rolls at the end of a leg."""
+    def rolls_of(self, subproblem: Subproblem, period: Period) -> Work[Node]:
+        """A node, outside the chain, that takes no days and makes the rolls at the end of a period."""
+        branches_a_slice = max(1, LESSONS_A_SLICE // max(2, len(subproblem.slots)))
+        rolls = Node()
         chances: dict[Node, float] = {}
-        outcomes_a_slice = max(1, LESSONS_A_SLICE // max(2, len(scene.cast)))
-        rolls = Node(scene.start)
-        for place, chance in outcomes(scene, leg):
-            target = self.node(place)
-            chances[target] = chances.get(target, 0.0) + chance
-            rolls.outcomes += 1
-            if not rolls.outcomes % outcomes_a_slice:
+        for branch in branches_of(subproblem, period):
+            next_node = self._node_for(subproblem, branch.leads_to)
+            if branch.cost:
+                next_node = self._paying_before(next_node, branch.cost)
+            chances[next_node] = chances.get(next_node, 0.0) + branch.chance
+            rolls.branches += 1
+            if rolls.branches % branches_a_slice == 0:
                 yield
         yield
-        rolls.rollers = rollers(leg)
+        rolls.rollers = rollers_of(subproblem, period)
         rolls.edges = list(chances.items())
         return rolls
 
-    def play_out(self, scene: Scene, node: Node) -> Work[None]:
-        assert node.position
-        leg = leg_from(scene, node.position)
-        rolls = yield from self.rolls_of(scene, leg)
-        node.position = None  # Its edges now say all that it did, in less room.
-        node.outcomes = rolls.outcomes
+    def play_out(self, subproblem: Subproblem, node: Node) -> Work[None]:
+        """Give a node its edges. Nothing is changed before the last slice, so it is safe to cancel."""
+        assert node.snapshot
+        period = period_from(subproblem, node.snapshot)
+        rolls = yield from self.rolls_of(subproblem, period)
+        node.snapshot = None  # Its edges now say all that it did, in less room.
+        node.branches = rolls.branches
         node.rollers = rolls.rollers
-        # If no total changes anything, it would go round for ever.
-        goes_round = [target for target, _ in rolls.edges] == [node]
-        if goes_round and leg.lead:
-            stuck = ending_of(leg.lead.lesson, "stuck", leg.lead.obstacle)
-            node.edges = [(self.node(stuck), 1.0)]
-            return
-        node.days = leg.days
-        node.payment = leg.payment
-        node.cost = float(leg.days * leg.payment.fee)
-        node.edges = rolls.edges
+        leads_only_to_itself = all(next_node is node for next_node, _ in rolls.edges)
+        main = period.main_slot
+        if leads_only_to_itself and main:
+            stuck = conclusion_of(subproblem.ruleset, main.lesson, "stuck", main.obstacle)
+            node.edges = [(self._node_for(subproblem, stuck), 1.0)]
+        else:
+            node.take(period.days, period.payment)
+            node.edges = rolls.edges
+
+    def _node_for(self, subproblem: Subproblem, reached: Snapshot | Conclusion) -> Node:
+        key = reached if isinstance(reached, Conclusion) else reached.key(subproblem.ruleset)
+        node = self.nodes.get(key)
+        if node is None:
+            node = Node(conclusion=reached) if isinstance(reached, Conclusion) else Node(snapshot=reached)
+            self.nodes[key] = node
+        return node
+
+    def _paying_before(self, next_node: Node, cost: Decimal) -> Node:
+        """A node of no days that only pays, since an edge carries nothing but a chance."""
+        key = next_node, cost
+        if key not in self.nodes:
+            node = Node()
+            node.take(0, Payment(taken_by_rule=cost))
+            node.edges = [(next_node, 1.0)]
+            self.nodes[key] = node
+        return self.nodes[key]

@@ -1,4 +1,4 @@
-"""What a forecast says."""
+"""What a forecast says, in numbers."""
 
 from array import array
 from bisect import bisect_left, bisect_right
@@ -8,48 +8,73 @@ from math import fsum, gcd
 from operator import mul, sub
 from typing import Literal, NamedTuple
 
-from drillyard.forecast.endings import Ending
-from drillyard.rules.model import Level
+from drillyard.forecast.conclusions import BEYOND_A_LIMIT, NEVER, UNCOUNTED, Conclusion, ConclusionKind
+from drillyard.rules.characters import Level
 
 ROUNDING = 1e-12  # Sums of floats may fall this far short of an exact tie, such as one half.
 IMPOSSIBLE = 1e-9
 
+# Someone whom a forecast would have to follow, and whom the actor may not see.
+HiddenPerson = Literal["hidden teacher", "hidden helper", "hidden student"]
+# Why no sum was made. An open training has no end.
+Withheld = Literal["open", "paused"] | HiddenPerson
 
-class Spread:
+
+class FinishDistribution:
     """The result of one sum, counted from where its dice begin. It holds while the days before that pass."""
 
     def __init__(
         self,
         finish: Mapping[int, float],
-        endings: Mapping[Ending, float],
-        cost: float = 0,
-        counted: int = 0,
+        conclusions: Mapping[Conclusion, float],
+        weighted_cost: float = 0,
+        last_day_counted: int = 0,
         rollers: frozenset[str] = frozenset(),
     ) -> None:
-        """`finish` is in order of days, and `cost` is summed over it."""
+        """`finish` is in order of days. `weighted_cost` adds up each way to finish, as chance times cost."""
         self.days = array("l", finish)
         self.chances = array("d", finish.values())
-        self.by_then = array("d", accumulate(self.chances, initial=0.0))
-        self.period = gcd(*map(sub, self.days[1:], self.days)) or 1
-        self.endings = dict(endings)
-        self.counted = counted  # The last day that the sum came to.
+        self.cumulative = array("d", accumulate(self.chances, initial=0.0))  # Of the days before each.
+        self.conclusions = dict(conclusions)
+        self.last_day_counted = last_day_counted
         self.rollers = rollers  # Everyone whose dice it summed.
-        left = fsum([chance for ending, chance in endings.items() if ending.kind in ("depends", "uncounted")])
-        self.complete = left < IMPOSSIBLE  # The sum did not stop at a limit.
-        reached = self.by_then[-1]
-        self.mean_days = fsum(map(mul, self.days, self.chances)) / reached if reached else None
-        self.mean_cost = cost / reached if reached else None
+        self.is_complete = self.chance_of(*BEYOND_A_LIMIT) < IMPOSSIBLE
+
+        gaps = map(sub, self.days[1:], self.days)
+        self.spacing = gcd(*gaps) or 1  # It can finish only every so many days.
+
+        self.chance_of_finishing = self.cumulative[-1]
+        self.mean_days = self._given_a_finish(fsum(map(mul, self.days, self.chances)))
+        self.mean_cost = self._given_a_finish(weighted_cost)
+
+    def _given_a_finish(self, weighted: float) -> float | None:
+        return weighted / self.chance_of_finishing if self.chance_of_finishing else None
+
+    def chance_of(self, *kinds: ConclusionKind) -> float:
+        chances = [chance for conclusion, chance in self.conclusions.items() if conclusion.kind in kinds]
+        return min(1.0, fsum(chances))
+
+    def likeliest(self, *kinds: ConclusionKind) -> Conclusion | None:
+        of_those_kinds = [conclusion for conclusion in self.conclusions if conclusion.kind in kinds]
+        return max(of_those_kinds, key=lambda conclusion: self.conclusions[conclusion], default=None)
 
 
-class Purse(NamedTuple):
+UNKNOWN = FinishDistribution({}, {UNCOUNTED: 1.0})
+
+
+class PurseRisk(NamedTuple):
     """The chance that the training stalls, before it ends, because the student cannot pay its fee."""
 
     runs_out: float
-    complete: bool = True  # If not, the chance is at least that.
+    is_complete: bool = True  # If not, the chance is at least that.
     ends_in: int | None = None  # The days until it stalls, if that is certain.
     rollers: frozenset[str] = frozenset()  # Everyone whose dice were summed.
 
-    def later_by(self, days: int) -> "Purse":
+    @property
+    def is_in_doubt(self) -> bool:
+        return self.runs_out > 0 or not self.is_complete
+
+    def later_by(self, days: int) -> "PurseRisk":
         """The same, counted from so many days earlier."""
         return self if self.ends_in is None else self._replace(ends_in=self.ends_in + days)
 
@@ -57,27 +82,33 @@ class Purse(NamedTuple):
 class Forecast(NamedTuple):
     """When a training ends if its own fees are paid, and whether they can be."""
 
-    spread: Spread
-    lead_days: int = 0
-    lead_cost: float = 0.0
+    distribution: FinishDistribution = UNKNOWN
+    student: str = ""
     goal: Level | None = None
-    purse: Purse | None = None  # None without a purse or a finish.
+    is_work: bool = False  # Its subject has no levels.
+    days_before_dice: int = 0
+    cost_before_dice: float = 0.0
+    purse: PurseRisk | None = None  # None without a purse or a finish.
     waits: bool = False  # It gets no hours tomorrow.
     may_be_late: bool = False  # A roll that bears on it waits for a player, or will.
     other_rollers: tuple[str, ...] = ()  # Those besides the student whose dice bear on it.
-    # Why no sum was made. open: it has no end. hidden: it rests on someone whom this actor may not see.
-    withheld: Literal["open", "paused", "hidden teacher", "hidden student"] | None = None
+    withheld: Withheld | None = None
+
+    # How sure it is.
 
     @property
     def has_one_day(self) -> bool:
         """Whether every way that the dice can fall finishes it on the same day."""
-        return len(self.spread.days) == 1 and self.unfinished < IMPOSSIBLE
+        return len(self.distribution.days) == 1 and self.unfinished < IMPOSSIBLE
+
+    @property
+    def purse_is_in_doubt(self) -> bool:
+        return self.purse is not None and self.purse.is_in_doubt
 
     @property
     def is_certain(self) -> bool:
         """Whether it ends on that one day when the campaign is just advanced."""
-        paid = self.purse is None or (self.purse.complete and not self.purse.runs_out)
-        return self.has_one_day and paid and not self.may_be_late
+        return self.has_one_day and not self.purse_is_in_doubt and not self.may_be_late
 
     @property
     def money_ends_first(self) -> bool:
@@ -85,29 +116,32 @@ class Forecast(NamedTuple):
         return self.purse is not None and self.purse.runs_out > 1 - IMPOSSIBLE
 
     @property
-    def finish(self) -> list[tuple[int, float]]:
-        """Days from today, and the chance of finishing on each."""
-        spread = self.spread
-        return [(self.lead_days + day, p) for day, p in zip(spread.days, spread.chances, strict=True)]
-
-    def chance_of(self, *kinds: str) -> float:
-        return min(1.0, fsum([p for ending, p in self.spread.endings.items() if ending.kind in kinds]))
-
-    @property
     def unfinished(self) -> float:
-        return self.chance_of("missed", "stuck", "depends", "uncounted")
+        """The chance that is on no day of `finish`."""
+        return self.distribution.chance_of(*NEVER, *BEYOND_A_LIMIT)
 
     @property
     def never(self) -> float:
-        return self.chance_of("missed", "stuck")
+        """The part of `unfinished` that is known never to finish."""
+        return self.distribution.chance_of(*NEVER)
+
+    @property
+    def may_depend_on_others(self) -> bool:
+        """Whether the sum reached a limit while it followed someone else."""
+        return self.distribution.chance_of("depends") > IMPOSSIBLE
+
+    # Its days, all counted from today.
+
+    @property
+    def finish(self) -> list[tuple[int, float]]:
+        """Each day on which it may finish, with the chance."""
+        days = [self.days_before_dice + day for day in self.distribution.days]
+        return list(zip(days, self.distribution.chances, strict=True))
 
     @property
     def mean_days(self) -> float | None:
-        return None if self.spread.mean_days is None else self.lead_days + self.spread.mean_days
-
-    @property
-    def mean_cost(self) -> float | None:
-        return None if self.spread.mean_cost is None else self.lead_cost + self.spread.mean_cost
+        mean = self.distribution.mean_days
+        return None if mean is None else self.days_before_dice + mean
 
     @property
     def median_days(self) -> int | None:
@@ -119,26 +153,45 @@ class Forecast(NamedTuple):
 
     def percentile(self, chance: float) -> int | None:
         """The first day by which the whole chance is at least this high."""
-        index = bisect_left(self.spread.by_then, chance - ROUNDING, 1) - 1
-        return self.lead_days + self.spread.days[index] if index < len(self.spread.days) else None
+        distribution = self.distribution
+        index = bisect_left(distribution.cumulative, chance - ROUNDING, 1) - 1
+        if index == len(distribution.days):
+            return None
+        return self.days_before_dice + distribution.days[index]
 
     def by(self, days: int) -> float:
         """The chance of having finished within so many days."""
-        return min(1.0, self.spread.by_then[bisect_right(self.spread.days, days - self.lead_days)])
+        distribution = self.distribution
+        index = bisect_right(distribution.days, days - self.days_before_dice)
+        return min(1.0, distribution.cumulative[index])
 
     @property
     def counted_days(self) -> int:
-        return self.lead_days + self.spread.counted
+        """How far the sum went."""
+        return self.days_before_dice + self.distribution.last_day_counted
+
+    def is_complete_for(self, days: int) -> bool:
+        """Whether `by` gives the whole chance for so many days, and not just the least that it can be."""
+        return self.distribution.is_complete or days <= self.counted_days
+
+    # What it comes to.
+
+    @property
+    def mean_cost(self) -> float | None:
+        mean = self.distribution.mean_cost
+        return None if mean is None else self.cost_before_dice + mean
+
+    @property
+    def tells_levels(self) -> bool:
+        """Whether the level that it leaves is part of the answer, for want of a goal."""
+        return self.goal is None and not self.is_work
 
     @property
     def levels(self) -> dict[Level | None, float]:
         """The chance of each level at which it ends or comes to a stand, lowest first."""
+        conclusions = self.distribution.conclusions
         levels: dict[Level | None, float] = {}
-        for ending, chance in sorted(self.spread.endings.items(), key=lambda each: each[0].rank):
-            if ending.kind not in ("depends", "uncounted"):
-                levels[ending.level] = levels.get(ending.level, 0.0) + chance
+        for conclusion in sorted(conclusions, key=lambda each: each.rank):
+            if conclusion.kind not in BEYOND_A_LIMIT:
+                levels[conclusion.level] = levels.get(conclusion.level, 0.0) + conclusions[conclusion]
         return levels
-
-    def likeliest(self, *kinds: str) -> Ending | None:
-        chances = {ending: p for ending, p in self.spread.endings.items() if ending.kind in kinds}
-        return max(chances, key=chances.__getitem__, default=None)

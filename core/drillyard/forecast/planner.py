@@ -1,185 +1,226 @@
-"""Every way in which one character could reach a level, compared."""
+"""Trying every way in which one character could reach a level, or finish a piece of work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from math import inf
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import count, fold
+from drillyard.base.value_types import MOST_DAYS
+from drillyard.campaign.day.groups import related_trainings
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.commands.parameters import PARTY, SKILL, learner_named
-from drillyard.commands.trainings import train
 from drillyard.campaign.training_terms import METHOD, TEACHER, UNTIL, new_lesson
-from drillyard.campaign.day.schedule import entangled
 from drillyard.forecast.chain import Work
-from drillyard.forecast.forecast import IMPOSSIBLE, Forecast
+from drillyard.forecast.conclusions import Conclusion
+from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.forecaster import Forecaster
 from drillyard.forecast.keys import BUDGET, BY, GOAL
-from drillyard.forecast.wording import brief_time, price
-from drillyard.base.errors import Refusal
-from drillyard.rules.learner import Learner
-from drillyard.rules.method import Lesson, Method
-from drillyard.rules.model import Character, Level, training_id
-from drillyard.base.parameters import Arguments, Parameter
-from drillyard.systems.registry import METHODS_OF
-from drillyard.base.value_types import MOST_DAYS
-from drillyard.base.text import coins, count, fold, percent
+from drillyard.forecast.plan_options import Odds, PlanOption, ranked
+from drillyard.rules.characters import Character, Level
+from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.method import Method
+from drillyard.rules.ruleset import Ruleset
+from drillyard.rules.trainings import Training
 
-LIKELY = 0.5 - IMPOSSIBLE  # A way with less chance is never marked as the best.
-
-
-class Way(NamedTuple):
-    label: str
-    line: str  # The command that starts it.
-    needs_adventure: bool
-    refusal: str | None = None
-    time: str = ""
-    cost: str = ""
-    chance: str = ""
-    marks: str = ""
-    is_best: bool = False  # The fastest or the cheapest.
-    forecast: Forecast | None = None
-    odds: float | None = None  # Of reaching the goal, within the deadline and the budget.
+CHARACTERS_A_SLICE = 100
 
 
 class Plan(NamedTuple):
+    """Every option, in the order in which they are shown."""
+
     title: str
-    ways: list[Way]
+    options: list[PlanOption]
 
 
 class Aim(NamedTuple):
+    """What a plan is asked for."""
+
     learner: Learner
-    goal: Level
+    goal: Level | None  # None for a piece of work.
     days: int | None
     budget: Decimal | None
 
-    def is_met(self, level: Level | None) -> bool:
-        system, world = self.learner.system, self.learner.world
-        return level is not None and system.rank(world, level) >= system.rank(world, self.goal)
+
+class Candidate(NamedTuple):
+    """Terms that are worth trying."""
+
+    method: Method
+    choices: dict[str, str]  # The teacher and the method's own options, by key.
+    teacher: Character | None = None  # If on the roster.
 
 
-def plan(forecaster: Forecaster, campaign: CampaignLookup, given: Arguments) -> Work[Plan]:
-    """A line that cannot be planned is refused at once, before any work."""
-    learner = learner_named(campaign, given)
-    if fold(given[GOAL]) == "next":
-        goal = learner.system.next_level(learner)
+def plan(
+    forecaster: Forecaster, lookup: CampaignLookup, learner: Learner, arguments: Arguments
+) -> Work[Plan]:
+    """A plan that cannot be made is refused by the call itself, before any work."""
+    goal = _goal_named(lookup.ruleset, learner, arguments[GOAL])
+    return _compare(forecaster, lookup, Aim(learner, goal, arguments[BY], arguments[BUDGET]))
+
+
+def _goal_named(ruleset: Ruleset, learner: Learner, text: str) -> Level | None:
+    subject = learner.subject
+    is_next = fold(text) == "next"
+    if subject.kind == "work":
+        if is_next:
+            return None
+        raise Refusal(f"{subject.name} is a piece of work, and has no levels. Leave until= out.")
+    system = ruleset.system_of(learner.student)
+    if is_next:
+        goal = system.next_level(learner)
     else:
-        goal = Parameter(GOAL.name, learner.system.level_kind(learner.world), GOAL.help).read(given[GOAL])
-    if goal is None or (aim := Aim(learner, goal, given[BY], given[BUDGET])).is_met(learner.level):
+        goal = Parameter(GOAL.name, system.level_type(learner.settings), GOAL.help).read(text)
+    if goal is None or ruleset.has_reached(learner, goal):
         advice = "It can rise no further." if goal is None else "Give a higher until=."
-        raise Refusal(f"{learner.student.name} already has {learner.skill.name} at {learner.level}. {advice}")
-    return _compare(forecaster, campaign, aim)
+        level = ruleset.level(learner)
+        raise Refusal(f"{learner.student.name} already has {subject.name} at {level}. {advice}")
+    return goal
 
 
-def _compare(forecaster: Forecaster, campaign: CampaignLookup, aim: Aim) -> Work[Plan]:
-    student, skill = aim.learner.student, aim.learner.skill.name
-    title = f"{student.name}: {skill} to {aim.goal}"
-    title += f", within {count(aim.days, 'day')}" if aim.days else ""
-    title += f", for at most {coins(aim.budget)}" if aim.budget is not None else ""
-    trainings, present = dict(campaign.state.trainings), training_id(student.id, fold(skill))
-    if trainings.pop(present, None):
+def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Work[Plan]:
+    learner = aim.learner
+    title = _title(lookup.ruleset, aim)
+    if present := lookup.training_in(learner.student, learner.subject.name):
         title += " (stop the present training first)"
-    state = replace(campaign.state, trainings=trainings, waiting=campaign.state.waiting_without(present))
-    campaign = CampaignLookup(state, campaign.actor)
-    ways = []
-    for method, teacher, terms in _candidates(campaign, student):
-        label = ", ".join(
-            [method.name, *(text if key == TEACHER.key else f"{key}={text}" for key, text in terms.items())]
-        )
-        terms = {METHOD.key: method.name, **terms}
-        terms |= {UNTIL.key: str(aim.goal)} if UNTIL.name in method.shared_keys else {}
-        line = train.line({PARTY.key: student.name, SKILL.key: skill, **terms})
-        way = Way(label, str(line), method.needs_adventure)
-        try:
-            lesson = new_lesson(campaign, student, skill, Arguments(terms))
-        except Refusal as refusal:
-            if not teacher or fold(skill) in teacher.skills:  # The rest of the roster would bury the list.
-                ways.append(way._replace(refusal=str(refusal)))
-        else:
-            ways.append((yield from _weigh(forecaster, _with(campaign, lesson), lesson, aim, way)))
+        lookup = _as_if_stopped(lookup, present)
+    teachers = yield from _possible_teachers(lookup, learner)
+    options = []
+    for candidate in _candidates(lookup.ruleset, learner, teachers):
+        option = yield from _try(forecaster, lookup, aim, candidate)
+        lacks_the_subject = candidate.teacher and learner.subject.key not in candidate.teacher.subjects
+        if not (option.refusal and lacks_the_subject):  # The rest of the roster would bury the list.
+            options.append(option)
         yield
-    return Plan(title, _marked(sorted(ways, key=_order)))
+    return Plan(title, ranked(options))
 
 
-def _candidates(
-    campaign: CampaignLookup, student: Character
-) -> Iterator[tuple[Method, Character | None, dict[str, str]]]:
-    roster = [each for each in campaign.roster() if each.system == student.system and each.id != student.id]
-    for method in METHODS_OF[student.system].values():
-        teachers: dict[str, Character | None] = {"": None}
-        if TEACHER.name in method.shared_keys:
-            teachers = dict.fromkeys(["self", *method.hired_teachers(campaign.world)])
-            teachers |= {each.name: each for each in roster}
-        for name, teacher in teachers.items():
-            for variant in method.variants(campaign.world):
-                yield method, teacher, {TEACHER.key: name, **variant} if name else variant
+def _title(ruleset: Ruleset, aim: Aim) -> str:
+    student = aim.learner.student
+    title = f"{student.name}: {aim.learner.subject.name}"
+    if aim.goal is not None:
+        title += f" to {aim.goal}"
+    if aim.days:
+        title += f", within {count(aim.days, 'day')}"
+    if aim.budget is not None:
+        title += f", for at most {ruleset.show_money(student, aim.budget)}"
+    return title
 
 
-def _with(campaign: CampaignLookup, lesson: Lesson) -> CampaignLookup:
+# What to try.
+
+
+def _methods_for(ruleset: Ruleset, learner: Learner) -> list[Method]:
+    methods = ruleset.system_of(learner.student).methods
+    return [method for method in methods if learner.subject.kind in method.subject_kinds]
+
+
+def _possible_teachers(lookup: CampaignLookup, learner: Learner) -> Work[list[Character]]:
+    """Those who have the subject on their sheet, or are better at it than the student even without."""
+    ruleset = lookup.ruleset
+    student = learner.student
+    if not any(TEACHER.name in method.shared_keys for method in _methods_for(ruleset, learner)):
+        return []
+    students_level = ruleset.level(learner)
+
+    def is_better(character: Character) -> bool:
+        level = ruleset.level(learner.as_for(character))
+        return level is not None and (students_level is None or not ruleset.has_reached(learner, level))
+
+    others = [each for each in lookup.roster() if each.system == student.system and each.id != student.id]
+    teachers = []
+    for number, character in enumerate(others, 1):
+        if learner.subject.key in character.subjects or is_better(character):
+            teachers.append(character)
+        if number % CHARACTERS_A_SLICE == 0:
+            yield
+    return teachers
+
+
+def _candidates(ruleset: Ruleset, learner: Learner, teachers: Sequence[Character]) -> Iterator[Candidate]:
+    for method in _methods_for(ruleset, learner):
+        variants = method.variants(ruleset.settings)
+        if TEACHER.name not in method.shared_keys:
+            yield from (Candidate(method, variant) for variant in variants)
+            continue
+        by_name: dict[str, Character | None] = dict.fromkeys(
+            ["self", *method.hired_teachers(ruleset.settings)]
+        )
+        by_name |= {teacher.name: teacher for teacher in teachers}
+        for name, teacher in by_name.items():
+            for variant in variants:
+                yield Candidate(method, {TEACHER.key: name, **variant}, teacher)
+
+
+# Trying it.
+
+
+def _try(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim, candidate: Candidate) -> Work[PlanOption]:
+    method = candidate.method
+    terms = {METHOD.key: method.name, **candidate.choices}
+    if aim.goal is not None and UNTIL.name in method.shared_keys:
+        terms[UNTIL.key] = str(aim.goal)
+    option = PlanOption(_label(candidate), terms, method.needs_adventure)
+    try:
+        lesson = new_lesson(lookup, aim.learner, Arguments(terms))
+    except Refusal as refusal:
+        return option._replace(refusal=str(refusal))
+    started = _as_if_started(lookup, lesson)
+    training = started.state.trainings[lesson.training.id]
+    forecast = yield from forecaster.of(started, training)
+    odds = yield from _odds(forecaster, started, training, aim, forecast)
+    return option._replace(forecast=forecast, odds=odds)
+
+
+def _label(candidate: Candidate) -> str:
+    words = [text if key == TEACHER.key else f"{key}={text}" for key, text in candidate.choices.items()]
+    return ", ".join([candidate.method.name, *words])
+
+
+def _odds(
+    forecaster: Forecaster, lookup: CampaignLookup, training: Training, aim: Aim, forecast: Forecast
+) -> Work[Odds | None]:
+    if forecast.withheld or (forecast.may_depend_on_others and not forecast.distribution.days):
+        return None
+    days = aim.days or MOST_DAYS
+    slot = lookup.schedule[training.id]
+    ends_only_at_its_goal = forecast.goal is not None and not slot.method.may_end_itself(slot.lesson)
+    finishing_is_enough = aim.goal is None or ends_only_at_its_goal
+    budget_matters = aim.budget is not None and forecast.mean_cost
+    if finishing_is_enough and not budget_matters:
+        return Odds(forecast.by(days), forecast.is_complete_for(days))
+    spending = yield from forecaster.within(lookup, training, days, aim.budget)
+    conclusions = spending.conclusions
+    chance = sum(conclusions[each] for each in conclusions if _meets(lookup.ruleset, aim, each))
+    return Odds(min(1.0, chance), spending.is_complete)
+
+
+def _meets(ruleset: Ruleset, aim: Aim, conclusion: Conclusion) -> bool:
+    if aim.goal is None:
+        return conclusion.kind == "finished"
+    return conclusion.rank >= ruleset.system_of(aim.learner.student).rank(ruleset.settings, aim.goal)
+
+
+def _as_if_stopped(lookup: CampaignLookup, training: Training) -> CampaignLookup:
+    state = lookup.state
+    trainings = dict(state.trainings)
+    del trainings[training.id]
+    waiting = {}
+    for number, roll in state.waiting.items():
+        if for_the_others := roll.without(training.id):
+            waiting[number] = for_the_others
+    return CampaignLookup(replace(state, trainings=trainings, waiting=waiting), lookup.ruleset, lookup.actor)
+
+
+def _as_if_started(lookup: CampaignLookup, lesson: Lesson) -> CampaignLookup:
     """As much of the campaign as bears on a lesson, with that at the end of the queue."""
-    state, student = campaign.state, lesson.student
-    training = replace(lesson.training, place=state.serial + 1)
-    student = replace(student, skills=student.skills | {training.skill: lesson.skill})
+    state = lookup.state
+    training = replace(lesson.training, order=state.last_order + 1)
+    student = replace(lesson.student, subjects={**lesson.student.subjects, training.subject: lesson.subject})
     state = replace(
         state,
-        characters=state.characters | {student.id: student},
-        trainings=state.trainings | {training.id: training},
+        characters={**state.characters, student.id: student},
+        trainings={**state.trainings, training.id: training},
     )
-    state.trainings = {each.id: each for each in entangled(state, student.id)}
-    tried = CampaignLookup(state, campaign.actor)
-    tried.world = campaign.world
-    return tried
-
-
-def _weigh(forecaster: Forecaster, campaign: CampaignLookup, lesson: Lesson, aim: Aim, way: Way) -> Work[Way]:
-    training = campaign.state.trainings[lesson.training.id]
-    forecast = yield from forecaster.of(campaign, training)
-    way = way._replace(forecast=forecast, time=brief_time(forecast))
-    if forecast.withheld or (forecast.chance_of("depends") > IMPOSSIBLE and not forecast.spread.days):
-        return way
-    days = aim.days or MOST_DAYS
-    complete = forecast.spread.complete or days <= forecast.counted_days
-    if forecast.goal is None or (aim.budget is not None and forecast.mean_cost):
-        spending = yield from forecaster.within(campaign, training, days, aim.budget)
-        complete = spending.complete
-        met = [chance for ending, chance in spending.endings.items() if aim.is_met(ending.level)]
-        odds = min(1.0, sum(met))
-    else:
-        odds = forecast.by(days)
-    cost = "" if forecast.mean_cost is None else price(forecast)
-    return way._replace(cost=cost, chance=percent(odds) if complete else f"{percent(odds)}+", odds=odds)
-
-
-def _days(way: Way) -> tuple[float, float]:
-    median, mean = (way.forecast.median_days, way.forecast.mean_days) if way.forecast else (None, None)
-    return inf if median is None else median, inf if mean is None else round(mean, 6)
-
-
-def _cost(way: Way) -> float:
-    return round((way.forecast and way.forecast.mean_cost) or 0, 4)
-
-
-def _is_likely(way: Way) -> bool:
-    """Whether it has an even chance, and the purse may cover it."""
-    if way.forecast is None or way.forecast.money_ends_first:
-        return False
-    return (way.odds or 0) >= LIKELY
-
-
-def _order(way: Way) -> tuple[object, ...]:
-    return bool(way.refusal), way.needs_adventure, not _is_likely(way), _days(way), _cost(way)
-
-
-def _marked(ways: list[Way]) -> list[Way]:
-    """Those that need an adventure are not open to choice, so they do not compete."""
-    rivals = [way for way in ways if not way.needs_adventure and _is_likely(way)]
-    best = {"fastest": min(rivals, key=_days), "cheapest": min(rivals, key=_cost)} if rivals else {}
-    marked = []
-    for way in ways:
-        marks = [mark for mark, winner in best.items() if winner is way]
-        is_best = bool(marks)
-        if way.forecast and (purse := way.forecast.purse) and purse.runs_out > IMPOSSIBLE:
-            marks.append(f"purse short {percent(purse.runs_out)}")
-        marked.append(way._replace(marks=", ".join(marks), is_best=is_best))
-    return marked
+    related = {each.id: each for each in related_trainings(state, student.id)}
+    return CampaignLookup(replace(state, trainings=related), lookup.ruleset, lookup.actor)

@@ -5,15 +5,12 @@ from decimal import Decimal
 from math import ceil
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from drillyard.campaign.day.schedule import Slot, wage_of
-from drillyard.rules.method import Demand, Lesson
-from drillyard.rules.model import ZERO, Character, Training
+from drillyard.campaign.day.schedule import Slot
+from drillyard.rules.characters import ZERO, Character
 
 
-class Money(NamedTuple):
-    """What one person gains and pays on each day of a leg."""
+class DailyMoney(NamedTuple):
+    """What one person gains and pays on each day of a period."""
 
     fees: Decimal = ZERO
     income: Decimal = ZERO  # Wage less upkeep, which come before the fees.
@@ -24,7 +21,28 @@ class Money(NamedTuple):
         return self.income - self.fees + self.earnings
 
 
-def money_of(person: Character, slots: Sequence[Slot]) -> Money:
+class Payment(NamedTuple):
+    """How the main training is paid for over a period."""
+
+    fee: Decimal = ZERO  # For each day.
+    students_money: DailyMoney = DailyMoney()
+    is_short: bool = False  # The subproblem follows the student's purse, and that does not cover the fee.
+    taken_by_rule: Decimal = ZERO  # Once, at the end.
+
+    def total(self, days: int) -> Decimal:
+        return days * self.fee + self.taken_by_rule
+
+
+NO_PAYMENT = Payment()
+
+
+class Shortfall(NamedTuple):
+    """An amount does not last through a period."""
+
+    days_paid: int
+
+
+def daily_money(person: Character, slots: Sequence[Slot]) -> DailyMoney:
     fees = ZERO
     earnings = ZERO
     for slot in slots:
@@ -34,52 +52,56 @@ def money_of(person: Character, slots: Sequence[Slot]) -> Money:
                 fees += slot.fee
             elif training.teacher == person.id:
                 earnings += slot.fee
-    return Money(fees, wage_of(person) - person.upkeep, earnings)
+    return DailyMoney(fees, person.wage_today - person.upkeep, earnings)
 
 
-def days_until_turn(spare: Decimal, change: Decimal) -> int | None:
+def days_until_cover_changes(spare: Decimal, change: Decimal) -> int | None:
     """For how many days a fee stays covered, or stays uncovered. None is for ever.
 
     `spare` is what paying it would leave on the first day, and `change` is added to that each day.
     """
-    if spare >= 0 > change:
+    if spare >= 0 and change < 0:
         return int(spare // -change) + 1
-    if spare < 0 < change:
+    if spare < 0 and change > 0:
         return ceil(-spare / change)
     return None
 
 
-def days_until_turns(person: Character, money: Money, slots: Sequence[Slot]) -> Iterator[int]:
-    """For each of a person's fees, the days until the purse ceases to cover it, or begins to."""
-    assert person.money is not None
+def limits_of_purse(person: Character, money: DailyMoney, slots: Sequence[Slot]) -> Iterator[int]:
+    """For each of a person's fees, the days until the purse may cease to cover it, or begin to."""
+    if person.money is None:
+        return
+    own_slots = [slot for slot in slots if slot.lesson.student.id == person.id]
     available = person.money + money.income
-    for slot in slots:
-        if slot.fee and slot.lesson.student.id == person.id:
-            if days := days_until_turn(available - slot.fee, money.change):
-                yield days
-            if slot.state == "active":
-                available -= slot.fee
+    for slot in own_slots:
+        if not slot.fee:
+            continue
+        if days := days_until_cover_changes(available - slot.fee, money.change):
+            yield days
+        if slot.short_of_money and any(map(_may_earn, own_slots)):
+            yield 1  # Only the rule knows how soon it pays enough.
+        if slot.state == "active":
+            available -= slot.fee
 
 
-def terms_of(training: Training) -> Training:
-    """A training without its progress."""
-    return replace(training, days_done=0, served=ZERO, paid=ZERO, counts={})
+def _may_earn(slot: Slot) -> bool:
+    return slot.state == "active" and "moves money" in slot.method.side_effects
 
 
-def highest_fee(lesson: Lesson, demand: Demand) -> Decimal:
-    """The most that one day can cost: a first day with all its hours, when any weekly price is due."""
-    training = lesson.training
-    if training.fee and not demand.free_hours:
-        return training.fee  # It is due only while the teacher has something to teach, which can change.
-    first_day = lesson.fork()
-    first_day.training = terms_of(training)
-    first_day.hours = training.hours or demand.full_day
-    return lesson.method.fee(first_day, demand)
+def purse_after(purse: Decimal, days: int, payment: Payment) -> Decimal | Shortfall:
+    """What is left in a purse that pays for nothing but the main training, and that no rule touches."""
+    money = payment.students_money
+    if payment.fee:
+        spare = purse + money.income - payment.fee
+        days_covered = 0 if spare < 0 else days_until_cover_changes(spare, money.change)
+        if days_covered is not None and days_covered < days:
+            return Shortfall(days_covered)
+    return purse + days * money.change
 
 
 def is_sure_to_last(person: Character, daily_fees: Decimal, days: int) -> bool:
     """Whether a purse covers these fees for so many days, with no income but a wage that does not end."""
     assert person.money is not None
-    wage = ZERO if person.status_ends else wage_of(person)
-    loss = daily_fees + person.upkeep - wage
-    return person.money >= max(loss, days * loss)
+    wage = ZERO if person.status_ends else person.wage_today
+    daily_loss = daily_fees + person.upkeep - wage
+    return person.money >= max(daily_loss, days * daily_loss)

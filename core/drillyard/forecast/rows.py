@@ -8,13 +8,32 @@ Both entry points return `Work`: a generator that yields after each slice, and i
 """
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Literal, NamedTuple
 
 from drillyard.base.parameters import Arguments
+from drillyard.base.text import percent
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.forecast.cells import cost_cell, done_in_forms, first_that_fits, time_forms
 from drillyard.forecast.chain import Work
+from drillyard.forecast.charts import Chart, chart_of
 from drillyard.forecast.forecaster import Forecaster
+from drillyard.forecast.plan_options import PlanOption
+from drillyard.forecast.planner import Plan, plan
+from drillyard.forecast.sentences import sentences
 from drillyard.rules.lessons import Learner
+
+__all__ = [
+    "GROUP_HEADINGS",
+    "Chart",
+    "ForecastRow",
+    "OptionGroup",
+    "PlanOptionRow",
+    "PlanRows",
+    "forecast_row",
+    "option_row",
+    "plan_rows",
+]
 
 OptionGroup = Literal["downtime", "adventure", "refused"]
 GROUP_HEADINGS: Mapping[OptionGroup, str] = {
@@ -22,14 +41,6 @@ GROUP_HEADINGS: Mapping[OptionGroup, str] = {
     "adventure": "Only during an adventure:",
     "refused": "Not allowed:",
 }
-
-
-class Chart(NamedTuple):
-    """The chance of finishing in each of some equal runs of days. Days are counted from today."""
-
-    first_day: int
-    last_day: int
-    chances: list[float]
 
 
 class ForecastRow(NamedTuple):
@@ -43,7 +54,7 @@ class ForecastRow(NamedTuple):
 
     def cell(self, width: int) -> str:
         """The longest form that fits, or else the shortest."""
-        return next((text for text in self.cells if len(text) <= width), self.cells[-1])
+        return first_that_fits(self.cells, width)
 
 
 class PlanOptionRow(NamedTuple):
@@ -73,11 +84,52 @@ class PlanRows(NamedTuple):
 
 def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: str) -> Work[ForecastRow]:
     """The forecast of an open training whose student the actor may see."""
-    raise NotImplementedError
+    forecast = yield from forecaster.of(lookup, lookup.state.trainings[training_id])
+    return ForecastRow(
+        cells=done_in_forms(forecast),
+        sentences=tuple(sentences(lookup, forecast)),
+        is_certain=forecast.is_certain,
+        money_ends=forecast.money_ends_first,
+        chart=partial(chart_of, forecast),
+    )
 
 
 def plan_rows(
     forecaster: Forecaster, lookup: CampaignLookup, learner: Learner, arguments: Arguments
 ) -> Work[PlanRows]:
     """A plan that cannot be made is refused by the call itself, before any work."""
-    raise NotImplementedError
+    return _rows_of(lookup, learner, plan(forecaster, lookup, learner, arguments))
+
+
+def _rows_of(lookup: CampaignLookup, learner: Learner, planning: Work[Plan]) -> Work[PlanRows]:
+    title, options = yield from planning
+    rows = []
+    for option in options:
+        rows.append(option_row(lookup, learner, option))
+        yield
+    return PlanRows(title, learner.student.name, learner.subject.name, tuple(rows))
+
+
+def option_row(lookup: CampaignLookup, learner: Learner, option: PlanOption) -> PlanOptionRow:
+    """One option of a plan, in words."""
+    forecast = option.forecast
+    if forecast is None:
+        return PlanOptionRow(option.label, option.terms, "refused", option.refusal)
+    cost = ""
+    chance = ""
+    if odds := option.odds:
+        chance = percent(odds.chance) if odds.is_complete else f"{percent(odds.chance)}+"
+        if forecast.mean_cost is not None:
+            cost = cost_cell(forecast, lookup.ruleset.system_of(learner.student).show_money)
+    return PlanOptionRow(
+        label=option.label,
+        terms=option.terms,
+        group="adventure" if option.needs_adventure else "downtime",
+        time=first_that_fits(time_forms(forecast)),
+        cost=cost,
+        chance=chance,
+        marks=option.marks,
+        is_best=bool(option.best_for),
+        purse_covers=option.purse_covers,
+        sentences=tuple(sentences(lookup, forecast)),
+    )

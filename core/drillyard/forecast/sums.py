@@ -1,152 +1,184 @@
-"""Carrying the chances through a chain, day by day."""
+"""Carrying the chances through a Markov chain, day by day."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from decimal import Decimal
 from heapq import heappop, heappush
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from drillyard.forecast.chain import Chain, Node, Work
-from drillyard.forecast.endings import UNCOUNTED, Ending
-from drillyard.forecast.forecast import IMPOSSIBLE, Spread
-from drillyard.forecast.legs import Payment
-from drillyard.forecast.scene import Scene
+from msgspec import Struct
+
 from drillyard.base.value_types import MOST_DAYS
+from drillyard.forecast.chain import MarkovChain, Node, Work
+from drillyard.forecast.conclusions import UNCOUNTED, Conclusion
+from drillyard.forecast.forecast import IMPOSSIBLE, FinishDistribution
+from drillyard.forecast.purses import Payment, Shortfall
+from drillyard.forecast.subproblem import Subproblem
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 NEGLIGIBLE = 1e-10  # A sum ends when less chance than this is still under way.
-# A step carries one chance along one edge. Other work is counted as the steps that take as long.
-MOST_STEPS = 10_000_000
-STEPS_A_SLICE = 3_000
-STEPS_A_VISIT = 4
-STEPS_A_LESSON = 800
-STEPS_AN_OUTCOME = 80
-MONEY_STEP = 3
-
-
-class Shortfall(NamedTuple):
-    """An amount does not last through a leg."""
-
-    days_paid: int
-
+# One unit of effort carries one chance along one edge. Other work counts as the units that take as long.
+MOST_EFFORT = 10_000_000
+EFFORT_A_SLICE = 3_000
+EFFORT_A_VISIT = 4
+EFFORT_A_LESSON = 800
+EFFORT_A_BRANCH = 80
+MONEY_EFFORT_FACTOR = 3
 
 # What is left of an amount after so many days of a payment.
 Pay = Callable[[Decimal, int, Payment], Decimal | Shortfall]
 
 
-class Effort:
-    """The work of one sum. What earlier sums left in the chain is counted too, so the answer is the same."""
+class Paths(Struct, gc=False):
+    """All the ways in which the dice lead to one node on one day."""
 
-    def __init__(self, scene: Scene, chain: Chain, start: Node) -> None:
-        self.scene = scene
-        self.chain = chain
-        self.seen: set[Node] = set()
-        self.rollers = set(start.rollers)
-
-    def meet(self, node: Node) -> Work[int]:
-        """Play out a node that this sum has not come to before, and return the steps that this is worth."""
-        if not node.edges:
-            yield from self.chain.play_out(self.scene, node)
-        self.seen.add(node)
-        self.rollers |= node.rollers
-        lessons = len(self.scene.cast)
-        outcomes = lessons * node.outcomes if self.scene.has_other_students else len(node.edges)
-        return STEPS_A_LESSON * lessons + STEPS_AN_OUTCOME * outcomes
-
-
-def sum_days(scene: Scene, chain: Chain, start: Node) -> Work[Spread]:
-    """The chance of finishing on each day after the rolls of `start`."""
-    # The real part of a mass is its chance, and the imaginary part that chance times the fees paid so far.
-    masses: dict[int, dict[Node, complex]] = {0: dict(start.edges)}
-    days = [0]  # A heap of the keys of `masses`.
-    finish = defaultdict[int, float](float)
-    endings = defaultdict[Ending, float](float)
-    effort = Effort(scene, chain, start)
-    seen = effort.seen
-    steps = 0
-    pause = STEPS_A_SLICE
-    under_way = 1.0
-    cost = 0.0
-    day = 0
-    while days and under_way >= NEGLIGIBLE and steps < MOST_STEPS and days[0] <= MOST_DAYS:
-        day = heappop(days)
-        for node, mass in masses.pop(day).items():
-            if ending := node.ending or (UNCOUNTED if steps >= MOST_STEPS else None):
-                under_way -= mass.real
-                endings[ending] += mass.real
-                if ending.kind == "finished" and mass.real:
-                    finish[day] += mass.real
-                    cost += mass.imag
-                continue
-            if node not in seen:
-                steps += yield from effort.meet(node)
-            if node.cost:
-                mass += 1j * node.cost * mass.real
-            arrival = day + node.days
-            if (later := masses.get(arrival)) is None:
-                later = masses[arrival] = defaultdict(float)
-                heappush(days, arrival)
-            for target, chance in node.edges:
-                later[target] += mass * chance
-            steps += len(node.edges) + STEPS_A_VISIT
-            if steps >= pause:
-                pause = steps + STEPS_A_SLICE
-                yield
-    if days:
-        endings[UNCOUNTED] += max(0.0, under_way)
-    others = effort.rollers - {scene.student.id}
-    if others and endings.get(UNCOUNTED, 0.0) > IMPOSSIBLE:
-        endings[Ending("depends", on=min(others))] = endings.pop(UNCOUNTED)
-    yield
-    return Spread(finish, endings, cost, day, frozenset(effort.rollers))
+    chance: float = 0.0
+    weighted_cost: float = 0.0  # The sum of each one's chance times what it has cost so far.
 
 
 class Spending(NamedTuple):
     """How an amount lasts."""
 
     short: dict[int, float]  # The chance that it ends, by the days that it has paid for.
-    endings: dict[Ending, float]  # Those that it lasts to.
-    complete: bool
+    conclusions: dict[Conclusion, float]  # Those that it lasts to.
+    is_complete: bool
     rollers: frozenset[str] = frozenset()
 
 
+class Arrivals(dict[int, defaultdict[K, V]]):
+    """What is still under way, by the day on which it arrives."""
+
+    def __init__(self, nothing_yet: Callable[[], V]) -> None:
+        self._nothing_yet = nothing_yet
+        self._days: list[int] = []  # A heap.
+
+    def __missing__(self, day: int) -> defaultdict[K, V]:
+        heappush(self._days, day)
+        self[day] = defaultdict(self._nothing_yet)
+        return self[day]
+
+    def has_any_by(self, last_day: int) -> bool:
+        return bool(self._days) and self._days[0] <= last_day
+
+    def pop_earliest(self) -> tuple[int, defaultdict[K, V]]:
+        day = heappop(self._days)
+        return day, self.pop(day)
+
+
+class Visits:
+    """The nodes that one sum has come to."""
+
+    def __init__(self, subproblem: Subproblem, chain: MarkovChain, start: Node) -> None:
+        self.subproblem = subproblem
+        self.chain = chain
+        self.seen: set[Node] = set()
+        self.rollers = start.rollers
+
+    def first_visit(self, node: Node) -> Work[int]:
+        """Play out a node, and return the effort that this is worth.
+
+        That is the same if an earlier sum has played it out, so that no answer depends on what was kept.
+        """
+        if not node.edges:
+            yield from self.chain.play_out(self.subproblem, node)
+        self.seen.add(node)
+        self.rollers |= node.rollers
+        lessons = len(self.subproblem.slots)
+        branches = lessons * node.branches if self.subproblem.has_other_students else len(node.edges)
+        return EFFORT_A_LESSON * lessons + EFFORT_A_BRANCH * branches
+
+
+def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Work[FinishDistribution]:
+    """The chance of finishing on each day after the rolls of `start`."""
+    arrivals = Arrivals[Node, Paths](Paths)
+    for node, chance in start.edges:
+        arrivals[0][node].chance = chance
+    visits = Visits(subproblem, chain, start)
+    finish = defaultdict[int, float](float)
+    conclusions = defaultdict[Conclusion, float](float)
+    weighted_cost_of_finishing = 0.0
+    under_way = 1.0
+    effort = 0
+    end_of_slice = EFFORT_A_SLICE
+    day = 0
+    while under_way >= NEGLIGIBLE and effort < MOST_EFFORT and arrivals.has_any_by(MOST_DAYS):
+        day, arrived = arrivals.pop_earliest()
+        for node, paths in arrived.items():
+            chance = paths.chance
+            if node.conclusion or effort >= MOST_EFFORT:
+                conclusion = node.conclusion or UNCOUNTED
+                under_way -= chance
+                conclusions[conclusion] += chance
+                if conclusion.kind == "finished" and chance:
+                    finish[day] += chance
+                    weighted_cost_of_finishing += paths.weighted_cost
+                continue
+            if node not in visits.seen:
+                effort += yield from visits.first_visit(node)
+            weighted_cost = paths.weighted_cost + chance * node.cost
+            later = arrivals[day + node.days]
+            for next_node, chance_of_edge in node.edges:
+                onward = later[next_node]
+                onward.chance += chance * chance_of_edge
+                if weighted_cost:
+                    onward.weighted_cost += weighted_cost * chance_of_edge
+            effort += len(node.edges) + EFFORT_A_VISIT
+            if effort >= end_of_slice:
+                end_of_slice = effort + EFFORT_A_SLICE
+                yield
+    if arrivals:
+        conclusions[UNCOUNTED] += max(0.0, under_way)
+    other_rollers = visits.rollers - {subproblem.student.id}
+    if other_rollers and conclusions.get(UNCOUNTED, 0.0) > IMPOSSIBLE:
+        depends = Conclusion("depends", depends_on=min(other_rollers))
+        conclusions[depends] = conclusions.pop(UNCOUNTED)
+    yield
+    return FinishDistribution(finish, conclusions, weighted_cost_of_finishing, day, visits.rollers)
+
+
 def sum_money(
-    scene: Scene, chain: Chain, start: Node, amount: Decimal, pay: Pay, last_day: int = MOST_DAYS
+    subproblem: Subproblem,
+    chain: MarkovChain,
+    start: Node,
+    amount: Decimal,
+    pay: Pay,
+    last_day: int = MOST_DAYS,
 ) -> Work[Spending]:
     """Spend an amount along every way that the dice can fall, after the rolls of `start`."""
-    masses = {0: {(node, amount): chance for node, chance in start.edges}}
-    days = [0]  # A heap of the keys of `masses`.
+    arrivals = Arrivals[tuple[Node, Decimal], float](float)  # Chances, by node and by the amount left.
+    for node, chance in start.edges:
+        arrivals[0][node, amount] = chance
+    visits = Visits(subproblem, chain, start)
     short = defaultdict[int, float](float)
-    endings = defaultdict[Ending, float](float)
-    effort = Effort(scene, chain, start)
-    steps = 0
-    pause = STEPS_A_SLICE
+    conclusions = defaultdict[Conclusion, float](float)
     under_way = 1.0
-    while days and under_way >= NEGLIGIBLE and days[0] <= last_day:
-        day = heappop(days)
-        for (node, amount), mass in masses.pop(day).items():
-            if steps >= MOST_STEPS:
-                return Spending(short, endings, complete=False, rollers=frozenset(effort.rollers))
-            if node.ending:
-                under_way -= mass
-                endings[node.ending] += mass
+    effort = 0
+    end_of_slice = EFFORT_A_SLICE
+    while under_way >= NEGLIGIBLE and arrivals.has_any_by(last_day):
+        day, arrived = arrivals.pop_earliest()
+        for (node, amount_before), chance in arrived.items():
+            if effort >= MOST_EFFORT:
+                return Spending(short, conclusions, is_complete=False, rollers=visits.rollers)
+            if node.conclusion:
+                under_way -= chance
+                conclusions[node.conclusion] += chance
                 continue
-            if node not in effort.seen:
-                steps += yield from effort.meet(node)
-            left = pay(amount, node.days, node.payment)
+            if node not in visits.seen:
+                effort += yield from visits.first_visit(node)
+            left = pay(amount_before, node.days, node.payment)
             if isinstance(left, Shortfall):
-                under_way -= mass
-                short[day + left.days_paid] += mass
+                under_way -= chance
+                short[day + left.days_paid] += chance
                 continue
-            arrival = day + node.days
-            if (later := masses.get(arrival)) is None:
-                later = masses[arrival] = defaultdict(float)
-                heappush(days, arrival)
-            for target, chance in node.edges:
-                later[target, left] += mass * chance
-            steps += MONEY_STEP * (len(node.edges) + STEPS_A_VISIT)
-            if steps >= pause:
-                pause = steps + STEPS_A_SLICE
+            later = arrivals[day + node.days]
+            for next_node, chance_of_edge in node.edges:
+                later[next_node, left] += chance * chance_of_edge
+            effort += MONEY_EFFORT_FACTOR * (len(node.edges) + EFFORT_A_VISIT)
+            if effort >= end_of_slice:
+                end_of_slice = effort + EFFORT_A_SLICE
                 yield
-    ran_to_horizon = bool(days) and under_way >= NEGLIGIBLE and last_day == MOST_DAYS
-    complete = UNCOUNTED not in endings and not ran_to_horizon
-    return Spending(short, endings, complete, frozenset(effort.rollers))
+    reached_limit_of_days = bool(arrivals) and under_way >= NEGLIGIBLE and last_day == MOST_DAYS
+    is_complete = UNCOUNTED not in conclusions and not reached_limit_of_days
+    return Spending(short, conclusions, is_complete, visits.rollers)

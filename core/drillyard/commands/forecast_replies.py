@@ -1,0 +1,117 @@
+"""Forecasts and plans as text and JSON. The sums run as a reply is read, when the campaign is not locked."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby
+from typing import Any
+
+from drillyard.base.parameters import Arguments
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.commands.parameters import PARTY, SKILL, learner_named, training_named
+from drillyard.commands.reply import Reply
+from drillyard.commands.trainings import train
+from drillyard.forecast.cells import CELL_WIDTH
+from drillyard.forecast.forecast import Forecast
+from drillyard.forecast.forecaster import Forecaster, finish
+from drillyard.forecast.keys import BY
+from drillyard.forecast.plan_options import PlanOption
+from drillyard.forecast.planner import plan
+from drillyard.forecast.rows import GROUP_HEADINGS, PlanOptionRow, option_row
+from drillyard.forecast.sentences import deadline_sentence, sentences
+from drillyard.rules.lessons import Learner
+
+Json = dict[str, Any]
+
+
+def forecast_reply(lookup: CampaignLookup, arguments: Arguments) -> Reply:
+    training = training_named(lookup, arguments)
+    deadline = arguments[BY]
+    worked_out = cache(lambda: finish(Forecaster().of(lookup, training)))
+
+    def lines() -> Iterator[str]:
+        forecast = worked_out()
+        lesson = lookup.lesson(training)
+        goal = "" if forecast.goal is None else f" to {forecast.goal}"
+        yield f"{lesson.student.name}, {lesson.subject.name}{goal}:"
+        yield from sentences(lookup, forecast)
+        if deadline and not forecast.withheld:
+            yield deadline_sentence(lookup, forecast, deadline)
+
+    def data() -> Iterator[Json]:
+        yield _forecast_data(lookup, worked_out(), deadline)
+
+    return Reply(lines(), data())
+
+
+def plan_reply(lookup: CampaignLookup, arguments: Arguments) -> Reply:
+    learner = learner_named(lookup, arguments)
+    planning = plan(Forecaster(), lookup, learner, arguments)
+    worked_out = cache(lambda: finish(planning))
+
+    def lines() -> Iterator[str]:
+        title, options = worked_out()
+        yield title
+        yield from _table([option_row(lookup, learner, option) for option in options])
+
+    def data() -> Iterator[Json]:
+        title, options = worked_out()
+        yield {"title": title, "ways": [_option_data(learner, option) for option in options]}
+
+    return Reply(lines(), data())
+
+
+def _table(rows: Sequence[PlanOptionRow]) -> Iterator[str]:
+    label_width = max((len(row.label) for row in rows if not row.refusal), default=0)
+
+    def line(label: str, time: str, cost: str, chance: str, marks: str = "") -> str:
+        return f"  {label:{label_width}}  {time:{CELL_WIDTH}}  {cost:>8}  {chance:>6}  {marks}".rstrip()
+
+    if label_width:
+        yield line("Way", "Time", "Cost", "Chance")
+    for group, rows_of_group in groupby(rows, lambda row: row.group):
+        if group != "downtime":  # It comes first, straight under the names of the columns.
+            yield GROUP_HEADINGS[group]
+        for row in rows_of_group:
+            if row.refusal:
+                yield f"  {row.label}: {row.refusal}"
+            else:
+                yield line(row.label, row.time, row.cost, row.chance, row.marks)
+
+
+def _figures(forecast: Forecast) -> Json:
+    purse = forecast.purse
+    return {
+        "unfinished": forecast.unfinished,
+        "mean_days": forecast.mean_days,
+        "median_days": forecast.median_days,
+        "p90_days": forecast.p90_days,
+        "mean_cost": forecast.mean_cost,
+        "never": None if forecast.withheld else forecast.never,
+        "purse_runs_out": purse.runs_out if purse and purse.is_complete else None,
+    }
+
+
+def _forecast_data(lookup: CampaignLookup, forecast: Forecast, deadline: int | None) -> Json:
+    data: Json = {"finish": [{"in_days": days, "chance": chance} for days, chance in forecast.finish]}
+    data |= _figures(forecast)
+    if forecast.tells_levels:
+        data["levels"] = [{"level": level, "chance": chance} for level, chance in forecast.levels.items()]
+    if deadline:
+        data["by"] = None if forecast.withheld else forecast.by(deadline)
+    data["text"] = " ".join(sentences(lookup, forecast))
+    return data
+
+
+def _option_data(learner: Learner, option: PlanOption) -> Json:
+    names = {PARTY.key: learner.student.name, SKILL.key: learner.subject.name}
+    data: Json = {
+        "label": option.label,
+        "line": str(train.invoked_with({**names, **option.terms})),
+        "refusal": option.refusal,
+        "needs_adventure": option.needs_adventure,
+        "marks": option.marks,
+        "chance": option.odds.chance if option.odds else None,
+    }
+    if option.forecast:
+        data |= _figures(option.forecast)
+    return data

@@ -1,0 +1,138 @@
+"""Every way in which the rolls at the end of a period can fall together, and where each leads."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from decimal import Decimal
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from drillyard.base.frozen import replace
+from drillyard.campaign.day.step import Ending, ending_after, goal_reached
+from drillyard.forecast.conclusions import UNCOUNTED, Conclusion, ConclusionKind, conclusion_of
+from drillyard.forecast.periods import Period, cost_of_rule
+from drillyard.forecast.roll_results import results_of
+from drillyard.forecast.snapshots import Snapshot
+from drillyard.forecast.subproblem import Subproblem
+from drillyard.rules.characters import ZERO
+from drillyard.rules.effects import Outcome
+from drillyard.rules.lessons import Lesson
+from drillyard.rules.rolls import DueRoll
+
+MOST_BRANCHES = 5_000  # Of all the rolls of one day together.
+
+
+class Branch(NamedTuple):
+    """One way in which a day's rolls can fall."""
+
+    leads_to: Snapshot | Conclusion
+    chance: float = 1.0
+    cost: Decimal = ZERO  # What the main training's roll takes from its student.
+
+
+class ClassRoll(NamedTuple):
+    """A roll with the lessons that it decides, by number. A teacher rolls once for a whole class."""
+
+    roll: DueRoll
+    lessons: dict[int, Lesson]
+
+
+def branches_of(subproblem: Subproblem, period: Period) -> Iterator[Branch]:
+    """A period without rolls has one branch."""
+    if isinstance(period.reached, Conclusion):
+        yield Branch(period.reached)
+        return
+    results_by_roll = []
+    for roll, lessons in _distinct_rolls(period):
+        results_by_roll.append(results_of(subproblem.ruleset, roll, lessons))
+        if prod(map(len, results_by_roll)) > MOST_BRANCHES:
+            yield Branch(UNCOUNTED)
+            return
+    for results in product(*results_by_roll):
+        rolled: dict[int, Outcome[Lesson]] = {}
+        chance = 1.0
+        for result in results:
+            rolled |= result.outcomes
+            chance *= result.chance
+        snapshot = subproblem.with_outcomes(period.reached, rolled)
+        leads_to = _without_ended(subproblem, snapshot, {**period.outcomes, **rolled})
+        cost = cost_of_rule(rolled[subproblem.main]) if subproblem.main in rolled else ZERO
+        yield Branch(leads_to, chance, cost)
+
+
+def rollers_of(subproblem: Subproblem, period: Period) -> frozenset[str]:
+    """Those who throw dice at the end of a period."""
+    rollers = set()
+    for number, roll in period.rolls.items():
+        student = period.outcomes[number].after.student
+        if subproblem.ruleset.system_of(student).throws_dice(roll):
+            rollers.add(roll.roller)
+    return frozenset(rollers)
+
+
+def _distinct_rolls(period: Period) -> list[ClassRoll]:
+    found: dict[Hashable, ClassRoll] = {}
+    for number, roll in period.rolls.items():
+        lesson = period.outcomes[number].after
+        key = roll.purpose, roll.roller, lesson.training.subject, roll.day
+        if key not in found:
+            found[key] = ClassRoll(roll, {})
+        found[key].lessons[number] = lesson
+    return list(found.values())
+
+
+def _without_ended(
+    subproblem: Subproblem, snapshot: Snapshot, outcomes: Mapping[int, Outcome[Lesson]]
+) -> Snapshot | Conclusion:
+    """The snapshot without the trainings that are over, or the conclusion if the main one is among them."""
+    ruleset = subproblem.ruleset
+    for number, outcome in outcomes.items():
+        lesson = outcome.after
+        ending = ending_after(ruleset, outcome)
+        if subproblem.raised_by[number] and ending in (None, "days"):
+            # Another training may have raised its level to the goal today.
+            student = subproblem.person_at(snapshot, subproblem.person_number[lesson.student.id])
+            lesson = replace(lesson, student=student)
+            if goal_reached(ruleset, lesson):
+                ending = "goal"
+        if ending is None:
+            continue
+        if number == subproblem.main:
+            has_goal = ruleset.method_of(lesson).goal(lesson) is not None
+            return conclusion_of(ruleset, lesson, _kind_of(ending, has_goal=has_goal))
+        trainings = list(snapshot.trainings)
+        trainings[number] = None
+        snapshot = snapshot._replace(trainings=tuple(trainings))
+    return _without_idle_money(subproblem, snapshot) if subproblem.payers else snapshot
+
+
+def _kind_of(ending: Ending, *, has_goal: bool) -> ConclusionKind:
+    if ending == "failed":
+        return "failed"
+    return "missed" if ending == "days" and has_goal else "finished"
+
+
+def _without_idle_money(subproblem: Subproblem, snapshot: Snapshot) -> Snapshot:
+    """Forget amounts that can make no more difference, so that they do not multiply the snapshots."""
+    people = list(snapshot.people)
+    for number, paid_for in subproblem.payers.items():
+        payer = people[number]
+        if payer.money is None:
+            continue
+        if not any(snapshot.trainings[training] for training in paid_for):
+            people[number] = replace(payer, money=None)
+        elif payer.money < 0 and not _may_gain(subproblem, snapshot, number):
+            people[number] = replace(payer, money=ZERO)
+    return snapshot._replace(people=tuple(people))
+
+
+def _may_gain(subproblem: Subproblem, snapshot: Snapshot, number: int) -> bool:
+    """Whether a person may yet get money: from a wage, from a student or by a rule."""
+    person = snapshot.people[number]
+    for training, slot in zip(snapshot.trainings, subproblem.slots, strict=True):
+        if training is None:
+            continue
+        if training.teacher == person.id:
+            return True
+        if training.student == person.id and "moves money" in slot.method.side_effects:
+            return True
+    return person.wage > person.upkeep

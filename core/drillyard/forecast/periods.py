@@ -1,0 +1,154 @@
+"""Playing a subproblem forward by a period: some days that are all alike, up to the rolls of the last."""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from msgspec.json import encode
+
+from drillyard.base.frozen import replace
+from drillyard.campaign.day.schedule import Slot
+from drillyard.campaign.day.step import days_until_change, step
+from drillyard.forecast.conclusions import Conclusion, conclusion_of
+from drillyard.forecast.purses import NO_PAYMENT, DailyMoney, Payment, daily_money, limits_of_purse
+from drillyard.forecast.snapshots import Snapshot, counted_from
+from drillyard.forecast.subproblem import Subproblem
+from drillyard.rules.characters import ZERO
+from drillyard.rules.effects import Outcome
+from drillyard.rules.lessons import Lesson
+from drillyard.rules.rolls import DueRoll
+from drillyard.rules.ruleset import Ruleset
+
+
+class Period(NamedTuple):
+    """Days that are all alike. Its outcomes and rolls are by the number of their training."""
+
+    reached: Snapshot | Conclusion  # Before the rolls.
+    days: int = 0
+    payment: Payment = NO_PAYMENT
+    outcomes: Mapping[int, Outcome[Lesson]] = {}  # Of every open training.
+    rolls: Mapping[int, DueRoll] = {}
+    main_slot: Slot | None = None  # How the days went for the main training.
+
+    @property
+    def cost(self) -> Decimal:
+        """Of the main training."""
+        return self.payment.total(self.days)
+
+    def key(self, ruleset: Ruleset) -> Hashable:
+        """The same from whichever of its days the period is entered."""
+        if isinstance(self.reached, Conclusion):
+            return self.reached
+        ended = tuple([outcome.ended for outcome in self.outcomes.values()])
+        return self.reached.key(ruleset), ended, encode(self.rolls)
+
+
+def first_period(subproblem: Subproblem) -> Period:
+    """The period that starts today."""
+    if any(slot.state == "pending" for slot in subproblem.slots):
+        return _waiting_rolls(subproblem)
+    if any(slot.short_of_money for slot in subproblem.slots):
+        return period_from(subproblem, subproblem.start)  # It may pay a fee that the campaign does not.
+    return _play(subproblem, subproblem.start, subproblem.slots)
+
+
+def period_from(subproblem: Subproblem, snapshot: Snapshot) -> Period:
+    return _play(subproblem, snapshot, subproblem.plan(snapshot))
+
+
+def cost_of_rule(outcome: Outcome[Lesson]) -> Decimal:
+    """The money that a rule takes is a cost, but what it pays out does not lessen one."""
+    return -outcome.money_moved if outcome.money_moved < 0 else ZERO
+
+
+def _waiting_rolls(subproblem: Subproblem) -> Period:
+    """A period of no days, since rolls that wait for a player are taken to be answered today."""
+    waiting = {training: roll for roll in subproblem.state.waiting.values() for training in roll.trainings}
+    outcomes = {}
+    rolls = {}
+    for number, slot in enumerate(subproblem.slots):
+        outcomes[number] = Outcome(slot.lesson, slot.lesson)
+        if roll := waiting.get(slot.lesson.training.id):
+            rolls[number] = roll
+    return Period(subproblem.start, outcomes=outcomes, rolls=rolls)
+
+
+def _play(subproblem: Subproblem, snapshot: Snapshot, slots: Sequence[Slot | None]) -> Period:
+    main = slots[subproblem.main]
+    assert main
+    if main.state != "active" and (conclusion := _stuck_for_good(subproblem, snapshot, main)):
+        return Period(conclusion)
+
+    open_slots = [slot for slot in slots if slot]
+    limits = [*_limits_of_trainings(open_slots), *snapshot.days_until_timed_ends()]
+    money_of_payers = {}
+    for number in subproblem.payers:
+        payer = snapshot.people[number]
+        money_of_payers[number] = daily_money(payer, open_slots)
+        limits += limits_of_purse(payer, money_of_payers[number], open_slots)
+    if not limits:
+        return Period(conclusion_of(subproblem.ruleset, main.lesson, "stuck", main.obstacle))
+    days = min(limits)
+
+    outcomes = {}
+    rolls = {}
+    for number, slot in enumerate(slots):
+        if slot:
+            outcome = step(slot, days) or Outcome(slot.lesson, slot.lesson)
+            outcomes[number] = outcome
+            if outcome.roll and not outcome.ended:
+                rolls[number] = outcome.roll
+
+    reached = subproblem.with_outcomes(_after_days(snapshot, days, money_of_payers), outcomes)
+    if used := list(_teachers_rulings(outcomes, rolls)):
+        reached = reached._replace(rulings_used=reached.rulings_used.union(used))
+    payment = Payment(
+        fee=main.fee if main.state == "active" else ZERO,
+        students_money=daily_money(main.lesson.student, open_slots),
+        is_short=main.short_of_money,
+        taken_by_rule=cost_of_rule(outcomes[subproblem.main]),
+    )
+    return Period(reached, days, payment, outcomes, rolls, main)
+
+
+def _stuck_for_good(subproblem: Subproblem, snapshot: Snapshot, main: Slot) -> Conclusion | None:
+    """The conclusion of a main training that does not run, if nothing that the others do can change that."""
+    if main.state == "paused":
+        return conclusion_of(subproblem.ruleset, main.lesson, "stuck", main.obstacle)
+    levels_may_rise = any(snapshot.trainings[number] for number in subproblem.raised_by[subproblem.main])
+    if levels_may_rise or snapshot.days_until_timed_ends():
+        return None
+    alone = subproblem.plan_main_alone(snapshot)
+    if alone.state == "active":
+        return None
+    return conclusion_of(subproblem.ruleset, main.lesson, "stuck", alone.obstacle)
+
+
+def _limits_of_trainings(slots: Sequence[Slot]) -> Iterator[int]:
+    """For each training that days change, how many of them are alike."""
+    for slot in slots:
+        if slot.state == "active":
+            yield days_until_change(slot.method, slot.lesson)
+        elif days := slot.days_to_interruption:
+            yield days  # An interruption can change the next fee.
+
+
+def _after_days(snapshot: Snapshot, days: int, money_of_payers: Mapping[int, DailyMoney]) -> Snapshot:
+    """With what so many days do to purses, statuses and wounds."""
+    people = [counted_from(days, person) for person in snapshot.people]
+    for number, money in money_of_payers.items():
+        payer = people[number]
+        if payer.money is not None:
+            people[number] = replace(payer, money=payer.money + days * money.change)
+    return Snapshot(snapshot.trainings, snapshot.subjects, tuple(people), snapshot.rulings_used)
+
+
+def _teachers_rulings(
+    outcomes: Mapping[int, Outcome[Lesson]], rolls: Mapping[int, DueRoll]
+) -> Iterator[tuple[str, str]]:
+    """The rulings that teachers use up by rolling for their students."""
+    for number, roll in rolls.items():
+        lesson = outcomes[number].after
+        teacher = lesson.teacher
+        if teacher and roll.roller == teacher.id and lesson.as_for(teacher).subject.rulings:
+            yield teacher.id, lesson.training.subject

@@ -1,0 +1,190 @@
+"""Which trainings bear on one training, through hours, class places, levels, rulings or money."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from drillyard.base.text import fold
+from drillyard.base.value_types import MOST_DAYS
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.state import by_order
+from drillyard.forecast.forecast import HiddenPerson
+from drillyard.forecast.schedule_index import IndexedTraining, ScheduleIndex
+from drillyard.rules.characters import Character
+from drillyard.rules.free_hours import CLASS_SIZE
+from drillyard.rules.lessons import Lesson
+
+MOST_STUDENTS = 100
+LONGEST_FORECAST = 2 * MOST_DAYS  # The days before the first roll, and those after it.
+
+# Whose fees may go unpaid: nobody's, those of every training but the main one, or those of all.
+Unpaid = Literal["none", "others", "all"]
+
+
+class RestsOnHidden(Exception):
+    """The forecast would follow a character whom the actor may not see."""
+
+    def __init__(self, who: HiddenPerson) -> None:
+        self.who = who
+
+
+class TooManyStudents(Exception):
+    """More students bear on the training than a forecast follows."""
+
+
+class RelatedTrainings(NamedTuple):
+    """Trainings that go the same way by themselves as they do in the whole campaign."""
+
+    trainings: list[IndexedTraining]  # In the order of the queue.
+    main: IndexedTraining  # The one that is forecast.
+    may_go_unpaid: list[IndexedTraining]  # Those whose purse must be followed.
+    # For each, the others that can change a number which its rule reads.
+    raised_by: Mapping[IndexedTraining, list[IndexedTraining]]
+
+
+class RelatedSearch:
+    """Follows everything that can change how a training goes.
+
+    It reads nothing of a character whom the actor may not see, but who teaches or helps whom.
+    """
+
+    def __init__(self, lookup: CampaignLookup, index: ScheduleIndex, main: IndexedTraining) -> None:
+        self.lookup = lookup
+        self.ruleset = lookup.ruleset
+        self.index = index
+        self.main = main
+
+    def find(self, unpaid: Unpaid) -> RelatedTrainings:
+        """Raises `RestsOnHidden` or `TooManyStudents`."""
+        trainings = [self.main]
+        found = {self.main}
+        students = set()
+        may_go_unpaid = []
+        raised_by = {}
+        for each in trainings:  # The list grows as it is read.
+            self._require_visible_people(each.lesson)
+            students.add(each.training.student)
+            if len(students) > MOST_STUDENTS:
+                raise TooManyStudents
+            raised_by[each] = [cause for cause in self._raising_levels(each) if cause is not each]
+            causes = [*raised_by[each], *self._taking_hours(each), *self._using_rulings(each.lesson)]
+            if self._may_go_unpaid(each, unpaid):
+                may_go_unpaid.append(each)
+                causes += self._moving_money(each.lesson.student)
+            for cause in causes:
+                if cause not in found:
+                    found.add(cause)
+                    trainings.append(cause)
+        trainings.sort(key=by_order)
+        return RelatedTrainings(trainings, self.main, may_go_unpaid, raised_by)
+
+    # What the actor may see.
+
+    def _require_visible_people(self, lesson: Lesson) -> None:
+        if lesson.teacher and not self.lookup.sees(lesson.teacher.id):
+            raise RestsOnHidden("hidden teacher")
+        if not all(map(self.lookup.sees, lesson.training.helpers)):
+            raise RestsOnHidden("hidden helper")
+
+    def _assisted_by(self, person: Character) -> list[IndexedTraining]:
+        """The trainings that a person teaches or helps with."""
+        slots = self.index.assisted_by(person)
+        if not all(self.lookup.sees(slot.lesson.student.id) for slot in slots):
+            raise RestsOnHidden("hidden student")
+        return self.index.unpaused(slots)
+
+    def _taught_by(self, person: Character) -> list[IndexedTraining]:
+        return [each for each in self._assisted_by(person) if each.training.teacher == person.id]
+
+    # Hours and class places.
+
+    def _taking_hours(self, indexed: IndexedTraining) -> Iterator[IndexedTraining]:
+        lesson = indexed.lesson
+        demand = indexed.demand
+        if demand.free_hours or demand.whole_day_of == "both":
+            yield from self._earlier_claims(lesson.student, indexed)
+            for helper in lesson.helpers:
+                yield from self._earlier_claims(helper.character, indexed)
+        if demand.allowance:
+            for other in self.index.own_trainings(lesson.student):
+                if other.order < indexed.order and other.demand.allowance == demand.allowance:
+                    yield other
+        if lesson.teacher:
+            yield from self._filling_the_class(lesson.teacher, indexed)
+            yield from self._taking_the_teacher(lesson.teacher, indexed)
+
+    def _earlier_claims(self, person: Character, indexed: IndexedTraining) -> list[IndexedTraining]:
+        """The trainings that come before this one for a person's free hours, in the order of the queue."""
+        involved = self.index.own_trainings(person) + self._assisted_by(person)
+        earlier = [each for each in involved if each.order < indexed.order and each.demand.free_hours]
+        return sorted(earlier, key=by_order)
+
+    def _filling_the_class(self, teacher: Character, indexed: IndexedTraining) -> list[IndexedTraining]:
+        earlier = [each for each in self._taught_by(teacher) if each.order < indexed.order]
+        classmates = [each for each in earlier if each.shares_class_with(indexed)]
+        may_be_full = len(classmates) >= self.ruleset.settings.rule(CLASS_SIZE)
+        return classmates if may_be_full else []
+
+    def _taking_the_teacher(self, teacher: Character, indexed: IndexedTraining) -> list[IndexedTraining]:
+        if not indexed.demand.free_hours and indexed.demand.whole_day_of == "nobody":
+            return []
+        claims = self._earlier_claims(teacher, indexed)
+        # Classmates just ahead share whatever hours they take, so it is the same with them or without.
+        while claims and claims[-1].shares_class_with(indexed) and indexed.shares_class_with(claims[-1]):
+            claims.pop()
+        return claims
+
+    # Levels and rulings.
+
+    def _raising_levels(self, indexed: IndexedTraining) -> Iterator[IndexedTraining]:
+        lesson = indexed.lesson
+        yield from self._improving(lesson.student, [lesson.subject.name], indexed)
+        for helper in lesson.helpers:
+            yield from self._improving(helper.character, [lesson.subject.name], indexed)
+        if lesson.teacher:
+            yield from self._improving(lesson.teacher, indexed.slot.method.teachers_subjects(lesson), indexed)
+
+    def _improving(
+        self, person: Character, names: Iterable[str], indexed: IndexedTraining
+    ) -> list[IndexedTraining]:
+        """A person's other trainings that can change how good they are at these subjects."""
+        others = [each for each in self.index.own_trainings(person) if each is not indexed]
+        if not others:
+            return []
+        keys = self._with_their_sources(person, names, indexed.lesson)
+        return [each for each in others if each.changes_student or each.training.subject in keys]
+
+    def _with_their_sources(self, person: Character, names: Iterable[str], lesson: Lesson) -> set[str]:
+        """The keys of these subjects, and of all on the sheet that they rest on, however indirectly."""
+        system = self.ruleset.system_of(person)
+        unread = list(names)
+        keys = set()
+        while unread:
+            name = unread.pop()
+            key = fold(name)
+            if key in keys:
+                continue
+            keys.add(key)
+            if key in person.subjects or system.definition(lesson.settings, name):
+                sources = system.rests_on(lesson.as_for(person, name))
+                unread += [source for source in sources if source in person.subjects]
+        return keys
+
+    def _using_rulings(self, lesson: Lesson) -> Iterator[IndexedTraining]:
+        """A ruling lasts one roll, which a teacher may make for any of their students."""
+        key = lesson.training.subject
+        for person in (lesson.student, lesson.teacher):
+            if person and key in person.subjects and person.subjects[key].rulings:
+                yield from (each for each in self._taught_by(person) if each.training.subject == key)
+
+    # Money.
+
+    def _may_go_unpaid(self, indexed: IndexedTraining, unpaid: Unpaid) -> bool:
+        is_taken_as_paid = unpaid == "none" or (unpaid == "others" and indexed is self.main)
+        if is_taken_as_paid or not indexed.highest_fee:
+            return False
+        return not self.index.can_always_pay(indexed.lesson.student, LONGEST_FORECAST)
+
+    def _moving_money(self, person: Character) -> list[IndexedTraining]:
+        own = [each for each in self.index.own_trainings(person) if each.highest_fee or each.moves_money]
+        paying_the_person = [each for each in self._taught_by(person) if each.highest_fee]
+        return own + paying_the_person

@@ -1,0 +1,64 @@
+"""The different things that one roll can do, each with its chance."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import NamedTuple
+
+from drillyard.campaign.day.rolling import NO_THROW, in_a_row
+from drillyard.campaign.day.step import resolve
+from drillyard.forecast.snapshots import changeable_part
+from drillyard.rules.dice import odds, read_dice
+from drillyard.rules.effects import Outcome
+from drillyard.rules.lessons import Lesson
+from drillyard.rules.rolls import DueRoll
+from drillyard.rules.ruleset import Ruleset
+
+
+class RollResult(NamedTuple):
+    """What a roll does to the trainings that it decides, by their numbers."""
+
+    outcomes: dict[int, Outcome[Lesson]]
+    chance: float
+
+
+def results_of(ruleset: Ruleset, first_roll: DueRoll, lessons: Mapping[int, Lesson]) -> list[RollResult]:
+    """The results of a roll and of any that it leads to. Those that come to the same are merged."""
+    any_lesson = next(iter(lessons.values()))
+    unrolled = {number: Outcome(lesson, lesson) for number, lesson in lessons.items()}
+    merged: dict[Hashable, RollResult] = {}
+    due = [(first_roll, RollResult(unrolled, 1.0))]
+    for roll, so_far in due:  # The list grows as it is read.
+        for total, chance_of_total in _distinct_totals(ruleset, any_lesson, roll):
+            outcomes = {}
+            for number, earlier in so_far.outcomes.items():
+                outcome = resolve(ruleset, earlier.after, roll, total)
+                outcomes[number] = outcome if earlier is unrolled[number] else in_a_row(earlier, outcome)
+            chance = so_far.chance * chance_of_total
+            # As in play, the last of a class says whether a further roll follows.
+            if outcome.roll and not outcome.ended:
+                due.append((outcome.roll, RollResult(outcomes, chance)))
+                continue
+            key = tuple([_what_it_leaves(ruleset, each) for each in outcomes.values()])
+            if alike := merged.get(key):
+                chance += alike.chance
+            merged[key] = RollResult(outcomes, chance)
+    return list(merged.values())
+
+
+def _distinct_totals(ruleset: Ruleset, lesson: Lesson, roll: DueRoll) -> Iterable[tuple[int, float]]:
+    """One total for each effect that the method tells apart, with the chance of all that have it."""
+    if not ruleset.system_of(lesson.student).throws_dice(roll):
+        return [(NO_THROW.total, 1.0)]
+    method = ruleset.method_of(lesson)
+    first_totals: dict[Hashable, int] = {}
+    chances: dict[int, float] = {}
+    for total, chance in odds(read_dice(roll.dice)).items():
+        first_total = first_totals.setdefault(method.effect_of_total(roll, total), total)
+        chances[first_total] = chances.get(first_total, 0.0) + chance
+    return chances.items()
+
+
+def _what_it_leaves(ruleset: Ruleset, outcome: Outcome[Lesson]) -> Hashable:
+    lesson = outcome.after
+    has_changed_student = lesson.student is not outcome.before.student
+    student = changeable_part(ruleset, lesson.student) if has_changed_student else None
+    return lesson.subject, lesson.progress, student, outcome.money_moved, outcome.ended

@@ -1,0 +1,85 @@
+"""A day's schedule looked up by person, so that all its forecasts share one pass over the queue."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from drillyard.campaign.day.schedule import Schedule, Slot
+from drillyard.forecast.purses import is_sure_to_last
+from drillyard.rules.characters import ZERO, Character
+from drillyard.rules.trainings import training_id
+
+
+class IndexedTraining:
+    """A training that is not paused, with what it asks of time and money. An index has one for each."""
+
+    def __init__(self, slot: Slot) -> None:
+        self.slot = slot
+        self.lesson = slot.lesson
+        self.training = slot.lesson.training
+        self.order = self.training.order
+        self.demand = slot.method.demand(slot.lesson)
+        self.highest_fee = slot.method.highest_fee(slot.lesson)
+        self.moves_money = "moves money" in slot.method.side_effects
+        self.changes_student = "changes student" in slot.method.side_effects
+
+    def shares_class_with(self, other: "IndexedTraining") -> bool:
+        """Whether the other could join the class that this one makes. A private lesson makes none."""
+        mine = self.training
+        theirs = other.training
+        return (
+            mine.teacher == theirs.teacher
+            and mine.subject == theirs.subject
+            and mine.method == theirs.method
+            and self.demand.whole_day_of != "teacher"
+        )
+
+
+class ScheduleIndex:
+    """Each part is built when it is first asked for."""
+
+    def __init__(self, schedule: Schedule) -> None:
+        self.schedule = schedule
+        self._indexed: dict[str, IndexedTraining] = {}
+        self._by_student: dict[str, list[IndexedTraining]] = {}
+
+    def indexed(self, slot: Slot) -> IndexedTraining:
+        key = slot.lesson.training.id
+        if key not in self._indexed:
+            self._indexed[key] = IndexedTraining(slot)
+        return self._indexed[key]
+
+    def unpaused(self, slots: Iterable[Slot]) -> list[IndexedTraining]:
+        return [self.indexed(slot) for slot in slots if slot.state != "paused"]
+
+    def own_trainings(self, person: Character) -> list[IndexedTraining]:
+        """Those whose student a person is."""
+        if person.id not in self._by_student:
+            slots = [self.schedule.get(training_id(person.id, key)) for key in person.subjects]
+            self._by_student[person.id] = self.unpaused(filter(None, slots))
+        return self._by_student[person.id]
+
+    def assisted_by(self, person: Character) -> Sequence[Slot]:
+        """The trainings that a person teaches or helps with, even the paused ones."""
+        return self._by_teacher_or_helper.get(person.id, ())
+
+    @cached_property
+    def _by_teacher_or_helper(self) -> dict[str, list[Slot]]:
+        slots = defaultdict(list)
+        for slot in self.schedule.values():
+            lesson = slot.lesson
+            if lesson.teacher:
+                slots[lesson.teacher.id].append(slot)
+            for helper in lesson.training.helpers:
+                slots[helper].append(slot)
+        return slots
+
+    def can_always_pay(self, person: Character, days: int) -> bool:
+        """Whether a purse is sure to cover so many days, even if all its trainings run on each."""
+        if person.money is None:
+            return True
+        trainings = self.own_trainings(person)
+        if any(each.moves_money for each in trainings):
+            return False
+        daily_fees = sum([each.highest_fee for each in trainings], ZERO)
+        return is_sure_to_last(person, daily_fees, days)

@@ -1,0 +1,180 @@
+"""A forecast in whole sentences."""
+
+from collections.abc import Iterator, Mapping
+
+from drillyard.base.text import capitalised, count, listing, percent
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.forecast.cells import cost_cell
+from drillyard.forecast.conclusions import NEVER, Conclusion
+from drillyard.forecast.forecast import IMPOSSIBLE, Forecast, Withheld
+
+MOST_LEVELS_TOLD = 6
+MOST_ROLLERS_TOLD = 3
+WHY_WITHHELD: Mapping[Withheld, str] = {
+    "open": "It has no goal and no last day. Give it until= or days= for a forecast.",
+    "paused": "It is paused, so it has no forecast. It goes on with resume.",
+    "hidden teacher": "Only the GM can forecast it, because it rests on a teacher's numbers.",
+    "hidden helper": "Only the GM can forecast it, because it rests on someone who shares the work.",
+    "hidden student": "Only the GM can forecast it, because it depends on someone else.",
+}
+
+
+def sentences(lookup: CampaignLookup, forecast: Forecast) -> list[str]:
+    """The lines of a forecast: time, money and risks. Only a certain day is told as "Done in"."""
+    if forecast.withheld:
+        return [WHY_WITHHELD[forecast.withheld]]
+    risks = list(_risks(lookup, forecast))
+    if not forecast.distribution.days:
+        return [" ".join(risks)]
+    time = [*_end_of_money(lookup, forecast), _time(lookup, forecast), *_causes(lookup, forecast)]
+    levels = [_levels(forecast)] if forecast.tells_levels else []
+    return [" ".join(time), _money(lookup, forecast), " ".join(levels + risks)]
+
+
+def deadline_sentence(lookup: CampaignLookup, forecast: Forecast, days: int) -> str:
+    """The chance of finishing within so many days."""
+    chance = _chance(forecast.by(days), at_least=not forecast.is_complete_for(days))
+    conditions = _conditions(forecast)
+    proviso = f", if {conditions}" if conditions else ""
+    return f"Chance of finishing by {_day_in(lookup, days)}{proviso}: {chance}."
+
+
+def _chance(chance: float, *, at_least: bool) -> str:
+    return f"at least {percent(chance)}" if at_least else percent(chance)
+
+
+def _day_in(lookup: CampaignLookup, days: int) -> str:
+    return lookup.when(lookup.state.day + days)
+
+
+# Time.
+
+
+def _end_of_money(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
+    if not (forecast.purse and forecast.money_ends_first):
+        return
+    days = forecast.purse.ends_in
+    if days is None:
+        yield "The money ends first."
+    elif days == 0:
+        yield "The money has ended."
+    else:
+        yield f"The money ends in {count(days, 'day')}, on {_day_in(lookup, days)}."
+
+
+def _conditions(forecast: Forecast) -> str:
+    """What must hold for a result that would otherwise read as sure."""
+    conditions = []
+    if forecast.money_ends_first or (forecast.has_one_day and forecast.purse_is_in_doubt):
+        conditions.append("its fees are paid")
+    if forecast.has_one_day and forecast.may_be_late:
+        conditions.append("no roll is left waiting")
+    return " and ".join(conditions)
+
+
+def _time(lookup: CampaignLookup, forecast: Forecast) -> str:
+    odds = _odds_of_time(lookup, forecast)
+    conditions = _conditions(forecast)
+    return f"If {conditions}: {odds}." if conditions else f"{capitalised(odds)}."
+
+
+def _odds_of_time(lookup: CampaignLookup, forecast: Forecast) -> str:
+    def within(days: int) -> str:
+        return f"within {count(days, 'day')}, by {_day_in(lookup, days)}"
+
+    median = forecast.median_days
+    late = forecast.p90_days
+    last = forecast.days_before_dice + forecast.distribution.days[-1]
+    if median is None:
+        return f"the chance of finishing by {_day_in(lookup, last)} is {percent(forecast.by(last))}"
+    if len(forecast.distribution.days) == 1:
+        done = f"done in {count(median, 'day')}, on {_day_in(lookup, median)}"
+        return done if forecast.has_one_day else f"{percent(forecast.by(last))} chance: {done}"
+    by_the_median = within(median) if median else "by the roll that waits"
+    if late == median:
+        return f"90% {by_the_median}"
+    if late is None:
+        return f"50% {by_the_median}"
+    return f"50% {by_the_median}; 90% {within(late)}"
+
+
+def _causes(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
+    if forecast.waits:
+        yield "That includes its wait."
+    if forecast.other_rollers and not forecast.has_one_day:
+        names = [lookup.name_of(roller) for roller in forecast.other_rollers[:MOST_ROLLERS_TOLD]]
+        if len(forecast.other_rollers) > MOST_ROLLERS_TOLD:
+            names.append("others")
+        yield f"It rests on the dice of {listing(names)}."
+
+
+# Money and levels.
+
+
+def _money(lookup: CampaignLookup, forecast: Forecast) -> str:
+    cost = _cost(lookup, forecast)
+    purse = forecast.purse
+    if purse is None or forecast.money_ends_first or not (forecast.mean_cost or purse.runs_out):
+        return cost
+    may_run_out = purse.runs_out >= IMPOSSIBLE
+    if not purse.is_complete and not may_run_out:
+        return f"{cost} The sum for the purse stopped at its limit."
+    chance = _chance(purse.runs_out, at_least=not purse.is_complete)
+    caveat = "; the other odds assume that it is paid" if may_run_out else ""
+    return f"{cost} Chance that the purse runs out first: {chance}{caveat}."
+
+
+def _cost(lookup: CampaignLookup, forecast: Forecast) -> str:
+    if not forecast.mean_cost:
+        return "Costs nothing."
+    system = lookup.ruleset.system_of(lookup.state.characters[forecast.student])
+    about = "about " if len(forecast.distribution.days) > 1 else ""
+    return f"Costs {about}{cost_cell(forecast, system.show_money)}."
+
+
+def _levels(forecast: Forecast) -> str:
+    chances = {level: chance for level, chance in forecast.levels.items() if chance > IMPOSSIBLE}
+    likeliest = sorted(chances, key=lambda level: chances[level])[-MOST_LEVELS_TOLD:]
+    told = []
+    for level, chance in chances.items():
+        if level in likeliest:
+            word = "no level" if level is None else level
+            told.append(f"{word} ({percent(chance)})")
+    if len(chances) > len(told):
+        told.append("and others")
+    return f"Level by then: {', '.join(told)}."
+
+
+# Risks.
+
+
+def _risks(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
+    distribution = forecast.distribution
+    never = forecast.never
+    uncounted = distribution.chance_of("uncounted")
+    depends = distribution.likeliest("depends")
+    if depends:
+        name = lookup.name_of(depends.depends_on) if depends.depends_on else "other students"
+        yield f"When it ends depends on {name}, further than a forecast can follow."
+        if depends.obstacle:
+            yield _reason(lookup, forecast, depends)
+    if never > 1 - IMPOSSIBLE:
+        yield "As things stand, it never finishes."
+    elif uncounted > IMPOSSIBLE:
+        yield f"Chance of never finishing: {percent(never)} to {percent(never + uncounted)}."
+    elif never or not depends:
+        yield f"Chance of never finishing: {_chance(never, at_least=depends is not None)}."
+    if never > IMPOSSIBLE and (conclusion := distribution.likeliest(*NEVER)):
+        yield _reason(lookup, forecast, conclusion)
+    if uncounted > IMPOSSIBLE:
+        yield f"The sum stopped at its limit, after {count(forecast.counted_days, 'day')}."
+
+
+def _reason(lookup: CampaignLookup, forecast: Forecast, conclusion: Conclusion) -> str:
+    if conclusion.obstacle:
+        return lookup.in_words(conclusion.obstacle.reason, forecast.student)
+    if conclusion.kind == "missed":
+        return "Its days run out first."
+    if conclusion.kind == "failed":
+        return "It ends in failure."
+    return "No roll can end it." if forecast.goal is None else "No roll can succeed."

@@ -1,0 +1,207 @@
+"""Working out one subproblem's days and purse, and keeping the results for as long as mere days pass."""
+
+from collections.abc import Callable, Hashable, Iterator
+from decimal import Decimal
+from math import fsum
+from typing import NamedTuple
+
+from drillyard.base.value_types import MOST_DAYS
+from drillyard.forecast.branches import branches_of
+from drillyard.forecast.chain import MarkovChain, Work
+from drillyard.forecast.conclusions import Conclusion
+from drillyard.forecast.forecast import IMPOSSIBLE, UNKNOWN, FinishDistribution, PurseRisk
+from drillyard.forecast.periods import Period, first_period, period_from
+from drillyard.forecast.purses import Payment, Shortfall, purse_after
+from drillyard.forecast.subproblem import Subproblem
+from drillyard.forecast.sums import Pay, Spending, sum_days, sum_money
+from drillyard.rules.characters import ZERO, Character
+
+DAYS_A_NODE = 40  # A distribution over so many days takes as much room as one node.
+MOST_CERTAIN_PERIODS = 5_000
+MOST_CERTAIN_LESSONS = 20_000  # Periods times trainings.
+MOST_PERIODS_KEPT = 50  # Of one sum. Only the first are soon come to again.
+SHORT_AT_ONCE = Shortfall(0)
+
+
+class Timing(NamedTuple):
+    """A distribution, with the days and the cost until its dice begin."""
+
+    distribution: FinishDistribution
+    days: int
+    cost: Decimal
+
+    @property
+    def counted_days(self) -> int:
+        return self.days + self.distribution.last_day_counted
+
+    def later_by(self, days: int, cost: Decimal) -> "Timing":
+        """The same, counted from so many days and so much money earlier."""
+        return Timing(self.distribution, self.days + days, self.cost + cost)
+
+
+class CertainPeriods:
+    """The periods up to the first roll, or the end. Tomorrow's forecast starts in one of them."""
+
+    def __init__(self, subproblem: Subproblem) -> None:
+        self.subproblem = subproblem
+        self.reached_limit = False
+
+    def __iter__(self) -> Iterator[Period]:
+        subproblem = self.subproblem
+        most_periods = min(MOST_CERTAIN_PERIODS, MOST_CERTAIN_LESSONS // len(subproblem.slots))
+        period = first_period(subproblem)
+        days = 0
+        for _ in range(most_periods):
+            yield period
+            days += period.days
+            if days > MOST_DAYS:
+                break
+            if period.rolls:
+                return
+            reached = next(branches_of(subproblem, period)).leads_to
+            if isinstance(reached, Conclusion):
+                return
+            period = period_from(subproblem, reached)
+        self.reached_limit = True
+
+
+class Solver:
+    """All that has been worked out for one subproblem, on whichever days it was asked."""
+
+    def __init__(self, sheets: list[Character], make_room: Callable[[], None]) -> None:
+        """`make_room` is called before each new sum."""
+        self.sheets = sheets
+        self._make_room = make_room
+        self._chain = MarkovChain()
+        # Both are filed by a certain period, and counted from its end.
+        self._timings: dict[Hashable, Timing] = {}
+        self._purse_risks: dict[tuple[Hashable, Decimal], PurseRisk] = {}
+        self._days_kept = 0
+
+    @property
+    def size(self) -> int:
+        """In nodes."""
+        results = len(self._timings) + len(self._purse_risks)
+        return len(self._chain.nodes) + results + self._days_kept // DAYS_A_NODE
+
+    def drop_chain(self) -> int:
+        """Keep only the results, and return the room that this frees. A sum under way keeps its own chain."""
+        freed = len(self._chain.nodes)
+        self._chain = MarkovChain()
+        return freed
+
+    def timing(self, subproblem: Subproblem) -> Work[Timing]:
+        """When the main training ends, and at what cost."""
+        passed = []
+        days = 0
+        cost = ZERO
+        periods = CertainPeriods(subproblem)
+        for period in periods:
+            days += period.days
+            cost += period.cost
+            key = period.key(subproblem.ruleset)
+            if known := self._timings.get(key):
+                timing = known.later_by(days, cost)
+                break
+            passed.append((key, days, cost))
+            yield
+        else:
+            self._make_room()
+            if periods.reached_limit:
+                distribution = _beyond_the_limit(subproblem, period)
+            else:
+                distribution = yield from self._sum_days_after(subproblem, period)
+            self._days_kept += len(distribution.days)
+            timing = Timing(distribution, days, cost)
+        for key, days_then, cost_then in passed[:MOST_PERIODS_KEPT]:
+            self._timings[key] = timing.later_by(-days_then, -cost_then)
+        return timing
+
+    def purse_risk(self, subproblem: Subproblem, money: Decimal | None) -> Work[PurseRisk]:
+        """Whether the main training stalls for money.
+
+        `money` is its student's, if nothing else draws on that. It is None if the snapshots hold the purse.
+        """
+        pay = _pay_as_the_snapshots_say if money is None else purse_after
+        amount = money or ZERO
+        passed = []
+        days = 0
+        periods = CertainPeriods(subproblem)
+        for period in periods:
+            left = pay(amount, period.days, period.payment)
+            if isinstance(left, Shortfall):
+                risk = PurseRisk(1.0, ends_in=days + left.days_paid)
+                break
+            amount = left
+            days += period.days
+            key = period.key(subproblem.ruleset), amount
+            if known := self._purse_risks.get(key):
+                risk = known.later_by(days)
+                break
+            passed.append((key, days))
+            yield
+        else:
+            self._make_room()
+            if periods.reached_limit:
+                risk = PurseRisk(0.0, is_complete=False)
+            else:
+                spending = yield from self._sum_money_after(subproblem, period, amount, pay)
+                risk = _risk_of(spending).later_by(days)
+        for key, days_then in passed[:MOST_PERIODS_KEPT]:
+            self._purse_risks[key] = risk.later_by(-days_then)
+        return risk
+
+    def within(self, subproblem: Subproblem, days: int, budget: Decimal | None) -> Work[Spending]:
+        """How the main training may end within so many days, having cost no more than a budget."""
+        pay = _pay_nothing if budget is None else _pay_from_a_budget
+        period = first_period(subproblem)
+        left = pay(budget or ZERO, period.days, period.payment)
+        if isinstance(left, Shortfall):
+            return Spending({left.days_paid: 1.0}, {}, is_complete=True)
+        return (yield from self._sum_money_after(subproblem, period, left, pay, days - period.days))
+
+    def _sum_days_after(self, subproblem: Subproblem, period: Period) -> Work[FinishDistribution]:
+        chain = self._chain  # It may be dropped between two slices.
+        start = yield from chain.rolls_of(subproblem, period)
+        return (yield from sum_days(subproblem, chain, start))
+
+    def _sum_money_after(
+        self, subproblem: Subproblem, period: Period, amount: Decimal, pay: Pay, last_day: int = MOST_DAYS
+    ) -> Work[Spending]:
+        chain = self._chain
+        start = yield from chain.rolls_of(subproblem, period)
+        return (yield from sum_money(subproblem, chain, start, amount, pay, last_day))
+
+
+def _beyond_the_limit(subproblem: Subproblem, last: Period) -> FinishDistribution:
+    """A main training that still waits for someone else's depends on that person."""
+    obstacle = last.main_slot.obstacle if last.main_slot else None
+    if obstacle is None:
+        return UNKNOWN
+    for slot in subproblem.slots:
+        training = slot.lesson.training
+        if training.id == obstacle.behind and training.student != subproblem.student.id:
+            depends = Conclusion("depends", obstacle=obstacle, depends_on=training.student)
+            return FinishDistribution({}, {depends: 1.0})
+    return UNKNOWN
+
+
+def _pay_nothing(amount: Decimal, days: int, payment: Payment) -> Decimal | Shortfall:
+    return amount
+
+
+def _pay_as_the_snapshots_say(amount: Decimal, days: int, payment: Payment) -> Decimal | Shortfall:
+    return SHORT_AT_ONCE if payment.is_short else amount
+
+
+def _pay_from_a_budget(budget: Decimal, days: int, payment: Payment) -> Decimal | Shortfall:
+    """Nobody asks on which day a budget ends."""
+    left = budget - payment.total(days)
+    return SHORT_AT_ONCE if left < 0 else left
+
+
+def _risk_of(spending: Spending) -> PurseRisk:
+    runs_out = min(1.0, fsum(spending.short.values()))
+    ends_on_one_day = len(spending.short) == 1 and runs_out > 1 - IMPOSSIBLE
+    ends_in = min(spending.short) if ends_on_one_day else None
+    return PurseRisk(runs_out, spending.is_complete, ends_in, spending.rollers)
