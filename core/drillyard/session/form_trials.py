@@ -1,0 +1,138 @@
+"""Trying out a form's texts: the fields that they call for, and what the rules say to them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.campaign.day.dice_source import WouldRoll
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.state import State
+from drillyard.commands.declaration import ChangingCommand, Command, Invocation
+from drillyard.commands.drafting import try_out
+from drillyard.commands.parameters import ROLLS
+from drillyard.session.choices import choices_for, keys_for
+from drillyard.session.viewpoint import Viewpoint
+from drillyard.systems.registry import BUILT_IN_RULES, DEFAULT_SYSTEM
+
+MOST_JUDGED = 20  # Choices that are tried out, for one field.
+
+Texts = Mapping[str, str]  # What the user has entered, by key.
+Trial = Draft | WouldRoll | Refusal | None
+
+
+class Shape(NamedTuple):
+    """The fields that a form has with certain texts, and what it would then send."""
+
+    fields: list[Parameter[Any]]
+    arguments: Arguments
+
+
+class Verdict(NamedTuple):
+    """Whether the rules allow one choice for a field."""
+
+    choice: str
+    refusal: str | None = None
+    needs: Texts = {}  # What other fields must become for it to be allowed.
+
+
+class FormTrials:
+    """One command, tried on the campaign as it now stands. Its drafts stay inside the form."""
+
+    def __init__(self, command: Command, viewpoint: Viewpoint | None) -> None:
+        self._command = command
+        self._viewpoint = viewpoint
+        self.suggested_keys: Sequence[Parameter[Any]] = ()  # Further fields, which a trial has asked for.
+
+    @property
+    def lookup(self) -> CampaignLookup:
+        if self._viewpoint is None:
+            return CampaignLookup(State(DEFAULT_SYSTEM), BUILT_IN_RULES)
+        return self._viewpoint.lookup
+
+    def shape(self, texts: Texts) -> Shape:
+        fields = [*self._command.names, *self._keys(texts)]
+        after_teachers = [index + 1 for index, field in enumerate(fields) if field.source == "teacher"]
+        index = min(after_teachers, default=len(fields))
+        fields[index:index] = self.suggested_keys
+        sent = {field.key: texts[field.key].strip() for field in fields if _is_sent(field, texts)}
+        return Shape(fields, Arguments(sent))
+
+    def _keys(self, texts: Texts) -> list[Parameter[Any]]:
+        command = self._command
+        filled = {key: text for key, text in texts.items() if text.strip()}
+        keys = keys_for(self.lookup, command, Arguments(filled))
+        if keys is None:  # A key that others depend on is half typed.
+            names = {name.key: texts[name.key] for name in command.names if name.key in texts}
+            keys = keys_for(self.lookup, command, Arguments(names)) or []
+        if any(name.source == "total" for name in command.names):  # One field for the dice is enough.
+            return [key for key in keys if key is not ROLLS]
+        return keys
+
+    def trial(self, shape: Shape) -> Trial:
+        """A command that has no preview is checked only for values that cannot be read."""
+        command = self._command
+        try:
+            if self._viewpoint and isinstance(command, ChangingCommand) and command.previews:
+                invocation = Invocation(command, shape.arguments)
+                return try_out(self._viewpoint.saved, self._viewpoint.actor, invocation)
+            shape.arguments.values(shape.fields)
+        except Refusal as refusal:
+            return refusal
+        return None
+
+    def verdict(self, texts: Texts, field: Parameter[Any], choice: str) -> Verdict:
+        """Whether the rules allow a choice, with another teacher if need be."""
+        texts = {**texts, field.key: choice}
+        shape = self.shape(texts)
+        trial = self.trial(shape)
+        if not isinstance(trial, Refusal) or _lacks_a_value(shape) or asks_for_a_change(trial, shape):
+            return Verdict(choice)
+        if teacher := self._teacher_who_allows(texts, shape, field):
+            return Verdict(choice, needs=teacher)
+        if field.type.closed and self._refuses_every_choice(texts, field, trial):
+            return Verdict(choice)  # It is another field's fault.
+        return Verdict(choice, str(trial))
+
+    def _trial_with(self, texts: Texts, field: Parameter[Any], text: str) -> Trial:
+        return self.trial(self.shape({**texts, field.key: text}))
+
+    def _teacher_who_allows(self, texts: Texts, shape: Shape, judged: Parameter[Any]) -> Texts | None:
+        for field in shape.fields:
+            if field.source != "teacher" or field.key == judged.key:
+                continue
+            for teacher in choices_for(self.lookup, field, shape.arguments)[:MOST_JUDGED]:
+                if not isinstance(self._trial_with(texts, field, teacher), Refusal):
+                    return {field.key: teacher}
+        return None
+
+    def _refuses_every_choice(self, texts: Texts, field: Parameter[Any], refusal: Refusal) -> bool:
+        trials = (self._trial_with(texts, field, choice) for choice in field.type.choices)
+        return all(str(trial) == str(refusal) for trial in trials)
+
+
+def asks_for_a_change(refusal: Refusal, shape: Shape) -> bool:
+    """Whether all that is wrong is that no field has been changed yet."""
+    return isinstance(refusal, Misunderstood) and not shape.arguments.has_keys
+
+
+def _lacks_a_value(shape: Shape) -> bool:
+    return any(each.required and not each.default and each not in shape.arguments for each in shape.fields)
+
+
+def _is_sent(field: Parameter[Any], texts: Texts) -> bool:
+    """Only what the user changed is sent, so that a form never overwrites what they left alone."""
+    if field.key not in texts:
+        return False
+    if text := texts[field.key].strip():
+        return field.positional or text != field.default
+    return bool(field.default) and _accepts_nothing(field)
+
+
+def _accepts_nothing(field: Parameter[Any]) -> bool:
+    """Whether an emptied field means "none", rather than "as it was"."""
+    try:
+        return not field.source and not field.read("")
+    except Refusal:
+        return False

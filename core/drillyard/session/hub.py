@@ -1,0 +1,123 @@
+"""What the users in one process share: an open campaign, the threads of its commands, and idle time."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from drillyard.campaign.draft import ProgressCallback
+from drillyard.campaign.model.roles import LOCAL_GM, Actor
+from drillyard.commands.backups import is_guessable, reseed
+from drillyard.commands.declaration import Invocation
+from drillyard.commands.permissions import authorise
+from drillyard.commands.reply import Reply
+from drillyard.forecast.forecaster import Forecaster
+from drillyard.saves.locations import remember
+from drillyard.session.command_threads import CommandThreads
+from drillyard.session.identity import CampaignIdentity, identity_of
+from drillyard.session.idle_time import IdleScheduler
+from drillyard.session.listener import SessionListener
+from drillyard.session.open_campaign import Change, OpenCampaign
+from drillyard.session.save_monitor import SaveMonitor
+from drillyard.session.user_session import UserSession
+from drillyard.session.viewpoint import Viewpoint
+
+WARM_UP_SECONDS = 0.25  # By then the first frame is out.
+
+
+class CampaignHub:
+    """One open campaign, and the users who are at it. It is made and used on the event loop."""
+
+    def __init__(self, campaign: OpenCampaign) -> None:
+        self.name = campaign.folder.path.name
+        self.verbs = campaign.verbs
+        self.notice = ""  # Where the campaign is served.
+        # What carries out the verbs that act on this process rather than on the campaign.
+        self.process_verbs: dict[str, Callable[[Invocation], Awaitable[Reply]]] = {}
+        self.on_closing: list[Callable[[], Awaitable[None]]] = []
+        self.on_save_trouble: Callable[[str], object] = lambda text: None  # For a GM who has no screen.
+        self._campaign = campaign
+        self._sessions: list[UserSession] = []
+        self._loop = asyncio.get_running_loop()
+        self._threads = CommandThreads(campaign)
+        self._monitor = SaveMonitor(campaign, self._tell_of_trouble)
+        self._scheduler = IdleScheduler(lambda: [session.idle_work for session in self._sessions])
+        # What a player's forecast may say differs from the GM's, so they share no cache.
+        self._gm_forecaster = Forecaster()
+        self._player_forecaster = Forecaster()
+        campaign.listeners.append(self._hear)
+        remember(campaign.folder.path)
+        self._loop.call_later(WARM_UP_SECONDS, self._threads.warm_up)
+
+    @property
+    def identity(self) -> CampaignIdentity:
+        return identity_of(self._campaign)
+
+    @property
+    def present(self) -> list[Actor]:
+        return [session.actor for session in self._sessions]
+
+    @property
+    def warnings(self) -> list[str]:
+        """About the save, for the GM who serves it."""
+        return self._monitor.warnings
+
+    def join(self, actor: Actor, listener: SessionListener) -> UserSession:
+        forecaster = self._gm_forecaster if actor.is_gm else self._player_forecaster
+        viewpoint = Viewpoint(self._campaign.saved, actor, forecaster)
+        session = UserSession(self, viewpoint, self._monitor, self._scheduler, listener)
+        self._sessions.append(session)
+        self._loop.call_soon(self._tell_all)
+        return session
+
+    def leave(self, session: UserSession) -> None:
+        self._sessions.remove(session)
+        self._loop.call_soon(self._tell_all)
+
+    def execute(
+        self, invocation: Invocation, actor: Actor, on_progress: ProgressCallback
+    ) -> asyncio.Future[Reply]:
+        """`on_progress` is called on the command's own thread."""
+        carry_out = self.process_verbs.get(invocation.command.verb)
+        if carry_out is None:
+            return asyncio.ensure_future(self._threads.execute(invocation, actor, on_progress))
+        authorise(actor, invocation)
+        return asyncio.ensure_future(carry_out(invocation))
+
+    async def replace_guessable_seed(self) -> bool:
+        """Replace a seed that guests could work out from the rolls. Returns whether there was one."""
+        if not is_guessable(self._campaign.saved.seed):
+            return False
+        await self.execute(reseed.invoked_with({}), LOCAL_GM, lambda done, asked: True)
+        return True
+
+    def set_notice(self, notice: str) -> None:
+        self.notice = notice
+        self._tell_all()
+
+    def report_fault(self, fault: str) -> None:
+        """Tell the GM at the machine."""
+        for session in self._sessions:
+            if session.actor.local:
+                session.listener.show_fault(fault)
+
+    def _hear(self, change: Change) -> None:
+        self._loop.call_soon_threadsafe(self._tell_all, change)
+
+    def _tell_all(self, change: Change | None = None) -> None:
+        self._scheduler.hold_back()
+        for session in list(self._sessions):
+            session.receive(change)
+
+    def _tell_of_trouble(self, new: list[str]) -> None:
+        for text in new:
+            self.on_save_trouble(text)
+        self._tell_all()
+
+    async def close(self) -> None:
+        for ending in self.on_closing:
+            await ending()
+        self._campaign.listeners.remove(self._hear)
+        self._scheduler.close()
+        self._threads.close()
+        self._monitor.close()
+        self._campaign.close(tidy=True)
+        self._monitor.update(self._campaign.warnings())

@@ -1,0 +1,274 @@
+"""One user at one campaign: all that an interface needs, and nothing that its user may not see."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
+from drillyard.campaign.draft import ProgressCallback
+from drillyard.campaign.model.roles import Actor
+from drillyard.commands.declaration import Command, Invocation
+from drillyard.commands.drafting import try_out
+from drillyard.commands.parser import parse
+from drillyard.commands.permissions import authorise, offered_verbs
+from drillyard.commands.reply import Reply
+from drillyard.commands.words import split_line
+from drillyard.forecast.rows import ForecastRow, PlanRows, forecast_row
+from drillyard.session.changes import seen_change
+from drillyard.session.completion import Completion, complete
+from drillyard.session.computation import Computation
+from drillyard.session.forms import Form
+from drillyard.session.idle_time import IdleScheduler, IdleWork
+from drillyard.session.listener import SessionListener
+from drillyard.session.open_campaign import Change
+from drillyard.session.plans import start_plan
+from drillyard.session.runs import UnfinishedRun, run_after
+from drillyard.session.save_monitor import SaveMonitor
+from drillyard.session.viewpoint import Viewpoint
+from drillyard.views.campaign_view import CampaignView
+from drillyard.views.digest import Digest
+from drillyard.views.queue import RollRow
+
+PROGRESS_SECONDS = 0.1  # A job that takes longer shows its progress, and can be stopped.
+
+
+class JobProgress(NamedTuple):
+    """How far a long job has come. Both are 0 for one that cannot tell."""
+
+    done: int = 0
+    asked: int = 0
+
+
+class Hub(Protocol):
+    """What a session needs of the hub that it has joined."""
+
+    name: str
+    verbs: Mapping[str, Command]
+    notice: str
+
+    @property
+    def present(self) -> list[Actor]: ...
+
+    def execute(
+        self, invocation: Invocation, actor: Actor, on_progress: ProgressCallback
+    ) -> asyncio.Future[Reply]: ...
+
+    def leave(self, session: "UserSession") -> None: ...
+
+
+class UserSession:
+    """`CampaignHub.join` makes one. It is used only on the event loop."""
+
+    def __init__(
+        self,
+        hub: Hub,
+        viewpoint: Viewpoint,
+        monitor: SaveMonitor,
+        scheduler: IdleScheduler,
+        listener: SessionListener,
+    ) -> None:
+        self.actor = viewpoint.actor
+        self.listener = listener
+        self.idle_work = IdleWork(listener, scheduler.wake)
+        self.before_command: Callable[[], None] = lambda: None  # It may refuse one that comes too soon.
+        self.progress: JobProgress | None = None  # While a long job goes on.
+        self.is_stopping = False
+        self.run: UnfinishedRun | None = None
+        self._hub = hub
+        self._viewpoint = viewpoint
+        self._monitor = monitor
+        self._scheduler = scheduler
+        self._systems_in_play: list[str] | None = None
+        self._forecasts: dict[str, Computation[ForecastRow]] = {}
+
+    # What there is to show.
+
+    @property
+    def view(self) -> CampaignView:
+        return self._viewpoint.view
+
+    @property
+    def campaign_name(self) -> str:
+        return self._hub.name
+
+    @property
+    def present(self) -> list[Actor]:
+        """Everyone who has the campaign open in this process, once for each session."""
+        return self._hub.present
+
+    @property
+    def notice(self) -> str:
+        """Where the campaign is served. Empty if it is not."""
+        return self._hub.notice
+
+    @property
+    def damage(self) -> str | None:
+        return self._monitor.damage_for(self.actor)
+
+    @property
+    def warnings(self) -> list[str]:
+        """About the save, for a GM, until each is dismissed."""
+        return self._monitor.warnings_for(self.actor)
+
+    def dismiss(self, warning: str) -> None:
+        self._monitor.dismiss(self.actor, warning)
+
+    def rolls_to_answer(self) -> list[RollRow]:
+        """The waiting rolls that this user can make, those that hold up the days first."""
+        own = [roll for roll in self.view.queue.waiting_rolls() if roll.is_own]
+        return sorted(own, key=lambda roll: roll.left)
+
+    def forecast(self, training_id: str) -> Computation[ForecastRow]:
+        """For a training in the view's queue."""
+        viewpoint = self._viewpoint
+        if training_id not in self._forecasts:
+            self._forecasts[training_id] = Computation(
+                viewpoint, lambda: forecast_row(viewpoint.forecaster, viewpoint.lookup, training_id)
+            )
+        return self._forecasts[training_id]
+
+    def plan(self, arguments: Arguments) -> Computation[PlanRows]:
+        """A line that cannot be planned is refused at once."""
+        return start_plan(self._viewpoint, arguments)
+
+    # Writing a command.
+
+    @property
+    def verbs_in_play(self) -> dict[str, Command]:
+        """Those that a key can mean, whether or not this user may issue them."""
+        systems = self._systems()
+        return {verb: each for verb, each in self._hub.verbs.items() if each.is_for_any_of(systems)}
+
+    @property
+    def offered_verbs(self) -> dict[str, Command]:
+        """Those that footers, help and menus show."""
+        return offered_verbs(self._hub.verbs, self.actor, self._systems())
+
+    def _systems(self) -> list[str]:
+        if self._systems_in_play is None:  # Each frame asks, and finding them walks the roster.
+            self._systems_in_play = self.view.systems_in_play()
+        return self._systems_in_play
+
+    def parse(self, text: str) -> Invocation:
+        """Any verb can be typed, whether or not it is offered."""
+        return parse(split_line(text), self._hub.verbs)
+
+    def complete(self, text: str) -> Completion:
+        """`text` is the line as far as the cursor."""
+        return complete(text, self._viewpoint.lookup, self._hub.verbs)
+
+    def form(self, invocation: Invocation) -> Form:
+        """A form that starts from these arguments."""
+        return Form(invocation.command, invocation.arguments.texts, self._viewpoint)
+
+    def authorise(self, invocation: Invocation) -> None:
+        """Refuse what this user's role may not issue."""
+        authorise(self.actor, invocation)
+
+    def would_accept(self, invocation: Invocation) -> bool:
+        """False if this user could already be told that it is refused."""
+        try:
+            try_out(self._viewpoint.saved, self.actor, invocation)
+        except Refusal:
+            return False
+        return True
+
+    # Long jobs: commands, and computations that a key waits for.
+
+    async def issue(self, invocation: Invocation) -> Reply:
+        """The listener has been shown its change by the time that this returns."""
+        self.before_command()
+        self.is_stopping = False
+        latest = JobProgress()
+
+        def on_progress(done: int, asked: int) -> bool:
+            nonlocal latest
+            if asked:
+                latest = JobProgress(done, asked)
+            return not self.is_stopping
+
+        began = time.monotonic()
+        job = self._hub.execute(invocation, self.actor, on_progress)
+        try:
+            while not job.done():
+                await asyncio.wait([job], timeout=PROGRESS_SECONDS)
+                if not job.done():
+                    self._show_progress(latest, began)
+        except asyncio.CancelledError:
+            self.stop()
+            job.cancel()
+            raise
+        finally:
+            self.progress = None
+        reply = job.result()
+        self.run = run_after(self.run, invocation, reply, self.view)
+        return reply
+
+    async def wait_for(self, computation: Computation[Any]) -> bool:
+        """Work on it at once, until it has an answer. False if the user stops it."""
+        self.is_stopping = False
+        began = time.monotonic()
+        last_shown = began
+        try:
+            while not (computation.has_answer or self.is_stopping):
+                computation.do_slice()
+                if time.monotonic() > last_shown + PROGRESS_SECONDS:
+                    self._show_progress(JobProgress(), began)
+                    last_shown = time.monotonic()
+                await asyncio.sleep(0)
+        finally:
+            self.progress = None
+        return not self.is_stopping
+
+    def _show_progress(self, progress: JobProgress, began: float) -> None:
+        self.progress = progress
+        self.listener.show_progress(time.monotonic() - began)
+
+    def stop(self) -> None:
+        """Ask the long job to end."""
+        self.is_stopping = True
+
+    def take_digest_of_run(self) -> Digest | None:
+        """Once the unfinished run has reached its end, the digest of the whole of it."""
+        if self.run is None or not self.run.is_over(self.view):
+            return None
+        digest = self.view.digest(self.run.since)
+        self.run = None
+        return digest
+
+    def note_key_press(self) -> None:
+        """Keep idle work out of the way of the frame that answers it."""
+        self._scheduler.hold_back()
+
+    def close(self) -> None:
+        self.stop()
+        self.idle_work.clear()
+        self._hub.leave(self)
+
+    # From the hub.
+
+    def receive(self, change: Change | None) -> None:
+        """With None, only something about the campaign has changed, such as who is connected."""
+        try:
+            if change:
+                self._move_on(change)
+            self.listener.redraw()
+        except Exception as failure:  # It must not keep the other users from being told.
+            self.listener.fail(failure)
+
+    def _move_on(self, change: Change) -> None:
+        viewpoint = self._viewpoint
+        is_up_to_date = viewpoint.saved is change.before
+        before = viewpoint.view if is_up_to_date else CampaignView(change.before, self.actor)
+        viewpoint.move_to(change.after)
+        seen = seen_change(change, before, viewpoint.view)
+        if seen.is_visible:
+            viewpoint.visible_changes += 1
+            self._forecasts = {}
+        self._systems_in_play = None
+        self.idle_work.clear()
+        if self.run and self.run.was_undone(self.view):
+            self.run = None
+        self.listener.show_change(seen)

@@ -1,0 +1,80 @@
+"""Where a guest left a campaign, and what they have missed since."""
+
+from typing import NamedTuple
+from zlib import crc32
+
+import msgspec
+
+from drillyard.rules.characters import Level
+from drillyard.session.changes import MOST_EVENTS
+from drillyard.views.campaign_view import CampaignView
+from drillyard.views.log import EventRow
+
+MOST_READ = 10_000  # Events. Other users are waiting while they are read.
+
+
+class Visit(msgspec.Struct, frozen=True):
+    """Where the campaign stood when someone last left it."""
+
+    day: int
+    events: int  # The length of the log, up to the last event that they could see.
+    checksum: int | None = None  # Of that event, to tell whether undo has since rewritten what they read.
+
+
+class LevelMove(NamedTuple):
+    """How far one character came in one subject."""
+
+    topic: str
+    before: Level | None
+    after: Level | None
+
+
+class Absence(NamedTuple):
+    """What happened while a guest was away."""
+
+    days: int
+    retold_from: int | None  # If steps that they had seen were undone, the day from which `events` start.
+    levels: list[LevelMove]
+    events: list[EventRow]  # The latest, oldest first.
+
+
+def visit_of(view: CampaignView) -> Visit:
+    """It ends at the last event that the guest could see, so that undoing a secret goes unnoticed."""
+    events = 0
+    for page in view.log.pages(range(view.log.length), backward=True):
+        if page.rows:
+            last_index, _ = page.rows[-1]
+            events = last_index + 1
+            break
+    return Visit(view.day, events, _checksum(view, events))
+
+
+def what_was_missed(view: CampaignView, last: Visit) -> Absence:
+    was_rewritten = last.checksum not in (None, _checksum(view, last.events))
+    was_undone = view.day < last.day or was_rewritten
+    day = min(view.day, last.day)
+    start = min(last.events, view.log.first_index_of(day if was_undone else day + 1))
+    events = view.log.latest(range(start, view.log.length), MOST_READ)
+    return Absence(
+        days=view.day - day,
+        retold_from=day if was_undone else None,
+        levels=_level_moves(events),
+        events=events[-MOST_EVENTS:],
+    )
+
+
+def _checksum(view: CampaignView, events: int) -> int:
+    """Of the last of that many events, if this guest may still see it. A new name does not alter it."""
+    last = range(max(0, events - 1), min(events, view.log.length))
+    facts = [(row.day, row.character_id, row.subject, row.said, row.roll) for row in view.log.rows(last)]
+    return crc32(msgspec.json.encode(facts))
+
+
+def _level_moves(events: list[EventRow]) -> list[LevelMove]:
+    moves: dict[str, LevelMove] = {}
+    for event in events:
+        if event.levels:
+            before, after = event.levels
+            earlier = moves.get(event.topic)
+            moves[event.topic] = LevelMove(event.topic, earlier.before if earlier else before, after)
+    return list(moves.values())
