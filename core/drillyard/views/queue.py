@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from drillyard.base.frozen import replace
-from drillyard.base.text import percent
+from drillyard.base.text import fold, percent
 from drillyard.campaign.day.schedule import Slot, TrainingState
 from drillyard.campaign.day.step import chance_of_success, next_roll
 from drillyard.campaign.history.records import Event
@@ -11,7 +11,7 @@ from drillyard.campaign.history.segmented_log import SegmentedLog
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import oldest_first
 from drillyard.campaign.training_terms import describe_terms
-from drillyard.rules import roll_wording
+from drillyard.rules import roll_wording, trainings
 from drillyard.rules.characters import Level
 from drillyard.rules.method import Gauge
 from drillyard.rules.rolls import DueRoll
@@ -87,6 +87,10 @@ class QueueView:
         if not lookup.sees(student_id):
             return []
         return [training.id for training in lookup.trainings_of(lookup.state.characters[student_id])]
+
+    def id_of(self, student_id: str, subject: str) -> str:
+        """The id that a student's training in a subject has, if there is one."""
+        return trainings.training_id(student_id, fold(subject))
 
     def _slot(self, training_id: str) -> Slot:
         slot = self._lookup.schedule[training_id]
