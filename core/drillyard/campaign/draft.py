@@ -10,6 +10,7 @@ from drillyard.base.parameters import Parameter
 from drillyard.campaign.day.dice_source import DiceSource
 from drillyard.campaign.history.patches import difference
 from drillyard.campaign.history.records import Entry, Event, EventKind, LevelChange, UndoStep
+from drillyard.campaign.history.report_marks import marks_no_later_than
 from drillyard.campaign.lookup import CampaignLookup, PlannedDay
 from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.model.state import MadeRoll, SecretRoll
@@ -54,7 +55,9 @@ class Draft(CampaignLookup):
             made=self._made,
         )
         super().__init__(state, saved.ruleset, actor)
-        self._planned = PlannedDay(state, saved.lookup._planned.schedule)  # It is the same until a change.
+        planned = saved.lookup._planned
+        if planned.state is saved.state:  # The schedule is then the same until a change.
+            self._planned = PlannedDay(state, planned.schedule)
         self.saved = saved
         self.dice = dice
         self.on_progress = on_progress
@@ -207,6 +210,7 @@ class Draft(CampaignLookup):
             events=self._log,
             entries=self._ledger,
             in_force=after,
+            report_marks=marks_no_later_than(self.saved.report_marks, self.saved.now),
         )
 
 

@@ -1,7 +1,7 @@
 """A whole campaign as one value: its state, its history, and how far undo has gone back in that."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
@@ -9,6 +9,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.frozen import Frozen
 from drillyard.campaign.history.patches import NEW, OLD, Patch, patched
 from drillyard.campaign.history.records import Entry, Event, UndoStep
+from drillyard.campaign.history.report_marks import Moment, ReportMarks
 from drillyard.campaign.history.segmented_log import MissingHistory, SegmentedLog, SegmentStore
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import State
@@ -50,6 +51,7 @@ class SavedCampaign:
     seed: str
     proposals: tuple[Proposal, ...] = ()
     proposed: int = 0  # The last number given to a proposal.
+    report_marks: ReportMarks = field(default_factory=dict)
 
     @classmethod
     def blank(
@@ -77,6 +79,15 @@ class SavedCampaign:
     def undone(self) -> int:
         """How many steps can be redone."""
         return len(self.steps) - self.in_force.steps
+
+    @property
+    def now(self) -> Moment:
+        return Moment(self.state.day, self.in_force.events, self.in_force.entries)
+
+    def differs_only_in_report_marks(self, other: "SavedCampaign") -> bool:
+        if self.report_marks == other.report_marks or self.state != other.state:
+            return False
+        return self == replace(other, lookup=self.lookup, report_marks=self.report_marks)
 
     def at_step(self, steps: int) -> "SavedCampaign":
         """The campaign as it stood after that many steps, earlier or later."""

@@ -28,6 +28,7 @@ from drillyard.saves.storage import (
 )
 
 HEAD = "campaign.json"
+LOCK_FILE = ".lock"
 LOCK_SECONDS = 30
 LOCK_TRY_SECONDS = 0.02  # Between tries, the user may have asked to stop waiting.
 STAMP_BYTES = 128  # Enough to reach the commit id.
@@ -62,7 +63,7 @@ class Folder:
         self._writer = HeadWriter(self.head)
         self._series_name = ""
         self._last_lineage: Lineage | None = None  # Of the last commit made here.
-        self._has_new_backup = False
+        self._new_backups: list[Backup] = []  # Taken for the command in hand.
 
     @property
     def exists(self) -> bool:
@@ -103,7 +104,7 @@ class Folder:
         """Take turns with other processes, waiting at most so many seconds."""
         from filelock import FileLock, Timeout  # Slow to import, and reading needs no lock.
 
-        lock = FileLock(self.path / ".lock")
+        lock = FileLock(self.path / LOCK_FILE)
         seconds = LOCK_SECONDS if seconds is None else seconds
         deadline = time.monotonic() + seconds
         while True:
@@ -124,23 +125,33 @@ class Folder:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """The lock, for one command, which leaves no history files behind unless it commits."""
+        """The lock, for one command, which leaves no history files or backups behind unless it commits."""
         with self.locked():
             stamp = self.stamp()
             self.note_access()
             self.history.begin()
+            self._new_backups = []
             try:
                 yield
             except BaseException:
                 if self.stamp() == stamp:  # A shared drive may fail a rename that did happen.
                     self.history.abandon()
+                    self._remove_new_backups()
                 raise
+
+    def _remove_new_backups(self) -> None:
+        for backup in self._new_backups:
+            with suppress(OSError):
+                backup.path.unlink()
 
     def back_up(self, reason: Reason, branch: Branch | None = None) -> Backup:
         """Under the lock, copy the head as it is on disk."""
         self._close_up_older_files()
-        self._has_new_backup = True
-        return self.backups.take(patiently(self.head.read_bytes), reason, self.access, branch)
+        existing = self.backups.newest_first()
+        backup = self.backups.take(patiently(self.head.read_bytes), reason, self.access, branch)
+        if backup not in existing:
+            self._new_backups.append(backup)
+        return backup
 
     def _close_up_older_files(self) -> None:
         """If the head has been made private since the last backup, the files beside it follow."""
@@ -167,14 +178,19 @@ class Folder:
         if self.commits % COMMITS_PER_BACKUP == 0 and self.head.exists():
             with suppress(OSError):  # A routine backup is no reason to refuse a command.
                 self.back_up("played" if self.commits else "opened")
-        if self._has_new_backup:
-            self._has_new_backup = False
-            self.backups.prune()
         self.history.sync()
         head = self._writer.write(saved, self._next_meta(saved, parent, displaced), self.access)
         self._last_lineage = head.meta.lineage
         self.commits += 1
+        if self._new_backups:
+            self._new_backups = []
+            self.backups.prune()
         return head
+
+    def amend(self, saved: SavedCampaign, head: SavedHead) -> SavedHead:
+        """Under the lock, save what is no play. It keeps the head's lineage, so losing it alarms nobody."""
+        meta = meta_for(saved, head.meta.lineage, seeded=head.meta.seeded, edited=self.was_edited)
+        return self._writer.write(saved, meta, self.access)
 
     def _next_meta(
         self, saved: SavedCampaign, parent: SavedHead | None, displaced: Sequence[Displaced]

@@ -6,6 +6,7 @@ import msgspec
 
 from drillyard.base.frozen import Frozen
 from drillyard.campaign.history.records import Entry, Event, UndoStep
+from drillyard.campaign.history.report_marks import ReportMarks
 from drillyard.campaign.history.segmented_log import Part
 from drillyard.campaign.saved_campaign import HistoryLengths, Proposal, SavedCampaign
 from drillyard.saves.lineage import CommitNumber, Lineage
@@ -28,6 +29,7 @@ class Meta(Frozen, frozen=True):
     seeded: CommitNumber = 0  # The commit that set the seed.
     edited: bool = False  # By hand, at some time, so the steps may not fit the state.
     lineage: Lineage = Lineage()
+    report_marks: ReportMarks = {}
 
 
 class Origin(msgspec.Struct, frozen=True):

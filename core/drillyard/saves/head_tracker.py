@@ -17,7 +17,7 @@ from drillyard.saves.folder import Folder, Stamp
 from drillyard.saves.head import SavedHead
 from drillyard.saves.lineage import Lineage
 from drillyard.saves.rescue import rescue_as_backup, rescue_as_campaign
-from drillyard.saves.storage import FolderGone, NewerSave, NoRoom, SaveError
+from drillyard.saves.storage import FORMAT, FolderGone, NewerSave, NoRoom, SaveError
 from drillyard.saves.verify import with_remedy
 
 UNKNOWN_STAMP = Stamp(b"", -1, -1)  # No file has it, so the head counts as changed.
@@ -145,12 +145,22 @@ class HeadTracker:
             # With no head to go by, any backup may hold the latest play.
             latest = find_displaced(folder.backups.newest_first(), Lineage(), folder.history)
             head = folder.commit(saved, None, latest)
-        stamp = folder.stamp()
+        self._note_written(head)
+        self._displaced = []
+
+    def amend(self, saved: SavedCampaign) -> None:
+        """Under the lock, save this in place of the head on disk, as the same version of the campaign."""
+        if self.head and self.head.format == FORMAT:
+            self._note_written(self.folder.amend(saved, self.head))
+        else:
+            self.commit(saved)  # Only a commit upgrades the format.
+
+    def _note_written(self, head: SavedHead) -> None:
+        stamp = self.folder.stamp()
         is_ours = stamp is not None and head.content.startswith(stamp.first_bytes)
         self.stamp = stamp if is_ours else UNKNOWN_STAMP
         self.head = head
         self.damage = None
-        self._displaced = []
 
 
 def _continues(later: SavedHead, earlier: SavedHead) -> bool:

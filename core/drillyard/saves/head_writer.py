@@ -52,6 +52,7 @@ def meta_for(saved: SavedCampaign, lineage: Lineage, *, seeded: int, edited: boo
         seeded=seeded,
         edited=edited,
         lineage=lineage,
+        report_marks=saved.report_marks,
     )
 
 
