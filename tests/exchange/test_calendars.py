@@ -3,10 +3,11 @@ from datetime import date, timedelta
 import pytest
 from msgspec.structs import replace
 
-from drillyard.campaign.model.calendar import GREGORIAN
-from drillyard.play import founding
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
+from drillyard.campaign.model.calendar import GREGORIAN
+from drillyard.campaign.model.date_reading import day_of
+from drillyard.session.create import create_campaign
 from tests.exchange.files import calendar, month, save
 
 
@@ -16,7 +17,7 @@ def test_gregorian_dates_and_weekdays_are_pythons():
         theirs = date.min + timedelta(day)
         text = f"{theirs:%A} {theirs.day} {theirs:%B} {theirs.year}"
         assert ours.date(day, with_weekday=True) == text
-        assert ours.day_of(text, 0) == ours.day_of(theirs.isoformat(), 0) == day
+        assert day_of(ours, text, 0) == day_of(ours, theirs.isoformat(), 0) == day
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,7 @@ def test_an_imported_calendar_is_that_of_counting_day_by_day(table, leap_from):
             for number in range(1, length + 1):
                 named = f"{('Ash', 'Birch', 'Cedar', 'Elm')[weekday % 4]} {number} {name} {year}"
                 text = f"Fair {year}" if name == "Fair" else named
-                assert (ours.date(day, with_weekday=True), ours.day_of(text, 0)) == (text, day)
+                assert (ours.date(day, with_weekday=True), day_of(ours, text, 0)) == (text, day)
                 day, weekday = day + 1, weekday + (name != "Fair")
 
 
@@ -74,13 +75,13 @@ def test_a_month_can_fix_its_weekday_and_go_on_counting(table):
 
 
 def test_a_new_campaign_takes_a_calendar_file(tmp_path):
-    def founded(name, **keys):
-        return founding.new.run(tmp_path / name, Arguments(keys)).saved.lookup.date(0)
+    def first_date(name, **keys):
+        return create_campaign(tmp_path / name, Arguments(keys)).saved.lookup.date(0)
 
-    assert founded("a", calendar=save("c.json", calendar())) == "3 Thaw 300"
-    assert founded("b", calendar="c.json", today="Fair 12") == "Fair 12"
-    assert founded("c", calendar="Gregorian", today="1622-03-29") == "29 March 1622"
+    assert first_date("a", calendar=save("c.json", calendar())) == "3 Thaw 300"
+    assert first_date("b", calendar="c.json", today="Fair 12") == "Fair 12"
+    assert first_date("c", calendar="Gregorian", today="1622-03-29") == "29 March 1622"
     for wrong, cause in (("gregorain", "Did you mean gregorian"), (save("d.json", "[]"), "not a calendar")):
         with pytest.raises(Refusal, match=cause):
-            founded("d", calendar=wrong)
+            first_date("d", calendar=wrong)
     assert not (tmp_path / "d").exists()

@@ -110,7 +110,7 @@ def test_no_file_is_overwritten_unasked(table):
         f"run {save('s', 'export log x.csv' + chr(10) + 'export ledger x.csv')}"
     )
     assert Path("mine.csv").read_text() == "mine"
-    assert "kind" in Path("x.csv").read_text()
+    assert not Path("x.csv").exists()
 
 
 @pytest.mark.parametrize(

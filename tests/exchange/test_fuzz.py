@@ -15,11 +15,11 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from drillyard.campaign.saved_campaign import SavedCampaign
-from drillyard.campaign.model.roles import LOCAL_GM
-from drillyard.campaign.model.state import State
-from drillyard.commands.transaction import Transaction
 from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.campaign.model.decoding import state_from
+from drillyard.campaign.model.roles import LOCAL_GM
+from drillyard.campaign.saved_campaign import SavedCampaign
+from drillyard.commands.transaction import Transaction
 from drillyard.saves.validation import check_parts_fit
 from tests.exchange.files import GCA, LIBRARY, PARTY, calendar, fencer, save
 
@@ -53,17 +53,17 @@ VALUES = [
 ]
 
 
-def places(node):
+def positions(node):
     for key in list(node) if isinstance(node, dict) else range(len(node)):
         yield node, key
         if isinstance(node[key], dict | list):
-            yield from places(node[key])
+            yield from positions(node[key])
 
 
 def damaged_json(dice, data):
     data = copy.deepcopy(data)
     for _ in range(dice.randint(1, 3)):
-        if spots := list(places(data)):
+        if spots := list(positions(data)):
             (node, key), (other, other_key) = dice.choice(spots), dice.choice(spots)
             alike = [value for value in VALUES if type(value) is type(node[key])]
             node[key] = copy.deepcopy(
@@ -109,24 +109,27 @@ def test_damaged_files(table, kind):
         "gca5": (damaged_xml, GCA),
         "csv": (damaged_csv, Path("out.csv").read_text(encoding="utf-8-sig")),
     }[kind]
-    game, imported = table.game, 0
+    campaign = table.game
+    imported = 0
     for case in range(CASES):
         dice = random.Random(f"{kind} {case}")
         content = damage(dice, original).encode()
         name = save(f"case.{kind}", damaged_bytes(dice, content) if case % 5 == 0 else content)
-        desk = Transaction(dice.choice([empty, game.saved]), game.folder, game.verbs, LOCAL_GM)
+        transaction = Transaction(
+            dice.choice([empty, campaign.saved]), campaign.folder, campaign.verbs, LOCAL_GM
+        )
         try:
-            desk.perform(game.parse(f"import {name}"))
+            transaction.perform(campaign.parse(f"import {name}"))
         except Refusal as refusal:
             assert str(refusal).startswith(name), case
             assert not isinstance(refusal, Misunderstood), case
             continue
         imported += 1
-        state = msgspec.json.decode(msgspec.json.encode(desk.book.state), type=State)
-        assert state == desk.book.state, case
-        msgspec.json.encode(list(desk.perform(game.parse("log last=99")).data))
-        check_parts_fit(SavedCampaign.blank(state, "", "", game.folder.history))
-        list(desk.perform(game.parse("status")).data)
-        desk.perform(game.parse("advance 2"))
+        state = state_from(msgspec.json.decode(msgspec.json.encode(transaction.saved.state)), empty.ruleset)
+        assert state == transaction.saved.state, case
+        msgspec.json.encode(list(transaction.perform(campaign.parse("log last=99")).data))
+        check_parts_fit(SavedCampaign.blank(state, empty.ruleset, "", "", campaign.folder.history))
+        list(transaction.perform(campaign.parse("status")).data)
+        transaction.perform(campaign.parse("advance 2"))
     print(f"{kind}: {imported} of {CASES} imported")
     assert 0 < imported < CASES

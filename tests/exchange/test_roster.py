@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from drillyard.systems.gurps.state import GurpsSkill
 from tests.exchange.files import GCA, PARTY, fencer, save
 from tests.support.table import Table
 
@@ -22,6 +23,14 @@ def rewritten(separator=",", change=str, **dialect):
     out = io.StringIO()
     csv.writer(out, delimiter=separator, **dialect).writerows(map(change, row) for row in rows)
     return out.getvalue()
+
+
+def without_teachers(skills):
+    """A roster does not say who supplied a skill's study points."""
+    return {
+        key: replace(skill, schooling=()) if isinstance(skill, GurpsSkill) else skill
+        for key, skill in skills.items()
+    }
 
 
 def comma(cell):
@@ -69,9 +78,7 @@ def test_a_roster_comes_back_the_same(party, tmp_path, variant):
     assert other.reopened().status() == party.status()
     for identity, character in party.state.characters.items():
         ours = other.state.characters[identity]
-        assert {key: replace(skill, schooling=()) for key, skill in ours.skills.items()} == {
-            key: replace(skill, schooling=()) for key, skill in character.skills.items()
-        }
+        assert without_teachers(ours.subjects) == without_teachers(character.subjects)
         assert (ours.status_ends, ours.status_after) == (character.status_ends, character.status_after)
     other.do("export roster again.csv")
     assert Path("again.csv").read_bytes() == Path("out.csv").read_bytes()
@@ -118,6 +125,17 @@ Bo,,(5)
 )
 def test_a_faulty_roster_is_refused_at_its_line(table, text, cause):
     assert re.match(f"in.csv.*{cause}", table.refused(f"import {save('in.csv', text)}"))
+
+
+@pytest.mark.parametrize("column", ["attempts", "inspired", "rights", "credit", "hours_per_point", "drilled"])
+def test_a_gurps_column_is_refused_for_another_system_unless_it_says_nothing(table, column):
+    def roster(cell):
+        return save("in.csv", f"name,system,skill,level,{column}\nOlaf,odnd,Riding,trained,{cell}")
+
+    assert f"line 2: A OD&D skill has no {column}=" in table.refused(f"import {roster('1')}")
+    for cell in ("", "0", "No"):
+        table.do(f"import {roster(cell)}")
+    assert table.skill("Olaf", "Riding")["level"] == "trained"
 
 
 def test_a_script_saved_on_windows(table):

@@ -75,9 +75,10 @@ def test_a_real_sheet_has_its_levels_and_prices_and_keeps_its_gains(table, path,
     assert character["attributes"] == {
         k: attributes[k.lower()] for k in ("ST", "DX", "IQ", "HT", "Will", "Per")
     }
-    campaign = table.game.saved.lookup
-    sheet = table.game.view().sheet(campaign.roster()[0])
-    found = [(each.skill.name.partition(" #")[0], standing(each)) for each in sheet]
+    lookup = table.game.saved.lookup
+    [student] = lookup.roster()
+    sheet = [lookup.learner(student, key) for key in sorted(student.subjects)]
+    found = [(each.subject.name.partition(" #")[0], standing(each)) for each in sheet]
     expected = [(title(row), row.get("calc", {}).get("level"), price_in_gcs(row)) for row in rows]
     assert sorted(((n, s.level, int(s.price) or None) for n, s in found), key=str) == sorted(
         expected, key=str
@@ -86,8 +87,8 @@ def test_a_real_sheet_has_its_levels_and_prices_and_keeps_its_gains(table, path,
     name = '"' + character["name"].replace('"', '""') + '"'
     for each, (_, now) in zip(sheet, found, strict=True):
         if now.price:
-            table.do(f'skill {name} "{each.skill.name}" points={each.skill.points + now.price}')
-            assert table.skill(character["name"], each.skill.name)["level"] >= now.next_level
+            table.do(f'skill {name} "{each.subject.name}" points={each.subject.points + now.price}')
+            assert table.skill(character["name"], each.subject.name)["level"] >= now.next_level
     gained = table.status()["characters"]
     assert "onflict" not in table.do(f'import "{path}"')
     assert table.status()["characters"] == gained

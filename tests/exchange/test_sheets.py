@@ -6,8 +6,8 @@ from tests.exchange.files import GCA, LIBRARY, default, fencer, row, save, sheet
 
 def outlook(table, name, skill):
     """The level, the next one, and its price."""
-    campaign = table.reopened().game.saved.lookup
-    now = standing(campaign.learner(campaign.character(name), skill))
+    lookup = table.reopened().game.saved.lookup
+    now = standing(lookup.learner(lookup.character(name), skill))
     return now.level, now.next_level, now.price
 
 
@@ -93,7 +93,7 @@ def test_a_change_on_both_sides_is_shown_with_the_way_to_add_them(ada, here, kep
     assert "onflict" not in ada.do("import ada.gcs")
 
 
-def test_a_skill_gone_from_the_sheet_stays_only_if_he_worked_on_it(ada):
+def test_a_skill_gone_from_the_sheet_stays_only_if_it_was_worked_on(ada):
     said = ada.do(f"train Ada Light\nimport {save('ada.gcs', sheet())}")
     assert [skill["name"] for skill in ada.character("Ada")["skills"]] == ["Light"]
     assert "Light: Conflict" in said

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
 
+from drillyard.base.errors import Refusal
 from drillyard.campaign.history.records import Event
 from drillyard.views.digest import Checkpoint
 
@@ -13,6 +15,16 @@ class AnsweredProposal(NamedTuple):
 
     player: str
     text: str
+
+
+class OutputFile(NamedTuple):
+    """A file that is to be written if the whole command succeeds."""
+
+    name: str  # As it was typed.
+    path: Path
+    overwrite: bool
+    write: Callable[[TextIO], None]
+    said: str  # The line of the reply that says it was written.
 
 
 @dataclass
@@ -25,7 +37,7 @@ class Reply:
     asides: list[Event] = field(default_factory=list)  # Shown to everyone, but not kept.
     since: Checkpoint | None = None  # Where a run of days began, for its digest.
     goal_day: int | None = None  # Where a run that stopped early was going.
-    effects: list[Callable[[], None]] = field(default_factory=list)  # Outside the campaign, once it is saved.
+    files: list[OutputFile] = field(default_factory=list)
     shown_once: bool = False  # It holds a passphrase, which must not stay on a screen.
     failed: bool = False  # A check that ran, and found a fault.
     answered: AnsweredProposal | None = None
@@ -34,3 +46,9 @@ class Reply:
         if not isinstance(self.lines, list):
             self.lines = list(self.lines)
         self.lines.append(line)
+
+    def add_file(self, file: OutputFile) -> None:
+        """A later file of the same name takes the place of an earlier one, if it may overwrite."""
+        if not file.overwrite and any(earlier.path == file.path for earlier in self.files):
+            raise Refusal(f"An earlier line writes {file.name}. Choose another name, or add overwrite=yes.")
+        self.files.append(file)

@@ -39,9 +39,10 @@ def run_script(transaction: Transaction, script: str, source: str) -> Reply:
             for line in reply.lines:
                 whole.say(line)
             data += reply.data or ()
+            for file in reply.files:
+                whole.add_file(file)
         except Refusal as refusal:
             raise refusal.at(f"{source}, line {number}") from None
-        whole.effects += reply.effects
         first_event = min(first_event, transaction.saved.in_force.events)  # An undo goes back before it.
     whole.data = data or None
     whole.events = range(first_event, transaction.saved.in_force.events)

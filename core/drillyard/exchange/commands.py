@@ -1,17 +1,17 @@
 """The verbs that read and write other programs' files. Their readers and writers load on first use."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TextIO
 
-from drillyard.campaign.draft import Draft
-from drillyard.commands.declaration import Hotkey, changing_command, report_command
-from drillyard.commands.reply import Reply
-from drillyard.views.campaign_view import CampaignView
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.parameters import Arguments, Parameter, positional
-from drillyard.base.value_types import NAME, YES_NO, Choice, Verbatim
 from drillyard.base.text import UNPRINTABLE
+from drillyard.base.value_types import NAME, YES_NO, Choice, Verbatim
+from drillyard.campaign.draft import Draft
+from drillyard.commands.declaration import Hotkey, changing_command
+from drillyard.commands.reply import OutputFile, Reply
+from drillyard.commands.transaction import Transaction, transaction_command
+from drillyard.exchange.safe_writing import writable_path
+from drillyard.views.campaign_view import CampaignView
 
 FILES = replace(
     positional(
@@ -29,16 +29,12 @@ FILE = positional(
     "file",
     required=False,
 )
-SINCE = Parameter("since", NAME, "The first day or date to include. Not for a roster.")
+SINCE = Parameter(
+    "since", NAME, "The first day or date. Without it, a report goes on from the last. Not for a roster."
+)
 OVERWRITE = Parameter("overwrite", YES_NO, "Replace the file if there is one.", "no")
 NPCS = Parameter("npcs", YES_NO, "Let the report include characters marked npc=yes.", "no")
 SECRETS = Parameter("secrets", YES_NO, "Let the report include secrets.", "no")
-
-
-def _printable_name(name: str) -> str:
-    if UNPRINTABLE.search(name):
-        raise Refusal(f"The file name {name!r} has a control character, or is not UTF-8. Use another name.")
-    return name
 
 
 @changing_command(
@@ -50,58 +46,70 @@ def _printable_name(name: str) -> str:
     access="local",
     previews=False,
 )
-def import_(draft: Draft, given: Arguments) -> None:
+def import_(draft: Draft, arguments: Arguments) -> None:
     from drillyard.exchange.importing import import_file
 
-    for name in filter(None, map(str.strip, given[FILES].split("\n"))):
-        import_file(draft, _printable_name(name))
+    for line in arguments[FILES].split("\n"):
+        if name := line.strip():
+            _check_printable(name)
+            import_file(draft, name)
 
 
-@report_command(
+@transaction_command(
     "export",
     "Write the roster, the log or the ledger as CSV, or a report for the group as Markdown.",
+    writes=False,  # A report's mark is saved afterwards, so that nobody waits for the file.
     names=(WHAT, FILE),
     keys=(SINCE, OVERWRITE, NPCS, SECRETS),
     hotkeys=(Hotkey("X", "", "Export"),),
     access="local",
     previews=False,
 )
-def export(view: CampaignView, given: Arguments) -> Reply:
-    from drillyard.exchange.writing import target_for, write_whole
+def export(transaction: Transaction, arguments: Arguments) -> Reply:
+    from drillyard.exchange.exporting import export_report, export_table
+    from drillyard.exchange.report.readers import Readers
 
-    what, overwrite = given[WHAT], given[OVERWRITE]
-    name = _printable_name(given.get(FILE) or f"{what}.{'md' if what == 'report' else 'csv'}")
-    if what == "roster" and SINCE in given:
-        raise Misunderstood("A roster is as it stands today, so it takes no since=.")
-    if what != "report" and any(param in given and not given[param] for param in (NPCS, SECRETS)):
-        raise Misunderstood(f"The {what} always has everything. Only a report leaves out npcs and secrets.")
+    what = arguments[WHAT]
+    overwrite = arguments[OVERWRITE]
+    name = _name_to_write(what, arguments)
+    _check_keys(what, arguments)
+    first_day = _first_day(transaction.view, arguments)
+    path = writable_path(name, overwrite=overwrite)
+    if what == "report":
+        content = export_report(transaction, Readers(arguments[NPCS], arguments[SECRETS]), first_day)
+    else:
+        content = export_table(transaction, what, first_day or 0)
+    said = f"Wrote the {what} to {name}. {content.remark}".rstrip()
+    return Reply([said], files=[OutputFile(name, path, overwrite, content.write, said)])
+
+
+def _check_printable(name: str) -> None:
+    if UNPRINTABLE.search(name):
+        raise Refusal(f"The file name {name!r} has a control character, or is not UTF-8. Use another name.")
+
+
+def _name_to_write(what: str, arguments: Arguments) -> str:
+    usual_name = "report.md" if what == "report" else f"{what}.csv"
+    name = arguments.get(FILE) or usual_name
+    _check_printable(name)
     if name == "-":
         raise Misunderstood("export writes only to a file. To print, use status, log or ledger.")
-    write, path = _writer(view, what, given), target_for(name, overwrite=overwrite)
-    return Reply(
-        [f"Wrote the {what} to {name}."],
-        effects=[lambda: write_whole(name, path, write, overwrite=overwrite)],
-    )
+    return name
 
 
-def _first_day(view: CampaignView, text: str) -> int:
-    day = day_named(view.campaign, text, past=True)
+def _check_keys(what: str, arguments: Arguments) -> None:
+    if what == "roster" and SINCE in arguments:
+        raise Misunderstood("A roster is as it stands today, so it takes no since=.")
+    leaves_something_out = any(arguments.get(key) is False for key in (NPCS, SECRETS))
+    if what != "report" and leaves_something_out:
+        raise Misunderstood(f"The {what} always has everything. Only a report leaves out npcs and secrets.")
+
+
+def _first_day(view: CampaignView, arguments: Arguments) -> int | None:
+    text = arguments.get(SINCE)
+    if not text:
+        return None
+    day = view.past_day_named(text)
     if day > view.day:
-        raise Refusal(f"since= lies after today, which is {view.campaign.when(view.day)}.")
+        raise Refusal(f"since= lies after today, which is {view.when(view.day)}.")
     return max(0, day)
-
-
-def _writer(view: CampaignView, what: str, given: Arguments) -> Callable[[TextIO], object]:
-    from drillyard.exchange.records_out import ledger_rows, log_rows
-    from drillyard.exchange.report import Report
-    from drillyard.exchange.roster_out import roster_rows
-    from drillyard.exchange.spreadsheet import write_rows
-
-    since = _first_day(view, given.get(SINCE) or "0")
-    if what == "report":
-        report = Report(view, since, npcs=given[NPCS], secrets=given[SECRETS])
-        return lambda file: file.writelines(f"{line}\n" for line in report.lines())
-    rows = (
-        roster_rows(view) if what == "roster" else (log_rows if what == "log" else ledger_rows)(view, since)
-    )
-    return lambda file: write_rows(file, rows)

@@ -1,78 +1,81 @@
 """Telling what a file is by what it holds, and bringing it into a draft."""
 
+from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Any
 
-from drillyard.campaign.draft import Draft
-from drillyard.base.stopping import stop_if_asked
-from drillyard.base.text_files import decode, read_file
-from drillyard.exchange import gca, gcs
-from drillyard.exchange.documents import LARGEST_FILE, in_file, parse_json, parse_xml
-from drillyard.exchange.library import import_library
-from drillyard.exchange.merging import import_sheet
-from drillyard.exchange.names import character_name
-from drillyard.exchange.roster_in import import_roster
-from drillyard.exchange.sheet import Sheet
-from drillyard.exchange.simple_calendar import is_calendar, read_calendar
 from drillyard.base.errors import Refusal
+from drillyard.base.stopping import stop_if_asked
 from drillyard.base.text import printable
+from drillyard.base.text_files import decode, read_file
+from drillyard.campaign.draft import Draft
+from drillyard.exchange.calendars.simple_calendar import import_calendar, is_calendar
+from drillyard.exchange.file_faults import LARGEST_FILE, blaming_file
+from drillyard.exchange.gca import reading as gca
+from drillyard.exchange.gcs import reading as gcs
+from drillyard.exchange.gcs.library import import_library
+from drillyard.exchange.json_and_xml import parse_json, parse_xml
+from drillyard.exchange.names import character_name
+from drillyard.exchange.sheets.sheet import Sheet
+from drillyard.exchange.sheets.sheet_import import import_sheet
+from drillyard.exchange.tables.roster_import import import_roster
 
-KINDS = (
+WHAT_CAN_BE_IMPORTED = (
     "Drillyard imports GCS sheets and skill libraries, GCA5 sheets, CSV rosters and Simple Calendar files."
 )
-OTHER_FORMATS = {
-    (
-        b"PK\x03\x04",
-        b"\xd0\xcf\x11\xe0",
-    ): "this is a workbook or an archive. Save the roster as CSV, or unpack it.",
-    (b"%PDF", b"\x89PNG", b"\xff\xd8\xff"): f"this is a PDF or a picture. {KINDS}",
-}
+# The bytes with which such files start.
+WORKBOOKS_AND_ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+PDFS_AND_PICTURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff")
+ROOTS_OF_OLD_GCS = ("character", "skill_list", "spell_list")
 
 
 def import_file(draft: Draft, name: str) -> None:
     stop_if_asked()
     path = Path(name)
     content = read_file(path, LARGEST_FILE)
-    start = content.removeprefix(b"\xef\xbb\xbf").lstrip()[:8]
-    other = next((what for marks, what in OTHER_FORMATS.items() if start.startswith(marks)), None)
-    text = "" if other or start.startswith(b"<") else decode(content, name)
-    try:
-        if other or not start:
-            raise Refusal(other or "the file is empty.")
-        if start.startswith(b"<"):
+    start = content.removeprefix(BOM_UTF8).lstrip()
+    with blaming_file(name):
+        _refuse_other_formats(start)
+        if start.startswith(b"<"):  # XML names its own encoding.
             _import_xml(draft, content, path)
-        elif start.startswith((b"{", b"[")) and path.suffix.casefold() != ".csv":
+            return
+    text = decode(content, name)
+    with blaming_file(name):
+        if start.startswith((b"{", b"[")) and path.suffix.casefold() != ".csv":
             _import_json(draft, parse_json(text), path)
         else:
             import_roster(draft, text, printable(path.name))
-    except Refusal as refusal:
-        raise in_file(name, refusal) from None
+
+
+def _refuse_other_formats(start: bytes) -> None:
+    if not start:
+        raise Refusal("the file is empty.")
+    if start.startswith(WORKBOOKS_AND_ARCHIVES):
+        raise Refusal("this is a workbook or an archive. Save the roster as CSV, or unpack it.")
+    if start.startswith(PDFS_AND_PICTURES):
+        raise Refusal(f"this is a PDF or a picture. {WHAT_CAN_BE_IMPORTED}")
 
 
 def _import_xml(draft: Draft, content: bytes, path: Path) -> None:
     root = parse_xml(content)
-    if root.tag in ("character", "skill_list", "spell_list"):
+    if root.tag in ROOTS_OF_OLD_GCS:
         raise Refusal(f"this is GCS's old XML format, {gcs.TOO_OLD}")
     if root.tag != "gca5":
-        raise Refusal(f"this is HTML or XML, but no GCA5 sheet. {KINDS}")
+        raise Refusal(f"this is HTML or XML, but no GCA5 sheet. {WHAT_CAN_BE_IMPORTED}")
     _import_sheet(draft, gca.read_sheet(root), path)
 
 
 def _import_json(draft: Draft, data: Any, path: Path) -> None:
-    source = printable(path.name)
     if is_calendar(data):
-        draft.state.calendar = calendar = read_calendar(data, path.stem, draft.state.day)
-        today = calendar.date(draft.state.day, with_weekday=True)
-        draft.log("rule", f"The calendar is now that of {source}. Today is {today}.")
-        if len(data.get("calendars", ())) > 1:
-            draft.tell(f"{source} holds several calendars. This is the first, {calendar.name}.")
-    elif not isinstance(data, dict) or not gcs.is_gcs(data):
-        raise Refusal(f"this is JSON, but no sheet, library or calendar. {KINDS}")
-    elif "rows" in data:
-        import_library(draft, gcs.read_library(data), source)
+        import_calendar(draft, data, path)
+    elif not gcs.is_gcs(data):
+        raise Refusal(f"this is JSON, but no sheet, library or calendar. {WHAT_CAN_BE_IMPORTED}")
+    elif gcs.is_library(data):
+        import_library(draft, gcs.read_library(data), printable(path.name))
     else:
         _import_sheet(draft, gcs.read_sheet(data), path)
 
 
 def _import_sheet(draft: Draft, sheet: Sheet, path: Path) -> None:
-    import_sheet(draft, sheet._replace(name=character_name(sheet.name, path.stem)), printable(path.name))
+    name = character_name(draft.ruleset, sheet.name, path.stem)
+    import_sheet(draft, sheet._replace(name=name), printable(path.name))

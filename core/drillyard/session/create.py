@@ -43,7 +43,7 @@ def create_campaign(path: Path, arguments: Arguments) -> OpenCampaign:
     calendar = arguments[CALENDAR] or "none"
     built_in = fold(calendar) if fold(calendar) in CALENDAR.type.choices else None
     if built_in is None:
-        from drillyard.exchange.simple_calendar import calendar_in_file
+        from drillyard.exchange.calendars.simple_calendar import calendar_in_file
 
         state = replace(state, calendar=calendar_in_file(calendar, CALENDAR.type.choices))
     state = with_calendar(state, built_in, arguments.get(TODAY))

@@ -22,20 +22,24 @@ from drillyard.commands.reply import Reply
 from drillyard.commands.scripts import run_script
 from drillyard.commands.transaction import Transaction
 from drillyard.commands.words import split_line
-from drillyard.saves.folder import LOCK_TRY_SECONDS, Folder
+from drillyard.exchange.safe_writing import staged_files
+from drillyard.saves.folder import LOCK_TRY_SECONDS, Folder, Stamp
+from drillyard.saves.head_tracker import HeadTracker
 from drillyard.saves.locations import no_campaign_at, remember
-from drillyard.saves.rescue import rescue_as_backup
-from drillyard.saves.storage import FolderGone, SaveError, make_folder, reading
-from drillyard.saves.tracker import HeadTracker
-from drillyard.saves.verify import conflict_warning, unused_history
+from drillyard.saves.storage import FolderGone, SaveError, reading
+from drillyard.saves.verify import conflict_warning
+from drillyard.session.closing import remove_unused_history, take_routine_backup
 from drillyard.session.dropped_steps import back_up_dropped_steps
+from drillyard.session.new_folder import new_campaign_folder
+from drillyard.session.report_marks import MARK_LOCK_SECONDS, mark_not_saved, with_marks_of
 from drillyard.session.stop_request import Progress
 from drillyard.session.verbs import VERBS
 from drillyard.systems.registry import BUILT_IN_RULES
 from drillyard.views.campaign_view import CampaignView
 
 NOTICES_KEPT = 20
-CLOSING_LOCK_SECONDS = 0.5  # Quitting does not wait for someone else's long command.
+IDENTITY_BYTES = 8
+SAVE_ERROR_FOR_GUESTS = "The save cannot be read or written. The GM at the machine can see why."
 
 
 class Change(NamedTuple):
@@ -61,6 +65,7 @@ class OpenCampaign:
 
     @classmethod
     def open(cls, path: Path, verbs: Mapping[str, Command] = VERBS) -> "OpenCampaign":
+        """One that cannot be read opens too, with its `damage`, so that it can be restored."""
         campaign = cls(path, verbs)
         with reading(path):
             exists = campaign.folder.exists
@@ -81,23 +86,17 @@ class OpenCampaign:
         """A new campaign, which has run `script` by the time that it first exists."""
         campaign = cls(path, verbs)
         folder = campaign.folder
-        try:
-            make_folder(path, parents=True)
-            with folder.transaction():
-                if folder.exists:
-                    raise Refusal(f"There is already a campaign at {path}. Choose another name.")
-                saved = SavedCampaign.blank(
-                    state, BUILT_IN_RULES, os.urandom(8).hex(), seed or fresh_seed(), folder.history
-                )
-                transaction = Transaction(saved, folder, verbs, LOCAL_GM)
-                run_script(transaction, script, "script")
+        identity = os.urandom(IDENTITY_BYTES).hex()
+        blank = SavedCampaign.blank(state, BUILT_IN_RULES, identity, seed or fresh_seed(), folder.history)
+        with new_campaign_folder(folder):
+            transaction = Transaction(blank, folder, verbs, LOCAL_GM)
+            with staged_files(run_script(transaction, script, "script")) as files:
                 campaign._tracker.commit(transaction.saved)
-                if doubt := folder.confirm():
-                    campaign._notices.append(doubt)
-                with suppress(OSError):
-                    folder.back_up("opened")
-        except OSError as error:
-            raise SaveError(f"{path} cannot be created: {error.strerror}.") from None
+                campaign._notices += files.rename_all(is_committed=True)
+            if doubt := folder.confirm():
+                campaign._notices.append(doubt)
+            with suppress(OSError):
+                folder.back_up("opened")
         return campaign
 
     @property
@@ -125,15 +124,23 @@ class OpenCampaign:
 
     @property
     def is_stale(self) -> bool:
+        """Whether the head on disk has changed since it was last read or written here."""
         return self._tracker.is_stale
 
     def catch_up(self) -> None:
         """Read the head again if someone else has replaced it."""
         with self._tracking, stoppable(None):
-            before = self._tracker.head
-            outcome = self._tracker.refresh()
-            if outcome in ("continued", "replaced"):
-                self._announce(before.saved if before else None, None, replaced=outcome == "replaced")
+            before = self._last_known()
+            refreshed = self._tracker.refresh()
+            if refreshed == "replaced":
+                self._announce(before, None, replaced=True)
+            elif refreshed == "continued" and not (
+                before and before.differs_only_in_report_marks(self.saved)
+            ):
+                self._announce(before, None)
+
+    def _last_known(self) -> SavedCampaign | None:
+        return self._tracker.head.saved if self._tracker.head else None
 
     def execute(
         self,
@@ -141,37 +148,69 @@ class OpenCampaign:
         actor: Actor = LOCAL_GM,
         on_progress: ProgressCallback | None = None,
     ) -> Reply:
-        invocation = self.parse(invocation) if isinstance(invocation, str) else invocation
+        """Do one command. If it is refused, neither the campaign nor any file has changed."""
+        if isinstance(invocation, str):
+            invocation = self.parse(invocation)
         progress = Progress(on_progress)
+        perform = self._write if may_write(invocation, actor) else self._read
         try:
             with stoppable(progress.should_abandon):
-                perform = self._write if may_write(invocation, actor) else self._read
-                reply = perform(invocation, actor, progress)
-            for effect in reply.effects:
-                effect()
+                return perform(invocation, actor, progress)
         except SaveError:
             if actor.local:
                 raise
-            raise SaveError(
-                "The save cannot be read or written. The GM at the machine can see why."
-            ) from None
-        return reply
+            raise SaveError(SAVE_ERROR_FOR_GUESTS) from None
 
     def _transaction(self, actor: Actor, progress: Progress) -> Transaction:
         """A transaction on the campaign as it is on disk now."""
         with self._tracking:
             self.catch_up()
-            return Transaction(self._tracker.book_to_play(), self.folder, self.verbs, actor, progress.report)
+            loaded = self._tracker.campaign_to_play()
+            return Transaction(loaded, self.folder, self.verbs, actor, progress.report)
+
+    # Commands that leave play as it is. Nobody waits for them.
 
     def _read(self, invocation: Invocation, actor: Actor, progress: Progress) -> Reply:
         try:
-            reply = self._transaction(actor, progress).perform(invocation)
+            transaction = self._transaction(actor, progress)
+            start = transaction.loaded
+            reply = transaction.perform(invocation)
         except OSError as error:
             raise SaveError(f"{self.folder.path} cannot be read: {error.strerror}.") from None
         if reply.asides:
             with self._tracking:
                 self._announce(None, reply)
+        self._finish_without_commit(start, transaction, reply, progress)
         return reply
+
+    def _finish_without_commit(
+        self, start: SavedCampaign | Refusal, transaction: Transaction, reply: Reply, progress: Progress
+    ) -> None:
+        """Write the reply's files, and only then take the lock for a report's mark."""
+        if not reply.files:
+            return
+        with staged_files(reply) as files:
+            stop_if_asked()
+            self._make_sure_of_telling(reply, files.rename_all(is_committed=False))
+        if isinstance(start, Refusal) or transaction.saved is start:
+            return
+        try:
+            with stoppable(progress.should_abandon):
+                self._save_report_marks(start, transaction.saved)
+        except (OSError, Refusal) as error:
+            reply.say(mark_not_saved(error))
+            self._make_sure_of_telling(reply, [mark_not_saved(error)])
+
+    def _save_report_marks(self, start: SavedCampaign, reported: SavedCampaign) -> None:
+        """No screen is told, since none shows them."""
+        with self.folder.locked(MARK_LOCK_SECONDS), self._tracking, stoppable(None):
+            self.catch_up()
+            if self.damage:
+                raise self.damage
+            self.folder.note_access()
+            self._tracker.amend(with_marks_of(self.saved, start, reported))
+
+    # Commands that may change the campaign, one at a time.
 
     def _write(self, invocation: Invocation, actor: Actor, progress: Progress) -> Reply:
         try:
@@ -181,19 +220,13 @@ class OpenCampaign:
                     stamp = self._tracker.stamp
                 start = transaction.loaded
                 reply = transaction.perform(invocation)
-                if transaction.loaded is start:
+                if _has_played(start, transaction):
+                    self._finish_with_commit(invocation, transaction, reply, stamp)
                     return reply
-                stop_if_asked()
-                with self._tracking, stoppable(None):
-                    # The lock keeps out other Drillyards, but not a sync tool.
-                    if self.folder.stamp() != stamp:
-                        raise SaveError("The save changed while this command ran, so it was not done.")
-                    if invocation.command is restore:
-                        self._tracker.warnings = []  # The GM has chosen.
-                    self._commit(transaction, reply)
-                return reply
         except (OSError, SaveError) as error:
             raise self._explain_failure(error) from None
+        self._finish_without_commit(start, transaction, reply, progress)
+        return reply
 
     @contextmanager
     def _turn_to_write(self) -> Iterator[None]:
@@ -204,18 +237,37 @@ class OpenCampaign:
         finally:
             self._writing.release()
 
-    def _commit(self, transaction: Transaction, reply: Reply) -> None:
-        before = self._tracker.head.saved if self._tracker.head else None
+    def _finish_with_commit(
+        self, invocation: Invocation, transaction: Transaction, reply: Reply, stamp: Stamp | None
+    ) -> None:
+        """All that can refuse comes before the commit. `stamp` is that of the head that the command read."""
+        with staged_files(reply) as files:
+            stop_if_asked()
+            with self._tracking, stoppable(None):
+                if self.folder.stamp() != stamp:  # The lock keeps out other Drillyards, but not a sync tool.
+                    raise SaveError("The save changed while this command ran, so it was not done.")
+                before = self._last_known()
+                self._commit(before, transaction, reply)
+                if invocation.command is restore:
+                    self._tracker.warnings = []  # The GM has chosen.
+                self._make_sure_of_telling(reply, files.rename_all(is_committed=True))
+                self._announce(before, reply)
+
+    def _commit(self, before: SavedCampaign | None, transaction: Transaction, reply: Reply) -> None:
         dropped = back_up_dropped_steps(transaction, before) if before else None
         self._tracker.commit(transaction.saved)
         if dropped and transaction.actor.is_gm:
             reply.lines = [dropped, *reply.lines]  # First, since a script's long reply may be cut short.
-        # As JSON, a reply that has data shows none of its lines.
-        if dropped and (not transaction.actor.is_gm or reply.data is not None):
+            self._make_sure_of_telling(reply, [dropped])
+        elif dropped:
             self._notices.append(dropped)
         if doubt := self.folder.confirm():
             reply.say(doubt)
-        self._announce(before, reply)
+
+    def _make_sure_of_telling(self, reply: Reply, lines: list[str]) -> None:
+        """As JSON, a reply that has data shows none of its lines, so these become warnings too."""
+        if reply.data is not None:
+            self._notices += lines
 
     def _explain_failure(self, error: OSError | SaveError) -> SaveError:
         """The cause may be that the save has gone, and then what is in memory is written out at once."""
@@ -231,36 +283,26 @@ class OpenCampaign:
         for listener in list(self.listeners):
             listener(Change(before or self.saved, self.saved, reply, replaced))
 
+    # Closing.
+
     def back_up_play(self) -> None:
         """Take a routine backup of what this process has played, if the disk allows."""
         if not self.folder.commits:
             return
         if self.is_stale:
             self.catch_up()  # If the head was swapped at the last moment, this keeps what was played.
-        with suppress(OSError):
-            try:
-                with self.folder.locked(CLOSING_LOCK_SECONDS):
-                    if self._tracker.is_settled:
-                        self.folder.note_access()
-                        self.folder.back_up("played")
-                        self.folder.backups.prune()
-            except SaveError:
-                if self._tracker.head:
-                    rescue_as_backup(self.folder, self._tracker.head)
+        take_routine_backup(self.folder, self._tracker)
 
     def close(self, *, tidy: bool = False) -> None:
         """Back up what was played. `tidy` also removes unused history, which reads every backup."""
         remember(self.folder.path)
         self.back_up_play()
         if tidy and self.folder.commits:
-            with suppress(OSError, SaveError):
-                self._remove_unused_history()
+            remove_unused_history(self.folder)
 
-    def _remove_unused_history(self) -> None:
-        stamp = self.folder.stamp()
-        unused = unused_history(self.folder)  # This is slow, so it is done before the lock is taken.
-        if unused:
-            with self.folder.locked(CLOSING_LOCK_SECONDS):
-                if self.folder.stamp() == stamp:
-                    for path in unused:
-                        path.unlink()
+
+def _has_played(start: SavedCampaign | Refusal, transaction: Transaction) -> bool:
+    """Whether the transaction has changed anything but the marks of reports."""
+    if transaction.loaded is start:
+        return False
+    return isinstance(start, Refusal) or not start.differs_only_in_report_marks(transaction.saved)

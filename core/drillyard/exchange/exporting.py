@@ -1,0 +1,58 @@
+"""What each export holds. Its file is written later, from the campaign as it stood at the command."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple, TextIO
+
+from drillyard.campaign.history.report_marks import Moment
+from drillyard.commands.transaction import Transaction
+from drillyard.exchange.report.markdown import report_lines
+from drillyard.exchange.report.readers import Coverage, Readers, coverage_for, marks_after_report
+from drillyard.exchange.tables.csv_files import write_rows
+from drillyard.exchange.tables.log_and_ledger import ledger_rows, log_rows
+from drillyard.exchange.tables.roster_export import roster_rows
+from drillyard.views.campaign_view import CampaignView
+
+
+class Export(NamedTuple):
+    """A file's content, and any more that the reply should say about it."""
+
+    write: Callable[[TextIO], None]
+    remark: str = ""
+
+
+def export_table(transaction: Transaction, what: str, first_day: int) -> Export:
+    """The roster, the log or the ledger."""
+    if what == "roster":
+        rows = roster_rows(transaction.saved.lookup.seen_by(transaction.actor))
+    elif what == "log":
+        rows = log_rows(transaction.view, first_day)
+    else:
+        rows = ledger_rows(transaction.view, first_day)
+    return Export(lambda file: write_rows(file, rows))
+
+
+def export_report(transaction: Transaction, readers: Readers, first_day: int | None) -> Export:
+    """It also marks where the report ends, for the next one."""
+    saved = transaction.saved
+    view = readers.view_of(saved)
+    coverage = coverage_for(saved, readers, first_day)
+    marks = marks_after_report(saved, readers, first_day)
+    if marks != saved.report_marks:
+        transaction.saved = replace(saved, report_marks=marks)
+    lines = report_lines(view, coverage, npcs=readers.npcs)
+    return Export(
+        lambda file: file.writelines(f"{line}\n" for line in lines), _what_it_covers(view, coverage)
+    )
+
+
+def _what_it_covers(view: CampaignView, coverage: Coverage) -> str:
+    days = f"{view.when(coverage.first_day)} to {view.when(view.day)}"
+    if coverage.repeats_the_last:
+        covers = f"Nothing has happened since the last one, so it again covers {days}."
+    elif isinstance(coverage.start, Moment):
+        covers = f"It covers {days}, going on from where the last one ended."
+    else:
+        covers = f"It covers {days}."
+    covers_everything = coverage.start == 0
+    return covers if covers_everything else f"{covers} For everything, give since=0."

@@ -1,0 +1,1 @@
+"""The files of GURPS Character Assistant 5."""

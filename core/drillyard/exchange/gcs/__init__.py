@@ -1,0 +1,1 @@
+"""The files of GURPS Character Sheet: its characters, and its libraries of skills."""

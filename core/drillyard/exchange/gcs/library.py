@@ -1,0 +1,70 @@
+"""Making a GCS library the campaign's catalogue of fourth-edition skills."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from drillyard.base.text import fold
+from drillyard.campaign import messages
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.hidden_skills import replace_definitions
+from drillyard.exchange.gcs.file_format import PLACEHOLDER
+from drillyard.exchange.names import some_of
+from drillyard.exchange.sheets.sheet import SkillRow
+from drillyard.exchange.sheets.skill_list import SkillList
+from drillyard.rules.characters import Definition
+from drillyard.systems.gurps.state import FOURTH
+
+
+def import_library(draft: Draft, rows: list[SkillRow], source: str) -> None:
+    usable: dict[str, SkillRow] = {}
+    left_out = []
+    # A row that is complete comes before one that only has its name once the blanks are gone.
+    for row in map(_without_blanks, sorted(rows, key=lambda row: "@" in row.title)):
+        if PLACEHOLDER.search(row.name) or (row.kind == "maneuver" and not row.bases):
+            left_out.append(row.title)
+        elif not PLACEHOLDER.search(row.optional_specialization):
+            usable.setdefault(fold(row.title), row)
+    skill_list = SkillList({row.title: row for row in usable.values()})
+    _define(draft, skill_list.definitions.values(), source)
+    if left_out:
+        draft.tell(
+            f"Left out, because each needs a choice of skill: {some_of(left_out)}. Add them with define."
+        )
+
+
+def _define(draft: Draft, definitions: Iterable[Definition], source: str) -> None:
+    """All but those that the GM has defined."""
+    present = draft.ruleset.settings.without_hidden.definitions  # Players can read the counts.
+    taken = []
+    defined_by_gm = []
+    for definition in definitions:
+        if definition.id in present and not present[definition.id].imported:
+            defined_by_gm.append(definition.name)
+        else:
+            taken.append(definition)
+    replace_definitions(draft, taken)
+    said = messages.LIBRARY_IMPORTED(
+        file=source,
+        skills=len(taken),
+        system=draft.ruleset.systems[FOURTH].title,
+        new=sum(each.id not in present for each in taken),
+        changed=sum(present.get(each.id, each) != each for each in taken),
+    )
+    draft.log("rule", said)
+    if defined_by_gm:
+        draft.tell(f"Your own definitions stay for {some_of(defined_by_gm)}.")
+
+
+def _without_blanks(row: SkillRow) -> SkillRow:
+    """Without what a player would fill in: `Survival (@Terrain@)` is Survival."""
+    bases = [
+        basis._replace(specialization=_unless_blank(basis.specialization))
+        for basis in row.bases
+        if not PLACEHOLDER.search(basis.name)
+    ]
+    name = row.name.partition(" (@")[0]
+    return replace(row, name=name, specialization=_unless_blank(row.specialization), bases=bases)
+
+
+def _unless_blank(specialization: str) -> str:
+    return "" if PLACEHOLDER.search(specialization) else specialization

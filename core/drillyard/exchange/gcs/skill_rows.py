@@ -1,0 +1,144 @@
+"""Reading the skills, techniques and spells that a GCS sheet or library lists."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import islice
+from math import floor
+
+from drillyard.exchange.file_faults import FileFault
+from drillyard.exchange.gcs.file_format import Criterion, Default, Row, enabled, filled_in
+from drillyard.exchange.names import typable
+from drillyard.exchange.sheets.attribute_names import attribute_name
+from drillyard.exchange.sheets.sheet import (
+    DIFFICULTY_LETTERS,
+    MOST_DEFAULTS,
+    WILDCARD_LETTER,
+    Basis,
+    SkillRow,
+    as_decimal,
+    check_row_count,
+    technique_difficulty,
+)
+from drillyard.systems.gurps.costs import DIFFICULTIES
+
+RITUAL_SPELL = "ritual_magic_spell"
+# Version 5 gives a row's type only as the first letter of its id.
+TYPES_BY_LETTER = {"q": "technique", "r": RITUAL_SPELL, "p": "spell", "S": "container", "P": "container"}
+DEFENCES = ("parry", "block")
+DEFAULTS_FROM_SKILLS = ("skill", "spell", *DEFENCES)
+WORTH_OF_AN_HOUR = {"job": 0.25, "self": 0.5, "teacher": 1, "intensive": 2}
+MOST_STUDY_HOURS = 1_000_000
+MOST_DIGITS_OF_HOURS = 4
+WITHOUT_COLLEGE = -6  # A ritual spell's further penalty, from the core skill.
+
+
+def read_rows(rows: list[Row], usual_type: str) -> Iterator[tuple[Row, SkillRow]]:
+    """Each row that is no container, both as the file has it and as it is read."""
+    leaves = [row for row in enabled(rows) if row.children is None or (row.difficulty and not row.children)]
+    check_row_count(len(leaves))
+    for row in leaves:
+        row_type = row.type or TYPES_BY_LETTER.get(row.id[:1], usual_type)
+        if not row_type.endswith("container"):
+            yield row, _read_row(row, row_type)
+
+
+def _read_row(in_file: Row, row_type: str) -> SkillRow:
+    attribute, letter = _attribute_and_difficulty(in_file, is_spell="spell" in row_type)
+    level = in_file.calc.level
+    row = SkillRow(
+        id=typable(in_file.id),
+        name=filled_in(in_file.name, in_file.replacements),
+        specialization=filled_in(in_file.specialization, in_file.replacements),
+        optional_specialization=filled_in(in_file.optional_specialization, in_file.replacements),
+        attribute=attribute,
+        difficulty=DIFFICULTY_LETTERS[letter],
+        kind="spell" if row_type == "spell" else "skill",
+        points=as_decimal(max(0, in_file.points)),
+        level=floor(level) if level is not None and level > 0 else None,
+        ritual=row_type == RITUAL_SPELL,
+        study_hours=_learning_hours(in_file),
+        hours_per_point=_hours_per_point(in_file),
+    )
+    if row.ritual or row_type == "technique" or in_file.default is not None:
+        _complete_technique(row, in_file, letter)
+    else:
+        _complete_skill(row, in_file, letter)
+    return row
+
+
+def _attribute_and_difficulty(row: Row, *, is_spell: bool) -> tuple[str, str]:
+    """Read such as `dx/a`, of which either part may be left out."""
+    attribute, _, letter = row.difficulty.casefold().rpartition("/")
+    attribute = attribute.strip() or ("iq" if is_spell else "dx")
+    letter = letter.strip() or ("h" if is_spell else "a")
+    if letter not in DIFFICULTY_LETTERS:
+        raise FileFault(f"at {typable(row.name)}", f'"{typable(row.difficulty)}" is not a difficulty of GCS.')
+    return attribute_name(attribute), letter
+
+
+def _learning_hours(row: Row) -> Decimal:
+    hours = sum(each.hours * WORTH_OF_AN_HOUR.get(each.type, WORTH_OF_AN_HOUR["self"]) for each in row.study)
+    return as_decimal(min(hours, MOST_STUDY_HOURS))
+
+
+def _hours_per_point(row: Row) -> int | None:
+    """None for the usual number."""
+    hours = str(row.study_hours_needed)
+    if not hours.isdecimal() or len(hours) > MOST_DIGITS_OF_HOURS:
+        return None
+    return int(hours) or None
+
+
+def _complete_technique(row: SkillRow, in_file: Row, letter: str) -> None:
+    row.kind = "maneuver"
+    row.difficulty = technique_difficulty(letter)
+    if row.ritual:
+        row.limit = 0
+        row.bases = list(islice(_ritual_bases(in_file), MOST_DEFAULTS))
+    elif in_file.limit is not None:
+        row.limit = floor(in_file.limit)
+    if in_file.default:
+        row.bases.append(_basis(in_file.default, in_file.replacements))
+
+
+def _complete_skill(row: SkillRow, in_file: Row, letter: str) -> None:
+    row.wildcard = letter == WILDCARD_LETTER
+    if row.optional_specialization and not row.wildcard:
+        one_easier = max(0, DIFFICULTIES.index(row.difficulty) - 1)
+        row.difficulty = DIFFICULTIES[one_easier]
+    defaults = filter(None, in_file.defaults[:MOST_DEFAULTS])
+    row.bases = [_basis(default, in_file.replacements) for default in defaults]
+    chosen = in_file.defaulted_from
+    if chosen and chosen.adjusted_level is not None:
+        row.chosen_basis = _basis(chosen, in_file.replacements)
+        row.default_level = floor(chosen.adjusted_level)
+
+
+def _basis(default: Default, replacements: dict[str, str]) -> Basis:
+    default_type = default.type.casefold()
+    penalty = floor(default.modifier)
+    if default_type not in DEFAULTS_FROM_SKILLS:
+        return Basis(attribute_name(default_type), penalty)
+    return Basis(
+        name=filled_in(_text_named(default.name), replacements),
+        penalty=penalty,
+        is_skill=True,
+        specialization=filled_in(_text_named(default.specialization), replacements),
+        defence=default_type in DEFENCES,
+    )
+
+
+def _text_named(criterion: str | Criterion) -> str:
+    if isinstance(criterion, str):
+        return criterion
+    return "" if criterion.compare == "any" else criterion.qualifier
+
+
+def _ritual_bases(row: Row) -> Iterator[Basis]:
+    """The core skill in each of the spell's colleges, and by itself."""
+    skill = filled_in(row.base_skill, row.replacements)
+    penalty = -floor(row.prereq_count)
+    colleges = row.college.split("/") if isinstance(row.college, str) else row.college
+    for college in filter(None, colleges):
+        yield Basis(skill, penalty, is_skill=True, specialization=filled_in(college, row.replacements))
+    yield Basis(skill, penalty + WITHOUT_COLLEGE, is_skill=True)

@@ -1,0 +1,134 @@
+"""Parsing JSON and XML within the limits, with refusals that say where the fault is."""
+
+import json
+import re
+from typing import Any, NoReturn, TypeVar
+from xml.etree.ElementTree import Element, TreeBuilder
+from xml.parsers import expat
+
+import msgspec
+
+from drillyard.base.errors import Refusal
+from drillyard.exchange.file_faults import SAVE_AGAIN, FileFault
+
+T = TypeVar("T")
+
+DEEPEST_NESTING = 100
+MOST_ELEMENTS = 500_000
+MOST_JSON_TOKENS = 4 * MOST_ELEMENTS
+TOO_DEEP = f"it is nested more than {DEEPEST_NESTING} levels deep, which is the limit."
+CUT_SHORT = "the file is cut short"
+# Strings are matched too, so that the brackets inside them do not count.
+JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(?P<opens>[\[{])|(?P<closes>[\]}])', re.DOTALL)
+XML_ENDS_EARLY = (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN)
+
+
+def parse_json(text: str) -> Any:
+    """A null is read as an absent field."""
+    left_open = _brackets_left_open(text)
+    try:
+        return json.loads(text, object_pairs_hook=_without_nulls)
+    except json.JSONDecodeError as error:
+        is_at_the_end = error.pos >= len(text.rstrip())
+        is_on_the_last_line = "\n" not in text[error.pos :].rstrip()
+        if is_at_the_end or (left_open > 0 and is_on_the_last_line):
+            cause = CUT_SHORT
+        else:
+            cause = f"this is not valid JSON ({error.msg.removesuffix(' at')})"
+        raise FileFault(f"line {error.lineno}, column {error.colno}", f"{cause}. {SAVE_AGAIN}") from None
+    except ValueError:
+        raise Refusal(f"it holds a number of thousands of digits. {SAVE_AGAIN}") from None
+
+
+def _without_nulls(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: value for key, value in pairs if value is not None}
+
+
+def _brackets_left_open(text: str) -> int:
+    """Refuses a text that is too deep or too long for the parser to be given."""
+    depth = 0
+    for tokens, token in enumerate(JSON_TOKEN.finditer(text)):
+        if token["opens"]:
+            depth += 1
+        elif token["closes"]:
+            depth -= 1
+        if depth > DEEPEST_NESTING:
+            raise FileFault(_line_of(token), TOO_DEEP)
+        if tokens > MOST_JSON_TOKENS:
+            raise FileFault(_line_of(token), "it has too many parts to be a sheet or a calendar.")
+        if depth < 0:
+            break
+    return depth
+
+
+def _line_of(token: re.Match[str]) -> str:
+    lines_above = token.string.count("\n", 0, token.start())
+    return f"line {lines_above + 1}"
+
+
+def as_type(data: Any, wanted: type[T]) -> T:
+    """Parsed JSON as a typed value, of which any part that does not fit is refused."""
+    try:
+        return msgspec.convert(data, wanted, strict=False)
+    except UnicodeError:
+        raise Refusal(f"it holds text that is not valid Unicode. {SAVE_AGAIN}") from None
+    except msgspec.ValidationError as error:
+        # The library gives the path only as part of its message.
+        cause, _, path = str(error).replace("`", "").partition(" - at $")
+        raise FileFault(f"at {path.lstrip('.') or 'the top'}", f"{cause}. {SAVE_AGAIN}") from None
+
+
+def parse_xml(content: bytes) -> Element:
+    """Tags lose their namespace, and each element has its `line`."""
+    try:
+        return _LimitedXmlParser().parse(content)
+    except expat.ExpatError as error:
+        fault = expat.ErrorString(error.code)
+        cause = CUT_SHORT if fault in XML_ENDS_EARLY else f"this is not valid XML ({fault})"
+        raise FileFault(f"line {error.lineno}", f"{cause}. {SAVE_AGAIN}") from None
+    except (LookupError, ValueError):
+        raise FileFault("line 1", "it declares an encoding that cannot be read. Save it as UTF-8.") from None
+
+
+class _LimitedXmlParser:
+    """Builds one tree, and stops as soon as it passes a limit."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+        self._elements = 0
+        self._builder = TreeBuilder()
+        self._parser = expat.ParserCreate(namespace_separator="}")
+        self._parser.buffer_text = True
+        self._parser.StartElementHandler = self._start
+        self._parser.EndElementHandler = self._end
+        self._parser.CharacterDataHandler = self._builder.data
+        self._parser.StartDoctypeDeclHandler = self._doctype
+
+    def parse(self, content: bytes) -> Element:
+        self._parser.Parse(content, True)
+        return self._builder.close()
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._depth += 1
+        self._elements += 1
+        if self._depth > DEEPEST_NESTING:
+            self._refuse(TOO_DEEP)
+        if self._elements > MOST_ELEMENTS:
+            self._refuse(f"it has more than {MOST_ELEMENTS:,} elements, which is the limit.")
+        line = str(self._parser.CurrentLineNumber)
+        self._builder.start(_without_namespace(tag), attributes | {"line": line})
+
+    def _end(self, tag: str) -> None:
+        self._depth -= 1
+        self._builder.end(_without_namespace(tag))
+
+    def _doctype(self, *declaration: object) -> None:
+        """Entities are declared only there, and a few of them can expand without bound."""
+        self._refuse("a DOCTYPE is not allowed, and no sheet has one.")
+
+    def _refuse(self, cause: str) -> NoReturn:
+        raise FileFault(f"line {self._parser.CurrentLineNumber}", cause)
+
+
+def _without_namespace(tag: str) -> str:
+    return tag.rpartition("}")[2]

@@ -1,0 +1,68 @@
+"""Adding up what the log and the ledger hold about each character of a report."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from drillyard.base.text import fold
+from drillyard.campaign.history.records import BOOKKEEPING_PURPOSES, Currency, LevelChange
+from drillyard.campaign.history.report_marks import Start
+from drillyard.exchange.recent_history import entries_since, events_since
+from drillyard.views.campaign_view import CampaignView
+from drillyard.views.ledger import EntryRow
+from drillyard.views.log import EventRow
+from drillyard.views.pages import LOST_DAY
+
+
+class Heading(NamedTuple):
+    """What amounts must have in common to be added up."""
+
+    currency: Currency
+    what: str
+    is_paid: bool
+
+
+@dataclass
+class CharacterTally:
+    """What happened to one character. Subjects are by key."""
+
+    levels: dict[str, LevelChange] = field(default_factory=dict)  # From the first to the last.
+    subjects_logged: set[str] = field(default_factory=set)
+    amounts: defaultdict[Heading, Decimal] = field(default_factory=lambda: defaultdict(Decimal))
+
+
+class Tally:
+    """The history from a start until now, for some characters."""
+
+    def __init__(self, view: CampaignView, start: Start, character_ids: Iterable[str]) -> None:
+        self.characters = {character_id: CharacterTally() for character_id in character_ids}
+        self.secrets: list[EventRow] = []
+        self.is_incomplete = False
+        for event in events_since(view, start):
+            self._add_event(event)
+        for entry in entries_since(view, start):
+            self._add_entry(entry)
+
+    def _add_event(self, event: EventRow) -> None:
+        self.is_incomplete |= event.day == LOST_DAY
+        character = self.characters.get(event.character_id or "")
+        if event.secret and (character or not event.character_id):
+            self.secrets.append(event)
+        is_correction = event.kind == "change"
+        if not character or not event.subject or is_correction:
+            return
+        key = fold(event.subject)
+        character.subjects_logged.add(key)
+        if event.levels:
+            first, _ = character.levels.get(key, event.levels)
+            _, last = event.levels
+            character.levels[key] = first, last
+
+    def _add_entry(self, entry: EntryRow) -> None:
+        self.is_incomplete |= entry.day == LOST_DAY
+        character = self.characters.get(entry.character_id)
+        if character and entry.purpose not in BOOKKEEPING_PURPOSES:
+            heading = Heading(entry.currency, entry.what, is_paid=entry.amount < 0)
+            character.amounts[heading] += abs(entry.amount)

@@ -1,0 +1,1 @@
+"""What every imported GURPS character sheet goes through, whichever program wrote it."""

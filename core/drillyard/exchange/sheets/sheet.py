@@ -1,0 +1,101 @@
+"""A fourth-edition character sheet, as any program records it."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from drillyard.base.errors import Refusal
+from drillyard.base.value_types import DECIMAL_PLACES, HIGHEST_LEVEL
+from drillyard.exchange.names import typable
+from drillyard.rules.characters import ZERO
+from drillyard.systems.gurps.state import SkillKind
+
+MOST_ROWS = 5_000
+MOST_DEFAULTS = 60  # Of one skill.
+PHYSICAL_ATTRIBUTES = ("ST", "DX", "HT")
+WILDCARD_LETTER = "w"
+DIFFICULTY_LETTERS = {
+    "e": "easy",
+    "a": "average",
+    "h": "hard",
+    "vh": "very-hard",
+    WILDCARD_LETTER: "very-hard",
+}
+
+
+class Basis(NamedTuple):
+    """What a default counts from: an attribute, or a skill of one specialization or of any."""
+
+    name: str
+    penalty: int
+    is_skill: bool = False
+    specialization: str = ""
+    defence: bool = False  # The skill's parry or block.
+
+
+@dataclass(kw_only=True)
+class SkillRow:
+    """A skill, technique or spell."""
+
+    id: str
+    name: str
+    specialization: str
+    attribute: str
+    difficulty: str
+    kind: SkillKind
+    wildcard: bool = False
+    optional_specialization: str = ""  # `difficulty` has already allowed for it.
+    points: Decimal = ZERO
+    level: int | None = None
+    bases: list[Basis] = field(default_factory=list)
+    chosen_basis: Basis | None = None  # The default that the program settled on.
+    default_level: int | None = None  # The level that it gave.
+    granted_points: Decimal = ZERO  # Those that a trait adds.
+    limit: int | None = None  # The most that a technique can exceed what it is based on.
+    ritual: bool = False  # A spell bought as a technique. Its bonus goes on top of its limit.
+    talent: int = 0
+    study_hours: Decimal = ZERO
+    hours_per_point: int | None = None
+
+    @property
+    def title(self) -> str:
+        """Its name with its specializations."""
+        return skill_title(self.name, self.specialization, self.optional_specialization) or "Unnamed"
+
+    def levels_above(self, penalty: int) -> int | None:
+        """How many levels a technique can be bought up from a default with this penalty."""
+        return None if self.limit is None else within_range(max(0, self.limit - penalty))
+
+
+class Sheet(NamedTuple):
+    """All that an import takes from one character's file."""
+
+    name: str
+    attributes: dict[str, int]
+    magery: int
+    rows: list[SkillRow]
+
+
+def skill_title(name: str, *specializations: str) -> str:
+    within = ", ".join(filter(None, specializations))
+    return typable(f"{name} ({within})" if within else name)
+
+
+def technique_difficulty(letter: str) -> str:
+    return "hard" if letter == "h" else "average"
+
+
+def as_decimal(amount: float) -> Decimal:
+    """Rounded to the decimals that a user can type."""
+    digits = f"{amount + 0.0:.{DECIMAL_PLACES}f}"  # Adding 0 turns -0 into 0.
+    return Decimal(digits.rstrip("0").rstrip("."))
+
+
+def within_range(level: int) -> int:
+    """The nearest level that a campaign can hold."""
+    return max(-HIGHEST_LEVEL, min(level, HIGHEST_LEVEL))
+
+
+def check_row_count(rows: int) -> None:
+    if rows > MOST_ROWS:
+        raise Refusal(f"it has a list of {rows:,} skills or spells; the limit is {MOST_ROWS:,}.")

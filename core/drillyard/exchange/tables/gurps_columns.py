@@ -1,0 +1,211 @@
+"""The roster's columns that only GURPS has, for what no command sets: their meaning, and their values."""
+
+import re
+from typing import Any, cast
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import fold
+from drillyard.base.value_types import HIGHEST_LEVEL, LEVEL, NAME, YES_NO, Amount, ValueType, Whole
+from drillyard.exchange.sheets.attribute_names import attribute_name
+from drillyard.exchange.tables.cells import CellValues
+from drillyard.rules.characters import Character, Definition
+from drillyard.rules.lessons import Learner
+from drillyard.rules.system import System
+from drillyard.systems.gurps.definitions import DEFAULTS, DIFFICULTY, KIND, PHYSICAL, read_defaults
+from drillyard.systems.gurps.levels import standing
+from drillyard.systems.gurps.rights import counted
+from drillyard.systems.gurps.skill_entry import POINTS
+from drillyard.systems.gurps.state import (
+    ATTRIBUTES,
+    FOURTH,
+    Default,
+    GurpsDefinition,
+    GurpsLearner,
+    GurpsSkill,
+    Right,
+)
+
+RIGHT = r"(first|applied|level) ([0-9]{1,3})(?: x([1-9][0-9]{0,8}))? ?"
+LIST_ITEM = re.compile(r'(?:"[^"]*+"|\([^()]*+\)|[^,;])++')
+QUOTED_DEFAULT = re.compile(r'"(?P<source>.+)"(?P<penalty>[-+][0-9]+)')
+LONGEST_DEFAULTS = 20_000
+
+
+class Rights(ValueType[tuple[Right, ...]]):
+    """A skill's rights to buy, in one cell."""
+
+    hint = "such as level 1 x3: each right's kind, the game sessions that it lasts, and how many there are"
+
+    def parse(self, text: str) -> tuple[Right, ...]:
+        if not re.fullmatch(f"(?:{RIGHT}){{0,100}}", fold(text)):
+            raise Refusal(f'"{text}" should be {self.hint}.')
+        found = re.findall(RIGHT, fold(text))
+        return counted(Right(kind, int(sessions), int(times or 1)) for kind, sessions, times in found)
+
+    def show(self, value: tuple[Right, ...]) -> str:
+        words = []
+        for right in counted(value):
+            words += [right.kind, str(right.sessions)]
+            if right.times > 1:
+                words.append(f"x{right.times}")
+        return " ".join(words)
+
+
+ATTRIBUTE_COLUMNS = ATTRIBUTES[FOURTH]
+
+ATTEMPTS = Parameter("attempts", Whole(0, 1_000_000), "Attempts at Quick Learning.")
+INSPIRED = Parameter("inspired", YES_NO, "The last attempt was a critical success.")
+RIGHTS = Parameter("rights", Rights(), "Rights to buy.")
+CREDIT = Parameter("credit", Amount(0, 10_000), "Points that count toward the level but were never paid.")
+HOURS_PER_POINT = Parameter("hours_per_point", Whole(1, 10_000), "Learning hours for a point.")
+DRILLED = Parameter("drilled", LEVEL, "A level on loan.")
+SKILL_STATE: tuple[Parameter[Any], ...] = (ATTEMPTS, INSPIRED, RIGHTS, CREDIT, HOURS_PER_POINT, DRILLED)
+
+IMPORTED = Parameter("imported", YES_NO, "It came from a sheet or a library.", "no")
+WILDCARD = Parameter("wildcard", YES_NO, "Each level costs three times the points.", "no")
+FOLLOWS = Parameter("follows", NAME, "The default that counts from its source's whole level.")
+DEFENCE = Parameter("defence", YES_NO, "It starts from a parry or a block.", "no")
+LIMIT = Parameter("limit", Whole(0, HIGHEST_LEVEL), "The most levels above its default.")
+SHEET_RULES: tuple[Parameter[Any], ...] = (IMPORTED, WILDCARD, FOLLOWS, DEFENCE, LIMIT)
+
+
+def is_gurps(system: str) -> bool:
+    return system in ATTRIBUTES
+
+
+# Attributes.
+
+
+def has_own_column(system: str, attribute: str) -> bool:
+    return attribute in ATTRIBUTES.get(system, ())
+
+
+def with_attribute(character: Character, heading: str, text: str) -> Character:
+    """With an attribute of an imported sheet's own, which `set` can change but not make up."""
+    return replace(character, attributes={**character.attributes, attribute_name(heading): LEVEL.parse(text)})
+
+
+# Skills.
+
+
+def skill_cells(any_learner: Learner) -> CellValues:
+    """What a GURPS skill's row has besides the keys of `skill`."""
+    learner = cast(GurpsLearner, any_learner)
+    skill = learner.subject
+    cells: CellValues = {
+        ATTEMPTS.name: skill.attempts or None,
+        INSPIRED.name: skill.inspired or None,
+        RIGHTS.name: RIGHTS.type.show(skill.rights),
+        CREDIT.name: skill.credit or None,
+        HOURS_PER_POINT.name: skill.hours_per_point,
+    }
+    now = standing(learner)
+    if not skill.points and now.level != now.default:
+        cells[POINTS.name] = 0  # A level alone would be given the points that it takes.
+    drill = learner.student.system_state.drill
+    if drill and drill.skill == skill.key:
+        cells[DRILLED.name] = drill.level
+    return cells
+
+
+def with_skill_state(skill: GurpsSkill, arguments: Arguments) -> GurpsSkill:
+    return replace(
+        skill,
+        attempts=arguments.get_or(ATTEMPTS, skill.attempts),
+        inspired=arguments.get_or(INSPIRED, skill.inspired),
+        rights=arguments.get_or(RIGHTS, skill.rights),
+        credit=arguments.get_or(CREDIT, skill.credit),
+        hours_per_point=arguments.get(HOURS_PER_POINT) or skill.hours_per_point,
+    )
+
+
+def own_definition(learner: Learner) -> Definition | None:
+    """The definition that an imported sheet gave the skill, which overrules the campaign's."""
+    return learner.subject.definition if isinstance(learner.subject, GurpsSkill) else None
+
+
+# Definitions.
+
+
+def definition_cells(definition: Definition) -> CellValues:
+    """The defaults and a sheet's own rules. Empty for another system."""
+    if not isinstance(definition, GurpsDefinition):
+        return {}
+    defaults = [f"{_quoted_if_needed(each.source)}{each.penalty:+}" for each in definition.defaults]
+    return {
+        DEFAULTS.name: ", ".join(defaults) or "none",
+        IMPORTED.name: definition.imported or None,
+        WILDCARD.name: definition.wildcard or None,
+        FOLLOWS.name: definition.follows,
+        DEFENCE.name: definition.defence or None,
+        LIMIT.name: definition.limit,
+    }
+
+
+def _quoted_if_needed(name: str) -> str:
+    has_separator = any(sign in name for sign in ',;"')
+    if has_separator or name.count("(") != name.count(")"):
+        return '"' + name.replace('"', '""') + '"'
+    return name
+
+
+def sheet_rules_of(system: str) -> tuple[Parameter[Any], ...]:
+    """Only the fourth edition has imported sheets."""
+    return SHEET_RULES if system == FOURTH else ()
+
+
+def read_definition(system: System, name: str, arguments: Arguments) -> GurpsDefinition:
+    defaults = _read_defaults(system.name, arguments.texts.get(DEFAULTS.key, ""))
+    if arguments[IMPORTED]:
+        definition = _imported_definition(name, arguments, defaults)
+    else:
+        definition = _checked_definition(system, name, arguments, defaults)
+    return replace(
+        definition,
+        wildcard=arguments[WILDCARD],
+        follows=arguments.get_or(FOLLOWS, ""),
+        defence=arguments[DEFENCE],
+        limit=arguments.get(LIMIT),
+    )
+
+
+def _imported_definition(name: str, arguments: Arguments, defaults: tuple[Default, ...]) -> GurpsDefinition:
+    """Another program's skills need not keep to what `define` allows."""
+    return GurpsDefinition(
+        system=FOURTH,
+        name=name,
+        imported=True,
+        attribute=attribute_name(arguments.texts.get("attribute", "IQ")),
+        difficulty=arguments[DIFFICULTY],
+        defaults=defaults,
+        kind=arguments[KIND],
+        physical=arguments.get_or(PHYSICAL, False),
+    )
+
+
+def _checked_definition(
+    system: System, name: str, arguments: Arguments, defaults: tuple[Default, ...]
+) -> GurpsDefinition:
+    if not defaults:
+        return cast(GurpsDefinition, system.define(name, arguments))
+    # `define` would split a quoted name, so it checks the rest with a default that it can read.
+    checked: GurpsDefinition = system.define(name, Arguments({**arguments.texts, DEFAULTS.key: "IQ"}))
+    if any(fold(default.source) == fold(name) for default in defaults):
+        raise Refusal(f"{name} cannot default to itself.")
+    return replace(checked, defaults=defaults)
+
+
+def _read_defaults(edition: str, text: str) -> tuple[Default, ...]:
+    """As `define` takes them, but a name in quotes may hold any sign."""
+    if len(text) > LONGEST_DEFAULTS:
+        raise Refusal(f"default: the limit is {LONGEST_DEFAULTS:,} characters.")
+    defaults: list[Default] = []
+    for part in LIST_ITEM.findall(text):
+        if quoted := QUOTED_DEFAULT.fullmatch(part.strip()):
+            source = NAME.parse(quoted["source"].replace('""', '"'))
+            defaults.append(Default(source, LEVEL.parse(quoted["penalty"])))
+        else:
+            defaults += read_defaults(edition, part)
+    return tuple(defaults)

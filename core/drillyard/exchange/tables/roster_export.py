@@ -1,0 +1,94 @@
+"""The roster as rows of a spreadsheet."""
+
+from collections.abc import Iterator, Sequence
+
+from drillyard.base.stopping import stop_if_asked
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.commands.character_values import STATUS, STATUS_FOR, WOUNDED_FOR
+from drillyard.commands.skills import LEVEL_KEY
+from drillyard.exchange.tables import gurps_columns
+from drillyard.exchange.tables.cells import CellValues
+from drillyard.exchange.tables.roster_columns import (
+    ALL_COLUMNS,
+    FIRST_COLUMNS,
+    HIDDEN,
+    OTHER_ATTRIBUTE,
+    character_values,
+)
+from drillyard.rules.characters import Character, Definition, definition_id
+from drillyard.rules.lessons import Learner
+from drillyard.rules.system import System
+
+
+def roster_rows(lookup: CampaignLookup) -> Iterator[Sequence[object]]:
+    """The header comes first. Columns that nobody uses are left out."""
+    rows = list(_all_cells(lookup))
+    used = {column for row in rows for column, value in row.items() if value not in (None, "")}
+    columns = [column for column in ALL_COLUMNS if column in used or column in FIRST_COLUMNS]
+    columns += sorted(used - set(columns))
+    yield columns
+    for row in rows:
+        yield [row.get(column) for column in columns]
+
+
+def _all_cells(lookup: CampaignLookup) -> Iterator[CellValues]:
+    """Each character with their skills, and then the definitions. A library's unused ones are left out."""
+    definitions_in_use = set()
+    for character in lookup.roster():
+        stop_if_asked()
+        system = lookup.ruleset.system_of(character)
+        yield _character_cells(system, character, lookup.state.day)
+        skill_keys = sorted(key for key, subject in character.subjects.items() if subject.kind == "skill")
+        for key in skill_keys:
+            learner = lookup.learner(character, key)
+            cells = _skill_cells(system, learner)
+            if own_definition := gurps_columns.own_definition(learner):
+                cells |= _definition_cells(system, own_definition)
+            else:
+                definitions_in_use.add(definition_id(system.name, key))
+            yield cells
+    for key, definition in sorted(lookup.state.definitions.items()):
+        if key in definitions_in_use or not definition.imported:
+            yield {
+                "system": definition.system,
+                "skill": definition.name,
+                HIDDEN.name: bool(definition.hidden_by) or None,
+                **_definition_cells(lookup.ruleset.systems[definition.system], definition),
+            }
+
+
+def _character_cells(system: System, character: Character, today: int) -> CellValues:
+    """A value that every new character has is left out."""
+    cells: CellValues = {"name": character.name, "system": character.system}
+    for name, level in character.attributes.items():
+        column = name if gurps_columns.has_own_column(system.name, name) else OTHER_ATTRIBUTE + name
+        cells[column] = level
+    usual = character_values(system, system.new_character("", ""))
+    for column, value in character_values(system, character).items():
+        if value != usual[column]:
+            cells[column] = value
+    if character.status_ends:
+        cells[STATUS.name] = character.status
+        cells[STATUS_FOR.name] = character.status_ends - today
+    if character.wounds_end:
+        cells[WOUNDED_FOR.name] = character.wounds_end - today
+    return cells
+
+
+def _skill_cells(system: System, learner: Learner) -> CellValues:
+    values = system.skill_values(learner.subject)
+    cells: CellValues = {"name": learner.student.name, "skill": learner.subject.name}
+    for key in system.skill_keys:
+        cells[key.name] = system.level(learner) if key.name == LEVEL_KEY else values[key.name] or None
+    if gurps_columns.is_gurps(system.name):
+        cells |= gurps_columns.skill_cells(learner)
+    return cells
+
+
+def _definition_cells(system: System, definition: Definition) -> CellValues:
+    """Each key of `define` is named for a field of the definition, but for those that GURPS writes itself."""
+    cells = gurps_columns.definition_cells(definition)
+    for key in system.definition_keys:
+        if key.name not in cells:
+            cells[key.name] = getattr(definition, key.name)
+    return cells

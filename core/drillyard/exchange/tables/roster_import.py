@@ -1,0 +1,128 @@
+"""Bringing a roster's characters into a draft. An empty cell changes nothing."""
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.messages import Message
+from drillyard.base.parameters import Arguments
+from drillyard.base.text import count, fold
+from drillyard.base.value_types import NAME
+from drillyard.campaign import messages
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.history.records import Purpose
+from drillyard.campaign.roster import add_character
+from drillyard.commands.character_values import POINTS, STATUS, STATUS_FOR, set_values
+from drillyard.exchange.names import some_of
+from drillyard.exchange.sheets.sheet import check_row_count
+from drillyard.exchange.tables import gurps_columns
+from drillyard.exchange.tables.cells import Cells
+from drillyard.exchange.tables.roster_columns import (
+    CHARACTER_COLUMNS,
+    OTHER_ATTRIBUTE,
+    STATUS_AFTER,
+    UNSPENT_POINTS,
+    character_values,
+)
+from drillyard.exchange.tables.roster_definitions import import_definitions
+from drillyard.exchange.tables.roster_reading import read_roster, system_on
+from drillyard.exchange.tables.roster_skills import import_skills
+from drillyard.rules.characters import Character
+from drillyard.rules.system import System
+
+MOST_CHARACTERS = 2_000
+FOLDED_CHARACTER_COLUMNS = set(map(fold, CHARACTER_COLUMNS))
+
+
+def import_roster(draft: Draft, text: str, source: str) -> None:
+    """`source` is the file's name, for messages."""
+    roster = read_roster(text, source, draft.tell)
+    if not roster.characters and not roster.definitions:
+        raise Refusal("there is nobody under the header row.")
+    if len(roster.characters) > MOST_CHARACTERS:
+        raise Refusal(f"it has {len(roster.characters):,} characters; the limit is {MOST_CHARACTERS:,}.")
+    characters_before = dict(draft.state.characters)
+    character_rows = {_find_or_add(draft, rows).id: rows for rows in roster.characters}
+    own_definitions = import_definitions(draft, roster.definitions, character_rows, source)
+    for character_id, rows in character_rows.items():
+        before = characters_before.get(character_id)
+        _import_values(draft, character_id, rows, "correction" if before else "opening")
+        skill_rows = [row for row in rows if row.has_skill]
+        check_row_count(len(skill_rows))
+        import_skills(draft, character_id, skill_rows, own_definitions)
+        after = draft.state.characters[character_id]
+        system = draft.ruleset.system_of(after)
+        if before:
+            said = _updated(system, before, after, source)
+        else:
+            skills = count(len(skill_rows), "skill")
+            said = messages.JOINS_FROM_FILE(system=system.title, file=source, values=skills)
+        draft.log("change", said, character=character_id)
+
+
+def _find_or_add(draft: Draft, rows: list[Cells]) -> Character:
+    """The character of these rows. Each system that they name must be that character's."""
+    name = NAME.parse(rows[0].texts["name"])
+    with_system = [row for row in rows if "system" in row.texts] or rows[:1]
+    with with_system[0].blamed():
+        first_system = system_on(draft, with_system[0]) or draft.state.system
+        character = draft.find_character(name) or add_character(draft, name, first_system)
+    for row in with_system:
+        with row.blamed():
+            system = system_on(draft, row)
+            if system not in (None, character.system):
+                raise Refusal(f"{character.name} plays {character.system}, and cannot change to {system}.")
+    return character
+
+
+def _import_values(draft: Draft, character_id: str, rows: list[Cells], purpose: Purpose) -> None:
+    """A character's values may stand on any of their rows, and be repeated there."""
+    so_far: dict[str, str] = {}
+    for row in rows:
+        with row.blamed():
+            if texts := _new_values(row, so_far):
+                so_far |= texts
+                _set_values(draft, draft.state.characters[character_id], texts, purpose)
+
+
+def _new_values(row: Cells, so_far: dict[str, str]) -> dict[str, str]:
+    texts = {}
+    for column, text in row.texts.items():
+        if column not in FOLDED_CHARACTER_COLUMNS and not column.startswith(OTHER_ATTRIBUTE):
+            continue
+        if column not in so_far:
+            texts[column] = text
+        elif fold(so_far[column]) != fold(text):
+            raise Refusal(f"{column} is {text} here, but {so_far[column]} on an earlier line.")
+    return texts
+
+
+def _set_values(draft: Draft, character: Character, texts: dict[str, str], purpose: Purpose) -> None:
+    """As `set` would, but for the columns that are none of its keys."""
+    keys = {}
+    for column, text in texts.items():
+        name = column.removeprefix(OTHER_ATTRIBUTE)
+        if column.startswith(OTHER_ATTRIBUTE) and gurps_columns.is_gurps(character.system):
+            character = gurps_columns.with_attribute(character, name, text)
+        elif column == UNSPENT_POINTS:
+            keys[POINTS.key] = text
+        elif column != STATUS_AFTER.key:
+            keys[name] = text
+    names_next_status = STATUS_FOR.key in keys and STATUS_AFTER.key in texts
+    if names_next_status:
+        keys.setdefault(STATUS.key, character.status)
+    set_values(draft, character, Arguments(keys), purpose)
+    if names_next_status:
+        status_after = Arguments(texts)[STATUS_AFTER]
+        draft.put_character(replace(draft.state.characters[character.id], status_after=status_after))
+
+
+def _updated(system: System, before: Character, after: Character, source: str) -> Message:
+    values_before = character_values(system, before)
+    values = character_values(system, after)
+    columns = [column for column, value in values.items() if values_before[column] != value]
+    changed = [name for name, level in after.attributes.items() if before.attributes.get(name) != level]
+    changed += [column for column in columns if column != UNSPENT_POINTS]
+    if UNSPENT_POINTS in columns:
+        changed.append("unspent points")
+    changed += [skill.name for key, skill in after.subjects.items() if before.subjects.get(key) != skill]
+    changes = f"changes {some_of(changed)}" if changed else "nothing has changed"
+    return messages.UPDATED_FROM_FILE(file=source, changes=changes)

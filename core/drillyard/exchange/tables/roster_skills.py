@@ -1,0 +1,61 @@
+"""Importing one character's skills from their rows of a roster."""
+
+from collections.abc import Mapping
+
+from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
+from drillyard.base.text import fold
+from drillyard.campaign.draft import Draft
+from drillyard.commands.skills import LEVEL_KEY
+from drillyard.exchange.tables import gurps_columns, gurps_skills
+from drillyard.exchange.tables.cells import Cells
+from drillyard.exchange.tables.roster_columns import SKILL_KEYS
+from drillyard.rules.characters import Character, Definition
+from drillyard.rules.lessons import Learner
+from drillyard.rules.system import System
+
+
+def import_skills(
+    draft: Draft, character_id: str, rows: list[Cells], own_definitions: Mapping[int, Definition]
+) -> None:
+    """`own_definitions` are by line."""
+    first_rows: dict[str, Cells] = {}
+    for row in rows:
+        with row.blamed():
+            first = first_rows.setdefault(fold(row.skill), row)
+            if first.texts != row.texts:
+                raise Refusal(f"{row.skill} is already on line {first.line}, with other values.")
+            _enter(draft, draft.state.characters[character_id], row, own_definitions.get(row.line))
+    if gurps_columns.is_gurps(draft.state.characters[character_id].system):
+        gurps_skills.reach_levels(draft, character_id, list(first_rows.values()))
+
+
+def _enter(draft: Draft, character: Character, row: Cells, own_definition: Definition | None) -> None:
+    system = draft.ruleset.system_of(character)
+    learner = _learner(draft, character, row.skill)
+    arguments = _keys_of_skill(system, row)
+    if gurps_columns.is_gurps(system.name):
+        gurps_skills.enter_without_level(draft, learner, row, arguments, own_definition)
+        return
+    texts = dict(arguments.texts)
+    if fold(texts.get(LEVEL_KEY, "")) == fold(str(system.level(learner))):
+        del texts[LEVEL_KEY]  # Entering it again would make the skill count as changed.
+    draft.put_subject(character.id, system.enter(learner, Arguments(texts)))
+
+
+def _learner(draft: Draft, character: Character, skill: str) -> Learner:
+    try:
+        return draft.learner(character, skill)
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} Or fill in its attribute and difficulty.") from None
+
+
+def _keys_of_skill(system: System, row: Cells) -> Arguments:
+    """The row's values for the system's own keys. A value that only another system has is refused."""
+    columns = [*SKILL_KEYS]
+    if not gurps_columns.is_gurps(system.name):
+        columns += gurps_columns.SKILL_STATE
+    of_other_systems = row.arguments(columns).without(system.skill_keys).texts
+    meant = {key: text for key, text in of_other_systems.items() if not row.is_filled_with_nothing(key)}
+    Arguments(meant).allow_only(system.skill_keys, f"A {system.title} skill")
+    return row.arguments(system.skill_keys)
