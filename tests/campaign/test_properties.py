@@ -136,8 +136,8 @@ def test_the_remembered_schedule_is_never_stale(moves):
 @given(plays)
 def test_money_and_points_move_only_through_the_ledger(moves):
     box, totals = START.fork().play(moves), Counter()
-    for entry in box.saved.entries.newest_first(range(box.saved.in_force.entries)):
-        totals[entry.character, entry.currency] += entry.amount * entry.days
+    for entry in box.ledger:
+        totals[entry.character_id, entry.currency] += entry.amount
     for character in box.state.characters.values():
         assert totals[character.id, "points"] == character.points
         assert totals[character.id, "money"] == character.money_in - character.money_out
