@@ -14,9 +14,16 @@ def fields_of(table, names):
     if not names:
         return table.status()
     if len(names) == 1:
-        return table.character(*names)
+        character = table.character(*names)
+        return character | character["attributes"]
     training = table.training(*names)
-    return table.skill(*names) | {"state": training["state"] if training else "ended"}
+    character = table.character(names[0])
+    skill = next((each for each in character["skills"] if each["name"] == names[1]), {})
+    return {
+        **skill,
+        "state": training["state"] if training else "ended",
+        "finished": names[1] in character["finished"],
+    }
 
 
 def as_written(value):

@@ -26,7 +26,9 @@ class MemoryStore(list):
 
 class Sandbox:
     def __init__(self, script="", *, system="gurps3", seed="1", ruleset=BUILT_IN_RULES, verbs=VERBS):
-        self.saved = SavedCampaign.blank(State(system), ruleset, "sandbox", seed, MemoryStore())
+        self.saved = SavedCampaign.blank(
+            State(system, rule_files=ruleset.files_lacking(system)), ruleset, "sandbox", seed, MemoryStore()
+        )
         self.verbs = verbs
         self.do(script)
 

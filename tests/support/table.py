@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import LOCAL_GM
-from drillyard.campaign.model.state import State
+from drillyard.session.create import blank_state
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.session.replies import reply_in_words
-from drillyard.base.errors import Refusal
 
 
 class Table:
@@ -17,7 +17,7 @@ class Table:
 
     @classmethod
     def new(cls, path: Path, script="", *, system="gurps3", seed="1"):
-        return cls(OpenCampaign.create(path, State(system), seed, script))
+        return cls(OpenCampaign.create(path, blank_state(system), seed, script))
 
     def reopened(self):
         return Table(OpenCampaign.open(self.game.folder.path))

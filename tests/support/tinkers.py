@@ -185,9 +185,10 @@ class Tinkers(System):
     def level_type(self, settings):
         return STEPS
 
+    def attribute(self, settings, character, name):
+        return character.attributes.get("Wits", 0)
+
     def level(self, learner):
-        if learner.subject.kind == "attribute":
-            return learner.student.attributes.get("Wits", 0)
         return learner.subject.steps
 
     def next_level(self, learner):
@@ -200,11 +201,16 @@ class Tinkers(System):
         return replace(learner.subject, steps=arguments.get_or(LEVEL, learner.subject.steps))
 
 
-@changing_command("build", "The first one named leads the work.", names=(PARTY, SKILL), systems=("tinkers",))
+@changing_command(
+    "build",
+    "The first one named leads the work.",
+    names=(PARTY, SKILL),
+    offered_in=lambda system: system.name == "tinkers",
+)
 def build(draft, arguments):
     leader, *helpers = party_named(draft, arguments)
-    lesson = new_lesson(draft, draft.learner(leader, arguments[SKILL]), Arguments({}))
-    start_training(draft, lesson, ZERO, helpers)
+    lesson = new_lesson(draft, draft.learner(leader, arguments[SKILL]), Arguments({}), helpers)
+    start_training(draft, lesson)
 
 
 TINKERS_RULES = Ruleset([*BUILT_IN_RULES.systems.values(), Tinkers()])

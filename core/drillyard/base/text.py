@@ -39,6 +39,11 @@ def number(amount: Decimal | int) -> str:
     return f"{Decimal(amount).normalize() + 0:f}"  # Adding 0 turns -0 into 0.
 
 
+def grouped(amount: Decimal | int) -> str:
+    """An amount with commas between its thousands."""
+    return f"{Decimal(number(amount)):,f}"
+
+
 def dollars(amount: Decimal | int) -> str:
     """Money with no decimals if it is whole, and otherwise with at least two."""
     decimals = number(amount).partition(".")[2]

@@ -15,6 +15,7 @@ from drillyard.base.text import UNPRINTABLE, fold, listing, number
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str, default=str)
 
+WEEK = 7
 MOST_DAYS = 36_500
 HIGHEST_LEVEL = 100
 MOST_MONEY = 10**12
@@ -25,6 +26,7 @@ DECIMAL = re.compile(r"([0-9]{1,20}[.,]?|[0-9]{0,20}[.,][0-9]{1,20})")
 FRACTION = re.compile(
     r"(?:(?P<whole>[0-9]{1,20}) +)?(?P<top>[0-9]{1,20})/(?P<bottom>0{0,20}[1-9][0-9]{0,19})"
 )
+SPAN = re.compile(r"(?P<number>.*?[0-9½¼¾]) ?(?:d|days?|(?P<weeks>w|wks?|weeks?))?")
 THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3}){1,6}(\.[0-9]{1,20})?")
 
 
@@ -48,6 +50,11 @@ def read_number(text: str) -> Fraction:
         fraction = Fraction(int(parts["top"]), int(parts["bottom"]))
         return sign * (int(parts["whole"] or 0) + fraction)
     raise Misunderstood(f'"{text}" is not a number.')
+
+
+def plain_spelling(word: str) -> str:
+    """The form in which "Very hard", "very_hard" and "very-hard" are equal."""
+    return fold(word).replace(" ", "-").replace("_", "-")
 
 
 class ValueType(ABC, Generic[T]):
@@ -79,6 +86,23 @@ class Whole(ValueType[int]):
         return int(value)
 
 
+class Days(Whole):
+    """A number of days, which may be typed as weeks."""
+
+    def __init__(self, least: int, most: int) -> None:
+        super().__init__(least, most)
+        self.hint = "days, or such as 6w"
+
+    def parse(self, text: str) -> int:
+        span = SPAN.fullmatch(fold(text))
+        if not span:
+            raise Misunderstood(f'"{text}" is not a span of time. Try 12 for days, or 6w for weeks.')
+        days = read_number(span["number"]) * (WEEK if span["weeks"] else 1)
+        if days.denominator != 1 or not self.least <= days <= self.most:
+            raise Refusal(f"{text} is not a whole number of days from {self.least:,} to {self.most:,}.")
+        return int(days)
+
+
 class Amount(ValueType[Decimal]):
     """An exact decimal within a range."""
 
@@ -105,12 +129,12 @@ class Choice(ValueType[Word]):
     closed = True
 
     def __init__(self, *choices: Word) -> None:
-        self._by_spelling = {choice.casefold(): choice for choice in choices}
+        self._by_spelling = {plain_spelling(choice): choice for choice in choices}
         self.choices = choices
         self.hint = listing(choices, "or")
 
     def parse(self, text: str) -> Word:
-        typed = re.sub("[ _]", "-", fold(text))
+        typed = plain_spelling(text)
         if typed in self._by_spelling:
             return self._by_spelling[typed]
         raise Misunderstood(f'"{text}" is not {self.hint}.{suggestion(text, self.choices)}')

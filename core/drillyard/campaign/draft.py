@@ -82,7 +82,7 @@ class Draft(CampaignLookup):
     def put_character(self, character: Character) -> None:
         before = self._characters.get(character.id)
         self._write_character(character)
-        if before is None or _has_new_abilities(character, before):
+        if before is None or character.differs_in_ability(before):
             self.unsettled.add(character.id)
         if before and before.subjects is not character.subjects:
             for key, subject in before.subjects.items():
@@ -127,6 +127,11 @@ class Draft(CampaignLookup):
     def put_definitions(self, definitions: Iterable[Definition]) -> None:
         by_id = {definition.id: definition for definition in definitions}
         self.state = replace(self.state, definitions={**self.state.definitions, **by_id})
+
+    def copy_in_rules(self, system: str, *, for_work: bool = False) -> None:
+        """From now on, no upgrade of the program can change the shipped files that this needs."""
+        if lacking := self.ruleset.files_lacking(system, for_work=for_work):
+            self.state = replace(self.state, rule_files={**self.state.rule_files, **lacking})
 
     # Rolls.
 
@@ -212,12 +217,3 @@ class Draft(CampaignLookup):
             in_force=after,
             report_marks=marks_no_later_than(self.saved.report_marks, self.saved.now),
         )
-
-
-def _has_new_abilities(now: Character, before: Character) -> bool:
-    """Whether anything that a level can rest on has been replaced."""
-    return (
-        now.attributes is not before.attributes
-        or now.subjects is not before.subjects
-        or now.system_state is not before.system_state
-    )

@@ -5,10 +5,11 @@ from copy import copy
 from dataclasses import dataclass
 
 from drillyard.base.errors import Misunderstood, Refusal, suggestion
+from drillyard.base.frozen import replace
 from drillyard.base.messages import Message, in_words, veil
 from drillyard.base.text import dollars, fold, listing
 from drillyard.campaign import messages
-from drillyard.campaign.day.schedule import Schedule, Slot, lesson_for, plan_day
+from drillyard.campaign.day.schedule import Classes, Schedule, Slot, lesson_for, plan_day
 from drillyard.campaign.model.date_reading import day_of
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.campaign.model.state import State, by_order, oldest_first
@@ -51,8 +52,17 @@ class CampaignLookup:
 
     @property
     def ruleset(self) -> Ruleset:
-        self._ruleset = self._ruleset.with_settings(self.state.house_rules, self.state.definitions)
+        state = self.state
+        self._ruleset = self._ruleset.with_settings(state.house_rules, state.definitions, state.rule_files)
         return self._ruleset
+
+    def with_rules_for(self, system: str, *, for_work: bool = False) -> "CampaignLookup":
+        """The campaign as it would be with the shipped files that this needs. It is not changed."""
+        lacking = self.ruleset.files_lacking(system, for_work=for_work)
+        if not lacking:
+            return self
+        state = replace(self.state, rule_files={**self.state.rule_files, **lacking})
+        return CampaignLookup(state, self.ruleset, self.actor)
 
     @property
     def known_settings(self) -> Settings:
@@ -130,16 +140,42 @@ class CampaignLookup:
         subject = character.subjects.get(fold(subject_name))
         if subject is not None:
             return Learner(self.ruleset.settings, character, subject)
+        return self._learner_in_new(character, subject_name)
+
+    def _learner_in_new(self, character: Character, name: str) -> Learner:
+        system = self.ruleset.system_of(character)
         try:
-            subject = self.ruleset.system_of(character).new_subject(self.known_settings, subject_name)
+            subject = self.ruleset.new_subject(self.known_settings, system, name)
         except Refusal:
-            near_own = suggestion(subject_name, (each.name for each in character.subjects.values()))
-            if not near_own:
+            own = (each.name for each in character.subjects.values() if each.key != fold(name))
+            if not (near := suggestion(name, own)):
                 raise
             raise Refusal(
-                f"{character.name} has no skill called {subject_name}.{near_own} "
-                "To make it up, give its attribute."
+                f"{character.name} has no skill called {name}.{near} {system.how_to_define}"
             ) from None
+        return Learner(self.ruleset.settings, character, subject)
+
+    def learner_of_skill(self, character: Character, name: str) -> Learner:
+        """Never in a piece of work. One that is over gives up its line to a skill of the same name."""
+        learner = self.learner(character, name)
+        work = learner.subject
+        if work.kind != "work":
+            return learner
+        if self.training_in(character, name):
+            raise Refusal(
+                f"{work.name} is a piece of work that {character.name} has under way, and no skill."
+            )
+        learner = self._learner_in_new(character, name)
+        return learner.with_subject(replace(learner.subject, times_finished=work.times_finished))
+
+    def learner_of_work(self, character: Character, title: str) -> Learner:
+        subject = character.subjects.get(fold(title))
+        if subject is None:
+            subject = self.ruleset.system_of(character).subject_type(title, "work")
+        if subject.kind != "work":
+            raise Refusal(
+                f"{subject.name} is on {character.name}'s sheet already. Give the work another title."
+            )
         return Learner(self.ruleset.settings, character, subject)
 
     def training_in(self, character: Character, subject_name: str) -> Training | None:
@@ -160,7 +196,7 @@ class CampaignLookup:
         )
 
     def lesson(self, training: Training) -> Lesson:
-        return lesson_for(self.ruleset, self.state, training)
+        return lesson_for(self.ruleset, self.state, training, Classes(self.state.trainings.values()))
 
     def roll_waiting_for(self, character: Character, subject_name: str) -> DueRoll | None:
         """The waiting roll that this character makes, or that decides their training."""

@@ -117,3 +117,6 @@ HOURS_GO_TO_TEACHING = Template(
 WILL_BE_INTERRUPTED = Template(
     "reason.interruption", "Loses all progress and payments in {days:count day}, unless paused."
 )
+RULES_IMPORTED = Template("rules.imported", "Rules from {file}: {what}.")
+SESSION_ENDS = Template("session.ends", "The game session ends.")
+ADVENTURE_ENDS = Template("adventure.ends", "The adventure ends.")

@@ -1,6 +1,5 @@
 """Putting a training in the queue, and moving it there."""
 
-from collections.abc import Sequence
 from decimal import Decimal
 
 from drillyard.base.frozen import replace
@@ -10,21 +9,19 @@ from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import by_order
 from drillyard.campaign.training_terms import describe_terms
-from drillyard.rules.characters import Character
 from drillyard.rules.effects import Say, apply
 from drillyard.rules.lessons import Lesson
 from drillyard.rules.trainings import Training
 
 
-def start_training(
-    draft: Draft, lesson: Lesson, cost: Decimal, helpers: Sequence[Character] = ()
-) -> Training:
-    """Pay for a new lesson, and put it at the end of the queue."""
+def start_training(draft: Draft, lesson: Lesson, cost: Decimal | None = None) -> Training:
+    """Pay for a new lesson, and put it at the end of the queue. With no `cost`, its method's is paid."""
+    if cost is None:
+        cost = draft.ruleset.method_of(lesson).cost(lesson)
     student = lesson.student
     ledger.require_money(draft, student, cost, "to start")
     ledger.move_money(draft, student.id, -cost, "start", lesson.subject.name)
-    helper_ids = tuple(helper.id for helper in helpers)
-    training = replace(lesson.training, order=draft.next_order(), helpers=helper_ids)
+    training = replace(lesson.training, order=draft.next_order())
     terms = describe_terms(draft.ruleset.method_of(lesson), lesson)
     starts = messages.STARTS_PAYING(terms=terms, cost=cost) if cost else messages.STARTS(terms=terms)
     keep_and_log(draft, apply(replace(lesson, training=training), [Say(starts)]), "training")

@@ -38,6 +38,7 @@ def add_character(draft: Draft, name: str, system: str) -> Character:
     character_id = stem
     while _is_taken(draft, character_id):
         character_id = f"{stem}-{draft.next_order()}"
+    draft.copy_in_rules(system)
     blank = draft.ruleset.systems[system].new_character(character_id, name)
     character = replace(blank, order=draft.next_order())
     draft.put_character(character)

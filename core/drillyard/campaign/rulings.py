@@ -12,6 +12,7 @@ from drillyard.campaign.draft import Draft
 from drillyard.campaign.history.records import Event
 from drillyard.campaign.model.state import MadeRoll
 from drillyard.campaign.secret_rolls import secret_rolls_of
+from drillyard.rules.characters import Character
 from drillyard.rules.dice import Throw, odds, read_dice
 from drillyard.rules.effects import Outcome
 from drillyard.rules.lessons import Learner
@@ -27,14 +28,16 @@ FURTHEST_FORCING = 300  # The largest modifier that is tried, to force a result.
 def put_modifier(draft: Draft, learner: Learner, modifier: Modifier) -> None:
     """On the roll that waits, or else on the next one in the subject, whoever will make it."""
     name = learner.subject.name
-    if waiting := draft.roll_waiting_for(learner.student, name):
+    waiting = draft.roll_waiting_for(learner.student, name)
+    if waiting and waiting.takes_rulings:
         changed = replace(waiting, modifiers=_with_ruling(waiting.modifiers, modifier))
         draft.change_waiting_rolls(lambda roll: changed if roll is waiting else roll)
         if not draft.ruleset.system_of(learner.student).throws_dice(changed):
             answer(draft, changed, None)
         return
     training = draft.training_in(learner.student, name)
-    if training and (coming := next_roll(draft.ruleset, draft.lesson(training))):
+    coming = training and next_roll(draft.ruleset, draft.lesson(training))
+    if coming and coming.roll.for_class:
         learner = draft.learner(draft.state.characters[coming.roll.roller], name)
     rulings = _with_ruling(learner.subject.rulings, modifier)
     draft.put_subject(learner.student.id, replace(learner.subject, rulings=rulings))
@@ -70,7 +73,16 @@ def open_roll_to_replace(draft: Draft, learner: Learner) -> list[MadeRoll]:
     decided = made.roll.trainings or (own_id,)
     if not all(each in today and today[each].roll == made.roll for each in decided):
         raise _irreplaceable(learner)
+    if not _is_as_it_left_it(made, draft.state.characters[made.student]):
+        raise _irreplaceable(learner)
     return [today[each] for each in decided]
+
+
+def _is_as_it_left_it(made: MadeRoll, student: Character) -> bool:
+    """Whether taking back what a roll did beyond its subject would take back nothing else."""
+    if made.other_subject and student.subjects.get(made.other_subject[1].key) != made.other_subject[1]:
+        return False
+    return all(student.attributes.get(change.name) == change.after for change in made.attributes)
 
 
 def take_secret_roll(draft: Draft, learner: Learner) -> list[MadeRoll]:
@@ -144,12 +156,16 @@ def _way_back(draft: Draft, made: MadeRoll) -> Outcome[Learner]:
         now: Learner = draft.lesson(replace(made.training, order=order))
     else:
         now = draft.learner(student, made.subject.name)
-    attributes = {**student.attributes, **dict(made.attributes)}
+    attributes = {**student.attributes, **{change.name: change.before for change in made.attributes}}
+    other = made.other_subject[0] if made.other_subject else None
     state = draft.ruleset.system_of(student).state_before_reroll(student, made.system_state, made.subject.key)
     student_then = replace(
         student,
         attributes={name: level for name, level in attributes.items() if level is not None},
         system_state=state,
+        subjects={**student.subjects, other.key: other} if other else student.subjects,
     )
     then = replace(now, student=student_then, subject=made.subject)
-    return Outcome(now, then, points_spent=-made.points_spent, money_moved=-made.money_moved)
+    return Outcome(
+        now, then, points_spent=-made.points_spent, money_moved=-made.money_moved, other_subject=other
+    )

@@ -41,7 +41,7 @@ def _reveal_free_roll(draft: Draft, secret: SecretRoll) -> None:
 def _reveal_on_sheet(draft: Draft, secret: SecretRoll, roll: DueRoll) -> None:
     """A further roll that this one led to is a secret roll of its own, and follows it."""
     event = secret.event
-    learner = draft.learner(draft.state.characters[roll.roller], roll.subject)
+    learner = draft.learner_of_skill(draft.state.characters[roll.roller], roll.subject)
     faces = event.roll.faces if event.roll else ()
     throw = NO_THROW if event.kind == "attempt" else Throw(secret.total, faces)
     ruling = event.said[0] if event.kind == "ruling" else None

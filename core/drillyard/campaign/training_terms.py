@@ -1,6 +1,6 @@
 """The terms of a training: reading them from a line, and checking them against the rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from drillyard.base.errors import Refusal, suggestion
@@ -8,11 +8,22 @@ from drillyard.base.frozen import replace
 from drillyard.base.messages import NOBODY
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import count, fold, listing
-from drillyard.base.value_types import DAYS, NAME, PRICE, YES_NO, Amount, Choice, OrNone, Verbatim
+from drillyard.base.value_types import (
+    DAYS,
+    NAME,
+    PRICE,
+    YES_NO,
+    Amount,
+    Choice,
+    OrNone,
+    Verbatim,
+    plain_spelling,
+)
+from drillyard.campaign.day.schedule import Classes
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.rules.characters import Character, Level
+from drillyard.rules.characters import ZERO, Character, Level, Subject
 from drillyard.rules.effects import Outcome, apply
-from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.lessons import Helper, Learner, Lesson
 from drillyard.rules.method import Method
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.trainings import Training, training_id
@@ -33,17 +44,29 @@ TRAVELS = Parameter("travels", YES_NO, "Whether a hired teacher comes along on j
 SHARED_KEYS: tuple[Parameter[Any], ...] = (TEACHER, UNTIL, DAY_LIMIT, DAILY_HOURS, FEE, TRAVELS)
 
 
-def method_named(ruleset: Ruleset, student: Character, arguments: Arguments, kind: str = "skill") -> Method:
-    """The method that a line names, or else the system's first for this kind of subject."""
+def methods_for(ruleset: Ruleset, student: Character, subject: Subject) -> list[Method]:
+    """The first is the usual one."""
+    return [method for method in ruleset.system_of(student).methods if method.is_for(subject)]
+
+
+def method_named(ruleset: Ruleset, student: Character, arguments: Arguments, subject: Subject) -> Method:
+    """The method that a line names, or else the system's first for this subject."""
     methods = ruleset.methods[student.system]
+    fitting = methods_for(ruleset, student, subject)
+    if METHOD not in arguments and fitting:
+        return fitting[0]
     if METHOD not in arguments:
-        fitting = [method for method in methods.values() if kind in method.subject_kinds]
-        return (fitting or list(methods.values()))[0]
-    every_name = Choice(*dict.fromkeys(method.name for method in ruleset.all_methods()))
-    name = Parameter(METHOD.name, every_name, METHOD.help).read(arguments[METHOD])
-    if name not in methods:
-        raise Refusal(f"{student.name} plays {student.system}, whose methods are {listing(methods)}.")
-    return methods[name]
+        title = ruleset.system_of(student).title
+        raise Refusal(f"{title} has no method for {subject.name}. A rule file can add one.")
+    is_work = subject.kind == "work"
+    of_verb = [method for method in ruleset.all_methods() if ("work" in method.subject_kinds) == is_work]
+    name = plain_spelling(arguments[METHOD])
+    if name in methods:
+        return methods[name]
+    own = [method.name for method in fitting or methods.values()]
+    if name in (method.name for method in of_verb):
+        raise Refusal(f"{student.name} plays {student.system}, whose methods are {listing(own)}.")
+    return methods[Parameter(METHOD.name, Choice(*own), METHOD.help).read(arguments[METHOD])]
 
 
 def keys_of(method: Method) -> list[Parameter[Any]]:
@@ -76,23 +99,31 @@ def present_terms(method: Method, lesson: Lesson) -> Iterator[Parameter[Any]]:
             yield parameter
 
 
-def new_lesson(lookup: CampaignLookup, learner: Learner, arguments: Arguments) -> Lesson:
+def new_lesson(
+    lookup: CampaignLookup, learner: Learner, arguments: Arguments, helpers: Sequence[Character] = ()
+) -> Lesson:
     """A training as it would start, not yet in the queue. `arguments` holds only its method and its terms."""
     student = learner.student
     subject = learner.subject
-    method = method_named(lookup.ruleset, student, arguments, subject.kind)
-    if subject.kind not in method.subject_kinds:
+    method = method_named(lookup.ruleset, student, arguments, subject)
+    if ("work" in method.subject_kinds) != (subject.kind == "work"):
+        verb = "train" if subject.kind == "work" else "work"
+        raise Refusal(f"{method.title} is a method of {verb}. Use {verb}, or another method=.")
+    if not method.is_for(subject):
         raise Refusal(f"{method.title} is not for {subject.name}. Choose another method=.")
     if lookup.training_in(student, subject.name):
+        doing = "at work on" if subject.kind == "work" else "training"
         raise Refusal(
-            f"{student.name} is already training {subject.name}. Change that with adjust, or stop it."
+            f"{student.name} is already {doing} {subject.name}. Change that with adjust, or stop it."
         )
     if method.one_at_a_time:
         _check_has_no_other(lookup, student, method)
     training = Training(
         training_id(student.id, subject.key), student.id, subject.key, method.name, method.progress_type()
     )
-    blank = Lesson(learner.settings, student, subject, training)
+    training = replace(training, helpers=tuple(helper.id for helper in helpers))
+    sharing = tuple(Helper(helper, ZERO) for helper in helpers)
+    blank = Lesson(learner.settings, student, subject, training, helpers=sharing)
     return with_terms(lookup, blank, arguments.without([METHOD]), None).after
 
 
@@ -112,6 +143,10 @@ def with_terms(
     arguments = _keys_that_apply(ruleset, method, arguments)
     if TEACHER in arguments:
         lesson = _with_teacher(lookup, method, lesson, arguments[TEACHER])
+    if method.counts_its_class:
+        lesson = replace(
+            lesson, class_size=Classes(lookup.state.trainings.values()).size_with(lesson.training)
+        )
     lesson = _with_plain_terms(method, lesson, arguments)
     if UNTIL in arguments or (before is None and lesson.training.days is None):
         goal = _goal_named(ruleset, method, lesson, arguments.get_or(UNTIL, "next"))
@@ -147,9 +182,11 @@ def _with_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: 
     """A change of teacher puts the fee back to the usual one."""
     words = method.hired_teachers(lesson.settings)
     hired = next((word for word in words if fold(word) == fold(name)), None)
+    if method.is_from_file and lookup.find_character(name):
+        hired = None
     teacher = None
     if not hired and fold(name) != "self":
-        teacher = _roster_teacher(lookup, method, lesson.student, name)
+        teacher = _roster_teacher(lookup, method, lesson, name)
     training = lesson.training
     teacher_id = teacher.id if teacher else None
     if teacher_id != training.teacher or hired != training.hired:
@@ -157,7 +194,8 @@ def _with_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: 
     return replace(lesson, training=training, teacher=teacher)
 
 
-def _roster_teacher(lookup: CampaignLookup, method: Method, student: Character, name: str) -> Character:
+def _roster_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: str) -> Character:
+    student = lesson.student
     teacher = lookup.find_character(name)
     if teacher is None:
         words = method.hired_teachers(lookup.ruleset.settings)
@@ -168,6 +206,8 @@ def _roster_teacher(lookup: CampaignLookup, method: Method, student: Character, 
         raise Refusal(f"{method.title} has no teacher called {name}.{near}", reveals=NOBODY)
     if teacher.id == student.id:
         raise Refusal(f"{student.name} cannot be both student and teacher. To learn alone, use teacher=self.")
+    if teacher.id in lesson.training.helpers:
+        raise Refusal(f"{teacher.name} cannot both share the work and teach it.")
     if teacher.system != student.system:
         raise Refusal(f"{teacher.name} plays {teacher.system}, and cannot teach a {student.system} student.")
     return teacher
@@ -195,7 +235,7 @@ def _with_plain_terms(method: Method, lesson: Lesson, arguments: Arguments) -> L
 def _goal_named(ruleset: Ruleset, method: Method, lesson: Lesson, text: str) -> Level | None:
     system = ruleset.system_of(lesson.student)
     if fold(text) == "next":
-        return system.next_level(lesson) if method.aims_at_next_level else None
+        return ruleset.next_level(lesson) if method.aims_at_next_level else None
     level_or_open: OrNone[Level] = OrNone(system.level_type(lesson.settings), "open")
     return Parameter(UNTIL.name, level_or_open, UNTIL.help).read(text)
 
@@ -215,7 +255,9 @@ def describe_terms(method: Method, lesson: Lesson) -> str:
     training = lesson.training
     has_teacher = lesson.teacher or training.hired
     terms = [f"{method.title} with {lesson.teacher_name}" if has_teacher else method.title]
-    terms += [f"{name} {value}" for name, value in sorted(training.options.items())]
+    if lesson.helpers:
+        terms.append(f"shared by {1 + len(lesson.helpers)}")
+    terms += [f"{name.replace('_', ' ')} {value}" for name, value in sorted(training.options.items())]
     if (goal := method.goal(lesson)) is not None:
         terms.append(f"until {goal}")
     if training.days:

@@ -91,9 +91,10 @@ def set_values(draft: Draft, character: Character, arguments: Arguments, purpose
     # Reading every value now refuses a bad one before anything has changed.
     said = [_in_words(key, arguments, character) for key in keys if key in arguments]
 
+    levels = {**character.attributes, **arguments.values(attributes)}  # None follows a formula again.
     changed = replace(
         character,
-        attributes={**character.attributes, **arguments.values(attributes)},
+        attributes={name: level for name, level in levels.items() if level is not None},
         system_state=system.with_character_values(character.system_state, arguments),
         dice=arguments.get_or(DICE, character.dice),
         player=arguments.get_or(PLAYER, character.player),

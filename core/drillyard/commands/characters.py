@@ -35,7 +35,7 @@ def _form_fields(lookup: CampaignLookup, character: Character) -> list[Parameter
 
 def _add_keys(lookup: CampaignLookup, arguments: Arguments) -> list[Parameter[Any]]:
     blank = system_named(lookup, arguments).new_character("", "")
-    return [system_choice(lookup), *_form_fields(lookup, blank)]
+    return [system_choice(lookup), *_form_fields(lookup.with_rules_for(blank.system), blank)]
 
 
 @changing_command(

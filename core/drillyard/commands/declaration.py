@@ -1,7 +1,7 @@
 """A command, declared once. The parser, forms, completion, keys, help and the reference derive from it."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
@@ -49,7 +49,7 @@ class Command:
     rests_on_hidden: Callable[[CampaignLookup, Arguments], bool] | None = None
     hotkeys: tuple[Hotkey, ...] = ()
     access: Access = "gm"
-    systems: tuple[str, ...] = ()  # It is offered only where one of these is in play. Empty: everywhere.
+    offered_in: Callable[[System], bool] | None = None  # If set, some system in play must be such a one.
     in_scripts: bool = True
     previews: bool = True  # Whether a form may try it out at each keystroke.
 
@@ -57,8 +57,8 @@ class Command:
         """Whether it may change the campaign, and so must wait for its turn."""
         return False
 
-    def is_for_any_of(self, systems: Collection[str]) -> bool:
-        return not self.systems or any(system in systems for system in self.systems)
+    def is_for_any_of(self, systems: Iterable[System]) -> bool:
+        return self.offered_in is None or any(map(self.offered_in, systems))
 
     def keys_in(self, systems: Iterable[System]) -> tuple[Parameter[Any], ...]:
         """Its keys in a campaign that plays these systems."""
@@ -91,7 +91,7 @@ class Details(TypedDict, total=False):
     rests_on_hidden: Callable[[CampaignLookup, Arguments], bool]
     hotkeys: tuple[Hotkey, ...]
     access: Access
-    systems: tuple[str, ...]
+    offered_in: Callable[[System], bool]
     in_scripts: bool
     previews: bool
 

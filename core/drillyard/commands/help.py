@@ -37,5 +37,5 @@ def help_(transaction: Transaction, arguments: Arguments) -> Reply:
         systems = transaction.loaded.lookup.seen_by(transaction.actor).systems_in_play()
     if VERB in arguments:
         return Reply(explain(command_named(arguments[VERB], transaction.verbs), systems))
-    offered = offered_verbs(transaction.verbs, transaction.actor, [system.name for system in systems])
+    offered = offered_verbs(transaction.verbs, transaction.actor, systems)
     return Reply(summarise(offered.values()))

@@ -1,5 +1,6 @@
 """The parameters that many commands take, and finding what they name."""
 
+from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.value_types import NAME, TEXT, YES_NO, Text, Verbatim
 from drillyard.campaign.lookup import CampaignLookup
@@ -32,11 +33,22 @@ def system_choice(lookup: CampaignLookup) -> Parameter[str]:
 
 
 def system_named(lookup: CampaignLookup, arguments: Arguments) -> System:
-    return lookup.ruleset.systems[arguments[system_choice(lookup)]]
+    name = arguments[system_choice(lookup)]
+    return lookup.with_rules_for(name).ruleset.systems[name]
 
 
 def learner_named(lookup: CampaignLookup, arguments: Arguments) -> Learner:
     return lookup.learner(lookup.character(arguments[WHO]), arguments[SKILL])
+
+
+def skill_named(lookup: CampaignLookup, arguments: Arguments) -> Learner:
+    """Neither an attribute nor a piece of work."""
+    learner = lookup.learner_of_skill(lookup.character(arguments[WHO]), arguments[SKILL])
+    if learner.subject.kind == "attribute":
+        raise Refusal(
+            f"{learner.subject.name} is an attribute, and no skill. To change it, use set or train."
+        )
+    return learner
 
 
 def training_named(lookup: CampaignLookup, arguments: Arguments) -> Training:

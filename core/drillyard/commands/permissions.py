@@ -10,6 +10,7 @@ from drillyard.campaign.model.roles import Actor
 from drillyard.commands.declaration import ChangingCommand, Command, Invocation
 from drillyard.commands.parameters import PARTY, ROLLS, SECRET
 from drillyard.commands.party import EVERYONE, party_named
+from drillyard.rules.system import System
 
 
 def may_use(actor: Actor, command: Command) -> bool:
@@ -20,7 +21,9 @@ def may_use(actor: Actor, command: Command) -> bool:
     return command.access == "everyone"
 
 
-def offered_verbs(verbs: Mapping[str, Command], actor: Actor, systems: Collection[str]) -> dict[str, Command]:
+def offered_verbs(
+    verbs: Mapping[str, Command], actor: Actor, systems: Collection[System]
+) -> dict[str, Command]:
     """Those that keys, help and completion show. One for a system not in play can still be typed."""
     return {
         verb: each for verb, each in verbs.items() if may_use(actor, each) and each.is_for_any_of(systems)

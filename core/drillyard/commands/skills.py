@@ -20,6 +20,7 @@ from drillyard.commands.parameters import (
     SYSTEM,
     WHO,
     learner_named,
+    skill_named,
     system_choice,
     system_named,
 )
@@ -30,8 +31,11 @@ from drillyard.rules.system import System
 LEVEL_KEY = "level"  # The one key of `skill` that every system has.
 
 
-def all_definition_keys(ruleset: Ruleset) -> tuple[Parameter[Any], ...]:
-    return distinct(key for system in ruleset.systems.values() for key in system.definition_keys)
+def keys_in_passing(ruleset: Ruleset, character: Character) -> tuple[Parameter[Any], ...]:
+    """The keys of any system's `define`, if a line about this character can be meant to make up a skill."""
+    if not ruleset.system_of(character).defines_in_passing:
+        return ()
+    return distinct(key for system in ruleset.built_in for key in system.definition_keys)
 
 
 def _put_definition(
@@ -54,16 +58,17 @@ def _put_definition(
 
 def keys_to_define(lookup: CampaignLookup, character: Character, name: str) -> tuple[Parameter[Any], ...]:
     """The keys of `define`, if a command that names this skill must first make it up."""
+    system = lookup.ruleset.system_of(character)
     try:
-        lookup.learner(character, name)
+        lookup.learner_of_skill(character, name)
     except Refusal:
-        return lookup.ruleset.system_of(character).definition_keys
+        return system.definition_keys if system.defines_in_passing else ()
     return ()
 
 
 def define_in_passing(draft: Draft, character: Character, arguments: Arguments) -> None:
     """Let `skill` and `train` define a new skill, so that a form never sends the GM elsewhere first."""
-    given = [key for key in all_definition_keys(draft.ruleset) if key in arguments]
+    given = [key for key in keys_in_passing(draft.ruleset, character) if key in arguments]
     if not given:
         return
     if not draft.actor.is_gm:
@@ -92,10 +97,11 @@ def define(draft: Draft, arguments: Arguments) -> None:
     system = system_named(draft, arguments)
     arguments.allow_only([SYSTEM, *system.definition_keys], f"A {system.title} skill")
     name = arguments[SKILL]
+    draft.copy_in_rules(system.name)
     _put_definition(draft, system, name, arguments)
     for character in list(draft.state.characters.values()):
         subject = character.subjects.get(fold(name))
-        if subject and character.system == system.name:
+        if subject and subject.kind == "skill" and character.system == system.name:
             draft.put_subject(character.id, system.with_definition(replace(subject, name=name), None))
 
 
@@ -104,8 +110,8 @@ def _skill_keys(lookup: CampaignLookup, arguments: Arguments) -> list[Parameter[
     system = lookup.ruleset.system_of(character)
     if to_define := keys_to_define(lookup, character, arguments[SKILL]):
         return [*to_define, *(dataclasses.replace(key, default="") for key in system.skill_keys)]
-    learner = learner_named(lookup, arguments)
-    values = {LEVEL_KEY: lookup.ruleset.level(learner), **system.skill_values(learner.subject)}
+    learner = skill_named(lookup, arguments)
+    values = {LEVEL_KEY: lookup.ruleset.level(learner), **system.skill_values(learner)}
     return [key.at(values[key.name]) for key in system.skill_keys]
 
 
@@ -125,10 +131,8 @@ def skill(draft: Draft, arguments: Arguments) -> None:
     character = draft.character(arguments[WHO])
     system = draft.ruleset.system_of(character)
     define_in_passing(draft, character, arguments)
-    learner = draft.learner(character, arguments[SKILL])
-    if learner.subject.kind == "work":
-        raise Refusal(f"{learner.subject.name} is a piece of work, and has no level to enter.")
-    arguments.without(all_definition_keys(draft.ruleset)).allow_only(
+    learner = skill_named(draft, arguments)
+    arguments.without(keys_in_passing(draft.ruleset, character)).allow_only(
         system.skill_keys, f"A {system.title} skill"
     )
     learner = learner.with_subject(system.enter(learner, arguments))
@@ -154,6 +158,9 @@ def forget(draft: Draft, arguments: Arguments) -> None:
     subject = learner.subject
     if subject.key not in character.subjects:
         raise Refusal(f"{subject.name} is not on {character.name}'s sheet.")
+    for other in draft.trainings_of(character):
+        if other.subject != subject.key and fold(other.options.get("skill", "")) == subject.key:
+            draft.tell(f"{character.subjects[other.subject].name} still uses {subject.name}.")
     if training := draft.training_in(character, subject.name):
         end_training(draft, training, messages.STOPPED())
     others = {key: each for key, each in character.subjects.items() if key != subject.key}

@@ -10,7 +10,7 @@ from drillyard.base.frozen import replace
 from drillyard.base.messages import NOBODY
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold
-from drillyard.base.value_types import PRICE, YES_NO, Choice, Verbatim, Whole
+from drillyard.base.value_types import PRICE, YES_NO, Choice, OrNone, Verbatim, Whole
 from drillyard.campaign import messages
 from drillyard.campaign.day.outcomes import end_training, keep_and_log
 from drillyard.campaign.day.stalls import schedule_around
@@ -25,6 +25,7 @@ from drillyard.campaign.training_terms import (
     describe_terms,
     keys_of,
     method_named,
+    methods_for,
     new_lesson,
     present_terms,
     with_terms,
@@ -32,13 +33,13 @@ from drillyard.campaign.training_terms import (
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import PARTY, SKILL, TRAINED_SKILL, WHO, training_named
 from drillyard.commands.party import for_each_member, party_named
-from drillyard.commands.skills import all_definition_keys, define_in_passing, keys_to_define
-from drillyard.rules.characters import Character
+from drillyard.commands.skills import define_in_passing, keys_in_passing, keys_to_define
+from drillyard.rules.characters import Character, Subject
 from drillyard.rules.effects import Say, apply
 from drillyard.rules.system import System
 from drillyard.rules.trainings import Training
 
-COST = Parameter("cost", PRICE, "A one-off price, such as a book, paid now.", "0")
+COST = Parameter("cost", OrNone(PRICE, "usual"), "A one-off price, such as a book, paid now.", "0")
 POSITION = Parameter(
     "position", Verbatim("a number, up or down", "up", "down"), "Its place in the queue; 1 is the top."
 )
@@ -49,25 +50,33 @@ MOVES = {"up": -1, "down": 1}
 MOST_STATES_TOLD = 12
 
 
-def _options_of(system: System) -> list[Parameter[Any]]:
-    return [option for method in system.methods for option in method.options]
+def options_of(system: System, *, of_work: bool | None = None) -> list[Parameter[Any]]:
+    """The keys of the system's methods of work, of its others, or of all."""
+    methods = [each for each in system.methods if of_work in (None, "work" in each.subject_kinds)]
+    return [option for method in methods for option in method.options]
+
+
+def keys_to_start(
+    lookup: CampaignLookup, student: Character, subject: Subject, arguments: Arguments
+) -> Iterator[Parameter[Any]]:
+    """The method, the keys that go with it, and the price."""
+    method = method_named(lookup.ruleset, student, arguments, subject)
+    fitting = [each.name for each in methods_for(lookup.ruleset, student, subject)] or [method.name]
+    yield Parameter(
+        METHOD.name, Choice(*fitting), f"{method.title}. {method.affirms or method.help}", fitting[0]
+    )
+    for key in keys_of(method):
+        yield dataclasses.replace(key, default="next") if key is UNTIL else key
+    yield COST if not method.is_from_file else COST.at(None)
 
 
 def _train_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Parameter[Any]]:
     student = party_named(lookup, arguments)[0]
-    kind = "skill"
+    subject = Subject(arguments[SKILL])
     with suppress(Refusal):  # A name that is not known yet is about to be defined as a skill.
-        kind = lookup.learner(student, arguments[SKILL]).subject.kind
-    method = method_named(lookup.ruleset, student, arguments, kind)
-    usual = method_named(lookup.ruleset, student, Arguments({}), kind)
-    fitting = [each.name for each in lookup.ruleset.system_of(student).methods if kind in each.subject_kinds]
-    yield from keys_to_define(lookup, student, arguments[SKILL])
-    yield Parameter(
-        METHOD.name, Choice(*fitting), f"{method.title}. {method.affirms or method.help}", usual.name
-    )
-    for key in keys_of(method):
-        yield dataclasses.replace(key, default="next") if key is UNTIL else key
-    yield COST
+        subject = lookup.learner_of_skill(student, subject.name).subject
+    yield from keys_to_define(lookup, student, subject.name)
+    yield from keys_to_start(lookup, student, subject, arguments)
 
 
 @changing_command(
@@ -75,20 +84,21 @@ def _train_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Parame
     "Start a training, at the end of the queue.",
     names=(PARTY, SKILL),
     keys=(METHOD, *SHARED_KEYS, COST, FIRST),
-    system_keys=_options_of,
+    system_keys=lambda system: options_of(system, of_work=False),
     dynamic_parameters=_train_keys,
     hotkeys=(Hotkey("n", "", "Train"),),
     access="proposal",
 )
 def train(draft: Draft, arguments: Arguments) -> None:
-    define_in_passing(draft, party_named(draft, arguments)[0], arguments)
-    terms = arguments.without([COST, FIRST, *all_definition_keys(draft.ruleset)])
-    cost = arguments[COST]
+    first_named = party_named(draft, arguments)[0]
+    define_in_passing(draft, first_named, arguments)
+    terms = arguments.without([COST, FIRST, *keys_in_passing(draft.ruleset, first_named)])
+    cost = arguments.get(COST)
     goes_first = arguments[FIRST]
     started: list[Training] = []
 
     def start(student: Character) -> None:
-        lesson = new_lesson(draft, draft.learner(student, arguments[SKILL]), terms)
+        lesson = new_lesson(draft, draft.learner_of_skill(student, arguments[SKILL]), terms)
         started.append(start_training(draft, lesson, cost))
         if goes_first:
             move_training(draft, lesson.training.id, len(started))
@@ -136,7 +146,7 @@ def _adjust_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Param
     "Change a training's terms or its place in the queue, keeping its progress.",
     names=(WHO, TRAINED_SKILL),
     keys=(*SHARED_KEYS, POSITION, FIRST),
-    system_keys=_options_of,
+    system_keys=options_of,
     dynamic_parameters=_adjust_keys,
     rests_on_hidden=_tests_hidden_teacher,
     hotkeys=(

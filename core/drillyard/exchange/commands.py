@@ -15,9 +15,12 @@ from drillyard.views.campaign_view import CampaignView
 
 FILES = replace(
     positional(
-        "FILE", Verbatim("files"), "A GCS or GCA5 sheet, a GCS library, a CSV roster or a calendar.", "file"
+        "FILE",
+        Verbatim("files"),
+        "A GCS or GCA5 sheet, a GCS library, a CSV roster, a calendar or a rule file.",
+        "file",
     ),
-    suffixes=(".gcs", ".gca5", ".skl", ".spl", ".csv", ".tsv", ".json"),
+    suffixes=(".gcs", ".gca5", ".skl", ".spl", ".csv", ".tsv", ".json", ".toml"),
 )
 WHAT = positional(
     "WHAT", Choice("report", "roster", "log", "ledger"), "A report is Markdown; the others are CSV."
@@ -39,7 +42,7 @@ SECRETS = Parameter("secrets", YES_NO, "Let the report include secrets.", "no")
 
 @changing_command(
     "import",
-    "Import character sheets, skill libraries, rosters or calendars, all or nothing.",
+    "Import character sheets, skill libraries, rosters, calendars or rule files, all or nothing.",
     names=(FILES,),
     rest="\n",
     hotkeys=(Hotkey("I", "", "Import"),),

@@ -1,5 +1,6 @@
 """Telling what a file is by what it holds, and bringing it into a draft."""
 
+import re
 from codecs import BOM_UTF8
 from pathlib import Path
 from typing import Any
@@ -21,11 +22,15 @@ from drillyard.exchange.sheets.sheet_import import import_sheet
 from drillyard.exchange.tables.roster_import import import_roster
 
 WHAT_CAN_BE_IMPORTED = (
-    "Drillyard imports GCS sheets and skill libraries, GCA5 sheets, CSV rosters and Simple Calendar files."
+    "Drillyard imports GCS sheets and skill libraries, GCA5 sheets, CSV rosters, Simple Calendar files "
+    "and TOML rule files."
 )
 # The bytes with which such files start.
 WORKBOOKS_AND_ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PDFS_AND_PICTURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff")
+# An editor may have saved a rule file as .txt.
+RULE_FILE_KEY = re.compile(rb"""^(?:\xef\xbb\xbf)?system *= *["'[]""", re.MULTILINE | re.IGNORECASE)
+FIRST_BYTES = 4096
 ROOTS_OF_OLD_GCS = ("character", "skill_list", "spell_list")
 
 
@@ -33,6 +38,11 @@ def import_file(draft: Draft, name: str) -> None:
     stop_if_asked()
     path = Path(name)
     content = read_file(path, LARGEST_FILE)
+    if path.suffix.casefold() == ".toml" or RULE_FILE_KEY.search(content[:FIRST_BYTES]):
+        from drillyard.exchange.rule_import import import_rules
+
+        import_rules(draft, printable(path.name), decode(content, name))
+        return
     start = content.removeprefix(BOM_UTF8).lstrip()
     with blaming_file(name):
         _refuse_other_formats(start)

@@ -1,12 +1,13 @@
 """Every way in which the rolls at the end of a period can fall together, and where each leads."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
 from drillyard.base.frozen import replace
+from drillyard.campaign.day.schedule import Slot
 from drillyard.campaign.day.step import Ending, ending_after, goal_reached
 from drillyard.forecast.conclusions import UNCOUNTED, Conclusion, ConclusionKind, conclusion_of
 from drillyard.forecast.periods import Period, cost_of_rule
@@ -36,10 +37,21 @@ class ClassRoll(NamedTuple):
     lessons: dict[int, Lesson]
 
 
+class Path(NamedTuple):
+    """One way in which a day has gone, so far down the queue."""
+
+    snapshot: Snapshot
+    outcomes: Mapping[int, Outcome[Lesson]]
+    chance: float
+
+
 def branches_of(subproblem: Subproblem, period: Period) -> Iterator[Branch]:
     """A period without rolls has one branch."""
     if isinstance(period.reached, Conclusion):
         yield Branch(period.reached)
+        return
+    if period.before_steps:
+        yield from _branches_in_order(subproblem, period, *period.before_steps)
         return
     results_by_roll = []
     for roll, lessons in _distinct_rolls(period):
@@ -59,6 +71,50 @@ def branches_of(subproblem: Subproblem, period: Period) -> Iterator[Branch]:
         yield Branch(leads_to, chance, cost)
 
 
+def _branches_in_order(
+    subproblem: Subproblem, period: Period, start: Snapshot, slots: Sequence[Slot | None]
+) -> Iterator[Branch]:
+    """Each training steps from what those ahead of it have left, their rolls included."""
+    assert isinstance(period.reached, Snapshot)
+    paths = [Path(start._replace(rulings_used=period.reached.rulings_used), {}, 1.0)]
+    classes = [each for each in _distinct_rolls(period) if each.roll.for_class]
+    in_classes = {number for each in classes for number in each.lessons}
+    for number, slot in enumerate(slots):
+        class_led = next((each for each in classes if min(each.lessons) == number), None)
+        if class_led:
+            worked = {member: period.outcomes[member] for member in class_led.lessons}
+            paths = [after for path in paths for after in _after(subproblem, path, worked, class_led.roll)]
+        elif slot and number not in in_classes:
+            steps = [(path, subproblem.step_in_turn(path.snapshot, slot, period.days)) for path in paths]
+            paths = [
+                after
+                for path, outcome in steps
+                for after in _after(
+                    subproblem, path, {number: outcome}, None if outcome.ended else outcome.roll
+                )
+            ]
+        if len(paths) > MOST_BRANCHES:
+            yield Branch(UNCOUNTED)
+            return
+    for snapshot, outcomes, chance in paths:
+        main = outcomes[subproblem.main]
+        cost = max(ZERO, cost_of_rule(main) - period.payment.taken_by_rule)
+        yield Branch(_without_ended(subproblem, snapshot, outcomes), chance, cost)
+
+
+def _after(
+    subproblem: Subproblem, path: Path, worked: Mapping[int, Outcome[Lesson]], roll: DueRoll | None
+) -> Iterator[Path]:
+    snapshot = subproblem.with_outcomes(path.snapshot, worked)
+    if roll is None:
+        yield Path(snapshot, {**path.outcomes, **worked}, path.chance)
+        return
+    lessons = {number: outcome.after for number, outcome in worked.items()}
+    for outcomes, chance in results_of(subproblem.ruleset, roll, lessons):
+        rolled = subproblem.with_outcomes(snapshot, outcomes)
+        yield Path(rolled, {**path.outcomes, **outcomes}, path.chance * chance)
+
+
 def rollers_of(subproblem: Subproblem, period: Period) -> frozenset[str]:
     """Those who throw dice at the end of a period."""
     rollers = set()
@@ -73,7 +129,7 @@ def _distinct_rolls(period: Period) -> list[ClassRoll]:
     found: dict[Hashable, ClassRoll] = {}
     for number, roll in period.rolls.items():
         lesson = period.outcomes[number].after
-        key = roll.purpose, roll.roller, lesson.training.subject, roll.day
+        key = (roll.purpose, roll.roller, lesson.training.subject, roll.day) if roll.for_class else number
         if key not in found:
             found[key] = ClassRoll(roll, {})
         found[key].lessons[number] = lesson

@@ -29,6 +29,8 @@ class Period(NamedTuple):
     outcomes: Mapping[int, Outcome[Lesson]] = {}  # Of every open training.
     rolls: Mapping[int, DueRoll] = {}
     main_slot: Slot | None = None  # How the days went for the main training.
+    # Where the order of the queue matters: the snapshot before any training's step, and their slots.
+    before_steps: tuple[Snapshot, Sequence[Slot | None]] | None = None
 
     @property
     def cost(self) -> Decimal:
@@ -92,14 +94,21 @@ def _play(subproblem: Subproblem, snapshot: Snapshot, slots: Sequence[Slot | Non
 
     outcomes = {}
     rolls = {}
+    reached = before_steps = _after_days(snapshot, days, money_of_payers)
     for number, slot in enumerate(slots):
-        if slot:
+        if slot is None:
+            continue
+        if subproblem.order_matters:
+            outcome = subproblem.step_in_turn(reached, slot, days)
+            reached = subproblem.with_outcomes(reached, {number: outcome})
+        else:
             outcome = step(slot, days) or Outcome(slot.lesson, slot.lesson)
-            outcomes[number] = outcome
-            if outcome.roll and not outcome.ended:
-                rolls[number] = outcome.roll
+        outcomes[number] = outcome
+        if outcome.roll and not outcome.ended:
+            rolls[number] = outcome.roll
 
-    reached = subproblem.with_outcomes(_after_days(snapshot, days, money_of_payers), outcomes)
+    if not subproblem.order_matters:
+        reached = subproblem.with_outcomes(reached, outcomes)
     if used := list(_teachers_rulings(outcomes, rolls)):
         reached = reached._replace(rulings_used=reached.rulings_used.union(used))
     payment = Payment(
@@ -108,7 +117,8 @@ def _play(subproblem: Subproblem, snapshot: Snapshot, slots: Sequence[Slot | Non
         is_short=main.short_of_money,
         taken_by_rule=cost_of_rule(outcomes[subproblem.main]),
     )
-    return Period(reached, days, payment, outcomes, rolls, main)
+    in_order = (before_steps, slots) if subproblem.order_matters and rolls else None
+    return Period(reached, days, payment, outcomes, rolls, main, in_order)
 
 
 def _stuck_for_good(subproblem: Subproblem, snapshot: Snapshot, main: Slot) -> Conclusion | None:
@@ -140,7 +150,7 @@ def _after_days(snapshot: Snapshot, days: int, money_of_payers: Mapping[int, Dai
         payer = people[number]
         if payer.money is not None:
             people[number] = replace(payer, money=payer.money + days * money.change)
-    return Snapshot(snapshot.trainings, snapshot.subjects, tuple(people), snapshot.rulings_used)
+    return snapshot._replace(people=tuple(people))
 
 
 def _teachers_rulings(
@@ -150,5 +160,5 @@ def _teachers_rulings(
     for number, roll in rolls.items():
         lesson = outcomes[number].after
         teacher = lesson.teacher
-        if teacher and roll.roller == teacher.id and lesson.as_for(teacher).subject.rulings:
+        if teacher and roll.for_class and lesson.as_for(teacher).subject.rulings:
             yield teacher.id, lesson.training.subject

@@ -137,11 +137,14 @@ class RelatedSearch:
 
     def _raising_levels(self, indexed: IndexedTraining) -> Iterator[IndexedTraining]:
         lesson = indexed.lesson
-        yield from self._improving(lesson.student, [lesson.subject.name], indexed)
+        method = indexed.slot.method
+        if lesson.teacher and method.counts_its_class:
+            yield from filter(indexed.shares_class_with, self._taught_by(lesson.teacher))
+        yield from self._improving(lesson.student, method.students_subjects(lesson), indexed)
         for helper in lesson.helpers:
             yield from self._improving(helper.character, [lesson.subject.name], indexed)
         if lesson.teacher:
-            yield from self._improving(lesson.teacher, indexed.slot.method.teachers_subjects(lesson), indexed)
+            yield from self._improving(lesson.teacher, method.teachers_subjects(lesson), indexed)
 
     def _improving(
         self, person: Character, names: Iterable[str], indexed: IndexedTraining
@@ -164,7 +167,9 @@ class RelatedSearch:
             if key in keys:
                 continue
             keys.add(key)
-            if key in person.subjects or system.definition(lesson.settings, name):
+            on_sheet = person.subjects.get(key)
+            is_skill = on_sheet.kind == "skill" if on_sheet else system.definition(lesson.settings, name)
+            if is_skill:
                 sources = system.rests_on(lesson.as_for(person, name))
                 unread += [source for source in sources if source in person.subjects]
         return keys

@@ -61,4 +61,4 @@ def _what_it_leaves(ruleset: Ruleset, outcome: Outcome[Lesson]) -> Hashable:
     lesson = outcome.after
     has_changed_student = lesson.student is not outcome.before.student
     student = changeable_part(ruleset, lesson.student) if has_changed_student else None
-    return lesson.subject, lesson.progress, student, outcome.money_moved, outcome.ended
+    return lesson.subject, lesson.progress, student, outcome.money_moved, outcome.ended, outcome.other_subject

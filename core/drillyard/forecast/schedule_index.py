@@ -20,6 +20,7 @@ class IndexedTraining:
         self.order = self.training.order
         self.demand = slot.method.demand(slot.lesson)
         self.highest_fee = slot.method.highest_fee(slot.lesson)
+        self.is_from_file = slot.method.is_from_file
         self.moves_money = "moves money" in slot.method.side_effects
         self.changes_student = "changes student" in slot.method.side_effects
 

@@ -16,12 +16,14 @@ class Snapshot(NamedTuple):
     subjects: tuple[Subject, ...]  # One for each training. They are newer than those on the sheets.
     people: tuple[Character, ...]  # One whose purse is not followed has none.
     rulings_used: frozenset[tuple[str, str]] = frozenset()  # By teacher and subject.
+    # Skills that work has changed, by person, where no training of the subproblem holds them.
+    other_subjects: frozenset[tuple[int, Subject]] = frozenset()
 
     def key(self, ruleset: Ruleset) -> Hashable:
         """Equal for snapshots with the same future."""
         progress = tuple(map(_progress_of, self.trainings))
         people = tuple([changeable_part(ruleset, person) for person in self.people])
-        return progress, self.subjects, people, self.rulings_used
+        return progress, self.subjects, people, self.rulings_used, self.other_subjects
 
     def days_until_timed_ends(self) -> list[int]:
         """The days left of each timed status or wound."""

@@ -7,6 +7,7 @@ from msgspec.json import encode
 from drillyard.base.frozen import replace
 from drillyard.campaign.day.outcomes import with_changes_of
 from drillyard.campaign.day.schedule import Slot, plan_day
+from drillyard.campaign.day.step import as_it_now_stands, step
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import State
 from drillyard.forecast.related_trainings import RelatedTrainings
@@ -42,6 +43,12 @@ class Subproblem:
         ]
 
         lessons = [slot.lesson for slot in self.slots]
+        # A rule file's steps can change what another training of the same student then reads or writes.
+        self.order_matters = any(
+            cause.training.student == each.training.student and (each.is_from_file or cause.is_from_file)
+            for each in related.trainings
+            for cause in related.raised_by[each]
+        )
         people_by_id = {person.id: person for lesson in lessons for person in lesson.people}
         self.people = list(people_by_id.values())
         self.person_number = {person.id: number for number, person in enumerate(self.people)}
@@ -107,6 +114,9 @@ class Subproblem:
         subjects = dict(person.subjects)
         for key, training in self._own_trainings[number].items():
             subjects[key] = snapshot.subjects[training]
+        for owner, subject in snapshot.other_subjects:
+            if owner == number:
+                subjects[subject.key] = subject
         for teacher, key in snapshot.rulings_used:
             if teacher == person.id:
                 subjects[key] = replace(subjects[key], rulings=())
@@ -117,14 +127,27 @@ class Subproblem:
         trainings = list(snapshot.trainings)
         subjects = list(snapshot.subjects)
         people = list(snapshot.people)
+        others = snapshot.other_subjects
         for number, outcome in outcomes.items():
             lesson = outcome.after
             trainings[number] = lesson.training
             subjects[number] = lesson.subject
+            student = self.person_number[lesson.student.id]
             if lesson.student is not outcome.before.student or outcome.money_moved:
-                student = self.person_number[lesson.student.id]
                 people[student] = _student_after(outcome, people[student])
-        return Snapshot(tuple(trainings), tuple(subjects), tuple(people), snapshot.rulings_used)
+            if other := outcome.other_subject:
+                if other.key in self._own_trainings[student]:
+                    subjects[self._own_trainings[student][other.key]] = other
+                else:
+                    unchanged = [each for each in others if (each[0], each[1].key) != (student, other.key)]
+                    others = frozenset([*unchanged, (student, other)])
+        return Snapshot(tuple(trainings), tuple(subjects), tuple(people), snapshot.rulings_used, others)
+
+    def step_in_turn(self, snapshot: Snapshot, slot: Slot, days: int) -> Outcome[Lesson]:
+        """A training's step, once those ahead of it in the queue have had theirs."""
+        student = self.person_at(snapshot, self.person_number[slot.lesson.student.id])
+        slot = as_it_now_stands(slot, student) or slot
+        return step(slot, days) or Outcome(slot.lesson, slot.lesson)
 
     def plan(self, snapshot: Snapshot) -> list[Slot | None]:
         """How a day would go for each training that is still open."""

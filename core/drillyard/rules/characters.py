@@ -90,6 +90,14 @@ class Character(Frozen, Generic[StateOfSystem, SubjectOfSystem], frozen=True):
     def wage_today(self) -> Decimal:
         return self.wage if self.status == "job" else ZERO
 
+    def differs_in_ability(self, other: "Character") -> bool:
+        """Whether anything that a level can rest on has been replaced."""
+        return (
+            self.attributes is not other.attributes
+            or self.subjects is not other.subjects
+            or self.system_state is not other.system_state
+        )
+
     def after_day(self, day: int) -> Self:
         """Without the status or the wounds whose last day this was."""
         character = self

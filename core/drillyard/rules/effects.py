@@ -23,6 +23,12 @@ class ChangeSubject(NamedTuple):
     subject: Subject
 
 
+class ChangeOtherSubject(NamedTuple):
+    """Replace what the student has gained in the skill that a piece of work uses."""
+
+    subject: Subject
+
+
 class ChangeProgress(NamedTuple):
     """Replace the method's record of the training."""
 
@@ -74,6 +80,7 @@ class End(NamedTuple):
 
 Effect = (
     ChangeSubject
+    | ChangeOtherSubject
     | ChangeProgress
     | ChangeSystemState
     | ChangeAttribute
@@ -96,6 +103,7 @@ class Outcome(Struct, Generic[AnyLearner], frozen=True, eq=False):
     money_moved: Decimal = ZERO
     roll: DueRoll | None = None
     ended: Literal["done", "failed"] | None = None
+    other_subject: Subject | None = None
 
 
 def apply(learner: GivenLearner, effects: Effects) -> Outcome[GivenLearner]:
@@ -106,6 +114,7 @@ def apply(learner: GivenLearner, effects: Effects) -> Outcome[GivenLearner]:
     money_moved = ZERO
     roll = None
     ended = None
+    other_subject = None
     for effect in effects:
         if isinstance(effect, ChangeSubject):
             after = after.with_subject(effect.subject)
@@ -124,11 +133,13 @@ def apply(learner: GivenLearner, effects: Effects) -> Outcome[GivenLearner]:
             points_spent += effect.points
         elif isinstance(effect, MoveMoney):
             money_moved += effect.amount
+        elif isinstance(effect, ChangeOtherSubject):
+            other_subject = effect.subject
         elif isinstance(effect, End):
             ended = effect.how
         else:
             assert_never(effect)
-    return Outcome(learner, after, said, points_spent, money_moved, roll, ended)
+    return Outcome(learner, after, said, points_spent, money_moved, roll, ended, other_subject)
 
 
 def _with_progress(learner: GivenLearner, progress: Progress) -> GivenLearner:

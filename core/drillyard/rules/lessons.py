@@ -1,7 +1,7 @@
 """What a rule is given to read: a character in one subject, or a whole training on one day."""
 
 from decimal import Decimal
-from typing import Generic, NamedTuple, Self, TypeVar, cast
+from typing import Any, Generic, NamedTuple, Self, TypeVar, cast
 
 from msgspec import Struct
 
@@ -35,7 +35,8 @@ class Learner(Struct, Generic[StateOfSystem, SubjectOfSystem], frozen=True, eq=F
         name = name or self.subject.name
         subject = character.subjects.get(fold(name))
         if subject is None:
-            subject = type(self.subject)(name, self.subject.kind)
+            is_same = fold(name) == self.subject.key
+            subject = type(self.subject)(name, self.subject.kind if is_same else "skill")
         return Learner(self.settings, character, subject)
 
 
@@ -58,6 +59,8 @@ class Lesson(
     teacher: Character[StateOfSystem, SubjectOfSystem] | None = None
     hours: Decimal = FULL_DAY  # The student's own.
     helpers: tuple[Helper, ...] = ()
+    class_size: int = 1  # Counted only for a method that asks for it.
+    morning: "Lesson[Any, Any, Any] | None" = None  # Set if the student is as they stand later in the day.
 
     @property
     def progress(self) -> ProgressOfMethod:

@@ -11,7 +11,8 @@ from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message, in_words
 from drillyard.base.parameters import Parameter
-from drillyard.rules.characters import ZERO, Level, SubjectKind
+from drillyard.base.text import fold
+from drillyard.rules.characters import ZERO, Level, Subject, SubjectKind
 from drillyard.rules.effects import Effects
 from drillyard.rules.lessons import FULL_DAY, Lesson
 from drillyard.rules.rolls import DueRoll
@@ -45,6 +46,7 @@ class Demand(NamedTuple):
     least: Decimal = ZERO
     allowance: str = ""  # A student's trainings with the same allowance share one full day of it.
     whole_day_of: Literal["nobody", "teacher", "both"] = "nobody"
+    most: Decimal | None = None  # The most hours that it takes of anyone.
 
 
 class Gauge(NamedTuple):
@@ -62,6 +64,7 @@ class Method(ABC, Generic[OwnLesson]):
     title: str
     help: str  # The rule in a few sentences.
     subject_kinds: tuple[SubjectKind, ...] = ("skill",)
+    attributes: tuple[str, ...] = ()  # Those that it trains.
     progress_type: type[Progress] = Progress
     options: tuple[Parameter[Any], ...] = ()  # Its own keys. Another method may use the same names.
     shared_keys: tuple[SharedKey, ...] = ("teacher", "until", "days", "hours", "fee", "travels")
@@ -69,11 +72,17 @@ class Method(ABC, Generic[OwnLesson]):
     aims_at_next_level = True  # Unless it is given a goal or a number of days.
     needs_adventure = False
     one_at_a_time = False  # A student may have only one such training open.
+    is_from_file = False  # Its rule may read or change any of the student's numbers.
+    counts_its_class = False  # It reads the lesson's `class_size`.
     affirms = ""  # What the GM vouches for by starting it.
     # Naming fewer spares the forecasts of the student's other trainings from following it.
     side_effects: tuple[SideEffect, ...] = ("changes student", "moves money")
 
     # Starting and adjusting a training.
+
+    def is_for(self, subject: Subject) -> bool:
+        is_among_attributes = not self.attributes or subject.key in map(fold, self.attributes)
+        return subject.kind in self.subject_kinds and is_among_attributes
 
     def hired_teachers(self, settings: Settings) -> tuple[str, ...]:
         """The words that `teacher=` takes besides `self` and names on the roster."""
@@ -94,6 +103,10 @@ class Method(ABC, Generic[OwnLesson]):
         """What a change of terms does to the progress so far."""
         return ()
 
+    def cost(self, lesson: OwnLesson) -> Decimal:
+        """What is paid at the start, unless `cost=` gives another price."""
+        return ZERO
+
     def goal(self, lesson: OwnLesson) -> Level | None:
         return lesson.training.until
 
@@ -108,6 +121,10 @@ class Method(ABC, Generic[OwnLesson]):
 
     def is_taught(self, lesson: OwnLesson) -> bool:
         return bool(lesson.teacher or lesson.training.hired)
+
+    def students_subjects(self, lesson: OwnLesson) -> tuple[str, ...]:
+        """The subjects that it reads from the student's sheet."""
+        return (lesson.subject.name,)
 
     def teachers_subjects(self, lesson: OwnLesson) -> tuple[str, ...]:
         """The subjects that it reads from the sheet of a teacher on the roster."""
@@ -162,7 +179,7 @@ class Method(ABC, Generic[OwnLesson]):
 
     def may_end_itself(self, lesson: OwnLesson) -> bool:
         """Whether its rule can bring an `End`, so that it has a forecast with no goal and no last day."""
-        return lesson.subject.kind != "skill"
+        return "skill" not in self.subject_kinds
 
     def days_to_interruption(self, lesson: OwnLesson) -> int | None:
         """How many more idle days would cost it its progress."""

@@ -32,6 +32,8 @@ class DueRoll(Frozen, frozen=True):
     needs: int = 0
     facts: Mapping[str, int] = {}  # Whatever else the rule must remember from the day of the roll.
     reveals: str | None = None  # A teacher whose numbers the modifiers give away.
+    is_plain: bool = False  # Not the system's check, so it passes or fails by its margin alone.
+    for_class: bool = False  # A teacher makes it once for all whom they teach the subject today.
     # The campaign fills in the rest.
     trainings: tuple[str, ...] = ()
     day: int = 0
@@ -47,6 +49,11 @@ class DueRoll(Frozen, frozen=True):
         if self.reading == "add":
             return None
         return self.score if self.reading == "under" else self.needs - self.score
+
+    @property
+    def takes_rulings(self) -> bool:
+        """A GM's modifier waits for the next roll that it can bear on."""
+        return not (self.is_plain and self.reading == "add")
 
     def without(self, training: str) -> "DueRoll | None":
         """The roll once a training has left the queue. None if it decided no other."""

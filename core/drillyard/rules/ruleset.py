@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from drillyard.base.parameters import Parameter, distinct
 from drillyard.base.text import fold
 from drillyard.base.value_types import Choice
-from drillyard.rules.characters import Character, Definition, Level
+from drillyard.rules.characters import Character, Definition, Level, Subject
 from drillyard.rules.free_hours import GENERAL_HOUSE_RULES
 from drillyard.rules.lessons import Learner, Lesson
 from drillyard.rules.method import Method
-from drillyard.rules.settings import Settings
+from drillyard.rules.settings import RuleText, Settings
 from drillyard.rules.system import System
+
+if TYPE_CHECKING:
+    from drillyard.rules.files.sheets import Rulebook
 
 
 def house_rules_of(systems: Iterable[System]) -> list[Parameter[Any]]:
@@ -25,27 +29,75 @@ def house_rules_of(systems: Iterable[System]) -> list[Parameter[Any]]:
     return sorted(distinct(rules), key=lambda rule: rule.name)
 
 
+class ShippedFiles(NamedTuple):
+    """The rule files that come with the program. A campaign copies one in when it first needs it."""
+
+    games: tuple[str, ...] = ()
+    for_work: Mapping[str, str | None] = {}  # Each addition, with the system that it is for, or None for all.
+    folder: Path = Path()
+
+    def read(self, name: str) -> RuleText:
+        file_name = f"{name}.toml"
+        return RuleText(file_name, (self.folder / file_name).read_text(encoding="utf-8"))
+
+
+NONE_SHIPPED = ShippedFiles()
+
+
 class Ruleset:
     """All general code reaches a game system through this, and so names none."""
 
-    def __init__(self, systems: Iterable[System], settings: Settings | None = None) -> None:
-        self.systems = {system.name: system for system in systems}
+    def __init__(
+        self,
+        built_in: Iterable[System],
+        shipped: ShippedFiles = NONE_SHIPPED,
+        settings: Settings | None = None,
+        rule_files: Mapping[str, RuleText] | None = None,
+    ) -> None:
+        self.built_in = tuple(built_in)
+        self.shipped = shipped
         self.settings = settings or Settings({}, {})
+        self.rule_files = {} if rule_files is None else rule_files
+        self.systems = {system.name: system for system in self.built_in}
+        if self.rule_files:
+            self.systems = {name: rulebook.system for name, rulebook in self.rulebooks().items()}
         self.methods: dict[str, dict[str, Method]] = {
             name: {method.name: method for method in system.methods} for name, system in self.systems.items()
         }
 
+    def rulebooks(self) -> "Mapping[str, Rulebook]":
+        """The systems as rule files see them."""
+        from drillyard.rules.files.assembly import assemble  # Most campaigns start up without it.
+
+        in_order = sorted(self.rule_files.items(), key=lambda item: (item[1].order, item[0]))
+        return assemble(self.built_in, tuple(text for _, text in in_order))
+
     def with_settings(
-        self, house_rules: Mapping[str, str], definitions: Mapping[str, Definition]
+        self,
+        house_rules: Mapping[str, str],
+        definitions: Mapping[str, Definition],
+        rule_files: Mapping[str, RuleText],
     ) -> "Ruleset":
         """This same ruleset if the settings are the same, so that what was read from them is kept."""
-        if house_rules is self.settings.house_rules and definitions is self.settings.definitions:
+        is_same = house_rules is self.settings.house_rules and definitions is self.settings.definitions
+        if is_same and rule_files is self.rule_files:
             return self
-        return Ruleset(self.systems.values(), Settings(house_rules, definitions))
+        return Ruleset(self.built_in, self.shipped, Settings(house_rules, definitions), rule_files)
+
+    def files_lacking(self, system: str, *, for_work: bool = False) -> dict[str, RuleText]:
+        """The shipped files that a system needs and the campaign has not copied in, by their keys."""
+        lacking = {}
+        if system not in self.systems and system in self.shipped.games:
+            lacking[system] = self.shipped.read(system)
+        for name, only_for in self.shipped.for_work.items() if for_work else ():
+            if only_for in (None, system) and f"+{name}" not in self.rule_files:
+                lacking[f"+{name}"] = self.shipped.read(name)
+        return lacking
 
     @property
     def system_names(self) -> Choice:
-        return Choice(*self.systems)
+        """With the shipped games, whether or not they have been copied in."""
+        return Choice(*dict.fromkeys([*self.systems, *self.shipped.games]))
 
     @property
     def house_rules(self) -> list[Parameter[Any]]:
@@ -57,9 +109,10 @@ class Ruleset:
         return list(dict.fromkeys(methods))
 
     def words_for_teachers(self) -> set[str]:
-        """Every word that `teacher=` may take under any house rules, folded."""
+        """Every word that `teacher=` may take in a built-in method, under any house rules, folded."""
         unchanged = Settings({}, {})
-        return {fold(word) for method in self.all_methods() for word in method.hired_teachers(unchanged)}
+        methods = [method for system in self.built_in for method in system.methods]
+        return {fold(word) for method in methods for word in method.hired_teachers(unchanged)}
 
     def system_of(self, character: Character) -> System:
         return self.systems[character.system]
@@ -70,16 +123,36 @@ class Ruleset:
     def show_money(self, character: Character, amount: Decimal) -> str:
         return self.system_of(character).show_money(amount)
 
+    def new_subject(self, settings: Settings, system: System, name: str) -> Subject:
+        """A skill, or an attribute that some method trains. An unknown name is refused."""
+        trained = {fold(each): each for method in system.methods for each in method.attributes}
+        attribute = trained.get(fold(name))
+        subject: Subject = (
+            system.subject_type(attribute, "attribute") if attribute else system.new_subject(settings, name)
+        )
+        return subject
+
     def level(self, learner: Learner) -> Level | None:
         """The character's own level. A piece of work has none."""
-        if learner.subject.kind == "work":
-            return None
-        return self.systems[learner.student.system].level(learner)
+        system = self.systems[learner.student.system]
+        if learner.subject.kind == "attribute":
+            return system.attribute(learner.settings, learner.student, learner.subject.name)
+        return None if learner.subject.kind == "work" else system.level(learner)
 
     def level_in_play(self, learner: Learner) -> Level | None:
-        if learner.subject.kind == "work":
-            return None
+        if learner.subject.kind in ("work", "attribute"):
+            return self.level(learner)
         return self.systems[learner.student.system].level_in_play(learner)
+
+    def next_level(self, learner: Learner) -> Level | None:
+        system = self.system_of(learner.student)
+        if learner.subject.kind != "attribute":
+            return system.next_level(learner)
+        level = self.level(learner)
+        if level is None:
+            return None
+        above = system.level_of_rank(self.settings, system.rank(self.settings, level) + 1)
+        return above if isinstance(above, int) or above in system.level_type(self.settings).choices else None
 
     def has_reached(self, learner: Learner, goal: Level) -> bool:
         level = self.level(learner)

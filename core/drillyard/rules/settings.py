@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
+from drillyard.base.frozen import Frozen
 from drillyard.base.parameters import Parameter
 from drillyard.base.value_types import ValueType
 from drillyard.rules.characters import Definition
@@ -14,6 +15,14 @@ T = TypeVar("T")
 def house_rule(name: str, type: ValueType[T], default: object, help: str) -> Parameter[T]:
     """A value that the GM can change. Declare it beside its rule, and list it in `house_rules`."""
     return Parameter(name, type, help, str(default))
+
+
+class RuleText(Frozen, frozen=True, cache_hash=True):
+    """A campaign's own copy of a rule file."""
+
+    name: str
+    text: str
+    order: int = 0  # A later file overrides an earlier one. Those that we ship come first.
 
 
 class Settings:

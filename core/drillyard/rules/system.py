@@ -3,20 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple
 
 from typing_extensions import TypeVar
 
 from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import dollars, fold
-from drillyard.base.value_types import ValueType
-from drillyard.rules.characters import Character, Definition, Level, Subject, SystemState, definition_id
+from drillyard.base.value_types import NAME, ValueType
+from drillyard.rules.characters import ZERO, Character, Definition, Level, Subject, SystemState, definition_id
 from drillyard.rules.effects import Effects
 from drillyard.rules.free_hours import FREE_HOURS
 from drillyard.rules.lessons import Learner
 from drillyard.rules.method import Method
-from drillyard.rules.rolls import DueRoll, Result
+from drillyard.rules.rolls import DueRoll, Modifier, Result
 from drillyard.rules.settings import Settings
 
 OwnState = TypeVar("OwnState", bound=SystemState, default=Any)
@@ -24,11 +25,44 @@ OwnSubject = TypeVar("OwnSubject", bound=Subject, default=Any)
 OwnDefinition = TypeVar("OwnDefinition", bound=Definition, default=Any)
 
 
+Break = Literal["session", "adventure"]  # What the GM can declare to be over.
+USE = "use"
+AGAINST = Parameter("against", NAME, "The difficulty of the check. The usual one if left out.")
+
+
 class PlayRule(NamedTuple):
     """What a total does, for a roll that belongs to no training."""
 
     resolve: Callable[[Learner[Any, Any], DueRoll, int], Effects]
     help: str
+
+
+class HiredTeacher(NamedTuple):
+    """A teacher for hire, as a method from a rule file sees them."""
+
+    rank: int  # In every skill.
+    fee: Decimal = ZERO
+
+
+class Use(NamedTuple):
+    """The circumstances in which a skill is rolled in play."""
+
+    modifier: int
+    against: Decimal | None  # None for whatever is usual.
+    is_stressful: bool
+    method: str | None  # Of the skill's training, if one is open.
+    order: int  # Among all uses.
+
+    def filled_in(self, check: DueRoll, learner: Learner[Any, Any]) -> DueRoll:
+        """The system's check as this use makes it."""
+        situation = (Modifier(self.modifier, "situation"),) if self.modifier else ()
+        return replace(
+            check,
+            purpose=USE,
+            roller=learner.student.id,
+            subject=learner.subject.name,
+            modifiers=check.modifiers + situation,
+        )
 
 
 class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
@@ -46,6 +80,10 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     definition_keys: tuple[Parameter[Any], ...] = ()  # Of `define`.
     skill_keys: tuple[Parameter[Any], ...]  # Of `skill`.
     has_open_attributes = False  # Whether the GM makes up the attributes.
+    defines_in_passing = True  # Whether `skill` and `train` take the keys of `define`, for a new skill.
+    has_check = False  # Whether skills can be rolled.
+    takes_against = False  # Whether its check has a difficulty.
+    breaks: tuple[Break, ...] = ()  # Those at which it does anything.
 
     # Characters.
 
@@ -57,6 +95,13 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     ) -> list[Parameter[Any]]:
         """The attributes that this character has, each at its value."""
         return []
+
+    def attribute(
+        self, settings: Settings, character: Character[OwnState, OwnSubject], name: str
+    ) -> Level | None:
+        """None if there is none of this name."""
+        found = (key for key in self.attribute_keys(settings, character) if key.key == fold(name))
+        return next((key.default_value for key in found), None)
 
     def new_attribute(self, settings: Settings, name: str, text: str) -> Parameter[Any] | None:
         """An attribute that the GM may make up, if this is one."""
@@ -97,7 +142,11 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         if definition := self.definition(settings, name):
             return definition
         near = suggestion(name, (known.name for known in self.definitions(settings)))
-        raise Refusal(f"{self.title} has no skill called {name}.{near} To make it up, give its attribute.")
+        raise Refusal(f"{self.title} has no skill called {name}.{near} {self.how_to_define}")
+
+    @property
+    def how_to_define(self) -> str:
+        return f"To make it up, {'give its attribute' if self.defines_in_passing else 'use define'}."
 
     @abstractmethod
     def define(self, name: str, arguments: Arguments) -> OwnDefinition:
@@ -133,6 +182,14 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         """A subject of any kind that is about to be put on a sheet. An unknown name is refused."""
         return self.subject_type(self.require_definition(settings, name).name)
 
+    def as_skill(self, settings: Settings, name: str, on_sheet: OwnSubject | None) -> OwnSubject:
+        """A skill that may be new to the sheet. It takes over the line of any work of the same name."""
+        if on_sheet is None:
+            return self.new_subject(settings, name)
+        if on_sheet.kind != "work":
+            return on_sheet
+        return replace(self.new_subject(settings, name), times_finished=on_sheet.times_finished)
+
     def state_without(self, state: OwnState, key: str) -> OwnState:
         """The state once a subject is taken off the sheet."""
         return state
@@ -155,6 +212,9 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def rank(self, settings: Settings, level: Level) -> int:
         """A number by which levels can be compared."""
 
+    def level_of_rank(self, settings: Settings, rank: int) -> Level:
+        return rank
+
     def rests_on(self, learner: Learner[OwnState, OwnSubject]) -> Iterable[str]:
         """The keys of the character's other subjects that can raise this one's level, or bear on its work."""
         return ()
@@ -163,7 +223,7 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def enter(self, learner: Learner[OwnState, OwnSubject], arguments: Arguments) -> OwnSubject:
         """The subject with those of `skill_keys` that the GM typed."""
 
-    def skill_values(self, subject: OwnSubject) -> dict[str, Any]:
+    def skill_values(self, learner: Learner[OwnState, OwnSubject]) -> dict[str, Any]:
         """The subject's own numbers by name, for JSON and for each of `skill_keys` but the level."""
         return {}
 
@@ -178,6 +238,39 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def differs_from_import(self, learner: Learner[OwnState, OwnSubject]) -> bool | None:
         """Whether an imported sheet lacks something gained here. None without an imported sheet."""
         return None
+
+    # Teachers and checks, for play and for methods from rule files.
+
+    def hired_teachers(self, settings: Settings) -> Mapping[str, HiredTeacher]:
+        return {}
+
+    def read_against(self, settings: Settings, text: str) -> Decimal:
+        """The value of `against=`."""
+        raise Refusal(f"A {self.title} check has nothing to roll against. Give a modifier instead.")
+
+    def check(self, skill: str, rank: int, against: int | None) -> DueRoll:
+        """Its purpose, roller and subject are left for the caller."""
+        raise NotImplementedError(f"{self.name} has no check")
+
+    def use_roll(self, learner: Learner[OwnState, OwnSubject], use: Use) -> DueRoll:
+        level = self.level_in_play(learner)
+        name = learner.subject.name
+        if level is None:
+            raise Refusal(f"{learner.student.name} has no level in {name}, so it cannot be used.")
+        against = None if use.against is None else int(use.against)
+        return use.filled_in(self.check(name, self.rank(learner.settings, level), against), learner)
+
+    def lapse(self, at: Break, learner: Learner[OwnState, OwnSubject]) -> Effects:
+        """What a skill loses at a break, before anything is reviewed."""
+        return ()
+
+    def turn_of_review(self, at: Break, learner: Learner[OwnState, OwnSubject]) -> int | None:
+        """The lowest go first, and then the roster's order. None if the skill is not reviewed."""
+        return None
+
+    def review(self, at: Break, learner: Learner[OwnState, OwnSubject]) -> Effects:
+        """What a skill may gain at a break. A roll's purpose must be one of `play_rules`."""
+        return ()
 
     # Rolls.
 

@@ -14,6 +14,8 @@ from drillyard.campaign.training_terms import method_named
 from drillyard.commands.declaration import Command
 from drillyard.commands.parameters import PARTY, SKILL, system_named
 from drillyard.commands.party import EVERYONE, party_named
+from drillyard.commands.work import TITLE
+from drillyard.rules.characters import Subject
 from drillyard.rules.system import System
 
 MOST_FILES = 2_000
@@ -50,11 +52,13 @@ def _from_campaign(lookup: CampaignLookup, parameter: Parameter[Any], arguments:
             yield from (character.name for character in lookup.roster())
             yield EVERYONE
         case "system":
-            yield from lookup.ruleset.systems
+            yield from lookup.ruleset.system_names.choices
         case "skill" if PARTY not in arguments:
             yield from _defined_skills(lookup, system_named(lookup, arguments))
         case "skill":
-            yield from _own_subjects(lookup, arguments)
+            yield from _own_subjects(lookup, arguments, but_for="work")
+            methods = lookup.ruleset.system_of(party_named(lookup, arguments)[0]).methods
+            yield from (attribute for method in methods for attribute in method.attributes)
             yield from _defined_skills(lookup, lookup.ruleset.system_of(party_named(lookup, arguments)[0]))
         case "own skill":
             yield from _own_subjects(lookup, arguments)
@@ -72,19 +76,21 @@ def _defined_skills(lookup: CampaignLookup, system: System) -> list[str]:
     return sorted(definition.name for definition in system.definitions(lookup.known_settings))
 
 
-def _own_subjects(lookup: CampaignLookup, arguments: Arguments) -> list[str]:
+def _own_subjects(lookup: CampaignLookup, arguments: Arguments, but_for: str = "") -> list[str]:
     subjects = party_named(lookup, arguments)[0].subjects
-    return [subjects[key].name for key in sorted(subjects)]
+    return [subjects[key].name for key in sorted(subjects) if subjects[key].kind != but_for]
 
 
 def _teachers(lookup: CampaignLookup, arguments: Arguments) -> Iterator[str]:
     """Those who have the skill come before the hired ones, and the rest of the roster last."""
     student = party_named(lookup, arguments)[0]
-    skill = arguments[SKILL]
+    skill = arguments.get(SKILL) or arguments.get(TITLE) or ""
     if training := lookup.training_in(student, skill):
         method = lookup.ruleset.method_of(lookup.lesson(training))
     else:
-        method = method_named(lookup.ruleset, student, arguments)
+        is_work = SKILL not in arguments
+        ruleset = lookup.with_rules_for(student.system, for_work=is_work).ruleset
+        method = method_named(ruleset, student, arguments, Subject(skill, "work" if is_work else "skill"))
     others = [each for each in lookup.roster() if each.system == student.system and each.id != student.id]
     yield "self"
     yield from (other.name for other in others if fold(skill) in other.subjects)

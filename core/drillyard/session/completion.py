@@ -27,13 +27,13 @@ class Completion(NamedTuple):
 def complete(text: str, lookup: CampaignLookup, verbs: Mapping[str, Command]) -> Completion:
     """`text` is the line as far as the cursor."""
     start = _last_word_start(text)
-    offered = offered_verbs(verbs, lookup.actor, [system.name for system in lookup.systems_in_play()])
+    offered = offered_verbs(verbs, lookup.actor, lookup.systems_in_play())
     key, equals, typed = text[start:].replace('"', "").rpartition("=")
     try:
         words = split_line(text[:start])
         if not words:
             return _complete_verb(start, typed, offered)
-        invocation = parse(words, offered_verbs(verbs, lookup.actor, lookup.ruleset.systems))
+        invocation = parse(words, offered_verbs(verbs, lookup.actor, lookup.ruleset.systems.values()))
     except Refusal as refusal:
         return Completion(start, [], str(refusal))
     if equals:

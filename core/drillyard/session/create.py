@@ -37,9 +37,13 @@ NEW = Command(
 DEMO = Command(verb="demo", help="Open the app on a sample campaign, made on first use.")
 
 
+def blank_state(system: str) -> State:
+    return State(system, rule_files=BUILT_IN_RULES.files_lacking(system))
+
+
 def create_campaign(path: Path, arguments: Arguments) -> OpenCampaign:
     arguments.allow_only(NEW.keys, NEW.verb)
-    state = State(arguments[SYSTEM])
+    state = blank_state(arguments[SYSTEM])
     calendar = arguments[CALENDAR] or "none"
     built_in = fold(calendar) if fold(calendar) in CALENDAR.type.choices else None
     if built_in is None:

@@ -16,8 +16,7 @@ def help_on_verb(command: Command, campaign: OpenCampaign | None) -> list[str]:
 
 
 def help_on_all_verbs(verbs: Mapping[str, Command], campaign: OpenCampaign | None) -> list[str]:
-    names = [system.name for system in _systems_to_explain(campaign)]
-    return summarise(offered_verbs(verbs, LOCAL_GM, names).values())
+    return summarise(offered_verbs(verbs, LOCAL_GM, _systems_to_explain(campaign)).values())
 
 
 def _systems_to_explain(campaign: OpenCampaign | None) -> list[System]:

@@ -7,6 +7,7 @@ from drillyard.commands import (
     forecasts,
     help,
     house_rules,
+    in_play,
     proposals,
     purses,
     reports,
@@ -16,13 +17,14 @@ from drillyard.commands import (
     skills,
     trainings,
     undo,
+    work,
 )
 from drillyard.commands.declaration import declared_in
 from drillyard.exchange import commands as exchange
 from drillyard.systems.registry import SYSTEM_VERBS
 
 VERBS = {
-    **declared_in(days, trainings, characters, skills, purses, rolls_and_notes, rulings),
+    **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
     **SYSTEM_VERBS,
     **declared_in(undo, reports, forecasts, exchange, proposals, scripts, backups, help, house_rules),
 }

@@ -1,8 +1,9 @@
 """Rows as the JSON that the shell prints. Users' scripts rely on these fields."""
 
+from decimal import Decimal
 from typing import Any
 
-from drillyard.rules.characters import ZERO
+from drillyard.rules.characters import ZERO, Level
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.ledger import EntryRow
 from drillyard.views.log import EventRow
@@ -40,9 +41,16 @@ def _character_data(view: CampaignView, character: CharacterRow) -> JsonObject:
         "dice": character.dice,
         "background": character.background,
         **heading.values,
-        "attributes": heading.attributes,
+        "attributes": {name: _as_number(level) for name, level in heading.attributes.items()},
         "skills": [_skill_data(skill) for skill in view.roster.subjects(character.id)],
+        "finished": [title for title, times in heading.finished.items() for _ in range(times)],
     }
+
+
+def _as_number(level: Level) -> Level | Decimal:
+    """A sheet keeps a number with decimals as text."""
+    has_decimals = isinstance(level, str) and "." in level
+    return Decimal(level) if has_decimals else level
 
 
 def _skill_data(skill: SubjectRow) -> JsonObject:

@@ -58,6 +58,13 @@ class SheetHeading(NamedTuple):
     facts: list[str]  # The character's circumstances, leaving out those that are as usual.
     attributes: dict[str, Level]
     values: dict[str, Any]  # The system's own numbers.
+    finished: dict[str, int]  # The title of each piece of work that was done, and how often.
+
+    @property
+    def finished_text(self) -> str:
+        return ", ".join(
+            title if times == 1 else f"{title} ×{times}" for title, times in self.finished.items()
+        )
 
     @property
     def attributes_text(self) -> str:
@@ -120,6 +127,11 @@ class RosterView:
             facts=list(self._facts(character, values)),
             attributes={attribute.name: attribute.default_value for attribute in attributes},
             values=values,
+            finished={
+                subject.name: subject.times_finished
+                for _, subject in sorted(character.subjects.items())
+                if subject.times_finished
+            },
         )
 
     def _facts(self, character: Character, system_values: dict[str, Any]) -> Iterator[str]:
@@ -158,7 +170,7 @@ class RosterView:
         system = ruleset.system_of(learner.student)
         subject = learner.subject
         training = self._lookup.training_in(learner.student, subject.name)
-        has_level = subject.kind != "work"
+        has_level = subject.kind == "skill"
         return SubjectRow(
             key=subject.key,
             name=subject.name,
@@ -166,7 +178,7 @@ class RosterView:
             level=ruleset.level_in_play(learner),
             own_level=ruleset.level(learner),
             remarks=tuple(system.remarks(learner)) if has_level else (),
-            values=system.skill_values(subject),
+            values=system.skill_values(learner) if subject.kind == "skill" else {},
             training_id=training.id if training else None,
             has_gains=system.has_gains(subject),
             differs_from_import=system.differs_from_import(learner) if has_level else None,

@@ -112,6 +112,8 @@ class Timetable:
             hours = ZERO if person.id in self._busy_with else demand.full_day
         else:
             hours = self._left_of(person) if demand.free_hours else demand.full_day
+        if demand.most is not None:
+            hours = min(hours, demand.most)
         return hours if hours >= demand.least else ZERO
 
     def _fit_teacher(

@@ -56,6 +56,8 @@ def keep(draft: Draft, outcome: Outcome[Learner]) -> Kept:
     if learner.student is not outcome.before.student:
         draft.put_character(with_changes_of(outcome, draft.state.characters[student.id]))
         draft.let_roll_stand(student.id, subject.key)
+    if outcome.other_subject:
+        draft.put_subject(student.id, outcome.other_subject)
     levels = _move_in_level(draft, learner, student)
     if levels or outcome.said:
         draft.unsettled.add(student.id)

@@ -6,9 +6,9 @@ from drillyard.base.frozen import replace
 from drillyard.campaign import ledger, messages
 from drillyard.campaign.day.outcomes import end_if_over, end_reached_trainings, keep_and_log, may_be_over
 from drillyard.campaign.day.rolling import make_roll
-from drillyard.campaign.day.schedule import Schedule
+from drillyard.campaign.day.schedule import Schedule, Slot
 from drillyard.campaign.day.stalls import log_new_stalls
-from drillyard.campaign.day.step import step
+from drillyard.campaign.day.step import as_it_now_stands, step
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.ledger import DailyAmount
 from drillyard.campaign.model.state import by_order
@@ -41,12 +41,19 @@ def pass_day(draft: Draft, days: DayByDay, *, may_wait: bool) -> None:
     draft.state = replace(draft.state, day=draft.state.day + 1)
     draft.let_rolls_stand()
     ledger.move_daily(draft, _daily_amounts(draft, schedule))
-    classes = _step_all(schedule, days.days_to_step())
+    days_to_step = days.days_to_step()
+    classes = _step_all(schedule, days_to_step)
+    changed: set[str] = set()  # Students whose sheets a rule file's steps may have changed today.
     for outcomes in classes:
+        key = outcomes[0].after.training.id
+        student = outcomes[0].after.student.id
+        if student in changed or schedule[key].method.is_from_file:
+            outcomes[0] = _stepped_again(draft, schedule[key], days_to_step[key]) or outcomes[0]
+            changed.add(student)
         _keep_and_roll(draft, outcomes, may_wait=may_wait)
     # Last, since a teacher's own study writes back their skill as it stood that morning.
     for first, *_ in classes:
-        if first.roll and first.roll.roller != first.after.student.id:
+        if first.roll and first.roll.for_class:
             _use_up_teachers_rulings(draft, first.roll)
     _end_timed_states(draft)
     end_reached_trainings(draft)
@@ -76,7 +83,7 @@ def _step_all(schedule: Schedule, days_to_step: Mapping[str, int]) -> list[list[
         outcome = step(slot, days_to_step[key]) if key in days_to_step else None
         if outcome is None:
             continue
-        if outcome.roll is None:
+        if outcome.roll is None or not outcome.roll.for_class:
             classes.append([outcome])
             continue
         same_roll = outcome.roll.purpose, outcome.roll.roller, slot.lesson.training.subject
@@ -85,6 +92,12 @@ def _step_all(schedule: Schedule, days_to_step: Mapping[str, int]) -> list[list[
             classes.append(by_roll[same_roll])
         by_roll[same_roll].append(outcome)
     return classes
+
+
+def _stepped_again(draft: Draft, slot: Slot, days: int) -> Outcome[Lesson] | None:
+    """None if the step that was taken from the morning's sheet still holds."""
+    later = as_it_now_stands(slot, draft.state.characters[slot.lesson.student.id])
+    return later and step(later, days)
 
 
 def _keep_and_roll(draft: Draft, outcomes: list[Outcome[Lesson]], *, may_wait: bool) -> None:

@@ -11,7 +11,7 @@ from drillyard.campaign.day.outcomes import Kept, end_if_over, keep, keep_and_lo
 from drillyard.campaign.day.step import resolve
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.history.records import Event, EventKind
-from drillyard.campaign.model.state import MadeRoll, SecretRoll, with_newest
+from drillyard.campaign.model.state import AttributeChange, MadeRoll, SecretRoll, with_newest
 from drillyard.rules.dice import Throw
 from drillyard.rules.effects import GivenLearner, Outcome
 from drillyard.rules.lessons import Learner, Lesson
@@ -100,7 +100,10 @@ def _keep_secret(
 ) -> None:
     """Tell the GM what the roll would do, and change no sheet."""
     said = result.said
-    if result.after.subject != result.before.subject:
+    changes_sheet = (
+        result.after.subject != result.before.subject or result.after.student != result.before.student
+    )
+    if changes_sheet or result.money_moved:
         said = (messages.ONCE_REVEALED(), *said)
     event = _log_roll(draft, roll, result.after, throw, ruling, Kept(said))
     hold_secret(draft, SecretRoll(event, roll, throw.total))
@@ -139,6 +142,7 @@ def in_a_row(start: Outcome[GivenLearner], result: Outcome[GivenLearner]) -> Out
         before=start.before,
         points_spent=start.points_spent + result.points_spent,
         money_moved=start.money_moved + result.money_moved,
+        other_subject=result.other_subject or start.other_subject,
     )
 
 
@@ -146,7 +150,10 @@ def _made_roll(draft: Draft, roll: DueRoll, total: int, result: Outcome[Learner]
     before = result.before
     student = before.student
     attributes_after = result.after.student.attributes
-    changed = [name for name, level in attributes_after.items() if student.attributes.get(name) != level]
+    changes = [
+        AttributeChange(name, student.attributes.get(name), level) for name, level in attributes_after.items()
+    ]
+    other = result.other_subject
     return MadeRoll(
         roll=roll,
         total=total,
@@ -154,7 +161,8 @@ def _made_roll(draft: Draft, roll: DueRoll, total: int, result: Outcome[Learner]
         subject=before.subject,
         system_state=draft.ruleset.system_of(student).changeable_state(student.system_state),
         training=before.training if isinstance(before, Lesson) else None,
-        attributes=tuple((name, student.attributes.get(name)) for name in changed),
+        attributes=tuple(change for change in changes if change.before != change.after),
+        other_subject=(before.as_for(student, other.name).subject, other) if other else None,
         points_spent=result.points_spent,
         money_moved=result.money_moved,
     )

@@ -1,7 +1,9 @@
 """How a day would go: down the queue, which trainings run, for how long and for what fee."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from drillyard.base.frozen import replace
@@ -41,14 +43,35 @@ class Slot(NamedTuple):
 Schedule = dict[str, Slot]  # By training, in the order of the queue.
 
 
-def lesson_for(ruleset: Ruleset, state: State, training: Training) -> Lesson:
+class Classes:
+    """How many unpaused trainings share each teacher, subject and method. It counts only if asked."""
+
+    def __init__(self, trainings: Iterable[Training]) -> None:
+        self._trainings = trainings
+
+    @cached_property
+    def _members(self) -> dict[tuple[str | None, str, str], set[str]]:
+        members: dict[tuple[str | None, str, str], set[str]] = defaultdict(set)
+        for each in self._trainings:
+            if each.teacher and not each.paused:
+                members[each.teacher, each.subject, each.method].add(each.id)
+        return members
+
+    def size_with(self, training: Training) -> int:
+        """It counts this training too, even one that is paused or not yet in the queue."""
+        members = self._members.get((training.teacher, training.subject, training.method), set())
+        return len(members) + (training.id not in members)
+
+
+def lesson_for(ruleset: Ruleset, state: State, training: Training, classes: Classes) -> Lesson:
     """A training with its people, before the day has given it any particular hours."""
     student = state.characters[training.student]
     teacher = state.characters.get(training.teacher) if training.teacher else None
     helpers = tuple([Helper(state.characters[helper], ZERO) for helper in training.helpers])
-    return Lesson(
-        ruleset.settings, student, student.subjects[training.subject], training, teacher, FULL_DAY, helpers
-    )
+    is_counted = teacher and ruleset.methods[student.system][training.method].counts_its_class
+    class_size = classes.size_with(training) if is_counted else 1
+    subject = student.subjects[training.subject]
+    return Lesson(ruleset.settings, student, subject, training, teacher, FULL_DAY, helpers, class_size)
 
 
 def plan_day(ruleset: Ruleset, state: State, trainings: Iterable[Training], on_credit: str = "") -> Schedule:
@@ -57,8 +80,10 @@ def plan_day(ruleset: Ruleset, state: State, trainings: Iterable[Training], on_c
     purses: dict[str, Decimal] = {}  # What is left in them, so far down the queue.
     pending = {training for roll in state.waiting.values() for training in roll.trainings}
     schedule = {}
-    for training in sorted(trainings, key=by_order):
-        lesson = lesson_for(ruleset, state, training)
+    queue = sorted(trainings, key=by_order)
+    classes = Classes(queue)
+    for training in queue:
+        lesson = lesson_for(ruleset, state, training, classes)
         method = ruleset.method_of(lesson)
         if training.id in pending:
             slot = Slot(lesson, method, "pending", PENDING)

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from drillyard.base.frozen import replace
 from drillyard.base.value_types import MOST_DAYS
 from drillyard.campaign.day.schedule import Slot
+from drillyard.rules.characters import Character
 from drillyard.rules.dice import odds, read_dice
 from drillyard.rules.effects import GivenLearner, Outcome, apply
 from drillyard.rules.lessons import Lesson
@@ -47,6 +48,20 @@ def step(slot: Slot, days: int) -> Outcome[Lesson] | None:
     return None
 
 
+def as_it_now_stands(slot: Slot, student: Character) -> Slot | None:
+    """The slot for a student whom an earlier training has changed today. None if that does not bear on it.
+
+    A built-in rule reads everything as it stood that morning, but for the subject that it is to write.
+    """
+    morning = slot.lesson
+    subject = student.subjects[morning.training.subject]
+    if subject == morning.subject and not (
+        slot.method.is_from_file and student.differs_in_ability(morning.student)
+    ):
+        return None
+    return slot._replace(lesson=replace(morning, student=student, subject=subject, morning=morning))
+
+
 def work(method: Method, lesson: Lesson, days: int) -> Outcome[Lesson]:
     """Train for at most `days_until_change`. A roll that is then due has the GM's rulings on it."""
     outcome = apply(lesson, method.work(lesson, days))
@@ -60,7 +75,9 @@ def work(method: Method, lesson: Lesson, days: int) -> Outcome[Lesson]:
 
 def with_rulings(learner: GivenLearner, roll: DueRoll) -> tuple[GivenLearner, DueRoll]:
     """The roll with the GM's modifiers for its roller. The student's own are used up by that."""
-    if isinstance(learner, Lesson) and learner.teacher and roll.roller == learner.teacher.id:
+    if not roll.takes_rulings:
+        return learner, roll
+    if roll.for_class and isinstance(learner, Lesson) and learner.teacher:
         rulings = learner.as_for(learner.teacher).subject.rulings
     elif rulings := learner.subject.rulings:
         learner = learner.with_subject(replace(learner.subject, rulings=()))
@@ -79,7 +96,13 @@ def resolve(ruleset: Ruleset, learner: GivenLearner, roll: DueRoll, total: int) 
     if outcome.roll is None:
         return outcome
     modifiers = tuple(modifier for modifier in outcome.roll.modifiers if not modifier.ruled)
-    return replace(outcome, roll=replace(outcome.roll, modifiers=modifiers))
+    further = replace(outcome.roll, modifiers=modifiers)
+    if not isinstance(learner, Lesson):
+        return replace(outcome, roll=further)
+    after, further = (
+        with_rulings(outcome.after, further) if not further.for_class else (outcome.after, further)
+    )
+    return replace(outcome, after=after, roll=replace(further, trainings=roll.trainings, day=roll.day))
 
 
 def goal_reached(ruleset: Ruleset, lesson: Lesson) -> bool:
@@ -114,7 +137,8 @@ def next_roll(ruleset: Ruleset, lesson: Lesson) -> NextRoll | None:
         outcome = work(method, lesson, days)
         if outcome.roll:
             return NextRoll(days_ahead, outcome.roll)
-        if ending_after(ruleset, outcome):
+        is_as_before = outcome.after.progress == lesson.progress and outcome.after.subject == lesson.subject
+        if ending_after(ruleset, outcome) or (is_as_before and outcome.after.student is lesson.student):
             return None
         lesson = outcome.after
     return None

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.campaign.model.state import MadeRoll, State
 from drillyard.rules.characters import Character, Definition
@@ -26,12 +27,18 @@ def state_from(data: Mapping[str, Any], ruleset: Ruleset) -> State:
     """
     general = {name: value for name, value in data.items() if name not in OWNED_BY_SYSTEMS}
     state = msgspec.convert(general, State)
-    characters = {key: character_from(each, ruleset) for key, each in _items(data, "characters")}
-    definitions = {key: definition_from(each, ruleset) for key, each in _items(data, "definitions")}
     # Settings that are the same objects as before keep what the ruleset has read from them.
     known = ruleset.settings
+    rule_files = ruleset.rule_files if state.rule_files == ruleset.rule_files else state.rule_files
+    try:
+        ruleset = ruleset.with_settings(known.house_rules, known.definitions, rule_files)
+    except Refusal as refusal:
+        raise ValueError(f"its copy of {refusal}".rstrip(".")) from None
+    characters = {key: character_from(each, ruleset) for key, each in _items(data, "characters")}
+    definitions = {key: definition_from(each, ruleset) for key, each in _items(data, "definitions")}
     return replace(
         state,
+        rule_files=rule_files,
         house_rules=known.house_rules if state.house_rules == known.house_rules else state.house_rules,
         definitions=known.definitions if definitions == known.definitions else definitions,
         characters=characters,

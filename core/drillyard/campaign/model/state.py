@@ -10,11 +10,20 @@ from drillyard.campaign.history.records import Entry, Event
 from drillyard.campaign.model.calendar import Calendar
 from drillyard.rules.characters import ZERO, Character, Definition, Level, StateOfSystem, SubjectOfSystem
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.settings import RuleText
 from drillyard.rules.trainings import ProgressOfMethod, Training
 
 T = TypeVar("T")
 
 by_order = attrgetter("order")  # Sorts the roster, and the queue.
+
+
+class AttributeChange(Frozen, frozen=True):
+    """What a roll did to one attribute."""
+
+    name: str
+    before: Level | None  # None if it had never been set.
+    after: Level
 
 
 class MadeRoll(Frozen, Generic[StateOfSystem, SubjectOfSystem, ProgressOfMethod], frozen=True):
@@ -26,9 +35,8 @@ class MadeRoll(Frozen, Generic[StateOfSystem, SubjectOfSystem, ProgressOfMethod]
     subject: SubjectOfSystem
     system_state: StateOfSystem  # Only its changeable part.
     training: Training[ProgressOfMethod] | None = None
-    attributes: tuple[
-        tuple[str, Level | None], ...
-    ] = ()  # Only those that it changed. None for one never set.
+    attributes: tuple[AttributeChange, ...] = ()
+    other_subject: tuple[SubjectOfSystem, SubjectOfSystem] | None = None  # Before it and after.
     points_spent: Decimal = ZERO
     money_moved: Decimal = ZERO
 
@@ -53,6 +61,7 @@ class State(Frozen, frozen=True):
     calendar: Calendar | None = None
     house_rules: Mapping[str, str] = {}
     definitions: Mapping[str, Definition] = {}
+    rule_files: Mapping[str, RuleText] = {}  # A game's by its system, and an addition under a key with a +.
     characters: Mapping[str, Character] = {}
     departed: Mapping[str, str] = {}  # Names of removed characters, for the log.
     trainings: Mapping[str, Training] = {}

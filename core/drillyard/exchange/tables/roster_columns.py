@@ -6,7 +6,6 @@ from drillyard.base.parameters import Parameter, distinct
 from drillyard.base.text import fold
 from drillyard.base.value_types import YES_NO
 from drillyard.commands.character_values import GENERAL_KEYS, POINTS, STATUS
-from drillyard.commands.skills import all_definition_keys
 from drillyard.exchange.tables import gurps_columns
 from drillyard.exchange.tables.cells import CellValues
 from drillyard.rules.characters import Character
@@ -23,7 +22,7 @@ HIDDEN = Parameter("hidden", YES_NO, "Players may not know of it until one of th
 CHARACTER_KEYS = (*GENERAL_KEYS, *distinct(key for system in SYSTEMS for key in system.character_keys))
 SKILL_KEYS = distinct(key for system in SYSTEMS for key in system.skill_keys)
 DEFINITION_KEYS: tuple[Parameter[Any], ...] = (
-    *all_definition_keys(BUILT_IN_RULES),
+    *distinct(key for system in SYSTEMS for key in system.definition_keys),
     *gurps_columns.SHEET_RULES,
 )
 

@@ -76,7 +76,7 @@ def _character_cells(system: System, character: Character, today: int) -> CellVa
 
 
 def _skill_cells(system: System, learner: Learner) -> CellValues:
-    values = system.skill_values(learner.subject)
+    values = system.skill_values(learner)
     cells: CellValues = {"name": learner.student.name, "skill": learner.subject.name}
     for key in system.skill_keys:
         cells[key.name] = system.level(learner) if key.name == LEVEL_KEY else values[key.name] or None

@@ -1,15 +1,17 @@
 """Fudge characters and skills, as the campaign sees them."""
 
 from collections.abc import Iterator
+from decimal import Decimal
 from typing import Any
 
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import count, fold
-from drillyard.base.value_types import NAME, YES_NO, ValueType, Whole
+from drillyard.base.value_types import LEVEL, NAME, YES_NO, ValueType, Whole
 from drillyard.rules.characters import Level, SystemState
+from drillyard.rules.rolls import DueRoll, Modifier
 from drillyard.rules.settings import Settings
-from drillyard.rules.system import System
+from drillyard.rules.system import USE, HiredTeacher, PlayRule, System
 from drillyard.systems.fudge import ladder
 from drillyard.systems.fudge.check import WeeklyCheck
 from drillyard.systems.fudge.state import FudgeCharacter, FudgeDefinition, FudgeLearner, FudgeSkill
@@ -38,6 +40,14 @@ class Fudge(System[SystemState, FudgeSkill, FudgeDefinition]):
     definition_keys = (ATTRIBUTE, PHYSICAL)
     skill_keys = (SKILL_LEVEL, TASK_POINTS)
     has_open_attributes = True
+    has_check = True
+    takes_against = True
+    play_rules = {
+        USE: PlayRule(
+            lambda learner, roll, total: (),
+            "4dF and the skill must reach the difficulty, which is Fair unless against= gives another.",
+        )
+    }
 
     def attribute_keys(self, settings: Settings, character: FudgeCharacter) -> list[Parameter[Any]]:
         """Those that the character was given, and at Fair each other that some skill is based on."""
@@ -50,6 +60,9 @@ class Fudge(System[SystemState, FudgeSkill, FudgeDefinition]):
             by_key[fold(name)] = name, word
         words = ladder.ladder_in_use(settings)
         return [Parameter(name, words, "An attribute.", word) for name, word in sorted(by_key.values())]
+
+    def attribute(self, settings: Settings, character: FudgeCharacter, name: str) -> Level:
+        return super().attribute(settings, character, name) or "Fair"
 
     def new_attribute(self, settings: Settings, name: str, text: str) -> Parameter[Any] | None:
         if fold(text) not in map(fold, ladder.LADDER.choices):
@@ -81,6 +94,9 @@ class Fudge(System[SystemState, FudgeSkill, FudgeDefinition]):
     def rank(self, settings: Settings, level: Level) -> int:
         return ladder.value_of(settings, str(level))
 
+    def level_of_rank(self, settings: Settings, rank: int) -> str:
+        return ladder.word_for(settings, rank)
+
     def enter(self, learner: FudgeLearner, arguments: Arguments) -> FudgeSkill:
         skill = learner.subject
         if SKILL_LEVEL in arguments:
@@ -89,8 +105,8 @@ class Fudge(System[SystemState, FudgeSkill, FudgeDefinition]):
                 skill = replace(skill, grade=grade, task_points=0)
         return replace(skill, task_points=arguments.get_or(TASK_POINTS, skill.task_points))
 
-    def skill_values(self, subject: FudgeSkill) -> dict[str, Any]:
-        return {TASK_POINTS.name: subject.task_points}
+    def skill_values(self, learner: FudgeLearner) -> dict[str, Any]:
+        return {TASK_POINTS.name: learner.subject.task_points}
 
     def remarks(self, learner: FudgeLearner) -> Iterator[str]:
         if learner.subject.task_points:
@@ -98,6 +114,19 @@ class Fudge(System[SystemState, FudgeSkill, FudgeDefinition]):
 
     def has_gains(self, subject: FudgeSkill) -> bool:
         return bool(subject.task_points)
+
+    def hired_teachers(self, settings: Settings) -> dict[str, HiredTeacher]:
+        return {
+            word: HiredTeacher(self.rank(settings, word)) for word in ladder.ladder_in_use(settings).choices
+        }
+
+    def read_against(self, settings: Settings, text: str) -> Decimal:
+        if any(letter.isalpha() for letter in text):
+            return Decimal(self.rank(settings, ladder.ladder_in_use(settings).parse(text)))
+        return Decimal(LEVEL.parse(text))
+
+    def check(self, skill: str, rank: int, against: int | None) -> DueRoll:
+        return DueRoll("", "", "", "4dF", (Modifier(rank, skill),), "over", against or 0)
 
     def without_daily_gains(self, subject: FudgeSkill) -> FudgeSkill:
         return replace(subject, task_points=0)

@@ -1,81 +1,39 @@
 """The verbs that only GURPS has."""
 
-from collections.abc import Iterator
 from typing import cast
 
 from drillyard.base.errors import Refusal
-from drillyard.base.parameters import Arguments, Parameter, positional
-from drillyard.base.text import count
-from drillyard.base.value_types import LEVEL, NAME, YES_NO
+from drillyard.base.parameters import Arguments, positional
+from drillyard.base.value_types import NAME
 from drillyard.campaign.day.outcomes import keep_and_log
-from drillyard.campaign.day.rolling import make_roll
-from drillyard.campaign.day.step import with_rulings
 from drillyard.campaign.draft import Draft
 from drillyard.commands.declaration import Hotkey, changing_command
-from drillyard.commands.parameters import OWN_SKILL, PARTY, ROLLS, SECRET, SKILL, WHO, WHY, learner_named
+from drillyard.commands.in_play import IN_PLAY_KEYS, roll_in_play, use_named
+from drillyard.commands.parameters import OWN_SKILL, PARTY, SKILL, WHO, WHY, skill_named
 from drillyard.commands.party import for_each_member
 from drillyard.rules.characters import Character
 from drillyard.rules.effects import apply
-from drillyard.rules.rolls import DueRoll
-from drillyard.systems.gurps import applying, in_play, intensive, messages, rights
+from drillyard.rules.system import System
+from drillyard.systems.gurps import applying, rights
 from drillyard.systems.gurps.quick_learning import QuickLearning, QuickLesson, declare_circumstance
-from drillyard.systems.gurps.state import FOURTH, THIRD, GurpsCharacter, GurpsLearner
+from drillyard.systems.gurps.state import FOURTH, THIRD, GurpsLearner
+from drillyard.systems.gurps.system import teaches
 
 EDITIONS = (THIRD, FOURTH)
-STRESS = Parameter("stress", YES_NO, "Only a stressful roll has any effect on learning.", "yes")
-MODIFIER = Parameter("modifier", LEVEL, "The situation's modifier.", "0")
 ANY_SKILL = positional(
     "SKILL", NAME, "One skill, or all their Quick Learning if left out.", "training", required=False
 )
-IN_PLAY_KEYS = (ROLLS, MODIFIER, STRESS, SECRET)
+
+
+def _is_gurps(system: System) -> bool:
+    return system.name in EDITIONS
 
 
 def _gurps_learner(draft: Draft, arguments: Arguments) -> GurpsLearner:
     character = draft.character(arguments[WHO])
     if character.system not in EDITIONS:
         raise Refusal(f"That is a GURPS rule, and {character.name} plays {character.system}. Try roll.")
-    return cast(GurpsLearner, learner_named(draft, arguments))
-
-
-def _gurps_characters(draft: Draft) -> list[GurpsCharacter]:
-    return [cast(GurpsCharacter, each) for each in draft.roster() if each.system in EDITIONS]
-
-
-def _gurps_skills(draft: Draft) -> Iterator[GurpsLearner]:
-    for character in _gurps_characters(draft):
-        for key in sorted(character.subjects):
-            yield cast(GurpsLearner, draft.learner(character, key))
-
-
-def _teaches(draft: Draft, learner: GurpsLearner, arguments: Arguments) -> bool:
-    """Only a stressful roll teaches, and none does while Quick Learning of the skill is under way."""
-    training = draft.training_in(learner.student, learner.subject.name)
-    is_learning_quickly = training is not None and training.method == QuickLearning.name
-    return arguments[STRESS] and not is_learning_quickly
-
-
-def _roll_now(draft: Draft, learner: GurpsLearner, roll: DueRoll) -> None:
-    if not draft.secret:
-        learner, roll = with_rulings(learner, roll)
-    elif learner.subject.rulings:
-        draft.tell("Your ruling waits for the next open roll, since players can see it. Use modifier= here.")
-    make_roll(draft, roll, [learner], may_wait=False)
-
-
-@changing_command(
-    "use",
-    "Roll a skill in play.",
-    names=(WHO, SKILL),
-    keys=IN_PLAY_KEYS,
-    hotkeys=(Hotkey("g", "sheet", "Use"), Hotkey("g", "roster", "Use skill")),
-    access="proposal",
-    systems=EDITIONS,
-)
-def use(draft: Draft, arguments: Arguments) -> None:
-    learner = _gurps_learner(draft, arguments)
-    teaches = _teaches(draft, learner, arguments)
-    roll = in_play.use_roll(learner, arguments[MODIFIER], teaches=teaches, order=draft.next_order())
-    _roll_now(draft, learner, roll)
+    return cast(GurpsLearner, skill_named(draft, arguments))
 
 
 @changing_command(
@@ -85,12 +43,12 @@ def use(draft: Draft, arguments: Arguments) -> None:
     keys=IN_PLAY_KEYS,
     hotkeys=(Hotkey("G", "sheet", "Apply"),),
     access="proposal",
-    systems=(THIRD,),
+    offered_in=lambda system: system.name == THIRD,
 )
 def apply_knowledge(draft: Draft, arguments: Arguments) -> None:
     learner = _gurps_learner(draft, arguments)
-    teaches = _teaches(draft, learner, arguments)
-    _roll_now(draft, learner, applying.recall_roll(learner, arguments[MODIFIER], teaches=teaches))
+    use = use_named(draft, learner, arguments)
+    roll_in_play(draft, learner, applying.recall_roll(learner, use.modifier, teaches=teaches(use)))
 
 
 @changing_command(
@@ -99,46 +57,11 @@ def apply_knowledge(draft: Draft, arguments: Arguments) -> None:
     names=(WHO, OWN_SKILL),
     hotkeys=(Hotkey("b", "sheet", "Buy"),),
     access="proposal",
-    systems=EDITIONS,
+    offered_in=_is_gurps,
 )
 def buy(draft: Draft, arguments: Arguments) -> None:
     learner = _gurps_learner(draft, arguments)
     keep_and_log(draft, apply(learner, rights.buy(learner)))
-
-
-@changing_command(
-    "end-session",
-    "End a game session: old rights to buy lapse, "
-    "and fourth-edition skills used from default are rolled for.",
-    keys=(ROLLS,),
-    hotkeys=(Hotkey("E", "", "End session"),),
-    systems=EDITIONS,
-)
-def end_session(draft: Draft, arguments: Arguments) -> None:
-    draft.log("session", messages.SESSION_ENDS())
-    unrevealed = sum(secret.roll is not None for secret in draft.state.secret_rolls.values())
-    if unrevealed:
-        draft.tell(f"{count(unrevealed, 'secret roll')} will count for learning only after reveal.")
-    for learner in _gurps_skills(draft):
-        if learner.subject.rights:
-            keep_and_log(draft, apply(learner, rights.age_rights(learner.subject)))
-    tried = [learner for learner in _gurps_skills(draft) if learner.subject.tried]
-    for learner in sorted(tried, key=lambda learner: learner.subject.tried):
-        _roll_now(draft, learner, in_play.review_roll(learner))
-
-
-@changing_command(
-    "end-adventure",
-    "End an adventure: drilled levels lapse.",
-    hotkeys=(Hotkey("A", "", "End adventure"),),
-    systems=EDITIONS,
-)
-def end_adventure(draft: Draft, arguments: Arguments) -> None:
-    draft.log("session", messages.ADVENTURE_ENDS())
-    for character in _gurps_characters(draft):
-        if drill := character.system_state.drill:
-            learner = cast(GurpsLearner, draft.learner(character, drill.skill))
-            keep_and_log(draft, apply(learner, intensive.lapse(learner)))
 
 
 @changing_command(
@@ -147,7 +70,7 @@ def end_adventure(draft: Draft, arguments: Arguments) -> None:
     names=(PARTY, ANY_SKILL),
     keys=(WHY,),
     hotkeys=(Hotkey("c", "queue", "Circumstance"), Hotkey("c", "roster", "Circumstance")),
-    systems=EDITIONS,
+    offered_in=_is_gurps,
 )
 def circumstance(draft: Draft, arguments: Arguments) -> None:
     skill = arguments.get(ANY_SKILL)

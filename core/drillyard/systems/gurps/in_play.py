@@ -1,6 +1,5 @@
 """Using a skill in play, and what that teaches."""
 
-from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.value_types import YES_NO
 from drillyard.rules.effects import ChangeSubject, Effects, Say
@@ -8,7 +7,7 @@ from drillyard.rules.rolls import SUCCESSES, DueRoll, Modifier, Result
 from drillyard.rules.settings import house_rule
 from drillyard.rules.system import PlayRule
 from drillyard.systems.gurps import messages
-from drillyard.systems.gurps.levels import attribute, level_in_play, level_with, standing, with_more_points
+from drillyard.systems.gurps.levels import attribute, level_with, standing, with_more_points
 from drillyard.systems.gurps.rights import earn_right
 from drillyard.systems.gurps.state import FOURTH, GurpsLearner, GurpsSkill, RightKind
 from drillyard.systems.gurps.success_rolls import result_of, success_roll
@@ -21,17 +20,6 @@ EIDETIC_REVIEW_BONUS = 5
 
 def situation(modifier: int) -> list[Modifier]:
     return [Modifier(modifier, "situation")] if modifier else []
-
-
-def use_roll(learner: GurpsLearner, modifier: int, *, teaches: bool, order: int) -> DueRoll:
-    """`teaches` is false for a roll with no effect on learning. `order` sorts it among this session's."""
-    name = learner.subject.name
-    level = level_in_play(learner)
-    if level is None:
-        raise Refusal(f"{learner.student.name} has no level in {name}, so it cannot be used.")
-    return success_roll(
-        "use", learner, Modifier(level, name), *situation(modifier), teaches=int(teaches), order=order
-    )
 
 
 def resolve_use(learner: GurpsLearner, roll: DueRoll, total: int) -> Effects:

@@ -114,7 +114,7 @@ class IntensiveTraining(Method[GurpsLesson]):
             return
         teaching = Modifier(teaching_level(lesson, teacher), "Teaching")
         roll = success_roll(self.name, lesson, teaching, reveals=teacher.id, limit=limit)
-        yield Roll(replace(roll, roller=teacher.id))
+        yield Roll(replace(roll, roller=teacher.id, for_class=True))
 
     def resolve(self, lesson: GurpsLesson, roll: DueRoll, total: int) -> Effects:
         before = level_in_play(lesson)

@@ -62,8 +62,6 @@ NO_HELP = Template("gurps.no-help", "The knowledge is no help this time.")
 TURN_LOST = Template("gurps.turn-lost", "A turn is lost.")
 STUDY_POINTS_LOST = Template("gurps.study-points-lost", "{points} study points are lost.")
 LEARNED_BY_APPLYING = Template("gurps.applied", "{skill} is learned at {level}, for the study points alone.")
-SESSION_ENDS = Template("gurps.session-ends", "The game session ends.")
-ADVENTURE_ENDS = Template("gurps.adventure-ends", "The adventure ends.")
 
 # Why a skill cannot rise.
 AT_ITS_LIMIT = Template(

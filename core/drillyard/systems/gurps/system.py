@@ -10,10 +10,21 @@ from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import count, fold, number
 from drillyard.base.value_types import HIGHEST_LEVEL, HOURS, LEVEL, ValueType, Whole
 from drillyard.rules.characters import ZERO, Level
-from drillyard.rules.rolls import DueRoll, Result
+from drillyard.rules.effects import Effects, Roll
+from drillyard.rules.rolls import DueRoll, Modifier, Result
 from drillyard.rules.settings import Settings, house_rule
-from drillyard.rules.system import System
-from drillyard.systems.gurps import applying, definitions, in_play, levels, obstacles, skill_entry, teachers
+from drillyard.rules.system import Break, HiredTeacher, System, Use
+from drillyard.systems.gurps import (
+    applying,
+    definitions,
+    in_play,
+    intensive,
+    levels,
+    obstacles,
+    rights,
+    skill_entry,
+    teachers,
+)
 from drillyard.systems.gurps.hourly import Bootcamp, HourlyStudy, OnTheJob
 from drillyard.systems.gurps.intensive import IntensiveTraining
 from drillyard.systems.gurps.quick_learning import QuickLearning
@@ -38,7 +49,7 @@ from drillyard.systems.gurps.state import (
     SheetLine,
 )
 from drillyard.systems.gurps.study import Study
-from drillyard.systems.gurps.success_rolls import LOWEST_TARGET, result_of
+from drillyard.systems.gurps.success_rolls import DICE, LOWEST_TARGET, result_of
 
 EIDETIC = Parameter("eidetic", Whole(0, 2), "Level of Eidetic Memory (GURPS).", "0")
 MAGERY = Parameter("magery", Whole(0, HIGHEST_LEVEL), "Level of Magery (GURPS).", "0")
@@ -49,6 +60,11 @@ SHARED_HOUSE_RULES: tuple[Parameter[Any], ...] = (*teachers.HOUSE_RULES, obstacl
 SHARED_METHODS = (QuickLearning(), IntensiveTraining())
 
 
+def teaches(use: Use) -> bool:
+    """Only a stressful roll teaches, and none does while Quick Learning of the skill is under way."""
+    return use.is_stressful and use.method != QuickLearning.name
+
+
 class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
     """What the two editions have in common."""
 
@@ -56,6 +72,8 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
     subject_type = GurpsSkill
     definition_type = GurpsDefinition
     character_keys = (EIDETIC, MAGERY)
+    has_check = True
+    breaks = ("session", "adventure")
 
     def attribute_keys(self, settings: Settings, character: GurpsCharacter) -> list[Parameter[Any]]:
         names = dict.fromkeys([*ATTRIBUTES[self.name], *sorted(character.attributes)])
@@ -127,7 +145,8 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
     def enter(self, learner: GurpsLearner, arguments: Arguments) -> GurpsSkill:
         return skill_entry.entered(learner, arguments)
 
-    def skill_values(self, subject: GurpsSkill) -> dict[str, Any]:
+    def skill_values(self, learner: GurpsLearner) -> dict[str, Any]:
+        subject = learner.subject
         return {
             POINTS.name: subject.points,
             STUDY_POINTS.name: subject.study_points,
@@ -172,11 +191,39 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
             line.relative,
         )
 
-    def throws_dice(self, roll: DueRoll) -> bool:
-        return roll.score >= LOWEST_TARGET
+    def hired_teachers(self, settings: Settings) -> dict[str, HiredTeacher]:
+        return {
+            grade: HiredTeacher(
+                settings.rule(teachers.GRADE_LEVEL[grade]), settings.rule(teachers.GRADE_FEE[grade])
+            )
+            for grade in teachers.GRADES
+        }
 
-    def judge(self, roll: DueRoll, total: int) -> Result:
-        return result_of(roll.score, total)
+    def check(self, skill: str, rank: int, against: int | None) -> DueRoll:
+        return DueRoll("", "", "", DICE, (Modifier(rank, skill),))
+
+    def use_roll(self, learner: GurpsLearner, use: Use) -> DueRoll:
+        facts = {"teaches": int(teaches(use)), "order": use.order}
+        return replace(super().use_roll(learner, use), facts=facts)
+
+    def lapse(self, at: Break, learner: GurpsLearner) -> Effects:
+        drill = learner.student.system_state.drill
+        if at == "session" and learner.subject.rights:
+            yield from rights.age_rights(learner.subject)
+        if at == "adventure" and drill and drill.skill == learner.subject.key:
+            yield from intensive.lapse(learner)
+
+    def turn_of_review(self, at: Break, learner: GurpsLearner) -> int | None:
+        return learner.subject.tried if at == "session" and learner.subject.tried else None
+
+    def review(self, at: Break, learner: GurpsLearner) -> Effects:
+        yield Roll(in_play.review_roll(learner))
+
+    def throws_dice(self, roll: DueRoll) -> bool:
+        return roll.is_plain or roll.score >= LOWEST_TARGET
+
+    def judge(self, roll: DueRoll, total: int) -> Result | None:
+        return super().judge(roll, total) if roll.is_plain else result_of(roll.score, total)
 
     def state_before_reroll(
         self, student: GurpsCharacter, changeable_then: GurpsState, key: str
@@ -223,8 +270,8 @@ class FourthEdition(Gurps):
             return settings.rule(FOURTH_EDITION_FREE_HOURS)
         return super().free_hours(settings, character)
 
-    def skill_values(self, subject: GurpsSkill) -> dict[str, Any]:
-        return super().skill_values(subject) | {
-            STUDY_HOURS.name: subject.study_hours,
-            TALENT.name: subject.talent,
+    def skill_values(self, learner: GurpsLearner) -> dict[str, Any]:
+        return super().skill_values(learner) | {
+            STUDY_HOURS.name: learner.subject.study_hours,
+            TALENT.name: learner.subject.talent,
         }

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Parameter
-from drillyard.base.text import dollars
 from drillyard.base.value_types import Choice
 from drillyard.rules.characters import ZERO
 from drillyard.rules.effects import ChangeProgress, Effects, Roll, Say
@@ -16,7 +15,7 @@ from drillyard.rules.settings import Settings
 from drillyard.rules.trainings import Training
 from drillyard.systems.odnd import messages
 from drillyard.systems.odnd.course import FULL_PRICE, WEEK, Course, become_trained
-from drillyard.systems.odnd.state import Attendance, OdndLesson
+from drillyard.systems.odnd.state import Attendance, OdndLesson, coins
 
 
 class Pace(NamedTuple):
@@ -132,4 +131,4 @@ class PacedTraining(Course):
         return Gauge(lesson.progress.served, days_needed(lesson), "days")
 
     def remarks(self, lesson: OdndLesson) -> list[str]:
-        return [f"{dollars(lesson.progress.paid)} paid so far."] if lesson.progress.paid else []
+        return [f"{coins(lesson.progress.paid)} paid so far."] if lesson.progress.paid else []

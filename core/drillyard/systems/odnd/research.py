@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Parameter
-from drillyard.base.text import dollars, number
+from drillyard.base.text import number
 from drillyard.base.value_types import PRICE
 from drillyard.rules.characters import ZERO
 from drillyard.rules.effects import ChangeProgress, Effects, Roll
@@ -13,7 +13,7 @@ from drillyard.rules.rolls import DueRoll, Modifier
 from drillyard.rules.settings import Settings
 from drillyard.rules.trainings import Training
 from drillyard.systems.odnd.course import FULL_PRICE, WEEK, Course, become_trained
-from drillyard.systems.odnd.state import Attendance, OdndLesson
+from drillyard.systems.odnd.state import Attendance, OdndLesson, coins
 
 SPEND = Parameter(
     "spend", PRICE, "Coins a week, from a hundredth of the full price to all of it.", required=True
@@ -55,7 +55,7 @@ class Research(Course):
             yield ChangeProgress(progress)
             return
         percentage = int(100 * progress.paid // lesson.settings.rule(FULL_PRICE))
-        chance = Modifier(percentage, f"{dollars(progress.paid)} buys odds of")
+        chance = Modifier(percentage, f"{coins(progress.paid)} buys odds of")
         yield ChangeProgress(Attendance())
         yield Roll(DueRoll(self.name, lesson.student.id, lesson.subject.name, "1d100", (chance,)))
 

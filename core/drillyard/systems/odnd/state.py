@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from drillyard.base.text import grouped
 from drillyard.rules.characters import ZERO, Subject, SystemState
 from drillyard.rules.lessons import Learner, Lesson
 from drillyard.rules.trainings import Progress
@@ -27,3 +28,7 @@ class Attendance(Progress, frozen=True):
 
 OdndLearner = Learner[SystemState, OdndSkill]
 OdndLesson = Lesson[SystemState, OdndSkill, Attendance]
+
+
+def coins(amount: Decimal) -> str:
+    return f"{grouped(amount)} {'coin' if abs(amount) == 1 else 'coins'}"

@@ -1,5 +1,6 @@
 """OD&D characters and skills, as the campaign sees them."""
 
+from decimal import Decimal
 from typing import Any
 
 from drillyard.base.errors import Refusal
@@ -11,7 +12,7 @@ from drillyard.rules.settings import Settings
 from drillyard.rules.system import System
 from drillyard.systems.odnd.paced import PacedTraining
 from drillyard.systems.odnd.research import Research
-from drillyard.systems.odnd.state import TRAINED, UNTRAINED, OdndLearner, OdndSkill
+from drillyard.systems.odnd.state import TRAINED, UNTRAINED, OdndLearner, OdndSkill, coins
 
 SKILL_LEVEL = Parameter(
     "level", Choice(UNTRAINED, TRAINED), "Skills from a background are entered as trained."
@@ -28,6 +29,9 @@ class Odnd(System[SystemState, OdndSkill, Definition]):
     definition_type = Definition
     methods = (PacedTraining(), Research())
     skill_keys = (SKILL_LEVEL,)
+
+    def show_money(self, amount: Decimal) -> str:
+        return coins(amount)
 
     def definition(self, settings: Settings, name: str) -> Definition:
         return Definition(self.name, name)
@@ -46,6 +50,9 @@ class Odnd(System[SystemState, OdndSkill, Definition]):
 
     def rank(self, settings: Settings, level: Level) -> int:
         return int(level == TRAINED)
+
+    def level_of_rank(self, settings: Settings, rank: int) -> str:
+        return TRAINED if rank > 0 else UNTRAINED
 
     def enter(self, learner: OdndLearner, arguments: Arguments) -> OdndSkill:
         return replace(learner.subject, grade=arguments.get_or(SKILL_LEVEL, learner.subject.grade))

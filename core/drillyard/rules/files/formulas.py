@@ -1,0 +1,293 @@
+"""Formulas: parsed and vetted once, and then worked out exactly. One can run no code and cannot loop."""
+
+import ast
+import operator
+import re
+import threading
+import warnings
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from math import ceil, floor, isfinite
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from simpleeval import SimpleEval
+
+from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.text import listing
+from drillyard.base.value_types import plain_spelling
+from drillyard.rules.files.values import (
+    LARGEST_NUMBER,
+    FormulaError,
+    Number,
+    Value,
+    as_level,
+    as_number,
+    in_range,
+    shown,
+)
+
+T = TypeVar("T")
+
+LONGEST_FORMULA = 1_000
+DEEPEST_FORMULA = 40
+# Exact fractions can grow without their value growing, and so they have a limit of their own.
+MOST_DIGITS = 10**200
+PLAIN_SIGNS = str.maketrans(
+    {"−": "-", "–": "-", "×": "*", "÷": "/", "≥": ">=", "≤": "<=", "≠": "!=", "“": '"', "”": '"'}
+)
+QUOTED_OR_JOINING_WORD = re.compile(r""""[^"]*"|'[^']*'|\b(and|or|not|if|else)\b""", re.IGNORECASE)
+HOLE = re.compile(r"\{([^{}]*)\}")
+SKILL_TABLES = ("skills", "teacher.skills")
+
+
+class Names(Protocol):
+    """Gives the value of each name, such as `int` or `teacher.skill.level`, in lower case."""
+
+    def __getitem__(self, name: str, /) -> Value: ...
+
+
+def _on_numbers(operation: Callable[..., Any]) -> Callable[..., Value]:
+    def checked(*operands: Value) -> Value:
+        result: Number = operation(*map(as_number, operands))
+        if abs(result.numerator) > MOST_DIGITS or result.denominator > MOST_DIGITS:
+            raise FormulaError("a number in it grows too long.")
+        return result
+
+    return checked
+
+
+def _are_equal(left: Value, right: Value) -> bool:
+    if isinstance(left, str) and isinstance(right, str):
+        return plain_spelling(left) == plain_spelling(right)
+    return as_number(left) == as_number(right)
+
+
+def _entry_of(table: Value, key: Value) -> Value:
+    if isinstance(table, str | int | Fraction):
+        raise FormulaError(f"{shown(table)} is not a table, so it takes no [key].")
+    return table[key]
+
+
+OPERATORS: dict[type[ast.AST], Callable[..., Value]] = {
+    ast.Add: _on_numbers(operator.add),
+    ast.Sub: _on_numbers(operator.sub),
+    ast.Mult: _on_numbers(operator.mul),
+    ast.Div: _on_numbers(Fraction),
+    ast.FloorDiv: _on_numbers(operator.floordiv),
+    ast.Mod: _on_numbers(operator.mod),
+    ast.USub: _on_numbers(operator.neg),
+    ast.UAdd: _on_numbers(operator.pos),
+    ast.Lt: _on_numbers(operator.lt),
+    ast.LtE: _on_numbers(operator.le),
+    ast.Gt: _on_numbers(operator.gt),
+    ast.GtE: _on_numbers(operator.ge),
+    ast.Eq: _are_equal,
+    ast.NotEq: lambda left, right: not _are_equal(left, right),
+    ast.Not: operator.not_,
+}
+OF_ONE_NUMBER = {"floor": _on_numbers(floor), "ceil": _on_numbers(ceil), "abs": _on_numbers(abs)}
+OF_SEVERAL_NUMBERS = {"min": _on_numbers(min), "max": _on_numbers(max)}
+ENTRY = "[]"  # The function behind table[key], under a name that no formula can spell.
+FUNCTIONS = {**OF_ONE_NUMBER, **OF_SEVERAL_NUMBERS, ENTRY: _entry_of}
+
+
+class _Evaluators(threading.local):
+    """An evaluator holds the names that it is reading, so each thread has its own."""
+
+    def __init__(self) -> None:
+        self.evaluator = SimpleEval(OPERATORS, FUNCTIONS, {})
+
+
+_PER_THREAD = _Evaluators()
+
+
+class Formula(NamedTuple):
+    """A number or a condition, with where it stands in its file."""
+
+    text: str
+    where: str
+    tree: ast.expr
+    names: frozenset[str] = frozenset()
+    skills: frozenset[str] = frozenset()  # Those that it names in quotes, after `skills`.
+    picks_skills: bool = False  # It also works out the name of a skill.
+
+    @property
+    def is_zero(self) -> bool:
+        """Whether it is written as a plain 0."""
+        return isinstance(self.tree, ast.Constant) and self.tree.value == 0
+
+    @property
+    def reads_other_skills(self) -> bool:
+        return not self.names.isdisjoint(["skills", "skill_total"])
+
+    def in_words(self, names: Names) -> str:
+        return self._worked_out(names, shown)
+
+    def number(self, names: Names) -> Number:
+        return self._worked_out(names, lambda value: in_range(as_number(value)))
+
+    def level(self, names: Names) -> int:
+        return self._worked_out(names, lambda value: as_level(as_number(value)))
+
+    def holds(self, names: Names) -> bool:
+        return bool(self._worked_out(names, as_number))
+
+    def error(self, cause: object) -> FormulaError:
+        error = FormulaError(f"{self.where}: {cause}")
+        error.is_placed = True
+        return error
+
+    def _worked_out(self, names: Names, checked: Callable[[Value], T]) -> T:
+        evaluator = _PER_THREAD.evaluator
+        outer_names = evaluator.names  # A name's value may be another formula.
+        evaluator.names = names
+        try:
+            return checked(evaluator.eval(self.text, self.tree))
+        except ZeroDivisionError:
+            raise self.error(f"{self.text} divides by zero.") from None
+        except RecursionError:
+            raise self.error("its starting values follow too many others.") from None
+        except Refusal as refusal:
+            if isinstance(refusal, FormulaError) and refusal.is_placed:
+                raise
+            raise self.error(refusal) from None
+        finally:
+            evaluator.names = outer_names
+
+
+def constant(value: Number, where: str = "") -> Formula:
+    return Formula(shown(value), where, ast.Constant(value))  # type: ignore[arg-type]
+
+
+def parse_formula(text: str, where: str) -> Formula:
+    if len(text) > LONGEST_FORMULA:
+        raise Refusal(f"{where}: a formula can have {LONGEST_FORMULA:,} characters at most.")
+    text = " ".join(text.translate(PLAIN_SIGNS).split())
+    vetting = _Vetting()
+    try:
+        tree = vetting.vetted(_parse(text), 1)
+    except Refusal as refusal:
+        raise refusal.at(where) from None
+    return Formula(
+        text, where, tree, frozenset(vetting.names), frozenset(vetting.skills), vetting.picks_skills
+    )
+
+
+def _parse(text: str) -> ast.expr:
+    lowered = QUOTED_OR_JOINING_WORD.sub(lambda found: found[0].lower() if found[1] else found[0], text)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(lowered, mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        if re.search(r"(?<![<>=!])=(?!=)", text):
+            hint = " To compare, write ==, <= or >=."
+        elif re.search(r"\b[0-9]+d[0-9F%]", text, re.IGNORECASE):
+            hint = " Dice belong in a step's roll, and a formula then reads them as dice."
+        else:
+            hint = ""
+        raise Refusal(f'"{text}" is not a formula.{hint}') from None
+
+
+class _Vetting:
+    """Copies only what formulas may hold out of Python's tree, and notes the names that it meets."""
+
+    def __init__(self) -> None:
+        self.names: set[str] = set()
+        self.skills: set[str] = set()
+        self.picks_skills = False
+
+    def vetted(self, node: ast.expr, depth: int) -> ast.expr:
+        if depth > DEEPEST_FORMULA:
+            raise Refusal(f"a formula can nest {DEEPEST_FORMULA} operations at most.")
+
+        def inner(part: ast.expr) -> ast.expr:
+            return self.vetted(part, depth + 1)
+
+        match node:
+            case ast.Constant(value):
+                return _literal(value)
+            case ast.Name() | ast.Attribute():
+                return self._name(node)
+            case ast.UnaryOp(op, operand) if type(op) in OPERATORS:
+                return ast.UnaryOp(op, inner(operand))
+            case ast.BinOp(left, op, right) if type(op) in OPERATORS:
+                return ast.BinOp(inner(left), op, inner(right))
+            case ast.Compare(left, ops, others) if all(type(op) in OPERATORS for op in ops):
+                return ast.Compare(inner(left), ops, [inner(other) for other in others])
+            case ast.BoolOp(op, parts):  # Python's would give one of the parts, and not 1 or 0.
+                joined = ast.BoolOp(op, [inner(part) for part in parts])
+                return ast.IfExp(joined, ast.Constant(1), ast.Constant(0))
+            case ast.IfExp(test, body, otherwise):
+                return ast.IfExp(inner(test), inner(body), inner(otherwise))
+            case ast.Call(ast.Name(name), arguments, []):
+                return ast.Call(_function(name, len(arguments)), [inner(each) for each in arguments], [])
+            case ast.Subscript(table, key):
+                return self._entry(inner(table), inner(key))
+        raise Refusal(f"a formula cannot hold {ast.unparse(node)[:60]}.")
+
+    def _name(self, node: ast.expr) -> ast.expr:
+        parts = []
+        while isinstance(node, ast.Attribute):
+            parts.append(node.attr)
+            node = node.value
+        if not isinstance(node, ast.Name):
+            raise Refusal(f"only skill and teacher can be followed by a dot, as in skill.{parts[-1]}.")
+        name = ".".join([node.id, *reversed(parts)]).casefold()
+        if name in ("true", "false"):
+            return ast.Constant(int(name == "true"))
+        self.names.add(name)
+        return ast.Name(name)
+
+    def _entry(self, table: ast.expr, key: ast.expr) -> ast.expr:
+        if isinstance(table, ast.Name) and table.id in SKILL_TABLES:
+            if isinstance(key, ast.Constant) and isinstance(key.value, str):
+                self.skills.add(key.value)
+            else:
+                self.picks_skills = True
+        return ast.Call(ast.Name(ENTRY), [table, key], [])
+
+
+def _literal(value: object) -> ast.expr:
+    if isinstance(value, str):
+        return ast.Constant(value)
+    if not isinstance(value, int | float):
+        raise Refusal(f"a formula cannot hold {value!r}.")
+    if abs(value) > LARGEST_NUMBER or not isfinite(value):
+        raise Refusal(f"numbers must lie within ±{LARGEST_NUMBER:,}.")
+    return constant(Fraction(repr(value)) if isinstance(value, float) else int(value)).tree
+
+
+def _function(name: str, operands: int) -> ast.Name:
+    known = [*OF_ONE_NUMBER, *OF_SEVERAL_NUMBERS]
+    name = name.casefold()
+    if name not in known:
+        near = suggestion(name, known, f"Formulas have {listing(known)}.")
+        raise Refusal(f"there is no function {name}.{near}")
+    if name in OF_ONE_NUMBER and operands != 1:
+        raise Refusal(f"{name} takes one number.")
+    if name in OF_SEVERAL_NUMBERS and operands < 2:
+        raise Refusal(f"{name} takes two or more numbers.")
+    return ast.Name(name)
+
+
+class TextWithFormulas(NamedTuple):
+    """Words in which each {formula} is filled in."""
+
+    where: str
+    parts: tuple[str | Formula, ...]
+
+    def formulas(self) -> Iterator[Formula]:
+        return (part for part in self.parts if isinstance(part, Formula))
+
+    def filled(self, fill: Callable[[Formula], str]) -> str:
+        return "".join([part if isinstance(part, str) else fill(part) for part in self.parts])
+
+    def in_words(self, names: Names) -> str:
+        return self.filled(lambda formula: formula.in_words(names))
+
+
+def parse_text(text: str, where: str) -> TextWithFormulas:
+    pieces = enumerate(HOLE.split(text))  # Every second one was in braces.
+    return TextWithFormulas(
+        where, tuple(parse_formula(part, where) if odd % 2 else part for odd, part in pieces)
+    )

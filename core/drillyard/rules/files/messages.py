@@ -1,0 +1,19 @@
+"""What the rules of a file write in the log."""
+
+from drillyard.base.messages import NOTHING, Template
+
+SAYS = Template("file.says", "{text}", veiled=NOTHING)
+NEED_FAILS = Template("file.need", "{text}")
+NEEDS_A_TEACHER = Template("file.teacher", "{method} needs a teacher. Give teacher={whom}.")
+FORMULA_FAILS = Template("file.fails", "A rule cannot be worked out. {cause}")
+STEPS_UNDONE = Template(
+    "file.undone",
+    "A rule failed, so its steps were undone. {cause} Mend that, or use adjust to try afresh.",
+)
+RISES = Template("file.rises", "{name:capital} rises to {level}.")
+FALLS = Template("file.falls", "{name:capital} falls to {level}.")
+XP_IS_NOW = Template("file.xp", "{name:capital} has {xp} of the {price} xp for its next level.")
+NUMBERS_ARE_NOW = Template("file.numbers", "Now {numbers}.")
+EARNS = Template("file.earns", "Earns {amount:money}.")
+PAYS = Template("file.pays", "Pays {amount:money}.")
+NO_EFFECT = Template("file.unstressed", "Without stress it teaches nothing.")

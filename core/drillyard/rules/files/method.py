@@ -1,0 +1,358 @@
+"""A method from a rule file, behind the same contract as a built-in one."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import suppress
+from decimal import Decimal
+from functools import cached_property
+from math import ceil
+from typing import Any
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.parameters import Parameter
+from drillyard.base.text import fold, listing, number
+from drillyard.base.value_types import MOST_DAYS, MOST_MONEY, NAME, Choice, YesNo
+from drillyard.rules.characters import ZERO, Character
+from drillyard.rules.effects import ChangeProgress, Effect, Effects, End, Roll, Say
+from drillyard.rules.files import messages
+from drillyard.rules.files.changes import changes_of, moves_in_level, other_changes
+from drillyard.rules.files.formulas import Formula
+from drillyard.rules.files.model import MethodRules
+from drillyard.rules.files.rolls import Thrown, as_facts, check_roll, from_facts
+from drillyard.rules.files.scope import AGAINST_KEY, SKILL_KEY, FileLesson, LessonScope, skill_of
+from drillyard.rules.files.sheets import Rulebook
+from drillyard.rules.files.state import Period
+from drillyard.rules.files.steps import STEP, needs_only_result, run_steps, throws_with
+from drillyard.rules.files.values import Number, stored
+from drillyard.rules.lessons import FULL_DAY
+from drillyard.rules.method import Demand, Gauge, Method, Obstacle, SharedKey, SideEffect
+from drillyard.rules.rolls import DueRoll
+from drillyard.rules.settings import Settings
+from drillyard.rules.system import AGAINST
+from drillyard.rules.trainings import Training
+
+HOURS_IN_A_DAY = 24
+MOST_VARIANTS = 12
+TEACHERS_KEYS: tuple[SharedKey, ...] = ("teacher", "travels")
+
+
+class FileMethod(Method[FileLesson]):
+    """Work fills a period, and the end of each period runs the steps."""
+
+    progress_type = Period
+    is_from_file = True
+
+    def __init__(self, rules: MethodRules, rulebook: Rulebook) -> None:
+        self.rules = rules
+        self.rulebook = rulebook
+        self.name = rules.name
+        self.title = rules.title
+        self.help = rules.help or "Its rule file says what each period brings."
+        self.attributes = rules.attributes
+        self.aims_at_next_level = rules.verb == "train"
+        self.counts_its_class = "students" in rules.names
+        if rules.verb == "work":
+            self.subject_kinds = ("work",)
+        elif rules.attributes:
+            self.subject_kinds = ("attribute",)
+        self.options = (*self._general_options(), *rules.options.values())
+        self.shared_keys = tuple(self._shared_keys())
+        self.side_effects = tuple(self._side_effects())
+
+    def _general_options(self) -> Iterator[Parameter[Any]]:
+        rules = self.rules
+        if rules.verb == "work" and rules.skill is None and rules.reads_skill:
+            is_required = "can_check" not in rules.names
+            yield Parameter(SKILL_KEY, NAME, "The skill that it uses.", required=is_required, source="skill")
+        has_checks = any(step.checking for step in rules.steps)
+        if AGAINST_KEY in rules.names or (has_checks and self.rulebook.system.takes_against):
+            yield AGAINST
+
+    def _shared_keys(self) -> Iterator[SharedKey]:
+        yield from ("days", "fee")
+        if self.rules.verb == "train":
+            yield "until"
+        if not self.rules.hours_a_day.is_zero:
+            yield "hours"
+        if self.rules.teacher != "none":
+            yield from TEACHERS_KEYS
+
+    def _side_effects(self) -> Iterator[SideEffect]:
+        rules = self.rules
+        targets = {assignment.target for step in rules.steps for assignment in step.assignments} - {
+            *rules.values
+        }
+        if rules.verb == "train" and not rules.attributes:
+            changes_student = any(not target.startswith("skill.") for target in targets)
+        else:
+            changes_student = bool(targets) or any(step.learn for step in rules.steps)
+        if changes_student:
+            yield "changes student"
+        if any(step.pay or step.earn for step in rules.steps):
+            yield "moves money"
+
+    def _scope(self, lesson: FileLesson) -> LessonScope:
+        return LessonScope(self.rulebook, self.rules, lesson)
+
+    # Starting and adjusting a training.
+
+    def hired_teachers(self, settings: Settings) -> tuple[str, ...]:
+        own = self.rulebook.own
+        if self.rules.teacher == "none":
+            return ()
+        if own is None:
+            return tuple(self.rulebook.system.hired_teachers(settings))
+        return tuple(teacher.name for teacher in own.teachers.values())
+
+    def variants(self, settings: Settings) -> list[dict[str, str]]:
+        variants: list[dict[str, str]] = [{}]
+        for option in self.rules.options.values():
+            choices = option.type.choices if isinstance(option.type, Choice | YesNo) else ()
+            if choices and len(variants) * len(choices) <= MOST_VARIANTS:
+                variants = [{**each, option.name: choice} for each in variants for choice in choices]
+        return variants
+
+    def check_terms(self, lesson: FileLesson, before: Training[Period] | None) -> None:
+        given = lesson.training.options
+        for option in self.options:
+            if option.required and not given.get(option.name):
+                raise Refusal(f"{self.title} needs {option.name}=. {option.help}")
+            is_changed = before and before.options.get(option.name, option.default) != given.get(
+                option.name, option.default
+            )
+            if is_changed and option.key in self._read_at_start:
+                raise Refusal(f"{option.name}= was settled at the start. Stop it, and start afresh.")
+        skill = skill_of(self.rules, lesson)
+        if skill and self.rules.verb == "work":
+            if fold(skill.name) == lesson.subject.key:
+                raise Refusal(f"{skill.name} is the skill that it uses. Give the work another title.")
+            self._scope(lesson).sheet.subject(skill)  # An unknown skill is refused.
+        if skill and self.rulebook.own is None and self._always_checks_own_skill(lesson):
+            check_roll(self._scope(lesson).sheet, skill, None)  # So is one that has no level to roll.
+
+    def _always_checks_own_skill(self, lesson: FileLesson) -> bool:
+        is_students_own = all(not step.checking or not step.checking.by_teacher for step in self.rules.steps)
+        is_fixed = self.rules.verb == "work" and self.rulebook.system.has_check
+        return is_fixed and is_students_own and self.rules.checks_own_skill
+
+    @cached_property
+    def _read_at_start(self) -> set[str]:
+        """The keys of the options that only the start of a training reads to the full."""
+        names = {name for formula in self.rules.formulas_at_start() for name in formula.names}
+        return {name.partition(".")[0] for name in names}
+
+    def complete_terms(self, lesson: FileLesson) -> Training[Period]:
+        training = lesson.training
+        scope = self._scope(lesson)
+        options = {name: text for name, text in training.options.items() if text}
+        if scope.skill and SKILL_KEY in options:
+            options[SKILL_KEY] = scope.sheet.subject(scope.skill).name
+        if lesson.progress.full_day is not None:
+            return replace(training, options=options)
+        full_day = stored(self.rules.hours_a_day.number(scope))
+        if not 0 <= full_day <= HOURS_IN_A_DAY:
+            raise self.rules.hours_a_day.error(f"it comes to {number(full_day)}, and not 0 to 24 hours.")
+        for name in self.rules.values:
+            scope[name]
+        return replace(training, options=options, progress=Period(ZERO, full_day, _values_of(scope)))
+
+    def adjusted(self, lesson: FileLesson, before: Training[Period]) -> Effects:
+        if lesson.progress.undone_rolls is not None:
+            yield ChangeProgress(replace(lesson.progress, undone_rolls=None))
+
+    def cost(self, lesson: FileLesson) -> Decimal:
+        return _price(self.rules.cost, self.rules.cost.number(self._scope(lesson)))
+
+    # Planning a day.
+
+    def demand(self, lesson: FileLesson) -> Demand:
+        full_day = lesson.progress.full_day
+        if not full_day:
+            return Demand(free_hours=False)
+        return Demand(full_day=full_day, least=full_day if self.rules.whole_days else ZERO, most=full_day)
+
+    def obstacle(self, lesson: FileLesson) -> Obstacle | None:
+        if self.rules.teacher == "needed" and not self.is_taught(lesson):
+            whom = listing([*self.hired_teachers(lesson.settings), "someone on the roster"], "or")
+            return Obstacle(messages.NEEDS_A_TEACHER(method=self.title, whom=whom), forbids=True)
+        scope = self._scope(lesson)
+        try:
+            for need in self.rules.needs:
+                scope.has_read_teacher = False
+                if not need.condition.holds(scope):
+                    text = need.otherwise.in_words(scope)
+                    return Obstacle(messages.NEED_FAILS(text=text, reveals=_revealed(scope)), forbids=True)
+            self._hours_needed(scope)
+            self._full_fee(scope)
+        except Refusal as refusal:
+            return Obstacle(
+                messages.FORMULA_FAILS(cause=str(refusal), reveals=_revealed(scope)), forbids=True
+            )
+        return self._undone_run(lesson)
+
+    def _undone_run(self, lesson: FileLesson) -> Obstacle | None:
+        """It stalls for as long as the same rolls would make the same steps fail."""
+        if lesson.progress.undone_rolls is None:
+            return None
+        facts = dict(lesson.progress.undone_rolls)
+        try:
+            list(self._effects_of_run(lesson, from_facts(facts)))
+        except Refusal as refusal:
+            return Obstacle(messages.STEPS_UNDONE(cause=str(refusal), reveals=lesson.training.teacher))
+        return None
+
+    def students_subjects(self, lesson: FileLesson) -> tuple[str, ...]:
+        return self._subjects_read(lesson, lesson.student)
+
+    def teachers_subjects(self, lesson: FileLesson) -> tuple[str, ...]:
+        return self._subjects_read(lesson, lesson.teacher) if lesson.teacher else ()
+
+    def _subjects_read(self, lesson: FileLesson, person: Character) -> tuple[str, ...]:
+        rules = self.rules
+        if (
+            any(name.endswith("skill_total") for name in rules.names)
+            or any(each.picks_skills for each in rules.formulas)
+            or (self.rulebook.own and self.rulebook.own.reads_other_skills)
+        ):
+            return tuple(person.subjects)
+        skill = skill_of(rules, lesson)
+        names = [lesson.subject.name, *([skill.name] if skill else [])]
+        names += [name for formula in rules.formulas for name in formula.skills]
+        names += [step.checking.skill for step in rules.steps if step.checking and step.checking.skill]
+        return tuple(names)
+
+    def highest_fee(self, lesson: FileLesson) -> Decimal:
+        """A fee that reads more than the options can come to anything."""
+        fees = [self.rules.fee]
+        if lesson.training.hired and self.rulebook.own:
+            fees.append(self.rulebook.own.teachers[fold(lesson.training.hired)].fee)
+        names = {name for fee in fees for name in fee.names} - {*self.rules.options, *self.rulebook.tables}
+        if names and lesson.training.fee is None:
+            return Decimal(MOST_MONEY)
+        return self.fee(replace(lesson, hours=_full_day(lesson)))
+
+    def _full_fee(self, scope: LessonScope) -> Decimal:
+        return _price(self.rules.fee, self.rules.fee.number(scope) + scope.hired_fee())
+
+    def usual_fee(self, lesson: FileLesson) -> Decimal:
+        if self.rules.fee.is_zero and not lesson.training.hired:
+            return ZERO
+        with suppress(Refusal):  # Otherwise it is stalled.
+            return self._full_fee(self._scope(lesson))
+        return ZERO
+
+    # Playing days and rolls.
+
+    def _hours_needed(self, scope: LessonScope) -> Decimal:
+        period = max(0, self.rules.period.number(scope))
+        if self.rules.period_unit == "hours":
+            return stored(period)
+        return _full_day(scope.lesson) * period.numerator / period.denominator
+
+    def _hours_needed_or_none(self, lesson: FileLesson) -> Decimal | None:
+        with suppress(Refusal):
+            return self._hours_needed(self._scope(lesson))
+        return None
+
+    def days_until_change(self, lesson: FileLesson) -> int:
+        left = (self._hours_needed_or_none(lesson) or ZERO) - lesson.progress.hours
+        return min(MOST_DAYS, max(1, ceil(left / _daily_hours(lesson))))
+
+    def work(self, lesson: FileLesson, days: int) -> Effects:
+        hours = lesson.progress.hours + days * _daily_hours(lesson)
+        needed = self._hours_needed_or_none(lesson.morning or lesson)
+        if needed is None or hours < needed:
+            return [ChangeProgress(replace(lesson.progress, hours=hours))]
+        # It stays full until its steps have run to their end.
+        full = replace(lesson.progress, hours=needed, undone_rolls=None)
+        lesson = replace(lesson, training=replace(lesson.training, progress=full))
+        return [ChangeProgress(full), *self._run(lesson, {})]
+
+    def resolve(self, lesson: FileLesson, roll: DueRoll, total: int) -> Effects:
+        try:
+            throws = throws_with(self.rulebook, roll, total)
+        except Refusal as refusal:  # Of the check's own conditions, which tomorrow's roll may not meet.
+            return [Say(messages.FORMULA_FAILS(cause=str(refusal), reveals=roll.reveals))]
+        return self._run(lesson, throws)
+
+    def _run(self, lesson: FileLesson, throws: Mapping[int, Thrown]) -> list[Effect]:
+        try:
+            return list(self._effects_of_run(lesson, throws))
+        except Refusal as refusal:
+            undone = replace(lesson.progress, undone_rolls=tuple(sorted(as_facts(throws).items())))
+            if lesson.training.days is None:  # The stall says why.
+                return [ChangeProgress(undone)]
+            fails = messages.FORMULA_FAILS(cause=str(refusal), reveals=lesson.training.teacher)
+            return [ChangeProgress(undone), Say(fails)]
+
+    def _effects_of_run(self, lesson: FileLesson, throws: Mapping[int, Thrown]) -> Iterator[Effect]:
+        before = self._scope(lesson)
+        after = self._scope(lesson)
+        after.sheet = before.sheet
+        run = run_steps(self.rules.steps, after, self.name, throws)
+        if run.roll:
+            yield from map(Say, run.said)
+            yield Roll(run.roll)
+            return
+        yield ChangeProgress(Period(ZERO, lesson.progress.full_day, _values_of(after)))
+        yield from changes_of(before, after, run)
+        yield from map(Say, moves_in_level(before, after))
+        # The ledger and the sheet tell of a routine day well enough.
+        is_routine = not (throws or run.ended) and lesson.progress.hours <= _daily_hours(lesson)
+        yield from map(Say, () if is_routine else other_changes(before, after, run))
+        yield from map(Say, run.said)
+        if run.ended:
+            yield End(run.ended)
+
+    @cached_property
+    def _steps_needing_only_result(self) -> set[int]:
+        steps = self.rules.steps
+        return {index for index, step in enumerate(steps) if step.rolls and needs_only_result(steps, index)}
+
+    def effect_of_total(self, roll: DueRoll, total: int) -> Hashable:
+        if roll.facts.get(STEP) in self._steps_needing_only_result:
+            return self.rulebook.system.judge(roll, total)
+        return total
+
+    def may_roll(self, lesson: FileLesson) -> bool:
+        return any(step.rolls for step in self.rules.steps)
+
+    def may_end_itself(self, lesson: FileLesson) -> bool:
+        return any(step.end for step in self.rules.steps)
+
+    # Showing it.
+
+    def gauge(self, lesson: FileLesson) -> Gauge:
+        done = lesson.progress.hours
+        needed = self._hours_needed_or_none(lesson) or done
+        if self.rules.period_unit == "hours":
+            return Gauge(done, needed, "hours")
+        full_day = _full_day(lesson)
+        return Gauge(round(done / full_day, 2), round(needed / full_day, 2), "days")
+
+    def remarks(self, lesson: FileLesson) -> list[str]:
+        values = [f"{name.replace('_', ' ')} {number(value)}" for name, value in lesson.progress.values]
+        return [f"So far: {', '.join(values)}."] if values else []
+
+
+def _full_day(lesson: FileLesson) -> Decimal:
+    """Where it takes no hours, its days are still counted in hours, as if they were usual ones."""
+    return lesson.progress.full_day or FULL_DAY
+
+
+def _daily_hours(lesson: FileLesson) -> Decimal:
+    return lesson.hours_of_all if lesson.progress.full_day else FULL_DAY * (1 + len(lesson.helpers))
+
+
+def _values_of(scope: LessonScope) -> tuple[tuple[str, Decimal], ...]:
+    return tuple(sorted((name, stored(value)) for name, value in scope.values.items()))
+
+
+def _revealed(scope: LessonScope) -> str | None:
+    return scope.teacher_id if scope.has_read_teacher else None
+
+
+def _price(formula: Formula, amount: Number) -> Decimal:
+    if amount < 0:
+        raise formula.error("a price cannot be below 0. To give money, use a step with earn.")
+    return stored(amount)

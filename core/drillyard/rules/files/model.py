@@ -1,0 +1,229 @@
+"""What a rule file says, once it has been read. Mappings are by folded name."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from drillyard.base.parameters import Parameter
+from drillyard.rules.files.formulas import Formula, TextWithFormulas
+from drillyard.rules.files.values import Value
+
+ANY_SYSTEM = "any"
+Verb = Literal["train", "work"]
+TeacherRule = Literal["none", "optional", "needed"]
+Moment = Literal["use", "session", "adventure"]
+
+
+class Start(NamedTuple):
+    """A number's name as the file spells it, and its starting value."""
+
+    name: str
+    formula: Formula
+
+
+Starts = Mapping[str, Start]
+
+
+class Throwing(NamedTuple):
+    """Dice, and what they must reach."""
+
+    dice: TextWithFormulas
+    at_least: Formula | None
+    at_most: Formula | None
+
+    @property
+    def can_fail(self) -> bool:
+        return bool(self.at_least or self.at_most)
+
+    def formulas(self) -> Iterator[Formula]:
+        yield from self.dice.formulas()
+        yield from filter(None, (self.at_least, self.at_most))
+
+
+class Check(NamedTuple):
+    """The game's skill roll."""
+
+    throwing: Throwing
+    add: Mapping[str, Formula]  # By the label that the log gives it.
+    against: Formula | None
+    critical: Formula | None
+    fumble: Formula | None
+    success: Formula | None
+
+    def formulas_before_dice(self) -> list[Formula]:
+        return [*self.throwing.formulas(), *self.add.values()]
+
+    def conditions(self) -> list[Formula]:
+        return list(filter(None, (self.critical, self.fumble, self.success)))
+
+
+class Checking(NamedTuple):
+    """A step's call for the game's check."""
+
+    skill: str | None  # None for the skill at hand.
+    against: Formula | None
+    by_teacher: bool
+
+
+class Assignment(NamedTuple):
+    """One part of a step's `do`."""
+
+    target: str
+    sign: Literal["=", "+=", "-="]
+    formula: Formula
+
+
+class Step(NamedTuple):
+    """Its parts act in this order."""
+
+    where: str
+    condition: Formula | None
+    throwing: Throwing | None
+    checking: Checking | None
+    add: Mapping[str, Formula]
+    assignments: tuple[Assignment, ...]
+    learn: Formula | None
+    up_to: Formula | None
+    pay: Formula | None
+    earn: Formula | None
+    say: TextWithFormulas | None
+    end: Literal["done", "failed"] | None
+
+    @property
+    def rolls(self) -> bool:
+        return bool(self.throwing or self.checking)
+
+    def formulas_before_dice(self) -> Iterator[Formula]:
+        yield from filter(None, (self.condition, self.checking and self.checking.against))
+        yield from self.throwing.formulas() if self.throwing else ()
+        yield from self.add.values()
+
+    def formulas_after_dice(self) -> Iterator[Formula]:
+        yield from (assignment.formula for assignment in self.assignments)
+        yield from filter(None, (self.learn, self.up_to, self.pay, self.earn))
+        yield from self.say.formulas() if self.say else ()
+
+    def formulas(self) -> list[Formula]:
+        return [*self.formulas_before_dice(), *self.formulas_after_dice()]
+
+
+class Need(NamedTuple):
+    """A condition for a training, and what to say if it fails."""
+
+    condition: Formula
+    otherwise: TextWithFormulas
+
+
+@dataclass(frozen=True, eq=False)
+class MethodRules:
+    """One [train.NAME] or [work.NAME]."""
+
+    where: str
+    verb: Verb
+    name: str
+    title: str
+    help: str
+    attributes: tuple[str, ...]
+    skill: str | None
+    teacher: TeacherRule
+    options: Mapping[str, Parameter[Any]]
+    values: Starts
+    needs: tuple[Need, ...]
+    hours_a_day: Formula
+    whole_days: bool
+    cost: Formula
+    fee: Formula
+    period: Formula
+    period_unit: Literal["days", "hours"]
+    steps: tuple[Step, ...]
+
+    def formulas_at_start(self) -> list[Formula]:
+        """Those that are worked out only once."""
+        return [self.cost, self.hours_a_day, *(start.formula for start in self.values.values())]
+
+    def formulas_outside_steps(self) -> Iterator[Formula]:
+        yield from (*self.formulas_at_start(), self.fee, self.period)
+        for need in self.needs:
+            yield need.condition
+            yield from need.otherwise.formulas()
+
+    @cached_property
+    def formulas(self) -> list[Formula]:
+        return [*self.formulas_outside_steps(), *(each for step in self.steps for each in step.formulas())]
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every name that it reads or assigns to."""
+        targets = (assignment.target for step in self.steps for assignment in step.assignments)
+        return frozenset(targets).union(*(formula.names for formula in self.formulas))
+
+    @cached_property
+    def checks_own_skill(self) -> bool:
+        return any(step.checking and step.checking.skill is None for step in self.steps)
+
+    @cached_property
+    def reads_skill(self) -> bool:
+        """Whether it needs a skill at hand."""
+        names_it = any(name.startswith(("skill.", "teacher.skill.")) for name in self.names)
+        return names_it or self.checks_own_skill or any(step.learn for step in self.steps)
+
+
+class SkillRules(NamedTuple):
+    """One entry of the catalogue."""
+
+    name: str
+    numbers: Starts
+
+
+class TeacherRules(NamedTuple):
+    """A teacher for hire."""
+
+    name: str
+    fee: Formula
+    skills: Formula
+    numbers: Starts
+
+
+@dataclass(frozen=True, eq=False)
+class SystemRules:
+    """What a file with a title says about its game, besides methods and tables."""
+
+    title: str
+    money: str | None
+    character: Starts
+    skill: Starts
+    levels: Mapping[str, int]  # By the word as the file spells it.
+    skills: Mapping[str, SkillRules] | None  # None if any name is a skill.
+    teachers: Mapping[str, TeacherRules]
+    check: Check | None
+    after: Mapping[Moment, tuple[Step, ...]]
+
+    @cached_property
+    def reads_other_skills(self) -> bool:
+        """Whether any method may read other skills, through a number, a hired teacher or the check."""
+        return any(formula.reads_other_skills for formula in self._formulas_of_sheets())
+
+    def _formulas_of_sheets(self) -> Iterator[Formula]:
+        for starts in (self.character, self.skill, *(each.numbers for each in (self.skills or {}).values())):
+            yield from (start.formula for start in starts.values())
+        for teacher in self.teachers.values():
+            yield from (teacher.fee, teacher.skills, *(start.formula for start in teacher.numbers.values()))
+        if self.check:
+            yield from (*self.check.formulas_before_dice(), *self.check.conditions())
+            yield from filter(None, [self.check.against])
+
+
+@dataclass(frozen=True, eq=False)
+class RuleFile:
+    """A whole game, or an addition to others."""
+
+    name: str
+    systems: tuple[str, ...]
+    credit: str
+    own: SystemRules | None  # None for an addition.
+    tables: Mapping[str, Value]
+    methods: tuple[MethodRules, ...]
+
+    def applies_to(self, system: str) -> bool:
+        return system in self.systems or ANY_SYSTEM in self.systems

@@ -1,0 +1,198 @@
+"""Making a rule file's rolls, judging them, and remembering them while further rolls are due."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from math import ceil, floor
+from typing import NamedTuple, get_args
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.text import fold
+from drillyard.rules.dice import read_dice
+from drillyard.rules.files.formulas import Formula, Names
+from drillyard.rules.files.model import Check, Throwing
+from drillyard.rules.files.sheets import Sheet, SheetNames, SkillAtHand, SkillLevels
+from drillyard.rules.files.values import SCALE, FormulaError, Keyed, Number, Value, as_number, exact, stored
+from drillyard.rules.rolls import SUCCESSES, DueRoll, Modifier, Result
+from drillyard.rules.system import System
+
+RESULTS: tuple[Result | None, ...] = (None, *get_args(Result))
+NAMES_OF_ANY_ROLL = ("dice", "total")
+NAMES_OF_A_MARGIN = ("target", "margin")
+NAMES_OF_A_RESULT = ("success", "failure", "critical", "fumble")
+ROLL_NAMES = (*NAMES_OF_ANY_ROLL, *NAMES_OF_A_MARGIN, *NAMES_OF_A_RESULT)
+FOR_CONDITIONS = "if "  # Starts the facts that the check's conditions read.
+
+
+class Thrown(NamedTuple):
+    """A roll that has been made, as formulas read it."""
+
+    dice: int
+    total: int
+    target: int
+    margin: int
+    result: int  # Its index in RESULTS.
+
+    def names(self) -> dict[str, Value]:
+        """A roll without a pass or fail leaves the names of the last one that had."""
+        names: dict[str, Value] = {"dice": self.dice, "total": self.total}
+        if result := RESULTS[self.result]:
+            names["target"] = self.target
+            names["margin"] = self.margin
+            names["success"] = int(result in SUCCESSES)
+            names["failure"] = int(result not in SUCCESSES)
+            names["critical"] = int(result == "critical success")
+            names["fumble"] = int(result == "critical failure")
+        return names
+
+
+def thrown(roll: DueRoll, dice: int, result: Result | None) -> Thrown:
+    target = roll.target or 0
+    if roll.reading == "under":
+        return Thrown(dice, dice, target, target - dice, RESULTS.index(result))
+    return Thrown(dice, dice + roll.score, target, dice - target, RESULTS.index(result))
+
+
+def judged(
+    system: System, check: Check | None, tables: Mapping[str, Value], roll: DueRoll, dice: int
+) -> Thrown:
+    """Raises FormulaError if a condition of the check fails."""
+    if check and not roll.is_plain:
+        return thrown(roll, dice, result_of_check(check, tables, roll, dice))
+    if not system.throws_dice(roll):  # It fails as if by the best that the dice could do.
+        return thrown(roll, read_dice(roll.dice).lowest, "failure")
+    return thrown(roll, dice, system.judge(roll, dice))
+
+
+def as_facts(throws: Mapping[int, Thrown]) -> dict[str, int]:
+    """The rolls of a run of steps so far, by step, in the form that a due roll can carry."""
+    return {
+        f"{step} {name}": value for step, each in throws.items() for name, value in each._asdict().items()
+    }
+
+
+def from_facts(facts: Mapping[str, int]) -> dict[int, Thrown]:
+    steps = [
+        int(key.removesuffix(" dice")) for key in facts if key.removesuffix(" dice").lstrip("-").isdigit()
+    ]
+    return {step: Thrown(*(facts[f"{step} {name}"] for name in Thrown._fields)) for step in steps}
+
+
+def modifiers_from(add: Mapping[str, Formula], names: Names) -> tuple[Modifier, ...]:
+    modifiers = (Modifier(floor(formula.number(names)), label) for label, formula in add.items())
+    return tuple(modifier for modifier in modifiers if modifier.value)
+
+
+def plain_roll(throwing: Throwing, add: Mapping[str, Formula], names: Names, base_label: str) -> DueRoll:
+    """Its purpose, roller and subject are left for the caller."""
+    text = throwing.dice.filled(lambda formula: str(floor(formula.number(names))))
+    text = text.replace("+-", "-").replace("--", "+")
+    if text.startswith("-"):  # A pool below zero has no dice.
+        text = "0" + text[1:].lstrip("0123456789")
+    try:
+        dice = str(read_dice(text))
+    except Refusal as refusal:
+        raise FormulaError(f"{throwing.dice.where}: {refusal}") from None
+    modifiers = modifiers_from(add, names)
+    blank = DueRoll("", "", "", dice, modifiers, "add", is_plain=True)
+    if throwing.at_least:
+        return replace(blank, reading="over", needs=ceil(throwing.at_least.number(names)))
+    if throwing.at_most:
+        label = base_label if throwing.at_most.text.casefold() == "skill.level" else "target"
+        base = Modifier(floor(throwing.at_most.number(names)), label)
+        return replace(blank, reading="under", modifiers=(base, *modifiers))
+    return blank
+
+
+class CheckNames(SheetNames):
+    """What [check] reads before the dice are thrown."""
+
+    def __init__(self, sheet: Sheet, skill: SkillAtHand | None, against: Number | None) -> None:
+        super().__init__(sheet, skill)
+        self._against = against
+
+    def __getitem__(self, name: str) -> Value:
+        if name != "against":
+            return super().__getitem__(name)
+        if self._against is not None:
+            return self._against
+        own = self.sheet.rulebook.own
+        if own is None:
+            return 0
+        if own.check is None or own.check.against is None:
+            raise FormulaError("nothing says what to roll against. Give against=.")
+        return own.check.against.number(SheetNames(self.sheet, self.skill))
+
+
+def check_roll(sheet: Sheet, skill: SkillAtHand, against: Number | None) -> DueRoll:
+    """The game's own check. Its purpose, roller and subject are left for the caller."""
+    own = sheet.rulebook.own
+    if not sheet.system.has_check:
+        raise FormulaError(f"{sheet.system.title} has no check.")
+    if own is None:
+        return sheet.system.check(
+            skill.name, _level_to_roll(sheet, skill), None if against is None else ceil(against)
+        )
+    assert own.check
+    names = CheckNames(sheet, skill, against)
+    roll = plain_roll(own.check.throwing, own.check.add, names, skill.name)
+    return replace(roll, is_plain=False, facts=_facts_for_conditions(own.check, names))
+
+
+def _level_to_roll(sheet: Sheet, skill: SkillAtHand) -> int:
+    if skill.is_attribute or sheet.all_levels is not None:
+        return floor(sheet.skill_number(skill, "level"))
+    level = sheet.system.level_in_play(sheet.learner(skill))
+    if level is None:
+        raise FormulaError(f"{sheet.character.name} has no level in {skill.name}, so it cannot be rolled.")
+    return sheet.system.rank(sheet.settings, level)
+
+
+def _facts_for_conditions(check: Check, names: CheckNames) -> dict[str, int]:
+    """The numbers that the conditions read, so that the roll can be judged with no sheet at hand."""
+    values: dict[str, Value] = {}
+    for condition in check.conditions():
+        for name in condition.names - {*ROLL_NAMES, "skills"}:
+            if name not in names.sheet.rulebook.tables or names.sheet.has_number(name):
+                values[name] = names[name]
+        for skill in condition.skills:
+            values[f"skills {fold(skill)}"] = SkillLevels(names.sheet)[skill]
+    return {FOR_CONDITIONS + name: int(stored(as_number(value)) * SCALE) for name, value in values.items()}
+
+
+class _ConditionNames(Keyed):
+    """What the conditions read. With a skill's name for its key, it also stands for `skills`."""
+
+    def __init__(
+        self, roll: DueRoll, tables: Mapping[str, Value], own: Mapping[str, Value], prefix: str
+    ) -> None:
+        self._roll = roll
+        self._tables = tables
+        self._own = own
+        self._prefix = prefix
+
+    def __getitem__(self, key: Value) -> Value:
+        name = fold(str(key))
+        if name in self._own:
+            return self._own[name]
+        if self._prefix + name in self._roll.facts:
+            return exact(Decimal(self._roll.facts[self._prefix + name]) / SCALE)
+        if name == "skills":
+            return _ConditionNames(self._roll, {}, {}, f"{FOR_CONDITIONS}skills ")
+        if name not in self._tables:
+            raise FormulaError(f"{name} was not known when the roll fell due.")
+        return self._tables[name]
+
+
+def result_of_check(check: Check, tables: Mapping[str, Value], roll: DueRoll, dice: int) -> Result:
+    by_margin: Result = "success" if roll.passes(dice) else "failure"
+    if not check.conditions():
+        return by_margin
+    names = _ConditionNames(roll, tables, thrown(roll, dice, by_margin).names(), FOR_CONDITIONS)
+    if check.critical and check.critical.holds(names):
+        return "critical success"
+    if check.fumble and check.fumble.holds(names):
+        return "critical failure"
+    if check.success:
+        return "success" if check.success.holds(names) else "failure"
+    return by_margin

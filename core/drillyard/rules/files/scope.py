@@ -1,0 +1,166 @@
+"""Every name that the formulas of a method or of [after] can read, as they stand during one run."""
+
+import re
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Any
+
+from drillyard.base.frozen import replace
+from drillyard.base.text import fold
+from drillyard.rules.files.model import MethodRules
+from drillyard.rules.files.rolls import ROLL_NAMES, CheckNames
+from drillyard.rules.files.sheets import Rulebook, Sheet, SheetNames, SkillAtHand, SkillLevels, as_attribute
+from drillyard.rules.files.state import Period
+from drillyard.rules.files.values import FormulaError, Number, Value, exact, stored
+from drillyard.rules.lessons import Learner, Lesson
+
+FileLesson = Lesson[Any, Any, Period]
+LESSON_NAMES = ("taught", "students", "workers")
+SKILL_KEY = "skill"
+AGAINST_KEY = "against"
+NUMBER_IN_WORDS = re.compile(r"-?[0-9]{1,12}(\.[0-9]{1,4})?")
+
+
+class Scope:
+    """One character in one skill, outside any training. Steps change it in place as they run."""
+
+    def __init__(self, rulebook: Rulebook, learner: Learner, skill: SkillAtHand | None) -> None:
+        self.rulebook = rulebook
+        self.learner = learner
+        self.skill = skill
+        self.sheet = rulebook.sheet(learner.settings, learner.student).with_subject(learner.subject)
+        self.values: dict[str, Number] = {}  # Those of the training.
+        self.of_rolls: dict[str, Value] = dict.fromkeys(ROLL_NAMES, 0)
+        self.against_on_line: Number | None = None
+        self.against_of_step: Number | None = None
+        self.has_read_teacher = False
+
+    @property
+    def against(self) -> Number | None:
+        """None leaves it to the check."""
+        return self.against_of_step if self.against_on_line is None else self.against_on_line
+
+    def teacher_sheet(self) -> Sheet | None:
+        return None
+
+    @property
+    def teacher_id(self) -> str | None:
+        """Of a teacher on the roster."""
+        return None
+
+    def __getitem__(self, name: str) -> Value:
+        if name in self.of_rolls:
+            return self.of_rolls[name]
+        if name == "can_check":
+            return int(self.skill is not None and self.rulebook.system.has_check)
+        if name == AGAINST_KEY:
+            return CheckNames(self.sheet, self.skill, self.against)[name]
+        return SheetNames(self.sheet, self.skill)[name]
+
+    def assign(self, name: str, value: Number) -> None:
+        if not name.startswith("skill."):
+            self.sheet = self.sheet.with_number(name, value)
+        else:
+            self.sheet = self.sheet.with_skill_number(
+                self.skill_at_hand(), name.removeprefix("skill."), value
+            )
+
+    def skill_at_hand(self) -> SkillAtHand:
+        if self.skill is None:
+            raise FormulaError("it needs a skill. Give skill=.")
+        return self.skill
+
+
+def skill_of(rules: MethodRules, lesson: Lesson) -> SkillAtHand | None:
+    if rules.verb == "train":
+        return SkillAtHand(lesson.subject.name, bool(rules.attributes))
+    name = rules.skill or lesson.training.options.get(SKILL_KEY)
+    return SkillAtHand(name) if name else None
+
+
+class LessonScope(Scope):
+    """A training's, which adds its options, its values and its teacher."""
+
+    def __init__(self, rulebook: Rulebook, rules: MethodRules, lesson: FileLesson) -> None:
+        super().__init__(rulebook, lesson, skill_of(rules, lesson))
+        self.rules = rules
+        self.lesson = lesson
+        self.values = {name: exact(value) for name, value in lesson.progress.values}
+        self._teacher_sheet: Sheet | None = None
+        if against := lesson.training.options.get(AGAINST_KEY):
+            self.against_on_line = exact(rulebook.system.read_against(lesson.settings, against))
+
+    @property
+    def teacher_id(self) -> str | None:
+        return self.lesson.training.teacher
+
+    def __getitem__(self, name: str) -> Value:
+        rules = self.rules
+        if name in rules.values:
+            if name not in self.values:
+                self.assign(name, rules.values[name].formula.number(self))
+            return self.values[name]
+        if name in rules.options:
+            return _as_value(self.lesson.option(rules.options[name]))
+        if name.startswith("teacher."):
+            return self._of_teacher(name.removeprefix("teacher."))
+        if name in LESSON_NAMES:
+            return self._of_lesson()[name]
+        return super().__getitem__(name)
+
+    def assign(self, name: str, value: Number) -> None:
+        if name in self.rules.values:
+            self.values[name] = exact(stored(value))
+        else:
+            super().assign(name, value)
+
+    def _of_lesson(self) -> Mapping[str, int]:
+        lesson = self.lesson
+        return {
+            "taught": int(bool(lesson.teacher or lesson.training.hired)),
+            "students": lesson.class_size,
+            "workers": 1 + len(lesson.helpers),
+        }
+
+    def _of_teacher(self, name: str) -> Value:
+        sheet = self.teacher_sheet()
+        if sheet is None:
+            return SkillLevels(None) if name == "skills" else 0
+        return SheetNames(sheet, self.skill)[name]
+
+    def teacher_sheet(self) -> Sheet | None:
+        self.has_read_teacher = True
+        lesson = self.lesson
+        if self._teacher_sheet is None and lesson.teacher:
+            self._teacher_sheet = self.rulebook.sheet(lesson.settings, lesson.teacher)
+        elif self._teacher_sheet is None and lesson.training.hired:
+            self._teacher_sheet = self._hired_sheet(lesson.training.hired)
+        return self._teacher_sheet
+
+    def _hired_sheet(self, word: str) -> Sheet:
+        rulebook = self.rulebook
+        settings = self.lesson.settings
+        blank = rulebook.system.new_character("", word)
+        if rulebook.own is None:
+            return rulebook.sheet(settings, blank, rulebook.system.hired_teachers(settings)[word].rank)
+        teacher = rulebook.own.teachers[fold(word)]
+        students = SheetNames(self.sheet, self.skill)
+        numbers = {
+            name: as_attribute(start.formula.number(students)) for name, start in teacher.numbers.items()
+        }
+        return rulebook.sheet(settings, replace(blank, attributes=numbers), teacher.skills.level(students))
+
+    def hired_fee(self) -> Number:
+        word = self.lesson.training.hired
+        if not word:
+            return 0
+        if self.rulebook.own is None:
+            return exact(self.rulebook.system.hired_teachers(self.lesson.settings)[word].fee)
+        return self.rulebook.own.teachers[fold(word)].fee.number(SheetNames(self.sheet, self.skill))
+
+
+def _as_value(option: bool | int | Decimal | str) -> Value:
+    """A choice that is a number counts as one."""
+    if isinstance(option, str) and not NUMBER_IN_WORDS.fullmatch(option):
+        return option
+    return exact(option)

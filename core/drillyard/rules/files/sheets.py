@@ -1,0 +1,331 @@
+"""A character's numbers as formulas read and change them, in a file's own game or in a built-in one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
+from math import floor
+from typing import Any, NamedTuple, Self
+
+from drillyard.base.errors import suggestion
+from drillyard.base.frozen import replace
+from drillyard.base.parameters import Arguments
+from drillyard.base.text import fold, number
+from drillyard.rules.characters import Character, Level, Subject
+from drillyard.rules.files.formulas import Formula, parse_formula
+from drillyard.rules.files.model import SystemRules
+from drillyard.rules.files.state import FileDefinition, FileSkill, with_number
+from drillyard.rules.files.values import FormulaError, Keyed, Number, Value, as_level, exact, shown, stored
+from drillyard.rules.lessons import Learner
+from drillyard.rules.settings import Settings
+from drillyard.rules.system import System
+
+MOST_FOLLOWED = 12  # Starting values, each of which rests on the next.
+WOUNDED = "wounded"
+
+
+class Rulebook(NamedTuple):
+    """A system as rule files see it."""
+
+    system: System
+    own: SystemRules | None  # None for a built-in system.
+    tables: Mapping[str, Value]
+
+    def sheet(self, settings: Settings, character: Character, all_levels: int | None = None) -> "Sheet":
+        kind = BuiltInSheet if self.own is None else FileSheet
+        return kind(self, settings, character, all_levels)
+
+
+class SkillAtHand(NamedTuple):
+    """What `skill` means in a formula."""
+
+    name: str
+    is_attribute: bool = False
+
+
+class Sheet(ABC):
+    """It never changes: a change gives another sheet. Names of numbers are folded."""
+
+    def __init__(
+        self, rulebook: Rulebook, settings: Settings, character: Character, all_levels: int | None = None
+    ) -> None:
+        """`all_levels` is a hired teacher's level in every skill."""
+        self.rulebook = rulebook
+        self.system = rulebook.system
+        self.settings = settings
+        self.character = character
+        self.all_levels = all_levels
+
+    @abstractmethod
+    def has_number(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def number(self, name: str) -> Number: ...
+
+    @abstractmethod
+    def with_number(self, name: str, value: Number) -> Self: ...
+
+    @abstractmethod
+    def _skill_number(self, skill: SkillAtHand, name: str) -> Number: ...
+
+    @abstractmethod
+    def _with_skill_number(self, skill: SkillAtHand, name: str, value: Number) -> Self: ...
+
+    @abstractmethod
+    def after_learning(self, skill: SkillAtHand, xp: Number, up_to: int | None) -> Self: ...
+
+    def skill_number(self, skill: SkillAtHand, name: str) -> Number:
+        if name == "level" and skill.is_attribute:
+            return self.number(fold(skill.name))
+        if name == "level" and self.all_levels is not None:
+            return self.all_levels
+        if name == "price" and skill.is_attribute:
+            return 1
+        return self._skill_number(skill, name)
+
+    def with_skill_number(self, skill: SkillAtHand, name: str, value: Number) -> Self:
+        if name == "level" and skill.is_attribute:
+            return self.with_number(fold(skill.name), as_level(value))
+        return self._with_skill_number(skill, name, as_level(value) if name == "level" else value)
+
+    @cached_property
+    def skill_total(self) -> Number:
+        names = [each.name for each in self.character.subjects.values() if each.kind == "skill"]
+        return sum(max(0, self.skill_number(SkillAtHand(name), "level")) for name in names)
+
+    def subject(self, skill: SkillAtHand) -> Subject:
+        """The line of the sheet, or the one that would be written."""
+        on_sheet = self.character.subjects.get(fold(skill.name))
+        subject: Subject
+        if skill.is_attribute:
+            subject = on_sheet or self.system.subject_type(skill.name, "attribute")
+        else:
+            subject = self.system.as_skill(self.settings, skill.name, on_sheet)
+        return subject
+
+    def learner(self, skill: SkillAtHand) -> Learner:
+        return Learner(self.settings, self.character, self.subject(skill))
+
+    def level_shown(self, skill: SkillAtHand) -> Level | None:
+        if skill.is_attribute:
+            return self.system.attribute(self.settings, self.character, skill.name)
+        return self.system.level(self.learner(skill))
+
+    def _with(self, character: Character) -> Self:
+        return type(self)(self.rulebook, self.settings, character, self.all_levels)
+
+    def with_subject(self, subject: Subject) -> Self:
+        if self.character.subjects.get(subject.key) is subject:
+            return self
+        return self._with(replace(self.character, subjects={**self.character.subjects, subject.key: subject}))
+
+    def _with_attribute(self, name: str, level: Level) -> Self:
+        return self._with(replace(self.character, attributes={**self.character.attributes, name: level}))
+
+
+class SkillLevels(Keyed):
+    """What a formula reads as skills["Name"]."""
+
+    def __init__(self, sheet: Sheet | None) -> None:
+        self._sheet = sheet
+
+    def __getitem__(self, key: Value) -> Value:
+        if not isinstance(key, str):
+            raise FormulaError('skills takes a name in quotes, as in skills["Teaching"].')
+        return self._sheet.skill_number(SkillAtHand(key), "level") if self._sheet else 0
+
+
+class SheetNames:
+    """The names that rest on one sheet alone, and the tables."""
+
+    def __init__(self, sheet: Sheet, skill: SkillAtHand | None) -> None:
+        self.sheet = sheet
+        self.skill = skill
+
+    def __getitem__(self, name: str) -> Value:
+        sheet = self.sheet
+        if name.startswith("skill."):
+            return sheet.skill_number(self.skill, name.removeprefix("skill.")) if self.skill else 0
+        if name == "skills":
+            return SkillLevels(sheet)
+        if name == "skill_total":
+            return sheet.skill_total
+        if name in sheet.rulebook.tables and not sheet.has_number(name):
+            return sheet.rulebook.tables[name]
+        if name == WOUNDED and not sheet.has_number(name):
+            return int(sheet.character.wounded)
+        return sheet.number(name)
+
+
+@lru_cache(maxsize=1024)
+def defined_formula(skill: str, name: str, text: str) -> Formula:
+    return parse_formula(text, f"the definition of {skill}, {name}")
+
+
+class FileSheet(Sheet):
+    """In a file's own game. A number follows its starting value until something sets it."""
+
+    @cached_property
+    def _rules(self) -> SystemRules:
+        assert self.rulebook.own
+        return self.rulebook.own
+
+    @cached_property
+    def _followed(self) -> dict[tuple[str, str], Number]:
+        return {}
+
+    @cached_property
+    def _being_followed(self) -> list[tuple[str, str]]:
+        return []
+
+    @cached_property
+    def _attributes(self) -> dict[str, Level]:
+        return {fold(name): level for name, level in self.character.attributes.items()}
+
+    def has_number(self, name: str) -> bool:
+        return name in self._rules.character
+
+    def number(self, name: str) -> Number:
+        if name in self._attributes:
+            return exact(self._attributes[name])
+        if name not in self._rules.character:
+            raise _unknown(name, self.system)
+        formula = self._rules.character[name].formula
+        return self._follow(
+            ("", name), formula, lambda: exact(stored(formula.number(SheetNames(self, None))))
+        )
+
+    def with_number(self, name: str, value: Number) -> Self:
+        if name not in self._rules.character:
+            raise _unknown(name, self.system)
+        return self._with_attribute(self._rules.character[name].name, as_attribute(value))
+
+    def _skill_number(self, skill: SkillAtHand, name: str) -> Number:
+        subject = self.character.subjects.get(fold(skill.name))
+        for key, value in subject.numbers if isinstance(subject, FileSkill) else ():
+            if key == name:
+                return exact(value)
+        formula = self._start_of(skill, name)
+        names = SheetNames(self, skill)
+        key_followed = fold(skill.name), name
+        if name == "level":
+            return self._follow(key_followed, formula, lambda: formula.level(names))
+        return self._follow(key_followed, formula, lambda: exact(stored(formula.number(names))))
+
+    def _start_of(self, skill: SkillAtHand, name: str) -> Formula:
+        if name not in self._rules.skill:
+            raise _unknown(f"skill.{name}", self.system)
+        start = self._rules.skill[name]
+        if skill.is_attribute:
+            return self._rules.skill[name].formula if name != "xp" else defined_formula("", name, "0")
+        definition = self.system.require_definition(self.settings, skill.name)
+        assert isinstance(definition, FileDefinition)
+        if definition.id in self.settings.definitions:
+            text = dict(definition.starts).get(name)
+            return start.formula if text is None else defined_formula(definition.name, name, text)
+        listed = (self._rules.skills or {}).get(fold(skill.name))
+        return (listed.numbers.get(name, start) if listed else start).formula
+
+    def _follow(self, key: tuple[str, str], formula: Formula, work_out: Callable[[], Number]) -> Number:
+        """Each starting value is worked out once for a sheet, however many others read it."""
+        if key not in self._followed:
+            if key in self._being_followed:
+                raise formula.error("starting values depend on each other in a circle.")
+            if len(self._being_followed) >= MOST_FOLLOWED:
+                raise formula.error(
+                    f"a starting value can rest on a chain of {MOST_FOLLOWED} others at most."
+                )
+            self._being_followed.append(key)
+            try:
+                self._followed[key] = work_out()
+            finally:
+                self._being_followed.pop()
+        return self._followed[key]
+
+    def _with_skill_number(self, skill: SkillAtHand, name: str, value: Number) -> Self:
+        if name not in self._rules.skill:
+            raise _unknown(f"skill.{name}", self.system)
+        subject = self.subject(skill)
+        assert isinstance(subject, FileSkill)
+        return self.with_subject(replace(subject, numbers=with_number(subject.numbers, name, stored(value))))
+
+    def after_learning(self, skill: SkillAtHand, xp: Number, up_to: int | None) -> Self:
+        sheet = self
+        level = self.skill_number(skill, "level")
+        if up_to is not None and level >= up_to:
+            return self
+        before = self.skill_number(skill, "xp")
+        left = exact(stored(before + xp))
+        while left >= (price := sheet.skill_number(skill, "price")):
+            if price <= 0:
+                raise FormulaError(f"the price of {skill.name}'s next level is {shown(price)}, not above 0.")
+            level += 1
+            left = 0 if up_to is not None and level >= up_to else left - price
+            sheet = sheet.with_skill_number(skill, "level", level)
+            if not left:
+                break
+        return sheet if left == before else sheet.with_skill_number(skill, "xp", left)
+
+
+class BuiltInSheet(Sheet):
+    """In a built-in system, whose levels count as their ranks."""
+
+    @cached_property
+    def _attribute_keys(self) -> dict[str, Any]:
+        return {key.key: key for key in self.system.attribute_keys(self.settings, self.character)}
+
+    def has_number(self, name: str) -> bool:
+        return name in self._attribute_keys
+
+    def number(self, name: str) -> Number:
+        level = self.system.attribute(self.settings, self.character, name)
+        if level is None:
+            raise _unknown(name, self.system, list(self._attribute_keys))
+        return self.system.rank(self.settings, level)
+
+    def with_number(self, name: str, value: Number) -> Self:
+        self.number(name)  # An unknown name is refused.
+        spelling = self._attribute_keys[name].name if self.has_number(name) else name.title()
+        return self._with_attribute(spelling, self._level_of_rank(value))
+
+    def _level_of_rank(self, rank: Number) -> Level:
+        level = self.system.level_of_rank(self.settings, as_level(rank))
+        checked: Level = self.system.level_type(self.settings).parse(str(level))
+        return checked
+
+    def _skill_number(self, skill: SkillAtHand, name: str) -> Number:
+        if name != "level":
+            raise _unknown(f"skill.{name}", self.system)
+        level = self.level_shown(skill)
+        return 0 if level is None else self.system.rank(self.settings, level)
+
+    def _with_skill_number(self, skill: SkillAtHand, name: str, value: Number) -> Self:
+        if value == self._skill_number(skill, name):
+            return self
+        return self._with_level(skill, self._level_of_rank(value))
+
+    def _with_level(self, skill: SkillAtHand, level: Level) -> Self:
+        return self.with_subject(self.system.enter(self.learner(skill), Arguments({"level": str(level)})))
+
+    def after_learning(self, skill: SkillAtHand, xp: Number, up_to: int | None) -> Self:
+        """Whole levels, for as long as the system has a next one."""
+        if skill.is_attribute:
+            now = self.skill_number(skill, "level")
+            wanted = now + floor(xp) if up_to is None else min(now + floor(xp), up_to)
+            return self.with_skill_number(skill, "level", wanted) if wanted > now else self
+        sheet = self
+        for _ in range(as_level(xp)):
+            level = self.system.next_level(sheet.learner(skill))
+            if level is None or (up_to is not None and self.system.rank(self.settings, level) > up_to):
+                break
+            sheet = sheet._with_level(skill, level)
+        return sheet
+
+
+def as_attribute(value: Number) -> Level:
+    """A character's number is saved as a whole number where it is one, and otherwise as its decimals."""
+    amount = stored(value)
+    return int(amount) if amount == int(amount) else number(amount)
+
+
+def _unknown(name: str, system: System, known: list[str] | None = None) -> FormulaError:
+    return FormulaError(f"{system.title} has no number called {name}.{suggestion(name, known or [])}")

@@ -1,0 +1,140 @@
+"""Running a list of steps.
+
+A run changes nothing until it ends. When it comes to a roll that has not been made, it stops and asks for
+it; and once the total is known it starts again from the top, with the rolls so far. So a run can wait for
+a player, be saved, be rolled again or fail, and never leaves a sheet half changed.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.messages import Message
+from drillyard.rules.characters import ZERO
+from drillyard.rules.files import messages
+from drillyard.rules.files.model import Step
+from drillyard.rules.files.rolls import (
+    NAMES_OF_A_MARGIN,
+    NAMES_OF_ANY_ROLL,
+    Thrown,
+    as_facts,
+    check_roll,
+    from_facts,
+    judged,
+    modifiers_from,
+    plain_roll,
+)
+from drillyard.rules.files.scope import Scope
+from drillyard.rules.files.sheets import Rulebook, SkillAtHand
+from drillyard.rules.files.values import FormulaError, as_number, stored
+from drillyard.rules.rolls import DueRoll
+
+STEP = "step"  # The fact that says which step a roll is for.
+BEFORE_STEPS = -1  # The step of a roll that a run starts with.
+
+
+class Run(NamedTuple):
+    """How far the steps got. What they changed is in their scope."""
+
+    said: tuple[Message, ...]  # Since the latest roll.
+    roll: DueRoll | None = None  # If they wait for one.
+    earned: Decimal = ZERO  # Less what was paid.
+    ended: Literal["done", "failed"] | None = None
+
+
+def run_steps(steps: Sequence[Step], scope: Scope, purpose: str, throws: Mapping[int, Thrown]) -> Run:
+    """Raises FormulaError, which says where."""
+    said: tuple[Message, ...] = ()
+    earned = ZERO
+    if BEFORE_STEPS in throws:
+        scope.of_rolls |= throws[BEFORE_STEPS].names()
+    for index, step in enumerate(steps):
+        try:
+            scope.against_of_step = None
+            if step.condition and not step.condition.holds(scope):
+                continue
+            if step.checking and step.checking.against:
+                scope.against_of_step = step.checking.against.number(scope)
+            if step.rolls and index not in throws:
+                roll = _roll_for(step, scope)
+                facts = {**roll.facts, **as_facts(throws), STEP: index}
+                return Run(said, replace(roll, purpose=purpose, facts=facts))
+            if step.rolls:
+                scope.of_rolls |= throws[index].names()
+                said = ()  # The log has had them.
+            _change_numbers(step, scope)
+            earned += _money_of(step, scope)
+            said += tuple(_words_of(step, scope))
+        except Refusal as refusal:
+            is_placed = isinstance(refusal, FormulaError) and refusal.is_placed
+            raise refusal if is_placed else FormulaError(f"{step.where}: {refusal}") from None
+        if step.end:
+            return Run(said, None, earned, step.end)
+    return Run(said, None, earned)
+
+
+def _roll_for(step: Step, scope: Scope) -> DueRoll:
+    roller = scope.learner.student.id
+    scope.has_read_teacher = False
+    if step.throwing:
+        roll = plain_roll(step.throwing, step.add, scope, scope.skill.name if scope.skill else "target")
+    else:
+        assert step.checking
+        sheet = scope.teacher_sheet() if step.checking.by_teacher else scope.sheet
+        if sheet is None:
+            raise FormulaError('there is no teacher to make the check. Give it if = "taught".')
+        if step.checking.by_teacher and scope.teacher_id:
+            roller = scope.teacher_id
+        if step.checking.against:
+            step.checking.against.number(scope)  # Only to note whether it reads the teacher.
+        skill = SkillAtHand(step.checking.skill) if step.checking.skill else scope.skill_at_hand()
+        roll = check_roll(sheet, skill, scope.against)
+        roll = replace(roll, modifiers=roll.modifiers + modifiers_from(step.add, scope))
+    reveals = scope.teacher_id if scope.has_read_teacher else None
+    return replace(roll, roller=roller, subject=scope.learner.subject.name, reveals=reveals)
+
+
+def _change_numbers(step: Step, scope: Scope) -> None:
+    for target, sign, formula in step.assignments:
+        value = formula.number(scope)
+        if sign != "=":
+            value = as_number(scope[target]) + (value if sign == "+=" else -value)
+        scope.assign(target, value)
+    if step.learn:
+        up_to = step.up_to.level(scope) if step.up_to else None
+        scope.sheet = scope.sheet.after_learning(scope.skill_at_hand(), step.learn.number(scope), up_to)
+
+
+def _money_of(step: Step, scope: Scope) -> Decimal:
+    paid = stored(step.pay.number(scope)) if step.pay else ZERO
+    earned = stored(step.earn.number(scope)) if step.earn else ZERO
+    return earned - paid
+
+
+def _words_of(step: Step, scope: Scope) -> Iterator[Message]:
+    scope.has_read_teacher = False
+    if step.say and (text := step.say.in_words(scope)):
+        yield messages.SAYS(text=text, reveals=scope.teacher_id if scope.has_read_teacher else None)
+
+
+def throws_with(rulebook: Rulebook, roll: DueRoll, total: int) -> dict[int, Thrown]:
+    """The rolls of a run, now that one more has been made. Raises FormulaError."""
+    check = rulebook.own.check if rulebook.own else None
+    made = judged(rulebook.system, check, rulebook.tables, roll, total)
+    return {**from_facts(roll.facts), roll.facts.get(STEP, BEFORE_STEPS): made}
+
+
+def needs_only_result(steps: Sequence[Step], index: int) -> bool:
+    """Whether no formula can read more of this step's roll than whether it passed, and how critically."""
+    read = {name for formula in steps[index].formulas_after_dice() for name in formula.names}
+    for later in steps[index + 1 :]:
+        read.update(name for formula in later.formulas_before_dice() for name in formula.names)
+        afterwards = {name for formula in later.formulas_after_dice() for name in formula.names}
+        if later.rolls:
+            afterwards -= set(NAMES_OF_ANY_ROLL)
+        if later.checking or (later.throwing and later.throwing.can_fail):
+            afterwards -= set(NAMES_OF_A_MARGIN)
+        read |= afterwards
+    return read.isdisjoint([*NAMES_OF_ANY_ROLL, "margin"])

@@ -1,0 +1,283 @@
+"""A whole game from a rule file, behind the same contract as a built-in one."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from decimal import Decimal
+from functools import cached_property, partial
+from typing import Any
+
+from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.frozen import replace
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import fold, grouped, number
+from drillyard.base.value_types import OrNone, ValueType, Verbatim, Whole, plain_spelling
+from drillyard.rules.characters import Character, Level, SystemState, definition_id
+from drillyard.rules.effects import Effect, Effects, Roll, Say
+from drillyard.rules.files import messages
+from drillyard.rules.files.changes import changes_of, moves_in_level, other_changes
+from drillyard.rules.files.model import Moment, SystemRules
+from drillyard.rules.files.reading_methods import ANY_NUMBER
+from drillyard.rules.files.rolls import Thrown, check_roll, result_of_check
+from drillyard.rules.files.scope import Scope
+from drillyard.rules.files.sheets import Rulebook, Sheet, SkillAtHand, as_attribute, defined_formula
+from drillyard.rules.files.state import FileDefinition, FileSkill, with_number
+from drillyard.rules.files.steps import run_steps, throws_with
+from drillyard.rules.files.values import HIGHEST_LEVEL, Value, exact, stored
+from drillyard.rules.files.vetting import vet_definition
+from drillyard.rules.lessons import Learner
+from drillyard.rules.rolls import DueRoll, Result
+from drillyard.rules.settings import Settings
+from drillyard.rules.system import Break, PlayRule, System, Use
+
+FileLearner = Learner[SystemState, FileSkill]
+FOLLOWS = "auto"  # Typed for a number, it makes that follow its starting value again.
+LEVEL_AS_NUMBER = Whole(-HIGHEST_LEVEL, HIGHEST_LEVEL)
+FORMULA = Verbatim("a number or a formula")
+TEACHES = "teaches"
+WHEN = {"use": "a stressful use", "session": "a game session", "adventure": "an adventure"}
+
+
+class Levels(ValueType[Level]):
+    """A level by its word or its number. Either is read as the word, if it has one."""
+
+    def __init__(self, by_word: Mapping[str, int]) -> None:
+        self._by_spelling = {plain_spelling(word): level for word, level in by_word.items()}
+        self._words = {level: word for word, level in reversed(list(by_word.items()))}
+        self.choices = tuple(sorted(by_word, key=by_word.__getitem__))
+        self.hint = f"{', '.join(self.choices)}, or a number" if by_word else "a whole number"
+
+    def parse(self, text: str) -> Level:
+        if self.choices and any(letter.isalpha() for letter in text):
+            if plain_spelling(text) not in self._by_spelling:
+                raise Refusal(f'"{text}" is not {self.hint}.{suggestion(text, self.choices)}')
+            return self.named(self.rank(text))
+        return self.named(LEVEL_AS_NUMBER.parse(text))
+
+    def named(self, rank: int) -> Level:
+        return self._words.get(rank, rank)
+
+    def rank(self, level: Level) -> int:
+        if isinstance(level, int):
+            return level
+        known = self._by_spelling.get(plain_spelling(level))
+        return int(Decimal(level) // 1) if known is None else known  # An attribute may have decimals.
+
+
+class FileSystem(System[SystemState, FileSkill, FileDefinition]):
+    """Its characters and skills have whatever numbers the file names."""
+
+    state_type = SystemState
+    subject_type = FileSkill
+    definition_type = FileDefinition
+    defines_in_passing = False
+
+    def __init__(self, name: str, rules: SystemRules, tables: Mapping[str, Value]) -> None:
+        self.name = name
+        self.title = rules.title
+        self.rules = rules
+        self.rulebook = Rulebook(self, rules, tables)
+        self.has_check = rules.check is not None
+        formulas = [*rules.check.formulas_before_dice(), *rules.check.conditions()] if rules.check else []
+        self.takes_against = any("against" in formula.names for formula in formulas)
+        self.breaks = tuple(each for each in ("session", "adventure") if each in rules.after)
+        self._levels = Levels(rules.levels)
+        self.skill_keys = tuple(self._skill_key(key, start.name) for key, start in rules.skill.items())
+        self.definition_keys = tuple(
+            Parameter(start.name, FORMULA, f"Its starting {start.name}.", start.formula.text, gm_only=True)
+            for start in rules.skill.values()
+        )
+        moments: tuple[Moment, ...] = ("use", *self.breaks)
+        self.play_rules = {
+            moment: PlayRule(partial(self._resolve, moment), f"What {self.title} rolls for {WHEN[moment]}.")
+            for moment in moments
+        }
+
+    def _skill_key(self, key: str, name: str) -> Parameter[Any]:
+        if key == "level":
+            return Parameter(key, OrNone(self._levels, FOLLOWS), "The level.")
+        helps = {"xp": "Experience toward the next level.", "price": "The xp that the next level takes."}
+        return Parameter(name, OrNone(ANY_NUMBER, FOLLOWS), helps.get(key, f"The skill's {name}."))
+
+    def _sheet(self, learner: FileLearner) -> Sheet:
+        return self.rulebook.sheet(learner.settings, learner.student).with_subject(learner.subject)
+
+    # Characters.
+
+    def attribute_keys(
+        self, settings: Settings, character: Character[SystemState, FileSkill]
+    ) -> list[Parameter[Any]]:
+        sheet = self.rulebook.sheet(settings, character)
+        keys = []
+        for key, start in self.rules.character.items():
+            text = FOLLOWS
+            with suppress(Refusal):
+                text = number(stored(sheet.number(key)))
+            keys.append(Parameter(start.name, CHARACTER_NUMBER, "One of the character's numbers.", text))
+        return keys
+
+    def show_money(self, amount: Decimal) -> str:
+        if self.rules.money is None:
+            return super().show_money(amount)
+        return ("-" if amount < 0 else "") + self.rules.money.replace("{}", grouped(abs(amount)))
+
+    # Definitions of skills.
+
+    @cached_property
+    def _catalogue(self) -> dict[str, FileDefinition]:
+        catalogue = {}
+        for key, skill in (self.rules.skills or {}).items():
+            starts = tuple((name, start.formula.text) for name, start in skill.numbers.items())
+            catalogue[key] = FileDefinition(self.name, skill.name, starts=starts)
+        return catalogue
+
+    def catalogue(self) -> Mapping[str, FileDefinition]:
+        return self._catalogue
+
+    def definition(self, settings: Settings, name: str) -> FileDefinition | None:
+        known = super().definition(settings, name)
+        return known or (FileDefinition(self.name, name) if self.rules.skills is None else None)
+
+    def define(self, name: str, arguments: Arguments) -> FileDefinition:
+        starts = []
+        for key in self.definition_keys:
+            text = arguments.get_or(key, "")
+            if key.key == "level" and plain_spelling(text) in map(plain_spelling, self._levels.choices):
+                text = str(self._levels.rank(text))
+            if text:
+                starts.append((key.key, defined_formula(name, key.key, text).text))
+        return FileDefinition(self.name, name, starts=tuple(starts))
+
+    def cautions(self, settings: Settings, definition: FileDefinition) -> tuple[str, ...]:
+        vet_definition(self.rulebook, settings, definition)
+        return ()
+
+    def describe(self, definition: FileDefinition) -> str:
+        return ", ".join(f"{name} {text}" for name, text in definition.starts) or "an ordinary skill"
+
+    # Subjects and their levels.
+
+    def level_type(self, settings: Settings) -> ValueType[Any]:
+        return self._levels
+
+    def level(self, learner: FileLearner) -> Level | None:
+        """None while its starting value cannot be worked out."""
+        for name, value in learner.subject.numbers:
+            if name == "level":
+                return self._levels.named(int(value))
+        with suppress(Refusal):
+            return self._levels.named(int(self._sheet(learner).skill_number(_at_hand(learner), "level")))
+        return None
+
+    def next_level(self, learner: FileLearner) -> Level | None:
+        rank = int(self._sheet(learner).skill_number(_at_hand(learner), "level"))
+        return self._levels.named(rank + 1)
+
+    def rank(self, settings: Settings, level: Level) -> int:
+        return self._levels.rank(level)
+
+    def rests_on(self, learner: FileLearner) -> list[str]:
+        """All the others, if a starting value or the check reads any skill by name."""
+        definition = learner.settings.definitions.get(definition_id(self.name, learner.subject.name))
+        starts = definition.starts if isinstance(definition, FileDefinition) else ()
+        defined = [defined_formula(learner.subject.name, name, text) for name, text in starts]
+        if self.rules.reads_other_skills or any(formula.reads_other_skills for formula in defined):
+            return [key for key in learner.student.subjects if key != learner.subject.key]
+        return []
+
+    def enter(self, learner: FileLearner, arguments: Arguments) -> FileSkill:
+        numbers = learner.subject.numbers
+        for key in self.skill_keys:
+            if key in arguments:
+                value = arguments[key]
+                if key.key == "level" and value is not None:
+                    value = Decimal(self._levels.rank(value))
+                numbers = with_number(numbers, key.key, value)
+        return replace(learner.subject, numbers=numbers)
+
+    def skill_values(self, learner: FileLearner) -> dict[str, Any]:
+        sheet = self._sheet(learner)
+        values: dict[str, Any] = {}
+        for key, start in self.rules.skill.items():
+            if key != "level":
+                values[start.name] = None
+                with suppress(Refusal):
+                    values[start.name] = stored(sheet.skill_number(_at_hand(learner), key))
+        return values
+
+    def remarks(self, learner: FileLearner) -> Iterator[str]:
+        sheet = self._sheet(learner)
+        try:
+            sheet.skill_number(_at_hand(learner), "level")
+            for key, value in learner.subject.numbers:
+                if key == "xp" and value:
+                    price = stored(sheet.skill_number(_at_hand(learner), "price"))
+                    yield f"{number(value)} of {number(price)} xp"
+                elif key != "level" and value:
+                    yield f"{self.rules.skill[key].name} {number(value)}"
+        except Refusal as refusal:
+            yield str(refusal)
+
+    def has_gains(self, subject: FileSkill) -> bool:
+        return any(value for name, value in subject.numbers if name != "level")
+
+    # Rolls.
+
+    def read_against(self, settings: Settings, text: str) -> Decimal:
+        return ANY_NUMBER.parse(text)
+
+    def judge(self, roll: DueRoll, total: int) -> Result | None:
+        if self.rules.check and not roll.is_plain:
+            with suppress(Refusal):  # The steps say so, when they come to it.
+                return result_of_check(self.rules.check, self.rulebook.tables, roll, total)
+        return super().judge(roll, total)
+
+    def use_roll(self, learner: FileLearner, use: Use) -> DueRoll:
+        against = None if use.against is None else exact(use.against)
+        roll = use.filled_in(check_roll(self._sheet(learner), _at_hand(learner), against), learner)
+        return replace(roll, facts={**roll.facts, TEACHES: int(use.is_stressful)})
+
+    def review(self, at: Break, learner: FileLearner) -> Effects:
+        return self._run_after(at, learner, {})
+
+    def turn_of_review(self, at: Break, learner: FileLearner) -> int | None:
+        return 0 if at in self.breaks else None
+
+    def _resolve(self, moment: Moment, learner: FileLearner, roll: DueRoll, total: int) -> Effects:
+        if not roll.facts.get(TEACHES, 1):
+            return [Say(messages.NO_EFFECT())] if self.rules.after.get("use") else []
+        try:
+            return self._run_after(moment, learner, throws_with(self.rulebook, roll, total))
+        except Refusal as refusal:
+            return [Say(messages.FORMULA_FAILS(cause=str(refusal)))]
+
+    def _run_after(self, moment: Moment, learner: FileLearner, throws: Mapping[int, Thrown]) -> list[Effect]:
+        before = Scope(self.rulebook, learner, _at_hand(learner))
+        after = Scope(self.rulebook, learner, _at_hand(learner))
+        after.sheet = before.sheet
+        try:
+            run = run_steps(self.rules.after.get(moment, ()), after, moment, throws)
+            if run.roll:
+                return [*map(Say, run.said), Roll(run.roll)]
+            said = [*moves_in_level(before, after), *other_changes(before, after, run), *run.said]
+            return [*changes_of(before, after, run), *map(Say, said)]
+        except Refusal as refusal:
+            return [Say(messages.FORMULA_FAILS(cause=str(refusal)))]
+
+
+class CharacterNumber(ValueType[Level | None]):
+    """One of [character]'s numbers, in the form in which a sheet keeps it."""
+
+    hint = f"a number, or {FOLLOWS}"
+
+    def parse(self, text: str) -> Level | None:
+        return None if fold(text) == FOLLOWS else as_attribute(exact(ANY_NUMBER.parse(text)))
+
+    def show(self, value: Level | None) -> str:
+        return FOLLOWS if value is None else str(value)
+
+
+CHARACTER_NUMBER = CharacterNumber()
+
+
+def _at_hand(learner: FileLearner) -> SkillAtHand:
+    return SkillAtHand(learner.subject.name, learner.subject.kind == "attribute")

@@ -1,0 +1,98 @@
+"""What a formula can give: exact numbers, words and tables; and how a number is stored and shown."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from math import floor
+
+from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.text import number
+from drillyard.base.value_types import DECIMAL_PLACES, plain_spelling
+
+Number = int | Fraction
+LARGEST_NUMBER = 10**12
+HIGHEST_LEVEL = 1_000
+SCALE: int = 10**DECIMAL_PLACES
+
+
+class FormulaError(Refusal):
+    """A formula cannot be worked out with today's numbers."""
+
+    is_placed = False  # The message already says which formula it was.
+
+
+class Keyed(ABC):
+    """Whatever a formula can follow with [key]."""
+
+    @abstractmethod
+    def __getitem__(self, key: "Value") -> "Value": ...
+
+    def __bool__(self) -> bool:
+        raise FormulaError("a whole table is neither true nor false. Give it a [key].")
+
+
+Value = Number | str | Keyed
+
+
+class Table(Keyed):
+    """A list, or a table keyed by words or by numbers."""
+
+    def __init__(self, name: str, by_word: Mapping[str, Value], by_number: Mapping[Number, Value]) -> None:
+        self._name = name
+        self._by_word = {plain_spelling(word): entry for word, entry in by_word.items()}
+        self._numbers = sorted(by_number)
+        self._by_number = by_number
+
+    def __getitem__(self, key: Value) -> Value:
+        if isinstance(key, str):
+            return self._entry_called(key)
+        if not self._numbers:
+            raise FormulaError(f"{self._name} is keyed by words, and not by {shown(key)}.")
+        at_or_below = bisect_right(self._numbers, as_number(key)) - 1
+        return self._by_number[self._numbers[max(0, at_or_below)]]
+
+    def _entry_called(self, word: str) -> Value:
+        entry = self._by_word.get(plain_spelling(word))
+        if entry is None:
+            raise FormulaError(f'{self._name} has no entry "{word}".{suggestion(word, self._by_word)}')
+        return entry
+
+
+def as_number(value: Value) -> Number:
+    if isinstance(value, int | Fraction):
+        return value
+    if isinstance(value, str):
+        raise FormulaError(f'a number is needed, not the word "{value}".')
+    raise FormulaError("a number is needed, not a whole table. Give it a [key].")
+
+
+def exact(amount: Decimal | int | str) -> Number:
+    """A stored number as a formula reads it. Whole numbers stay ints, which are much quicker."""
+    if isinstance(amount, int):
+        return amount
+    top, bottom = Decimal(amount).as_integer_ratio()
+    return top if bottom == 1 else Fraction(top, bottom)
+
+
+def in_range(value: Number, largest: int = LARGEST_NUMBER) -> Number:
+    if not -largest <= value <= largest:
+        raise FormulaError(f"it comes to a number outside ±{largest:,}.")
+    return value
+
+
+def stored(value: Number) -> Decimal:
+    """Rounded to four places, half up."""
+    if isinstance(in_range(value), int):
+        return Decimal(int(value))
+    steps = floor(abs(Fraction(value)) * SCALE + Fraction(1, 2))
+    return Decimal(steps if value > 0 else -steps) / Decimal(SCALE)
+
+
+def as_level(value: Number) -> int:
+    return int(in_range(floor(value), HIGHEST_LEVEL))
+
+
+def shown(value: Value) -> str:
+    return value if isinstance(value, str) else number(stored(as_number(value)))

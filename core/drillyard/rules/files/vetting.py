@@ -1,0 +1,256 @@
+"""Checking that every name in a rule file means something, and that none is taken already."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.text import fold
+from drillyard.rules.files.formulas import FUNCTIONS, Formula
+from drillyard.rules.files.model import (
+    ANY_SYSTEM,
+    Check,
+    MethodRules,
+    RuleFile,
+    Start,
+    Starts,
+    Step,
+    SystemRules,
+)
+from drillyard.rules.files.rolls import NAMES_OF_A_RESULT, ROLL_NAMES
+from drillyard.rules.files.scope import LESSON_NAMES
+from drillyard.rules.files.sheets import WOUNDED, Rulebook, defined_formula
+from drillyard.rules.files.state import FileDefinition
+from drillyard.rules.settings import Settings
+
+WORDS_OF_FORMULAS = {
+    *ROLL_NAMES, *LESSON_NAMES, *FUNCTIONS, "skill", "skills", "skill_total", "teacher", "against",
+    "can_check", "true", "false", "and", "or", "not", "if", "else", "money", "fee", "days",
+}  # fmt: skip
+
+
+class TakenKeys(NamedTuple):
+    """The keys that verbs have of their own, folded."""
+
+    of_characters: Collection[str]
+    of_skills: Collection[str]
+    of_trainings: Collection[str]
+
+
+class Vocabulary:
+    """The names that formulas may use in one or more systems."""
+
+    def __init__(self, rulebooks: Sequence[Rulebook], settings: Settings) -> None:
+        self.rulebooks = rulebooks
+        self.settings = settings
+        self.numbers: set[str] = set()
+        self.skill_numbers = {"skill.level"}
+        self.tables = {name for rulebook in rulebooks for name in rulebook.tables}
+        for system, own, _ in rulebooks:
+            self.numbers.update(
+                key.key for key in system.attribute_keys(settings, system.new_character("", ""))
+            )
+            self.skill_numbers.update(f"skill.{name}" for name in (own.skill if own else ()))
+        self.is_open = all(rulebook.system.has_open_attributes for rulebook in rulebooks)
+        self.of_sheet = {*self.numbers, WOUNDED, "skills", "skill_total"}
+        self.of_character = self.of_sheet | self.tables
+        self.of_skill = self.of_character | self.skill_numbers
+        self.of_teacher = {f"teacher.{name}" for name in self.of_sheet | self.skill_numbers}
+
+    def require(self, formulas: Iterable[Formula], known: Collection[str]) -> None:
+        for formula in formulas:
+            for name in sorted(formula.names):
+                self.require_name(name, known, formula.where)
+            for skill in sorted(formula.skills):
+                self.require_skill(skill, formula.where)
+
+    def require_name(self, name: str, known: Collection[str], where: str) -> None:
+        if name in known:
+            return
+        own_part = name.removeprefix("teacher.")
+        if self.is_open and "." not in own_part and own_part not in WORDS_OF_FORMULAS:
+            return
+        if name in WORDS_OF_FORMULAS or name in self.of_skill or name in self.of_teacher:
+            near = " Give one of its numbers, as in skill.level." if name in ("skill", "teacher") else ""
+            raise Refusal(f"{where}: {name} cannot be used here.{near}")
+        is_of_skill = f"skill.{name}" in known
+        near = f" Did you mean skill.{name}?" if is_of_skill else suggestion(name, sorted(known))
+        raise Refusal(f"{where}: nothing is called {name}.{near}")
+
+    def require_skill(self, name: str, where: str) -> None:
+        """A built-in system's skills are left to play, since GMs make up so many of them."""
+        systems = [rulebook.system for rulebook in self.rulebooks]
+        if any(each.own is None or each.system.definition(self.settings, name) for each in self.rulebooks):
+            return
+        known = (each.name for system in systems for each in system.definitions(self.settings))
+        raise Refusal(f"{where}: there is no skill called {name}.{suggestion(name, known)}")
+
+
+def vet(file: RuleFile, rulebooks: Mapping[str, Rulebook], settings: Settings, taken: TakenKeys) -> None:
+    """`rulebooks` has been assembled with the file."""
+    if ANY_SYSTEM in file.systems:  # A name need only mean something somewhere.
+        vocabularies = [Vocabulary(list(rulebooks.values()), settings)]
+    else:
+        vocabularies = [Vocabulary([rulebooks[name]], settings) for name in file.systems]
+    for vocabulary in vocabularies:
+        for name in file.tables:
+            is_own_number = file.own and name in file.own.character
+            _require_free(name, f"{file.name}, tables.{name}", [name] if is_own_number else [])
+        if file.own:
+            _vet_game(file.own, vocabulary, taken)
+        for method in file.methods:
+            _vet_method(method, vocabulary, taken)
+
+
+def _require_free(name: str, where: str, taken: Collection[str]) -> None:
+    if name in WORDS_OF_FORMULAS or name in taken:
+        raise Refusal(f"{where}: {name} already means something here. Choose another name.")
+
+
+def _formulas_of(starts: Starts) -> list[Formula]:
+    return [start.formula for start in starts.values()]
+
+
+def _vet_game(game: SystemRules, vocabulary: Vocabulary, taken: TakenKeys) -> None:
+    for name, start in game.character.items():
+        _require_free(name, start.formula.where, taken.of_characters)
+    for name, start in game.skill.items():
+        if name in taken.of_skills:
+            _require_free(name, start.formula.where, taken.of_skills)
+    vocabulary.require(_formulas_of(game.character), vocabulary.of_character)
+    vocabulary.require(_formulas_of(game.skill), vocabulary.of_skill)
+    for skill in (game.skills or {}).values():
+        _vet_numbers(skill.numbers, game.skill, "[skill]", vocabulary)
+    for teacher in game.teachers.values():
+        _vet_numbers(teacher.numbers, game.character, "[character]", vocabulary)
+        vocabulary.require([teacher.fee, teacher.skills], vocabulary.of_skill)
+    if game.check:
+        _vet_check(game.check, vocabulary)
+    for moment, steps in game.after.items():
+        if moment == "use" and steps and not game.check:
+            raise Refusal(f"{steps[0].where}: the game has no [check], so no skill can be used.")
+        known = {*vocabulary.of_skill, *ROLL_NAMES, "against", "can_check"}
+        _vet_steps(steps, known, set(), vocabulary, has_teacher=False)
+    _require_no_circle(_starts_of_game(game, vocabulary.settings, vocabulary.rulebooks[0].system.name))
+
+
+def _vet_numbers(numbers: Starts, declared: Starts, section: str, vocabulary: Vocabulary) -> None:
+    for name, start in numbers.items():
+        if name not in declared:
+            near = suggestion(name, declared, f"Give it a starting value in {section} first.")
+            raise Refusal(f"{start.formula.where}: {section} has no number called {start.name}.{near}")
+    vocabulary.require(_formulas_of(numbers), vocabulary.of_skill)
+
+
+def _vet_check(check: Check, vocabulary: Vocabulary) -> None:
+    vocabulary.require(filter(None, [check.against]), vocabulary.of_skill)
+    vocabulary.require(check.formulas_before_dice(), {*vocabulary.of_skill, "against"})
+    of_dice = set(ROLL_NAMES) - set(NAMES_OF_A_RESULT)
+    vocabulary.require(check.conditions(), {*vocabulary.of_skill, "against", *of_dice})
+    for condition in check.conditions():
+        if condition.picks_skills:
+            raise Refusal(
+                f'{condition.where}: here skills takes only a name in quotes, as in skills["Luck"].'
+            )
+
+
+def _vet_method(method: MethodRules, vocabulary: Vocabulary, taken: TakenKeys) -> None:
+    for rulebook in vocabulary.rulebooks:
+        same_name = [each for each in rulebook.system.methods if each.name == method.name]
+        if not all(each.is_from_file for each in same_name):
+            raise Refusal(f"{method.where}: {rulebook.system.title} has a built-in method of this name.")
+    for name in method.options:
+        _require_free(name, f"{method.where}.options.{name}", taken.of_trainings)
+    for name, start in method.values.items():
+        _require_free(name, start.formula.where, method.options)
+    for name in method.attributes:
+        vocabulary.require_name(fold(name), vocabulary.numbers, f"{method.where}.attributes")
+    if method.skill:
+        vocabulary.require_skill(method.skill, f"{method.where}.skill")
+    own = {*method.options, *method.values, *LESSON_NAMES, "against", "can_check"}
+    known = own | vocabulary.of_skill | vocabulary.of_teacher
+    vocabulary.require(method.formulas_outside_steps(), known)
+    for step in method.steps:
+        for assignment in step.assignments:
+            if assignment.target in method.options:
+                raise Refusal(f"{step.where}: an option cannot be changed. Copy it into values first.")
+    _vet_steps(
+        method.steps,
+        {*known, *ROLL_NAMES},
+        set(method.values),
+        vocabulary,
+        has_teacher=method.teacher != "none",
+    )
+    _require_no_circle({name: (start, start.formula.names) for name, start in method.values.items()})
+
+
+def _vet_steps(
+    steps: Sequence[Step], known: set[str], values: set[str], vocabulary: Vocabulary, *, has_teacher: bool
+) -> None:
+    changeable = vocabulary.numbers | vocabulary.skill_numbers | values
+    for step in steps:
+        vocabulary.require(step.formulas(), known)
+        for assignment in step.assignments:
+            if assignment.target in known - changeable:
+                raise Refusal(f"{assignment.formula.where}: {assignment.target} cannot be changed.")
+            vocabulary.require_name(assignment.target, changeable, assignment.formula.where)
+        if step.checking is None:
+            continue
+        if not any(rulebook.system.has_check for rulebook in vocabulary.rulebooks):
+            raise Refusal(f"{step.where}: the game has no [check]. Add one, or use roll.")
+        if step.checking.by_teacher and not has_teacher:
+            raise Refusal(f'{step.where}: by = "teacher" needs a method whose teacher is optional or needed.')
+        if step.checking.skill:
+            vocabulary.require_skill(step.checking.skill, f"{step.where}.check")
+
+
+def vet_definition(rulebook: Rulebook, settings: Settings, definition: FileDefinition) -> None:
+    """`settings` already holds the definition."""
+    assert rulebook.own
+    vocabulary = Vocabulary([rulebook], settings)
+    _vet_numbers(_starts_of_definition(definition), rulebook.own.skill, "[skill]", vocabulary)
+    _require_no_circle(_starts_of_game(rulebook.own, settings, rulebook.system.name))
+
+
+def _starts_of_definition(definition: FileDefinition) -> Starts:
+    return {
+        name: Start(name, defined_formula(definition.name, name, text)) for name, text in definition.starts
+    }
+
+
+Reads = Mapping[str, tuple[Start | None, Collection[str]]]  # Each starting value, and those that it reads.
+ANY_SKILL = "any skill"
+
+
+def _starts_of_game(game: SystemRules, settings: Settings, system: str) -> Reads:
+    skills = {key: skill.numbers for key, skill in (game.skills or {}).items()}
+    for definition in settings.definitions.values():
+        if definition.system == system and isinstance(definition, FileDefinition):
+            skills[fold(definition.name)] = _starts_of_definition(definition)
+    skills[ANY_SKILL] = {}
+
+    def read_by(formula: Formula, skill: str) -> Iterator[str]:
+        for name in formula.names:
+            yield f"{skill}'s {name.removeprefix('skill.')}" if name.startswith("skill.") else name
+        for other in map(fold, formula.skills):
+            yield f"{other if other in skills else ANY_SKILL}'s level"
+
+    reads: dict[str, tuple[Start | None, Collection[str]]] = {
+        name: (start, list(read_by(start.formula, ""))) for name, start in game.character.items()
+    }
+    for skill, numbers in skills.items():
+        for name, start in {**game.skill, **numbers}.items():
+            if start.formula.names:
+                reads[f"{skill}'s {name}"] = start, list(read_by(start.formula, skill))
+    reads["skill_total"] = None, [f"{skill}'s level" for skill in skills]
+    return reads
+
+
+def _require_no_circle(reads: Reads) -> None:
+    try:
+        TopologicalSorter({name: sorted(others) for name, (_, others) in reads.items()}).prepare()
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        where = next(start.formula.where for start, _ in map(reads.__getitem__, circle) if start)
+        chain = ", which reads ".join(circle[:8])
+        raise Refusal(f"{where}: starting values depend on each other in a circle: {chain}.") from None
