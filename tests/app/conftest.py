@@ -3,7 +3,7 @@ import pytest
 
 @pytest.fixture
 def ship(table):
-    """Fred of the worked example, at the start of his voyage."""
+    """Fred of the worked example, at the start of the voyage."""
     table.do("""
         add Fred ST=12 DX=11 points=1 money=100
         add Mate DX=12 IQ=11

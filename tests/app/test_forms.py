@@ -169,7 +169,7 @@ async def test_every_declared_key_opens_its_form_and_escape_leaves_no_trace(ship
             await screen.type(f"1\x1b{PAGES[hotkey.page]}{hotkey.key}")
             assert f"─ {verb.capitalize()}" in screen.text, hotkey
             await screen.type("\t\t\t\t1\t\x1b")
-            assert not screen.app.stage.layers
+            assert not screen.app.stack.dialogs
     assert ship.game.folder.head.read_bytes() == before
 
 

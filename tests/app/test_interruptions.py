@@ -2,7 +2,7 @@
 
 from math import inf
 
-from drillyard.app import stage
+from drillyard.app import screen_stack
 from tests.support.screen import opened
 
 
@@ -57,7 +57,7 @@ async def test_a_space_ends_a_name_that_is_the_start_of_another(table):
 
 
 async def test_moves_typed_ahead_in_a_sheet_that_is_not_yet_drawn_reach_their_skill(ship, monkeypatch):
-    monkeypatch.setattr(stage, "FRAME_SECONDS", inf)
+    monkeypatch.setattr(screen_stack, "FRAME_SECONDS", inf)
     async with opened(ship) as screen:
         await screen.type("1j\tjjx\n")
     assert [skill["name"] for skill in ship.character("Mate")["skills"]] == ["Climbing", "Seamanship"]

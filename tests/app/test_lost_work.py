@@ -51,13 +51,14 @@ async def test_an_undo_from_the_shell_is_only_an_undo(table):
         await screen.type("dd")
         table.do("undo")
         await screen.until("Undone: advance")
-        assert screen.app.stage.root.seat.host.game.warnings() == []
+        assert screen.session.warnings == []
 
 
 async def test_no_warning_is_for_a_player_or_a_watcher(table):
     head = table.game.folder.head
     shutil.copy(head, head.with_name("campaign 2.json"))
-    async with opened(table) as screen:
-        host = screen.app.stage.root.seat.host
-        shown = {role: len(host.warnings_for(Actor("kit", role))) for role in ("gm", "player", "watcher")}
-        assert shown == {"gm": 1, "player": 0, "watcher": 0}
+    shown = {}
+    for role in ("gm", "player", "watcher"):
+        async with opened(table, guest=Actor("kit", role)) as screen:
+            shown[role] = len(screen.session.warnings)
+    assert shown == {"gm": 1, "player": 0, "watcher": 0}

@@ -1,6 +1,6 @@
 import pytest
 
-from drillyard.campaign import tape
+from drillyard.campaign.history import segmented_log
 from tests.support.screen import opened
 
 
@@ -64,7 +64,7 @@ async def test_the_log_filters_by_text_character_skill_and_kind(ship):
 
 @pytest.fixture
 def long_log(table, monkeypatch):
-    monkeypatch.setattr(tape, "SEGMENT_RECORDS", 40)
+    monkeypatch.setattr(segmented_log, "SEGMENT_RECORDS", 40)
     script = "\n".join(f"advance\nnote entry {day}{' needle' * (day % 300 == 7)}" for day in range(1, 701))
     (table.game.folder.path.parent / "script.txt").write_text(script)
     table.do("run saves/script.txt")

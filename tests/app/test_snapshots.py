@@ -48,7 +48,9 @@ async def test_screens_look_as_recorded(table, size):
     async with opened(table, size) as screen:
         for name, keys in SCREENS.items():
             await screen.type(keys)
-            assert all(cell_len(screen.app.canvas.render_line(y).text) == size[0] for y in range(size[1]))
+            assert all(
+                cell_len(screen.app.line_widget.render_line(y).text) == size[0] for y in range(size[1])
+            )
             assert "Day " in screen.lines[0]
             pictures.append(f"=== {name}\n{screen.text}\n")
             await screen.type("\x1b\x1b")

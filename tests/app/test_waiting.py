@@ -8,16 +8,16 @@ from pathlib import Path
 
 import pytest
 
-from drillyard.app.host import Host
-from drillyard.app.layers import planner
-from drillyard.commands.reply import Reply
+from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
+from drillyard.commands.reply import Reply
 from drillyard.exchange import importing
 from drillyard.forecast.forecaster import Forecaster
+from drillyard.saves.history_files import History
+from drillyard.session import plans
+from drillyard.session.hub import CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.session.verbs import VERBS
-from drillyard.base.errors import Refusal
-from drillyard.saves.history import History
 from tests.saves.voyage import shrink_segments
 from tests.support.screen import opened
 
@@ -68,18 +68,19 @@ def endless():
 
 
 @asynccontextmanager
-async def hosting(table, gate, **verbs):
-    host = Host(OpenCampaign.open(table.game.folder.path, VERBS | verbs))
+async def shared(table, gate, **verbs):
+    campaign = OpenCampaign.open(table.game.folder.path, VERBS | verbs)
+    hub = CampaignHub(campaign)
 
-    def issue(text, actor=LOCAL_GM, watcher=lambda done, asked: True):
-        return host.execute(host.game.parse(text), actor, watcher)
+    def issue(text, actor=LOCAL_GM, on_progress=lambda done, asked: True):
+        return hub.execute(campaign.parse(text), actor, on_progress)
 
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
             yield issue
     finally:
         gate.open()
-        await host.close()
+        await hub.close()
 
 
 @contextmanager
@@ -103,7 +104,7 @@ def another_process_writing(table):
 
 @pytest.mark.parametrize("typed_ahead", [True, False], ids=["at once", "later"])
 async def test_escape_closes_a_planner_that_other_keys_wait_for(typed_ahead, ship, endless, monkeypatch):
-    monkeypatch.setattr(planner, "plan", endless)
+    monkeypatch.setattr(plans, "plan_rows", endless)
     async with opened(ship) as screen:
         screen.type_ahead(":plan Fred Knife\njj")
         if not typed_ahead:
@@ -129,7 +130,7 @@ async def test_escape_ends_a_walk_through_history(line, table, gate, monkeypatch
     shrink_segments(monkeypatch)
     table.do("note Calm\nadvance\n" * 20)
     real_read, is_slow = History.read, False
-    monkeypatch.setattr(History, "read", lambda *given: (read if is_slow else real_read)(*given))
+    monkeypatch.setattr(History, "read", lambda *arguments: (read if is_slow else real_read)(*arguments))
     async with opened(table) as screen:
         is_slow = True
         screen.type_ahead(f":{line}\n")
@@ -168,19 +169,19 @@ async def test_escape_ends_the_wait_for_the_lock_and_drops_the_keys_behind_it(ta
 
 
 async def test_escape_ends_the_wait_behind_another_users_run(table, gate):
-    async with hosting(table, gate) as issue:
-        run = issue("advance 3", watcher=lambda done, asked: not asked or gate.hold() or True)
+    async with shared(table, gate) as issue:
+        run = issue("advance 3", on_progress=lambda done, asked: not asked or gate.hold() or True)
         await gate.reached()
         with pytest.raises(Refusal, match=STOPPED):
-            await issue("note Too late", watcher=lambda done, asked: False)
+            await issue("note Too late", on_progress=lambda done, asked: False)
         gate.open()
         await run
     assert table.reopened().data("history")[-1]["line"] == "advance 3"
 
 
 async def test_slow_reports_hold_up_neither_a_writer_nor_another_report(table, gate):
-    slow = replace(VERBS["digest"], run=lambda view, given: gate.hold() or Reply())
-    async with hosting(table, gate, digest=slow) as issue:
+    slow = replace(VERBS["digest"], action=lambda view, arguments: gate.hold() or Reply())
+    async with shared(table, gate, digest=slow) as issue:
         reports = [issue("digest", WATCHER) for _ in range(5)]
         await gate.reached(5)
         await issue("advance")
@@ -189,14 +190,14 @@ async def test_slow_reports_hold_up_neither_a_writer_nor_another_report(table, g
 
 
 async def test_a_long_run_holds_up_no_report(table, gate):
-    async with hosting(table, gate) as issue:
-        issue("advance 3", watcher=lambda done, asked: not asked or gate.hold() or True)
+    async with shared(table, gate) as issue:
+        issue("advance 3", on_progress=lambda done, asked: not asked or gate.hold() or True)
         await gate.reached()
         assert (await issue("status", WATCHER)).lines == ["Day 0"]
 
 
 async def test_listing_the_rules_and_a_players_free_roll_take_no_lock(table, gate):
-    async with hosting(table, gate) as issue:
+    async with shared(table, gate) as issue:
         with another_process_writing(table):
             assert "class.size=" in " ".join((await issue("rule", WATCHER)).lines)
             assert (await issue("roll 3d6", Actor("ann", "player"))).asides

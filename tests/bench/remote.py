@@ -36,7 +36,7 @@ def server_of(campaign):
             yield server, lambda name: Terminal(ssh(key, port, name), SIZE)
 
 
-def seat(stack, connect, names):
+def connect_all(stack, connect, names):
     clients = []
     for name in names:
         clients.append(stack.enter_context(connect(name)))
@@ -87,11 +87,11 @@ def alone(campaign, base):
 
 def together(campaign, base):
     with server_of(campaign) as (server, connect), ExitStack() as stack:
-        empty, clients = resident(server), seat(stack, connect, GUESTS)
+        empty, clients = resident(server), connect_all(stack, connect, GUESTS)
         day = median([day_for_all(clients) for _ in range(21)])
         yield "a day at the last of 8 clients, first change, ms", day.first * 1e3, 2e3 * base.stock.first
         yield "a day at the last of 8 clients, last change, ms", day.last * 1e3, 2e3 * base.stock.last
-        clients += seat(stack, connect, [*GUESTS] * 3)
+        clients += connect_all(stack, connect, [*GUESTS] * 3)
         for _ in range(7):
             day_for_all(clients)
         yield "memory for each of 32 clients, MiB", (resident(server) - empty) / len(clients), MIB_A_CLIENT

@@ -10,11 +10,10 @@ from rich.segment import Segment, Segments
 from rich.terminal_theme import MONOKAI
 
 from drillyard.app import hotkeys
-from drillyard.app.board import PAGES
-from drillyard.play import founding
-from drillyard.systems.registry import METHODS
-from drillyard.rules.world import HOUSE_RULES
+from drillyard.app.campaign_screen import PAGES
+from drillyard.session import create
 from drillyard.shell.main import ALL_VERBS, SHELL_VERBS
+from drillyard.systems.registry import BUILT_IN_RULES
 from tests.support.screen import opened
 from tests.support.table import Table
 
@@ -45,25 +44,30 @@ def table(header, rows):
 
 
 def command_section(command):
-    names = " ".join(param.name if param.required else f"[{param.name}]" for param in command.names)
+    keys = command.keys_in(BUILT_IN_RULES.systems.values())
     rows = [
-        (f"`{param.name}{'=' * (not param.positional)}`", param.kind.hint, param.default, param.help)
-        for param in (*command.names, *command.keys)
+        (
+            f"`{parameter.name}{'=' * (not parameter.positional)}`",
+            parameter.type.hint,
+            parameter.default,
+            parameter.help,
+        )
+        for parameter in (*command.names, *keys)
     ]
     about = f"{command.help} {WHO[command.access]}".strip()
     details = [table(("Argument", "Takes", "Default", "Meaning"), rows)] * bool(rows)
-    return "\n\n".join([f"## {command.verb}", f"`{f'{command.verb} {names}'.strip()}`", about, *details])
+    return "\n\n".join([f"## {command.verb}", f"`{command.synopsis}`", about, *details])
 
 
 def commands():
     rows = [
         (
             f"`{each.name}`",
-            ", ".join(each.systems),
+            ", ".join(name for name, system in BUILT_IN_RULES.systems.items() if each in system.methods),
             each.title,
             ", ".join(f"`{option.name}=`" for option in each.options),
         )
-        for each in METHODS
+        for each in BUILT_IN_RULES.all_methods()
     ]
     yield "# Commands"
     yield "[The command language](language.md) says how a line is written. `help VERB` explains one verb."
@@ -102,7 +106,7 @@ def house_rules():
         "with the campaign and can be undone. It applies from then on."
     )
     rows = [
-        (f"`{name}`", rule.default, rule.kind.hint, rule.help) for name, rule in sorted(HOUSE_RULES.items())
+        (f"`{rule.name}`", rule.default, rule.type.hint, rule.help) for rule in BUILT_IN_RULES.house_rules
     ]
     yield table(("Rule", "Default", "Takes", "Meaning"), rows)
 
@@ -116,10 +120,10 @@ async def screenshot():
     """The demo's queue after four presses of `d`."""
     console = Console(width=100, record=True, file=io.StringIO(), force_terminal=True)
     with tempfile.TemporaryDirectory() as folder:
-        async with opened(Table(founding.demo(Path(folder) / "demo", ALL_VERBS)), (100, 28)) as screen:
+        async with opened(Table(create.open_demo(Path(folder) / "demo", ALL_VERBS)), (100, 28)) as screen:
             await screen.type("dddd")
             for y in range(28):
-                console.print(Segments([*screen.app.canvas.render_line(y), Segment.line()]))
+                console.print(Segments([*screen.app.line_widget.render_line(y), Segment.line()]))
     return console.export_svg(theme=MONOKAI, code_format=PICTURE, unique_id="screen")
 
 

@@ -171,6 +171,6 @@ def test_words_that_look_like_options_stay_words(words, note, shell, table):
 
 
 def test_the_roster_has_a_limit(table, monkeypatch):
-    monkeypatch.setattr("drillyard.commands.characters.MOST_CHARACTERS", 2)
+    monkeypatch.setattr("drillyard.campaign.roster.MOST_CHARACTERS", 2)
     table.do("add Ann\nadd Bo")
     assert "at most 2 characters" in table.refused("add Cy")

@@ -2,7 +2,7 @@ import pytest
 
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.shell.main import ALL_VERBS
-from tests.ssh.guests import Venue
+from tests.ssh.guests import LocalServer
 from tests.ssh.openssh import make_key
 from tests.support.table import Table
 
@@ -29,9 +29,9 @@ def crew(tmp_path, key):
 
 
 @pytest.fixture
-async def venue(crew, key):
-    venue = Venue(crew.game.folder.path, key)
-    venue.printed = await venue.serve()
-    yield venue
-    await venue.close()
-    assert not venue.faults
+async def served(crew, key):
+    served = LocalServer(crew.game.folder.path, key)
+    served.printed = await served.serve()
+    yield served
+    await served.close()
+    assert not served.faults

@@ -5,10 +5,10 @@ import asyncio
 import asyncssh
 import pyte
 
-from drillyard.app.host import Host
+from drillyard.session.hub import CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
-from drillyard.ssh.serving import Service
 from drillyard.shell.main import ALL_VERBS
+from drillyard.ssh.serving import ServeVerb
 from tests.support.table import Table
 
 PATIENCE_SECONDS = 20
@@ -60,23 +60,22 @@ class Guest(asyncssh.SSHClientSession):
         return rest.decode().strip()
 
 
-class Venue:
+class LocalServer:
     def __init__(self, campaign, key):
         self.key = key
         self.table = Table(OpenCampaign.open(campaign, ALL_VERBS))
-        self.host = Host(self.table.game)
-        self.service = Service(self.host)
+        self.hub = CampaignHub(self.table.game)
         self.faults = []
-        self.service.report = self.faults.append
+        self.serve_verb = ServeVerb(self.hub, self.faults.append)
         asyncio.get_running_loop().set_exception_handler(lambda _, fault: self.faults.append(fault))
         self._connections = []
 
     async def serve(self, words="host=127.0.0.1 port=0"):
-        return " ".join((await self.service.serve(self.table.game.parse(f"serve {words}"))).lines)
+        return " ".join((await self.serve_verb.carry_out(self.table.game.parse(f"serve {words}"))).lines)
 
     @property
     def server(self):
-        return self.service.server
+        return self.serve_verb.server
 
     async def connect(self, name, **options):
         private = {"config": None, "agent_path": None, "x509_trusted_certs": None, "gss_host": None}
@@ -94,14 +93,15 @@ class Venue:
         await until(lambda: b"Day " in guest.received or guest.closed)
         return guest
 
-    def sitting(self, name):
-        return next(d.sitting for d in self.server.doors if d.sitting and d.invitation.name == name)
+    def app_of(self, name):
+        logins = self.server.logins.admitted
+        return next(each.session.app for each in logins if each.session and each.invitation.name == name)
 
     @property
     def present(self):
-        return [sitter.actor.name for sitter in self.host.sitters]
+        return [actor.name for actor in self.hub.present]
 
     async def close(self):
         for connection in self._connections:
             connection.abort()
-        await self.host.close()
+        await self.hub.close()

@@ -10,9 +10,9 @@ import asyncssh
 import pytest
 from textual.strip import Strip
 
-from drillyard.app.canvas import Canvas
+from drillyard.app.line_widget import LineWidget
 from drillyard.app.pages.ledger import LedgerPage
-from drillyard.ssh import limits, sitting
+from drillyard.ssh import limits, session
 from tests.ssh.guests import Guest, until
 from tests.ssh.openssh import make_key
 
@@ -24,50 +24,50 @@ def fail(*_):
     raise RuntimeError("a planted fault")
 
 
-@pytest.mark.parametrize("place", ["page", "painting", "arrival"])
-async def test_a_crashing_screen_ends_alone_and_the_gm_is_told(venue, monkeypatch, capfd, place):
-    gm = await venue.join("gina")
-    if place == "arrival":
-        monkeypatch.setattr(sitting, "what_was_missed", fail)
-    player = await venue.join("ann")
-    if place == "page":
+@pytest.mark.parametrize("where", ["page", "painting", "arrival"])
+async def test_a_crashing_screen_ends_alone_and_the_gm_is_told(served, monkeypatch, capfd, where):
+    gm = await served.join("gina")
+    if where == "arrival":
+        monkeypatch.setattr(session, "greeting", fail)
+    player = await served.join("ann")
+    if where == "page":
         monkeypatch.setattr(LedgerPage, "draw", fail)
-    elif place == "painting":
-        monkeypatch.setattr(venue.sitting("ann").app.canvas, "render_line", fail)
+    elif where == "painting":
+        monkeypatch.setattr(served.app_of("ann").line_widget, "render_line", fail)
     if not player.closed:
         player.send("4")
     assert "connect again" in await player.farewell()
     gm.send("d")
     await gm.sees("Day 1")
-    assert venue.present == ["gina"] and b"planted" not in player.received
-    assert "ann's screen failed" in venue.faults.pop()
+    assert served.present == ["gina"] and b"planted" not in player.received
+    assert "ann's screen failed" in served.faults.pop()
     assert capfd.readouterr() == ("", "")
 
 
-async def test_dropped_clients_leave_no_task_and_no_app(venue):
+async def test_dropped_clients_leave_no_task_and_no_app(served):
     tasks, apps = asyncio.all_tasks(), []
     for keys in ("", ":plan Fred Climbing\r", "n", "\x1b[200~half a paste"):
-        guest = await venue.join("ann")
-        apps.append(weakref.ref(venue.sitting("ann").app))
+        guest = await served.join("ann")
+        apps.append(weakref.ref(served.app_of("ann")))
         guest.send(keys)
         await asyncio.sleep(0.01)
         guest.connection.abort()
-        await until(lambda: not venue.server.doors)
-    connection = await venue.connect("ann")
+        await until(lambda: not served.server.logins.open)
+    connection = await served.connect("ann")
     await connection.create_session(Guest, term_type="xterm", encoding=None)
     connection.abort()  # Before its first frame.
     await until(lambda: asyncio.all_tasks() == tasks, lambda: asyncio.all_tasks() - tasks)
-    assert not venue.present
+    assert not served.present
     await asyncio.sleep(0.05)
     gc.collect()
     assert sum(bool(app()) for app in apps) == 0
 
 
-async def test_an_ended_app_leaves_none_of_its_painted_lines(venue):
+async def test_an_ended_app_leaves_none_of_its_painted_lines(served):
     async def lines_kept_after(visits):
         for _ in range(visits):
-            (await venue.join("ann")).connection.abort()
-            await until(lambda: not venue.server.doors)
+            (await served.join("ann")).connection.abort()
+            await until(lambda: not served.server.logins.open)
         await asyncio.sleep(0.1)
         gc.collect()
         return sum(isinstance(each, Strip) for each in gc.get_objects())
@@ -76,43 +76,43 @@ async def test_an_ended_app_leaves_none_of_its_painted_lines(venue):
     assert await lines_kept_after(4) - before < 24  # Less than one screen.
 
 
-async def test_a_client_that_stops_reading_is_dropped(venue, monkeypatch):
-    gm, frozen = await venue.join("gina"), await venue.join("wat", window=1_024)
+async def test_a_client_that_stops_reading_is_dropped(served, monkeypatch):
+    gm, frozen = await served.join("gina"), await served.join("wat", window=1_024)
     frozen.channel.pause_reading()
     monkeypatch.setattr(limits, "UNREAD_OUTPUT", 2_048)
     for day in range(1, 40):
         gm.send("d")
         await gm.sees(f"Day {day} ")
-        if venue.present == ["gina"]:
+        if served.present == ["gina"]:
             break
-    assert venue.present == ["gina"]
+    assert served.present == ["gina"]
 
 
-async def test_connections_are_limited_for_each_guest_and_in_all(venue, monkeypatch):
+async def test_connections_are_limited_for_each_guest_and_in_all(served, monkeypatch):
     monkeypatch.setattr(limits, "MOST_CONNECTIONS", limits.MOST_CONNECTIONS_PER_GUEST + 1)
     for _ in range(limits.MOST_CONNECTIONS_PER_GUEST):
-        first = await venue.connect("ann")
+        first = await served.connect("ann")
     with pytest.raises(REFUSED):
-        await venue.join("ann")
-    await venue.join("wat")
+        await served.join("ann")
+    await served.join("wat")
     with pytest.raises(REFUSED):
-        await venue.join("gina")
+        await served.join("gina")
     first.close()
-    await until(lambda: len(venue.server.doors) == limits.MOST_CONNECTIONS_PER_GUEST)
-    await (await venue.join("gina")).sees("Welcome")
+    await until(lambda: len(served.server.logins.open) == limits.MOST_CONNECTIONS_PER_GUEST)
+    await (await served.join("gina")).sees("Welcome")
 
 
-async def test_a_connection_has_one_screen(venue):
-    guest = await venue.join("ann")
+async def test_a_connection_has_one_screen(served):
+    guest = await served.join("ann")
     with pytest.raises(asyncssh.ChannelOpenError):
         await guest.connection.create_session(Guest, term_type="xterm")
 
 
-async def test_connections_that_never_log_in_are_few_and_short(venue, monkeypatch):
+async def test_connections_that_never_log_in_are_few_and_short(served, monkeypatch):
     monkeypatch.setattr(limits, "LOGIN_SECONDS", 0.5)
-    await venue.serve("stop")
-    await venue.serve()
-    port, most = venue.server.port, limits.MOST_LOGGING_IN_PER_ADDRESS
+    await served.serve("stop")
+    await served.serve()
+    port, most = served.server.port, limits.MOST_LOGGING_IN_PER_ADDRESS
     ends = await asyncio.gather(*(asyncio.open_connection("127.0.0.1", port) for _ in range(most + 3)))
     async with asyncio.timeout(20):
         heard = [await reader.read() for reader, _ in ends]
@@ -121,36 +121,36 @@ async def test_connections_that_never_log_in_are_few_and_short(venue, monkeypatc
         writer.close()
 
 
-async def test_failed_logins_bar_an_address_for_a_while(venue, monkeypatch):
+async def test_failed_logins_bar_an_address_for_a_while(served, monkeypatch):
     clock = [0.0]
     monkeypatch.setattr(limits, "monotonic", lambda: clock[0])
     for _ in range(limits.FAILED_LOGINS_A_MINUTE):
         with pytest.raises(asyncssh.PermissionDenied):
-            await venue.connect("ann", client_keys=None, password="wrong")
+            await served.connect("ann", client_keys=None, password="wrong")
     with pytest.raises(REFUSED):
-        await venue.connect("ann")
+        await served.connect("ann")
     clock[0] += 60 / limits.FAILED_LOGINS_A_MINUTE + 0.1
-    await (await venue.join("ann")).sees("Welcome")
+    await (await served.join("ann")).sees("Welcome")
 
 
-async def test_one_connection_may_try_only_so_many_keys(venue, key, tmp_path):
+async def test_one_connection_may_try_only_so_many_keys(served, key, tmp_path):
     wrong = [make_key(tmp_path / f"wrong{number}") for number in range(limits.LOGIN_TRIES)]
-    await venue.connect("ann", client_keys=[*wrong[1:], key])
+    await served.connect("ann", client_keys=[*wrong[1:], key])
     with pytest.raises(REFUSED):
-        await venue.connect("ann", client_keys=[*wrong, key])
+        await served.connect("ann", client_keys=[*wrong, key])
 
 
-async def test_commands_past_the_rate_are_dropped(venue, monkeypatch):
+async def test_commands_past_the_rate_are_dropped(served, monkeypatch):
     monkeypatch.setattr(limits, "monotonic", lambda: 0.0)
     monkeypatch.setattr(limits, "COMMANDS_A_SECOND", 3)
-    gm = await venue.join("gina")
+    gm = await served.join("gina")
     gm.send("d" * 10)
     await gm.sees("more than 3 commands a second")
-    assert venue.table.state.day == 6  # Two seconds' worth may be saved up.
+    assert served.table.state.day == 6  # Two seconds' worth may be saved up.
 
 
-async def test_too_much_input_ends_only_that_connection(venue):
-    watcher = await venue.join("wat")
+async def test_too_much_input_ends_only_that_connection(served):
+    watcher = await served.join("wat")
     paste = "\x1b[200~" + "x" * limits.LONGEST_PASTE
     for text, why in (
         (f"{paste}x\x1b[201~", "A paste is at most 16,384 bytes."),
@@ -158,27 +158,29 @@ async def test_too_much_input_ends_only_that_connection(venue):
         (f"{paste}\x1b[201~" * 3, "bytes of input a second"),
         ("\x1b[99999999u", "not a key"),
     ):
-        guest = await venue.join("ann")
+        guest = await served.join("ann")
         guest.send(text)
         assert why in await guest.farewell()
     watcher.send(f"{paste}\x1b[201~?")
     await watcher.sees("Help:")
 
 
-async def test_the_window_is_followed_up_to_its_limit(venue):
-    guest = await venue.join("ann", term_size=(60_000, 60_000))
-    canvas = venue.sitting("ann").app.query_one(Canvas)
-    assert canvas.size == limits.LARGEST_WINDOW
-    for asked, given in (((100, 30), (100, 30)), ((0, 0), (80, 24)), ((9_999, 1), (400, 1))):
+async def test_the_window_is_followed_up_to_its_limit(served):
+    guest = await served.join("ann", term_size=(60_000, 60_000))
+    line_widget = served.app_of("ann").query_one(LineWidget)
+    assert line_widget.size == limits.LARGEST_WINDOW
+    for asked, granted in (((100, 30), (100, 30)), ((0, 0), (80, 24)), ((9_999, 1), (400, 1))):
         guest.channel.change_terminal_size(*asked)
-        await until(lambda given=given: canvas.size == given and len(canvas.lines) == given[1])
+        await until(
+            lambda granted=granted: line_widget.size == granted and len(line_widget.lines) == granted[1]
+        )
     for _ in range(2 * limits.INPUT_BURST // limits.RESIZE_BYTES):
         guest.channel.change_terminal_size(80, 24)
     assert "too often" in await guest.farewell()
 
 
-async def test_textuals_parser_gives_split_letters_pastes_arrows_and_a_lone_escape(venue):
-    guest = await venue.join("ann")
+async def test_textuals_parser_gives_split_letters_pastes_arrows_and_a_lone_escape(served):
+    guest = await served.join("ann")
     for part in (b":Zo\xc3", b"\xab\x1b[200~ q\x1b[201~", b"\x1b[D!"):
         guest.channel.write(part)
         await asyncio.sleep(0.01)
@@ -187,9 +189,9 @@ async def test_textuals_parser_gives_split_letters_pastes_arrows_and_a_lone_esca
     await until(lambda: "Zoë" not in guest.prose)
 
 
-async def test_no_guests_app_takes_over_the_servers_output(venue):
+async def test_no_guests_app_takes_over_the_servers_output(served):
     streams = sys.stdout, sys.stderr
-    guests = [await venue.join("ann"), await venue.join("wat")]
+    guests = [await served.join("ann"), await served.join("wat")]
     for guest in guests:  # Not in the reverse order, which nested redirections would survive.
         assert (sys.stdout, sys.stderr) == streams
         guest.send("q")
@@ -197,9 +199,9 @@ async def test_no_guests_app_takes_over_the_servers_output(venue):
     assert (sys.stdout, sys.stderr) == streams
 
 
-async def test_each_client_decides_on_colour_and_the_server_does_not(venue, monkeypatch):
+async def test_each_client_decides_on_colour_and_the_server_does_not(served, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    coloured, plain = await venue.join("ann"), await venue.join("wat", env={"NO_COLOR": "1"})
+    coloured, plain = await served.join("ann"), await served.join("wat", env={"NO_COLOR": "1"})
     for guest in (coloured, plain):
         guest.send("d")
         await guest.sees("Refused")

@@ -88,21 +88,21 @@ def test_the_local_app_exits_when_its_terminal_goes_away(crew):
         assert gm.process.wait(20) == 0
 
 
-async def test_a_wrong_key_a_stranger_and_a_revoked_guest_are_refused(venue, key, tmp_path):
-    port = venue.server.port
+async def test_a_wrong_key_a_stranger_and_a_revoked_guest_are_refused(served, key, tmp_path):
+    port = served.server.port
     assert "needs a terminal" in (await run(ssh(key, port, "wat", "-oBatchMode=yes"))).stdout
-    venue.table.do("revoke wat")
+    served.table.do("revoke wat")
     for identity, name in ((make_key(tmp_path / "other"), "ann"), (key, "nobody"), (key, "wat")):
         done = await run(ssh(identity, port, name, "-oBatchMode=yes"))
         assert (done.returncode, done.stdout) == (255, "")
         assert "Permission denied" in done.stderr
 
 
-async def test_only_the_right_passphrase_gets_in(venue, key):
-    passphrase = re.search(r"now: (\S+)", venue.table.do("invite bo"))[1]
+async def test_only_the_right_passphrase_gets_in(served, key):
+    passphrase = re.search(r"now: (\S+)", served.table.do("invite bo"))[1]
 
     def log_in():
-        with Terminal(ssh(key, venue.server.port, "bo")) as client:
+        with Terminal(ssh(key, served.server.port, "bo")) as client:
             client.wait_for("password:")
             client.send(passphrase[:-1], "enter")
             client.wait_for("try again. bo@127.0.0.1's password:")
@@ -112,8 +112,8 @@ async def test_only_the_right_passphrase_gets_in(venue, key):
     await asyncio.to_thread(log_in)
 
 
-async def test_even_a_gm_gets_no_program_no_files_and_no_forwarding(venue, key, tmp_path):
-    port, reached = venue.server.port, []
+async def test_even_a_gm_gets_no_program_no_files_and_no_forwarding(served, key, tmp_path):
+    port, reached = served.server.port, []
     async with await asyncio.start_server(lambda *ends: reached.append(ends), "127.0.0.1", 0) as target:
         address = f"127.0.0.1:{target.sockets[0].getsockname()[1]}"
         listen = ("-N", "-oExitOnForwardFailure=yes", "-R")
@@ -132,14 +132,14 @@ async def test_even_a_gm_gets_no_program_no_files_and_no_forwarding(venue, key, 
 
 
 @pytest.mark.parametrize("fate", [signal.SIGKILL, signal.SIGSTOP], ids=["killed", "frozen"])
-async def test_a_lost_client_is_dropped_and_the_others_play_on(venue, key, monkeypatch, fate):
+async def test_a_lost_client_is_dropped_and_the_others_play_on(served, key, monkeypatch, fate):
     monkeypatch.setattr(limits, "KEEPALIVE_SECONDS", 0.25)
-    await venue.serve("stop")
-    await venue.serve()
-    gm = await venue.join("gina")
-    with Terminal(ssh(key, venue.server.port, "ann")) as player:
+    await served.serve("stop")
+    await served.serve()
+    gm = await served.join("gina")
+    with Terminal(ssh(key, served.server.port, "ann")) as player:
         await gm.sees("Here: gina, ann")
         player.process.send_signal(fate)
         gm.send("d")
         await gm.sees("Day 1")
-        await until(lambda: venue.present == ["gina"] and len(venue.server.doors) == 1)
+        await until(lambda: served.present == ["gina"] and len(served.server.logins.open) == 1)

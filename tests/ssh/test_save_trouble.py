@@ -6,30 +6,30 @@ import asyncssh
 import pytest
 
 from drillyard.session.open_campaign import OpenCampaign
-from drillyard.ssh.serving import serve_until_stopped
 from drillyard.shell.main import ALL_VERBS
+from drillyard.ssh.serving import serve_until_stopped
 from tests.ssh.guests import until
 
 
-async def test_an_unreadable_list_of_invitations_drops_nobody_and_admits_nobody(venue):
-    ann = await venue.join("ann")
-    path = venue.server.guests.path
+async def test_an_unreadable_list_of_invitations_drops_nobody_and_admits_nobody(served):
+    ann = await served.join("ann")
+    path = served.server.guests.path
     whole = path.read_bytes()
     path.write_bytes(b"{")
-    await until(lambda: venue.faults or ann.closed)
-    assert venue.present == ["ann"] and "nobody new can connect" in venue.faults.pop()
+    await until(lambda: served.faults or ann.closed)
+    assert served.present == ["ann"] and "nobody new can connect" in served.faults.pop()
     with pytest.raises(asyncssh.PermissionDenied):
-        await venue.connect("wat")
+        await served.connect("wat")
     path.write_bytes(whole)
-    venue.table.do("revoke ann")
+    served.table.do("revoke ann")
     assert await ann.farewell() == "Your invitation has been withdrawn."
 
 
-async def test_a_list_that_is_missing_for_a_moment_drops_nobody_but_a_deleted_one_does(venue):
-    ann = await venue.join("ann")
-    venue.server.guests.path.unlink()
-    venue.server._show_out_the_revoked()
-    assert venue.present == ["ann"]
+async def test_a_list_that_is_missing_for_a_moment_drops_nobody_but_a_deleted_one_does(served):
+    ann = await served.join("ann")
+    served.server.guests.path.unlink()
+    served.server.end_revoked_logins()
+    assert served.present == ["ann"]
     assert await ann.farewell() == "Your invitation has been withdrawn."
 
 
@@ -39,8 +39,11 @@ async def test_serve_prints_the_way_back_when_the_save_is_replaced(table, monkey
     table.do("reseed")
     older = table.game.folder.head.read_bytes()
     table.do("advance 40")
-    game, printed = OpenCampaign.open(table.game.folder.path, ALL_VERBS), []
-    serving = asyncio.create_task(serve_until_stopped(game, game.parse("serve port=0"), printed.extend))
+    campaign = OpenCampaign.open(table.game.folder.path, ALL_VERBS)
+    printed = []
+    serving = asyncio.create_task(
+        serve_until_stopped(campaign, campaign.parse("serve port=0"), printed.extend)
+    )
     try:
         await until(lambda: printed)
         table.game.folder.head.write_bytes(older)

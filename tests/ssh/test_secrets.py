@@ -5,18 +5,19 @@ import re
 
 import pytest
 
-from drillyard.campaign.day import VEILED_REASON
+from drillyard.base.errors import Refusal
+from drillyard.base.messages import VEILED_REASON, in_words
 from drillyard.campaign.model.roles import Actor
 from drillyard.session.forms import Form
-from drillyard.base.errors import Refusal
-from drillyard.systems.registry import METHODS_OF
-from tests.ssh.guests import Venue, until
+from drillyard.session.viewpoint import Viewpoint
+from drillyard.systems.registry import BUILT_IN_RULES
+from tests.ssh.guests import LocalServer, until
 from tests.support.table import Table
 
 SEED = "5eedf00d" * 4  # Long enough to be kept.
 TAUGHT = [
     (system, name)
-    for system, methods in METHODS_OF.items()
+    for system, methods in BUILT_IN_RULES.methods.items()
     for name, method in methods.items()
     if "teacher" in method.shared_keys
 ]
@@ -100,21 +101,21 @@ def tour():
     yield "v"
 
 
-async def walk(venue, name, guest, bursts):
+async def walk(served, name, guest, bursts):
     """Each burst is handled, forecast and sent before the next, so that no frame is skipped."""
-    app = venue.sitting(name).app
-    seat, handle, handled = app.stage.root.seat, app.stage.press, []
-    app.stage.press = lambda key: (handled.append(key), handle(key))
+    app = served.app_of(name)
+    context, handle, handled = app.stack.base.context, app.stack.press, []
+    app.stack.press = lambda key: (handled.append(key), handle(key))
     for keys in bursts:
-        if keys == ESCAPE:  # Ctrl+C closes a layer without Escape's pause.
-            keys = "\x03" if app.stage.layers else "\x1b[27u"
+        if keys == ESCAPE:  # Ctrl+C closes a dialog without Escape's pause.
+            keys = "\x03" if app.stack.dialogs else "\x1b[27u"
         handled.clear()
         guest.send(keys)
         await until(lambda: handled)
-        await app.stage.keys.join()
-        await until(lambda: not seat.idle_work())
-        assert app.stage.root, f"{keys!r} ended the app: {app.stage.failure!r}"
-        await app.canvas.wait_for_refresh()
+        await app.stack.keys.join()
+        await until(lambda: not context.session.idle_work.is_pending)
+        assert app.stack.base, f"{keys!r} ended the app: {app.stack.failure!r}"
+        await app.line_widget.wait_for_refresh()
     assert not guest.closed
 
 
@@ -123,31 +124,31 @@ def found_in(guest):
 
 
 async def test_no_secret_is_in_the_bytes_sent_to_a_player_or_a_watcher(tmp_path, key):
-    venue = Venue(Table.new(tmp_path / "c", script(), seed=SEED).game.folder.path, key)
+    served = LocalServer(Table.new(tmp_path / "c", script(), seed=SEED).game.folder.path, key)
     for name, role in (("ann", "player"), ("wat", "watcher"), ("gina", "gm")):
-        venue.table.do(f"invite {name} role={role} key=key.pub")
-    await venue.serve()
+        served.table.do(f"invite {name} role={role} key=key.pub")
+    await served.serve()
     try:
-        guests = {name: await venue.join(name, term_size=(200, 50)) for name in ("ann", "wat")}
-        returning = await venue.join("wat")
+        guests = {name: await served.join(name, term_size=(200, 50)) for name in ("ann", "wat")}
+        returning = await served.join("wat")
         returning.send("q")
         await returning.farewell()
         for line in [*SECRETS.strip().splitlines(), "undo", "redo"]:
-            venue.table.do(line)
+            served.table.do(line)
             await asyncio.sleep(0.03)
-        assert all(venue.table.training(student, "Climbing") for student in STUDENTS)
-        returned = await venue.join("wat", term_size=(200, 120))
+        assert all(served.table.training(student, "Climbing") for student in STUDENTS)
+        returned = await served.join("wat", term_size=(200, 120))
         returned.send("q")
         await returned.farewell()
-        await asyncio.gather(*(walk(venue, name, guest, tour()) for name, guest in guests.items()))
-        venue.table.do(f"{MISFORTUNES}advance 21 pending=leave")
+        await asyncio.gather(*(walk(served, name, guest, tour()) for name, guest in guests.items()))
+        served.table.do(f"{MISFORTUNES}advance 21 pending=leave")
         stalls = [ESCAPE, "3", "2", *"jF" * len(STUDENTS), "r", ESCAPE, ":status\r", "\x1b[F"]
-        await asyncio.gather(*(walk(venue, name, guest, stalls) for name, guest in guests.items()))
+        await asyncio.gather(*(walk(served, name, guest, stalls) for name, guest in guests.items()))
 
-        gm = await venue.join("gina", term_size=(200, 120))
-        await walk(venue, "gina", gm, [":status\r", ESCAPE, ":log\r", " "])
+        gm = await served.join("gina", term_size=(200, 120))
+        await walk(served, "gina", gm, [":status\r", ESCAPE, ":log\r", " "])
     finally:
-        await venue.close()
+        await served.close()
 
     assert b"Since you were last here" in returned.received
     for guest in guests.values():
@@ -155,7 +156,7 @@ async def test_no_secret_is_in_the_bytes_sent_to_a_player_or_a_watcher(tmp_path,
             "Help: Ledger",
             "fastest",
             "Nobody is called Lurke",
-            VEILED_REASON,
+            in_words(VEILED_REASON()),
             "Waiting since",
             "ask the GM",
         ):
@@ -172,11 +173,11 @@ async def test_no_secret_is_in_the_bytes_sent_to_a_player_or_a_watcher(tmp_path,
         "zanzibar",
         "kraken",
     }
-    assert venue.table.game.saved.seed == SEED and not venue.faults
+    assert served.table.game.saved.seed == SEED and not served.faults
 
 
 def answers(table, actor):
-    """What an actor is told about each goal that he might try, in reports, proposals and previews."""
+    """What an actor is told about each goal that they might try, in reports, proposals and previews."""
     for student in STUDENTS:
         goals = ("Good", "Superb") if student.endswith("Fudge") else ("20", "50", "90")
         lines = [f"{verb} {student} Climbing" for verb in ("forecast", "plan")]
@@ -190,9 +191,9 @@ def answers(table, actor):
                     table.do("undo" if actor.is_gm else "decline", actor)
             except Refusal as refusal:
                 yield line, str(refusal)
-            command, given = table.game.parse(line)
-            trial = Form(command, given.texts, table.game.view(actor)).trial
-            yield line, str(trial) if isinstance(trial, Refusal) else type(trial)
+            command, arguments = table.game.parse(line)
+            preview = Form(command, arguments.texts, Viewpoint(table.game.saved, actor)).preview
+            yield line, preview.refusal, preview.roll, preview.told, [row.text for row in preview.events]
     yield from (table.do(report, actor) for report in ("status", "log", "ledger"))
 
 

@@ -1,31 +1,31 @@
 from tests.ssh.guests import until
 
 
-async def leave(venue, guest):
-    before = len(venue.present)
+async def leave(served, guest):
+    before = len(served.present)
     guest.send("q")
     assert await guest.farewell() == ""
-    assert len(venue.present) == before - 1
+    assert len(served.present) == before - 1
 
 
-async def test_the_header_follows_who_is_connected(venue):
-    player, watcher = await venue.join("ann"), await venue.join("wat")
+async def test_the_header_follows_who_is_connected(served):
+    player, watcher = await served.join("ann"), await served.join("wat")
     await player.sees("Here: ann, wat (watching)")
-    await leave(venue, watcher)
+    await leave(served, watcher)
     await until(lambda: "watching" not in player.prose)
 
 
-async def test_one_key_declines_a_proposal_and_its_player_is_told(venue):
-    player, gm = await venue.join("ann"), await venue.join("gina")
+async def test_one_key_declines_a_proposal_and_its_player_is_told(served):
+    player, gm = await served.join("ann"), await served.join("gina")
     player.send(":pay Fred Joe 5\r")
     await gm.sees("ann proposes: pay Fred Joe 5")
     gm.send("Y")
     await player.sees("The GM declined: pay Fred Joe 5")
-    assert venue.table.character("Fred")["money"] == 500
+    assert served.table.character("Fred")["money"] == 500
 
 
-async def test_a_free_roll_reaches_everyone_and_undo_names_the_step_before_it(venue):
-    player, watcher, gm = [await venue.join(name) for name in ("ann", "wat", "gina")]
+async def test_a_free_roll_reaches_everyone_and_undo_names_the_step_before_it(served):
+    player, watcher, gm = [await served.join(name) for name in ("ann", "wat", "gina")]
     player.send(":pay Fred Joe 5\r")
     await gm.sees("ann proposes")
     gm.send("y")
@@ -37,19 +37,19 @@ async def test_a_free_roll_reaches_everyone_and_undo_names_the_step_before_it(ve
     await gm.sees("Took back: pay Fred Joe 5 (by ann, approved by gina)")
 
 
-async def test_a_form_opened_before_a_change_does_not_overwrite_it(venue):
-    gm = await venue.join("gina")
+async def test_a_form_opened_before_a_change_does_not_overwrite_it(served):
+    gm = await served.join("gina")
     gm.send("e")
     await gm.sees("Set:")
-    venue.table.do("set Fred money=70 wage=3")
+    served.table.do("set Fred money=70 wage=3")
     await gm.sees("70")
     await focus(gm, "money")
     gm.send("600\r")
     await gm.sees("Someone changed money from 500 to 70")
-    assert venue.table.character("Fred")["money"] == 70
+    assert served.table.character("Fred")["money"] == 70
     gm.send("\r")
     await gm.sees("(by gina)")
-    assert [venue.table.character("Fred")[name] for name in ("money", "wage")] == [600, 3]
+    assert [served.table.character("Fred")[name] for name in ("money", "wage")] == [600, 3]
 
 
 async def focus(guest, field):
@@ -60,28 +60,28 @@ async def focus(guest, field):
         await until(lambda before=before: guest.prose != before)
 
 
-async def test_a_returning_player_gets_a_digest_even_from_a_new_server(venue):
-    venue.table.do("note Old news\ntrain Fred Climbing teacher=tutor")
-    await leave(venue, await venue.join("ann"))
-    await venue.serve("stop")
-    venue.table.do("advance 10\nnote Land ho")  # 10 study points buy half a point: DX-2.
-    await venue.serve()
-    player = await venue.join("ann")
+async def test_a_returning_player_gets_a_digest_even_from_a_new_server(served):
+    served.table.do("note Old news\ntrain Fred Climbing teacher=tutor")
+    await leave(served, await served.join("ann"))
+    await served.serve("stop")
+    served.table.do("advance 10\nnote Land ho")  # 10 study points buy half a point: DX-2.
+    await served.serve()
+    player = await served.join("ann")
     for wanted in ("Since you were last here, 10 days ago", "Fred, Climbing: 5 → 8.", "Land ho"):
         await player.sees(wanted)
     assert "Old news" not in player.prose
 
 
-async def test_the_digest_has_what_replaced_an_undone_step(venue):
-    venue.table.do("note Calm seas")
-    await leave(venue, await venue.join("ann"))
-    venue.table.do("undo\nnote A storm")
-    player = await venue.join("ann")
+async def test_the_digest_has_what_replaced_an_undone_step(served):
+    served.table.do("note Calm seas")
+    await leave(served, await served.join("ann"))
+    served.table.do("undo\nnote A storm")
+    player = await served.join("ann")
     await player.sees("A storm")
     assert "Steps were undone" in player.prose
 
 
-async def test_a_change_by_another_process_reaches_a_guest(venue):
-    watcher = await venue.join("wat")
-    venue.table.reopened().do("note From the shell")
+async def test_a_change_by_another_process_reaches_a_guest(served):
+    watcher = await served.join("wat")
+    served.table.reopened().do("note From the shell")
     await watcher.sees("From the shell")

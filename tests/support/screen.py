@@ -7,16 +7,16 @@ from textual import events
 
 from drillyard.app.launch import Guest, local_app
 from drillyard.session.open_campaign import OpenCampaign
-from drillyard.ssh.missed import what_was_missed
-from drillyard.ssh.serving import Service
 from drillyard.shell.main import ALL_VERBS
+from drillyard.ssh.serving import ServeVerb
 
 PATIENCE_SECONDS = 20
 
 
 class Screen:
     def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
+        self.pilot = pilot
+        self.app = pilot.app
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
@@ -38,10 +38,10 @@ class Screen:
             while self.app.message_queue_size:
                 await asyncio.sleep(0)
             await asyncio.sleep(0)
-            await self.app.stage.keys.join()
-            while (seat := getattr(self.app.stage.root, "seat", None)) and seat.idle_work():
+            await self.app.stack.keys.join()
+            while self.session and self.session.idle_work.is_pending:
                 await asyncio.sleep(0.005)
-        assert self.app.stage.failure is None
+        assert self.app.stack.failure is None
 
     async def until(self, text):
         async with asyncio.timeout(PATIENCE_SECONDS):
@@ -49,12 +49,14 @@ class Screen:
                 await asyncio.sleep(0.01)
 
     @property
-    def game(self):
-        return self.app.stage.root.seat.host.game
+    def session(self):
+        """None on the picker."""
+        context = getattr(self.app.stack.base, "context", None)
+        return context and context.session
 
     @property
     def lines(self):
-        return [self.app.canvas.render_line(y).text.rstrip() for y in range(self.app.size.height)]
+        return [self.app.line_widget.render_line(y).text.rstrip() for y in range(self.app.size.height)]
 
     @property
     def text(self):
@@ -73,13 +75,11 @@ class Screen:
 @asynccontextmanager
 async def opened(table=None, size=(80, 24), guest=None):
     """The app on a table's campaign, opened afresh, or on the picker."""
-    game = OpenCampaign.open(table.game.folder.path, ALL_VERBS) if table else None
-    app = local_app(
-        game, ALL_VERBS, Service, guest and Guest(guest, lambda view: what_was_missed(view, None))
-    )
+    campaign = OpenCampaign.open(table.game.folder.path, ALL_VERBS) if table else None
+    app = local_app(campaign, ALL_VERBS, ServeVerb, guest and Guest(guest, None))
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
         await (screen := Screen(pilot)).settle()
         yield screen
-    if app.stage.failure:
-        raise app.stage.failure
+    if app.stack.failure:
+        raise app.stack.failure

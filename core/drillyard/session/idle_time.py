@@ -102,8 +102,12 @@ class IdleScheduler:
     async def _give_turns(self) -> None:
         while await self._is_wanted.wait():
             self._is_wanted.clear()
-            for work in self._all_work():
-                await self._give_turn(work)
+            await self._give_each_a_turn()
+
+    async def _give_each_a_turn(self) -> None:
+        """A call of its own, so that no variable holds on to a user who has left while nothing is wanted."""
+        for work in self._all_work():
+            await self._give_turn(work)
 
     async def _give_turn(self, work: IdleWork) -> None:
         while (wait := self._quiet_from - time.monotonic()) > 0:

@@ -3,7 +3,7 @@
 from rich.cells import cell_len
 from rich.style import Style
 
-from drillyard.app.ink import CHOSEN, DIM, PLAIN, Line
+from drillyard.app.styled_text import CHOSEN, DIM, PLAIN, Line
 from drillyard.base.text import UNPRINTABLE
 
 LONGEST_TEXT = 4_000

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from drillyard.app import hotkeys
-from drillyard.app.ink import BLANK, BOLD, DIM, KEY, PLAIN, Line, fit, paragraphs
 from drillyard.app.pages.page import Page
-from drillyard.commands.permissions import may_use
+from drillyard.app.styled_text import BLANK, BOLD, DIM, KEY, PLAIN, Line, fit, paragraphs
 
 KEY_COLUMN = 26
 
@@ -21,19 +20,19 @@ def key_grid(title: str, keys: Sequence[tuple[str, str]], width: int) -> list[Li
 
 
 def help_lines(page: Page, width: int) -> list[Line]:
-    verbs, actor = page.seat.host.game.verbs, page.seat.actor
-    own = hotkeys.hints(verbs, actor, page.scope, general=False) + [
+    verbs = page.context.session.offered_verbs
+    own = hotkeys.hints(verbs, page.scope, general=False) + [
         pair for pair in page.own_keys if pair not in hotkeys.GENERAL_KEYS
     ]
     explained = paragraphs(page.explain(), width)
-    others = sorted(verb for verb, each in verbs.items() if may_use(actor, each) and not each.hotkeys)
+    others = sorted(verb for verb, each in verbs.items() if not each.hotkeys)
     return [
         *explained,
         *([BLANK] if explained else []),
         *key_grid("On this screen", own, width),
         *key_grid(
             "Everywhere",
-            [*hotkeys.hints(verbs, actor, page.scope, general=True), *hotkeys.GENERAL_KEYS],
+            [*hotkeys.hints(verbs, page.scope, general=True), *hotkeys.GENERAL_KEYS],
             width,
         ),
         *paragraphs(

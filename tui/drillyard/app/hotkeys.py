@@ -3,9 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from drillyard.app.pages.page import Selection
-from drillyard.campaign.language import Command, Hotkey
-from drillyard.campaign.model.roles import Actor
-from drillyard.commands.permissions import may_use
+from drillyard.commands.declaration import Command, Hotkey
 
 GENERAL_KEYS = (
     ("1-6", "Change screen"),
@@ -33,10 +31,10 @@ def _prominence(hotkey: Hotkey) -> int:
     return FIRST_KEYS.index(hotkey.key) if hotkey.page and hotkey.key in FIRST_KEYS else len(FIRST_KEYS)
 
 
-def hints(verbs: Mapping[str, Command], actor: Actor, scope: str, *, general: bool) -> list[tuple[str, str]]:
+def hints(verbs: Mapping[str, Command], scope: str, *, general: bool) -> list[tuple[str, str]]:
     labels: dict[str, list[str]] = {}
-    for hotkey, command in sorted(bound(verbs, scope), key=lambda pair: _prominence(pair[0])):
-        if may_use(actor, command) and general != bool(hotkey.page):
+    for hotkey, _ in sorted(bound(verbs, scope), key=lambda pair: _prominence(pair[0])):
+        if general != bool(hotkey.page):
             labels.setdefault(hotkey.key, []).append(hotkey.label)
     return [(key, "/".join(words)) for key, words in labels.items()]
 
@@ -44,10 +42,12 @@ def hints(verbs: Mapping[str, Command], actor: Actor, scope: str, *, general: bo
 def texts_for(command: Command, hotkey: Hotkey, selection: Selection) -> dict[str, str]:
     """The names that the selected row supplies."""
     texts, character = dict(selection.keys) if hotkey.page else {}, selection.character
-    for param in command.names:
-        if param.source in ("character", "party") and character:
-            texts[param.key] = (param.source == "party" and ",".join(selection.party)) or character
+    for parameter in command.names:
+        if parameter.source in ("character", "party") and character:
+            texts[parameter.key] = (parameter.source == "party" and ",".join(selection.party)) or character
             character = ""
-        elif param.source in ("own skill", "training") or (param.source == "skill" and selection.on_sheet):
-            texts[param.key] = "" if selection.party else selection.skill
+        elif parameter.source in ("own skill", "training") or (
+            parameter.source == "skill" and selection.on_sheet
+        ):
+            texts[parameter.key] = "" if selection.party else selection.skill
     return {key: text for key, text in (texts | dict(hotkey.preset)).items() if text}

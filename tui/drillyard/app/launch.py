@@ -7,18 +7,18 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from drillyard.app.app import Drillyard
-from drillyard.app.board import Board
-from drillyard.app.host import Host
-from drillyard.app.news import Item, telling
+from drillyard.app.campaign_screen import CampaignScreen
+from drillyard.app.context import ScreenContext
+from drillyard.app.news_pane import Item, greeting, telling
 from drillyard.app.picker import Picker
 from drillyard.app.process import on_ending_signals, tune_interpreter
-from drillyard.app.seat import Seat
-from drillyard.app.stage import Root, Stage
-from drillyard.campaign import journal
-from drillyard.campaign.language import Command
+from drillyard.app.screen_stack import BaseScreen, ScreenStack
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
-from drillyard.views.campaign_view import CampaignView
+from drillyard.commands.declaration import Command
+from drillyard.session.hub import CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
+from drillyard.session.visits import Visit
+from drillyard.views.campaign_view import CampaignView
 
 TERMINAL_CHECK_SECONDS = 0.5
 RECALLED_EVENTS = 200  # Searched, for the few that are told.
@@ -26,49 +26,48 @@ MOST_RECALLED = 3
 
 
 class Guest(NamedTuple):
-    """Someone in whose place the GM opens the app."""
+    """Someone through whose eyes the GM opens the app."""
 
     actor: Actor
-    greeting: Callable[[CampaignView], Item]
+    last_visit: Visit | None
 
 
 def local_app(
-    game: OpenCampaign | None,
+    campaign: OpenCampaign | None,
     verbs: Mapping[str, Command],
-    equip: Callable[[Host], object] = lambda host: None,
+    equip: Callable[[CampaignHub], object] = lambda hub: None,
     guest: Guest | None = None,
 ) -> Drillyard:
-    """The GM's own app, on a campaign or on the picker. `equip` may give the host verbs of its own."""
+    """The GM's own app, on a campaign or on the picker. `equip` may give the hub verbs of its own."""
 
-    def sit_down(stage: Stage, game: OpenCampaign) -> Board:
-        equip(host := Host(game))
-        seat = Seat(host, stage, guest.actor if guest else LOCAL_GM)
+    def open_screen(stack: ScreenStack, campaign: OpenCampaign) -> CampaignScreen:
+        equip(hub := CampaignHub(campaign))
+        context = ScreenContext(hub, stack, guest.actor if guest else LOCAL_GM)
         if guest:
-            seat.news.add(guest.greeting(seat.view))
+            context.news.add(greeting(context.session.view, guest.last_visit))
         else:
-            seat.news.add(welcome(seat))
-            seat.news.fresh = False
-        stage.endings.append(host.close)
-        return Board(seat)
+            context.news.add(welcome(context.session.view))
+            context.news.fresh = False
+        stack.endings.append(hub.close)
+        return CampaignScreen(context)
 
-    def first_screen(stage: Stage) -> Root:
+    def first_screen(stack: ScreenStack) -> BaseScreen:
         return (
-            sit_down(stage, game)
-            if game
-            else Picker(stage, verbs, lambda chosen: stage.show(sit_down(stage, chosen)))
+            open_screen(stack, campaign)
+            if campaign
+            else Picker(stack, verbs, lambda chosen: stack.show(open_screen(stack, chosen)))
         )
 
     return Drillyard(first_screen)
 
 
-def welcome(seat: Seat) -> Item:
+def welcome(view: CampaignView) -> Item:
     """Where the campaign was left: its latest notes, rolls and gains, newest first."""
-    view, last = seat.view, seat.view.book.mark.events
-    recent = journal.events(view, range(max(0, last - RECALLED_EVENTS), last))
+    recent = view.log.rows(range(max(0, view.log.length - RECALLED_EVENTS), view.log.length))
     told = [event for event in recent if event.kind in ("note", "roll", "level")]
     return Item(
         "Lately" if told else f"Day {view.day}",
-        telling(view, told[::-1][:MOST_RECALLED], dated=True),
+        telling(told[::-1][:MOST_RECALLED], dated=True),
     )
 
 
@@ -78,7 +77,7 @@ async def _leave(app: Drillyard, asked: asyncio.Event) -> None:
         with suppress(TimeoutError):
             await asyncio.wait_for(asked.wait(), TERMINAL_CHECK_SECONDS)
     if os.isatty(0):
-        app.stage.quit()
+        app.stack.quit()
         return
     # Textual would spin on the dead input, and cannot restore a terminal that is gone. All is saved.
     await app.shut_down()
@@ -86,20 +85,20 @@ async def _leave(app: Drillyard, asked: asyncio.Event) -> None:
 
 
 def launch(
-    game: OpenCampaign | None,
+    campaign: OpenCampaign | None,
     verbs: Mapping[str, Command],
-    equip: Callable[[Host], object],
+    equip: Callable[[CampaignHub], object],
     guest: Guest | None = None,
 ) -> int:
     async def play() -> int:
-        app, asked = local_app(game, verbs, equip, guest), asyncio.Event()
+        app, asked = local_app(campaign, verbs, equip, guest), asyncio.Event()
         watch = asyncio.create_task(_leave(app, asked))
         tune_interpreter()
         on_ending_signals(asked.set)
         await app.run_async(mouse=False)  # The mouse stays the terminal's, for copying a digest.
         watch.cancel()
-        if app.stage.failure:
-            raise app.stage.failure
+        if app.stack.failure:
+            raise app.stack.failure
         return app.return_code or 0
 
     return asyncio.run(play())

@@ -3,69 +3,68 @@
 import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
 from rich.style import Style
 
-from drillyard.app.ink import BAD, BOLD, DIM, Line, block, key_hints, paragraph
-from drillyard.app.layers.form import FormLayer
-from drillyard.app.stage import Root, Stage
+from drillyard.app.dialogs.form import FormDialog
+from drillyard.app.screen_stack import BaseScreen, ScreenStack
+from drillyard.app.styled_text import BAD, BOLD, DIM, Line, block, key_hints, paragraph
 from drillyard.app.table import Table, cells, plain
-from drillyard.campaign import language
-from drillyard.campaign.language import Command
-from drillyard.play import founding
-from drillyard.session.forms import Form
-from drillyard.session.open_campaign import OpenCampaign
 from drillyard.base.parameters import positional
 from drillyard.base.value_types import NAME
-from drillyard.saves.folder import Folder
-from drillyard.saves.locations import campaigns, locate, saves_folder
+from drillyard.commands.declaration import Command, Invocation
+from drillyard.saves.locations import KnownCampaign, campaigns, locate, saves_folder
 from drillyard.saves.storage import NewerSave
+from drillyard.session import create
+from drillyard.session.forms import Form
+from drillyard.session.open_campaign import OpenCampaign
 
 CAMPAIGN = positional("NAME", NAME, "What the campaign is called.")
-NEW = replace(founding.new, names=(CAMPAIGN,))
+NEW = replace(create.NEW, names=(CAMPAIGN,))
 NAME_WIDTH = 28
 ACTIONS = (("New campaign…", ""), ("New demo", "A ship's company, with every method under way"))
 
 
-class Picker(Root):
-    def __init__(self, stage: Stage, verbs: Mapping[str, Command], play: Callable[[OpenCampaign], None]) -> None:
-        self.stage, self.verbs, self.play = stage, verbs, play
-        self.folders = campaigns()
+class Picker(BaseScreen):
+    def __init__(
+        self, stack: ScreenStack, verbs: Mapping[str, Command], play: Callable[[OpenCampaign], None]
+    ) -> None:
+        self.stack, self.verbs, self.play = stack, verbs, play
+        self.known = campaigns()
         self.table = Table()
-        self.table.resize(len(self.folders) + len(ACTIONS))
-        self.table.cursor = 0 if self.folders else 1
+        self.table.resize(len(self.known) + len(ACTIONS))
+        self.table.cursor = 0 if self.known else 1
         self.error = ""
         self.damaged: OpenCampaign | None = None
 
     async def press(self, key: str) -> None:
         damaged, self.damaged, self.error = self.damaged, None, ""
-        action = self.table.cursor - len(self.folders)
+        action = self.table.cursor - len(self.known)
         if key in ("q", "escape"):
-            self.stage.quit()
+            self.stack.quit()
         elif key == "n" or (key == "enter" and action == 0):
-            self.stage.open(FormLayer(self.stage, None, Form(NEW, {}, None), self._create))
+            self.stack.open(FormDialog(self.stack, None, Form(NEW, {}), self._create))
         elif key == "d" or (key == "enter" and action == 1):
-            self._open(founding.demo(_unused_demo_path(), self.verbs))
+            self._open(create.open_demo(_unused_demo_path(), self.verbs))
         elif key == "enter":
-            self._open(OpenCampaign.open(self.folders[self.table.cursor].path, self.verbs))
+            self._open(OpenCampaign.open(self.known[self.table.cursor].path, self.verbs))
         elif key == "r" and damaged:
             damaged.execute("restore")
             self._open(damaged)
         else:
             self.table.move(key)
 
-    async def _create(self, line: language.Line) -> None:
-        path = locate(line.given[CAMPAIGN])
-        founding.new.run(path, line.given)
+    async def _create(self, line: Invocation) -> None:
+        path = locate(line.arguments[CAMPAIGN])
+        create.create_campaign(path, line.arguments)
         self._open(OpenCampaign.open(path, self.verbs))
 
-    def _open(self, game: OpenCampaign) -> None:
-        if game.damage:
-            self.damaged = None if isinstance(game.damage, NewerSave) else game
-            raise game.damage
-        self.play(game)
+    def _open(self, campaign: OpenCampaign) -> None:
+        if campaign.damage:
+            self.damaged = None if isinstance(campaign.damage, NewerSave) else campaign
+            raise campaign.damage
+        self.play(campaign)
 
     def refuse(self, message: str) -> bool:
         self.error = message
@@ -77,9 +76,7 @@ class Picker(Root):
     def draw(self, width: int, height: int) -> list[Line]:
         def row(index: int) -> list[tuple[str, Style]]:
             texts = (
-                _summary(self.folders[index])
-                if index < len(self.folders)
-                else ACTIONS[index - len(self.folders)]
+                _summary(self.known[index]) if index < len(self.known) else ACTIONS[index - len(self.known)]
             )
             return plain(cells(texts, [NAME_WIDTH, width - NAME_WIDTH - 2]))
 
@@ -87,8 +84,8 @@ class Picker(Root):
         return block([*self.table.draw(row, width, height - len(note)), *note], height)
 
     def _whereabouts(self) -> str:
-        if self.table.cursor < len(self.folders):
-            return f"Kept in {self.folders[self.table.cursor].path}"
+        if self.table.cursor < len(self.known):
+            return f"Kept in {self.known[self.table.cursor].path}"
         return f"New campaigns are kept in {saves_folder()}"
 
     def footer(self, width: int) -> Line:
@@ -100,13 +97,12 @@ class Picker(Root):
 
 def _unused_demo_path() -> Path:
     """A demo that has been played is listed like any campaign, so this one starts afresh."""
-    numbered = (f"{founding.DEMO_NAME}-{number}" for number in itertools.count(2))
-    paths = map(locate, itertools.chain([founding.DEMO_NAME], numbered))
+    numbered = (f"{create.DEMO_NAME}-{number}" for number in itertools.count(2))
+    paths = map(locate, itertools.chain([create.DEMO_NAME], numbered))
     return next(path for path in paths if not path.exists())
 
 
-def _summary(folder: Folder) -> tuple[str, str]:
-    if not (stamp := folder.stamp()):
-        return folder.path.name, "damaged"
-    *_, nanoseconds = stamp
-    return folder.path.name, f"last played {datetime.fromtimestamp(nanoseconds / 1e9):%Y-%m-%d %H:%M}"
+def _summary(known: KnownCampaign) -> tuple[str, str]:
+    if known.last_played is None:
+        return known.name, "damaged"
+    return known.name, f"last played {known.last_played:%Y-%m-%d %H:%M}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rich.style import Style
 
-from drillyard.app.ink import BOLD, CHOSEN, DIM, PLAIN, Line, block, fit
+from drillyard.app.styled_text import BOLD, CHOSEN, DIM, PLAIN, Line, block, fit
 
 
 class Column(NamedTuple):
@@ -50,7 +50,7 @@ class Table:
 
     def find(self, keys: Iterable[str], wanted: str | None) -> None:
         """Put the cursor on the row with that key, if there is one."""
-        self.cursor = next((place for place, key in enumerate(keys) if key == wanted), self.cursor)
+        self.cursor = next((index for index, key in enumerate(keys) if key == wanted), self.cursor)
 
     def move(self, key: str) -> bool:
         """False for a key that is not a movement."""

@@ -10,36 +10,47 @@ LOGIN_SECONDS = 60
 LOGIN_TRIES = 12  # In one connection. A client may offer several keys before the right one.
 FAILED_LOGINS_A_MINUTE = 20  # From one address.
 ADDRESSES_REMEMBERED = 4_096
-KEEPALIVE_SECONDS, KEEPALIVES_MISSED = 15, 3
+KEEPALIVE_SECONDS = 15
+KEEPALIVES_MISSED = 3
 
 COMMANDS_A_SECOND = 60  # A held key repeats at about half of this.
-INPUT_BYTES_A_SECOND, INPUT_BURST = 2_048, 32_768
+INPUT_BYTES_A_SECOND = 2_048
+INPUT_BURST = 32_768
 RESIZE_BYTES = 32  # What a change of window size counts as.
 LONGEST_PASTE = 16_384
+USUAL_WINDOW = (80, 24)
 LARGEST_WINDOW = (400, 120)
 UNREAD_OUTPUT = 2**20
 
 
 class Allowance:
-    """So much a second, with a little saved up."""
+    """So much a second, with at most `burst` saved up."""
 
     def __init__(self, rate: float, burst: float) -> None:
-        self.rate, self.burst = rate, burst
-        self._left, self._counted = burst, monotonic()
+        self._rate = rate
+        self._burst = burst
+        self._left = burst
+        self._counted_at = monotonic()
 
     @property
     def left(self) -> float:
         now = monotonic()
-        self._left, self._counted = min(self.burst, self._left + (now - self._counted) * self.rate), now
+        earned = (now - self._counted_at) * self._rate
+        self._left = min(self._burst, self._left + earned)
+        self._counted_at = now
         return self._left
 
     def take(self, amount: float = 1) -> bool:
-        if enough := self.left >= amount:
-            self._left -= amount
-        return enough
+        """False, and nothing is taken, if there is not enough."""
+        if self.left < amount:
+            return False
+        self._left -= amount
+        return True
 
 
 class FailedLogins:
+    """The failures from each address, of the latest to fail."""
+
     def __init__(self) -> None:
         self._by_address: OrderedDict[str, Allowance] = OrderedDict()
 
@@ -54,5 +65,8 @@ class FailedLogins:
         return address in self._by_address and self._by_address[address].left < 1
 
 
-def window(columns: int, rows: int) -> tuple[int, int]:
-    return min(columns or 80, LARGEST_WINDOW[0]), min(rows or 24, LARGEST_WINDOW[1])
+def window_size(columns: int, rows: int) -> tuple[int, int]:
+    """The size that a client gets. One that does not know its own asks for 0."""
+    usual_columns, usual_rows = USUAL_WINDOW
+    most_columns, most_rows = LARGEST_WINDOW
+    return min(columns or usual_columns, most_columns), min(rows or usual_rows, most_rows)

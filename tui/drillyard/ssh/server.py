@@ -2,29 +2,27 @@
 
 import asyncio
 import gc
-import ipaddress
-import socket
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 import asyncssh
 
-from drillyard.app.host import Host
-from drillyard.campaign.model.roles import LOCAL_GM
-from drillyard.play import repair
-from drillyard.ssh import limits
-from drillyard.ssh.commands import connect_line
-from drillyard.ssh.door import Door
-from drillyard.ssh.invitations import GuestList, Invitation, Visit, configuration_folder, write_private
-from drillyard.ssh.sitting import PARTING_SECONDS
 from drillyard.base.errors import Refusal
+from drillyard.session.hub import CampaignHub
+from drillyard.ssh import limits
+from drillyard.ssh.instructions import instructions
+from drillyard.ssh.invitations import GuestList, Invitation
+from drillyard.ssh.login import Logins, SshLogin
+from drillyard.ssh.private_files import configuration_folder, write_private
+from drillyard.ssh.session import PARTING_SECONDS, SharedBySessions
+from drillyard.ssh.visit_file import VisitFile
 
-ROUND_SECONDS = 0.5
+CHECK_SECONDS = 0.5
 DEPARTURES_PER_COLLECTION = 8
 
 
 def host_key() -> asyncssh.SSHKey:
+    """This user's one key for every campaign, made on first use."""
     path = configuration_folder() / "host_key"
     if not path.exists():
         write_private(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key())
@@ -34,28 +32,43 @@ def host_key() -> asyncssh.SSHKey:
         raise Refusal(f"{path} is damaged. Delete it to make a new host key, and tell the players.") from None
 
 
-class Server:
-    def __init__(self, host: Host, report: Callable[[str], object]) -> None:
+class SshServer:
+    """Lets those who are invited join a hub, until it is stopped."""
+
+    def __init__(self, hub: CampaignHub, report: Callable[[str], object]) -> None:
         """`report` tells the GM at the machine of a fault."""
-        self.host, self.report = host, report
-        self.guests = GuestList(host.game.folder.path, host.game.book.identity)
-        self.visits = self.guests.visits()
-        self.doors: list[Door] = []
-        self.failed_logins = limits.FailedLogins()
+        self.guests = GuestList(hub.identity)
+        self.logins = Logins(self.guests)
         self.key = host_key()
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._has_unsaved_visits = False
+        self._hub = hub
+        self._shared = SharedBySessions(hub, VisitFile(hub.identity), report)
         self._list_was_missing = False
         self._list_was_unreadable = False
-        self.departures = 0  # Since the last collection.
 
     async def start(self, address: str, port: int) -> list[str]:
         """Listen, and return what the GM needs to know."""
-        self.guests.read()
-        self._listener = await asyncssh.listen(
+        self.guests.read()  # A damaged list is refused before anything listens.
+        self._acceptor = await self._listen(address, port)
+        self.address, self.port, *_ = self._acceptor.sockets[0].getsockname()
+        try:
+            was_reseeded = await self._hub.replace_guessable_seed()
+        except Refusal:
+            self._acceptor.close()
+            raise
+        self._checks = asyncio.create_task(self._check_regularly())
+        self._hub.set_notice(f"Serving on port {self.port}")
+        gc.collect()
+        gc.freeze()  # Or each full collection would walk the libraries, and pause every client.
+        lines = self.instructions()
+        if was_reseeded:
+            lines.append("The seed could have been guessed from the rolls, so it was replaced.")
+        return lines
+
+    async def _listen(self, address: str, port: int) -> asyncssh.SSHAcceptor:
+        return await asyncssh.listen(
             address,
             port,
-            server_factory=lambda: Door(self),
+            server_factory=lambda: SshLogin(self.logins, self._shared),
             server_host_keys=[self.key],
             config=None,
             encoding=None,
@@ -65,106 +78,67 @@ class Server:
             kbdint_auth=False,
             gss_host=None,
             compression_algs=["none"],
-            max_startups=None,  # It would turn guests away at random. The door has its own rule.
+            max_startups=None,  # It would turn guests away at random. `Logins` has its own rule.
             max_auth_tries=limits.LOGIN_TRIES,
             login_timeout=limits.LOGIN_SECONDS,
             keepalive_interval=limits.KEEPALIVE_SECONDS,
             keepalive_count_max=limits.KEEPALIVES_MISSED,
         )
-        self.address, self.port = self._listener.sockets[0].getsockname()[:2]
-        try:
-            reseeded = await self._hide_seed()
-        except Refusal:
-            self._listener.close()
-            raise
-        self._rounds = asyncio.create_task(self._make_rounds())
-        self.host.notice = f"Serving on port {self.port}"
-        self.host.tell_all()
-        gc.collect()
-        gc.freeze()  # Or each full collection would walk the libraries, and pause every client.
-        said = list(self.instructions())
-        if reseeded:
-            said.append("The seed could have been guessed from the rolls, so it was replaced.")
-        return said
 
-    def instructions(self) -> Iterator[str]:
-        ip = ipaddress.ip_address(self.address)
-        address = socket.gethostname() if ip.is_unspecified else self.address
-        yield f"Serving {self.host.game.folder.path.name} on {self.address}, port {self.port}."
-        yield f"Host key, for players to check: {self.key.get_fingerprint()}"
-        invitations = list(self.guests.read().values())
-        yield from (
-            f"Send to {each.name} ({each.role}): {connect_line(each.name, address, self.port)}"
-            for each in invitations
+    def instructions(self) -> list[str]:
+        invitations = self.guests.read().values()
+        return list(
+            instructions(self._hub.name, self.address, self.port, self.key.get_fingerprint(), invitations)
         )
-        if not invitations:
-            yield f"Nobody is invited. After invite NAME, send: {connect_line('NAME', address, self.port)}"
-        if ip.is_loopback:
-            yield "Only this machine can connect. To open it to the network, serve with host=0.0.0.0 instead."
-        else:
-            yield f"Players beyond your own network also need port {self.port} forwarded to this machine."
 
-    async def _hide_seed(self) -> bool:
-        if guessable := repair.is_guessable(self.host.game.book.seed):
-            await self.host.execute(repair.reseed.line({}), LOCAL_GM, lambda done, asked: True)
-        return guessable
-
-    def keep(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        self._tasks.add(task := asyncio.create_task(work))
-        task.add_done_callback(self._tasks.discard)
-        return task
-
-    def note_visit(self, guest: str, visit: Visit) -> None:
-        self.visits[guest] = visit
-        self._has_unsaved_visits = True
-
-    async def _make_rounds(self) -> None:
+    async def _check_regularly(self) -> None:
         """Invitations and the seed can be changed by another process, so they are looked at again."""
+        visits = self._shared.visits
         while True:
-            await asyncio.sleep(ROUND_SECONDS)
-            self._show_out_the_revoked()
+            await asyncio.sleep(CHECK_SECONDS)
+            self.end_revoked_logins()
             with suppress(Refusal):
-                await self._hide_seed()
-            if self._has_unsaved_visits:
-                self._has_unsaved_visits = False
-                await asyncio.to_thread(self.guests.save_visits, dict(self.visits))
-            if self.departures >= DEPARTURES_PER_COLLECTION:
-                self.departures = 0
+                await self._hub.replace_guessable_seed()
+            if visits.has_unsaved:
+                await asyncio.to_thread(visits.save)
+            if self.logins.departures >= DEPARTURES_PER_COLLECTION:
+                self.logins.departures = 0
                 gc.collect()  # An ended app is full of cycles, and an idle server would never collect them.
 
-    def _show_out_the_revoked(self) -> None:
-        seated = [door for door in self.doors if door.invitation]
-        invited = self._invited() if seated else None
-        if invited is None:
+    def end_revoked_logins(self) -> None:
+        admitted = self.logins.admitted
+        standing = self._standing_invitations() if admitted else None
+        if standing is None:
             return
-        for door in seated:
-            if door.invitation not in invited:
-                door.show_out("Your invitation has been withdrawn.")
+        for login in admitted:
+            if login.invitation not in standing:
+                login.end("Your invitation has been withdrawn.")
 
-    def _invited(self) -> set[Invitation] | None:
-        """Those who may stay, or None while that is not known."""
+    def _standing_invitations(self) -> set[Invitation] | None:
+        """None while they are not known."""
         try:
             invitations = self.guests.read_if_there()
         except Refusal as damage:
             if not self._list_was_unreadable:
-                self.report(f"{damage} Until then, nobody new can connect.")
+                self._shared.report(f"{damage} Until then, nobody new can connect.")
             self._list_was_unreadable = True
             return None
         self._list_was_unreadable = False
-        # An editor may take the file away for a moment, so it counts as deleted only the second time.
-        is_in_doubt = invitations is None and not self._list_was_missing
+        was_missing = self._list_was_missing
         self._list_was_missing = invitations is None
-        return None if is_in_doubt else set((invitations or {}).values())
+        if invitations is None:
+            # An editor may take the file away for a moment, so it counts as deleted only the second time.
+            return set() if was_missing else None
+        return set(invitations.values())
 
     async def stop(self) -> None:
-        self._listener.close()
-        self._rounds.cancel()
-        doors = list(self.doors)
-        for door in doors:
-            door.show_out("The GM has stopped the server.")
-        endings = [*self._tasks, *(asyncio.create_task(door.connection.wait_closed()) for door in doors)]
-        if endings:
+        self._acceptor.close()
+        self._checks.cancel()
+        logins = list(self.logins.open)
+        for login in logins:
+            login.end("The GM has stopped the server.")
+        closings = [asyncio.create_task(login.connection.wait_closed()) for login in logins]
+        if endings := [*self._shared.app_tasks, *closings]:
             await asyncio.wait(endings, timeout=2 * PARTING_SECONDS)
-        self.guests.save_visits(self.visits)
-        self.host.notice = ""
-        self.host.tell_all()
+        self._shared.visits.save()
+        self._hub.set_notice("")

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from rich.style import Style
 
-from drillyard.app.ink import Line
+from drillyard.app.context import ScreenContext
+from drillyard.app.nearby_rows import NearbyRows
 from drillyard.app.pages.page import Page
-from drillyard.app.seat import Seat
+from drillyard.app.styled_text import Line
 from drillyard.app.table import Column, cells, heading, plain, widths
-from drillyard.app.window import Window
-from drillyard.campaign.history.records import UndoStep
-from drillyard.campaign.history.segmented_log import LogSlice
-from drillyard.play import steps
 from drillyard.base.errors import Refusal
+from drillyard.commands import undo
+from drillyard.views.pages import LOST_DAY
+from drillyard.views.undo_steps import StepRow
 
 COLUMNS = (Column("Step", 7), Column("Day", 6), Column("", 6), Column("Command", 56, 200))
 
@@ -22,36 +22,34 @@ class HistoryPage(Page):
     own_keys = (("Enter", "Go back to here"), ("/", "Filter"))
     news_height = 3
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self.window: Window[UndoStep] | None = None
+    def __init__(self, context: ScreenContext) -> None:
+        super().__init__(context)
+        self.nearby: NearbyRows[StepRow] | None = None
 
     def refresh(self) -> None:
-        book = self.seat.view.book
-        self.window = Window(
-            book.steps, len(book.steps), self._select, max(0, book.mark.steps - 1) if book.undone else None
+        steps = self.context.session.view.steps
+        self.nearby = NearbyRows(
+            steps.length,
+            lambda indexes, backward: steps.pages(indexes, self._is_wanted, backward=backward),
+            max(0, steps.in_force - 1) if steps.in_force < steps.length else None,
         )
 
-    def _select(self, stretch: LogSlice[UndoStep]) -> list[tuple[int, UndoStep]]:
-        if stretch.damage:
-            return [
-                (stretch.places.start, UndoStep(self.seat.view.why_lost(stretch.damage), 0, {}, (0, 0), (0, 0)))
-            ]
-        # Patches are large, and a list has no use for them.
-        bare = (UndoStep(step.line, step.day, {}, step.events, step.entries, step.by) for step in stretch.records)
-        return [
-            pair for pair in zip(stretch.places, bare, strict=True) if self.admits(steps.describe(pair[1]))
-        ]
+    def _is_wanted(self, step: StepRow) -> bool:
+        return self.admits(step.description)
 
     async def press(self, key: str) -> bool:
-        assert self.window
-        if key != "enter" or not self.window.rows:
-            return self.window.move(key)
-        step, done = self.window.rows[self.window.table.cursor][0] + 1, self.seat.view.book.mark.steps
+        assert self.nearby
+        if key != "enter" or not self.nearby.rows:
+            return self.nearby.move(key)
+        step, done = (
+            self.nearby.rows[self.nearby.table.cursor][0] + 1,
+            self.context.session.view.steps.in_force,
+        )
         if step == done:
             raise Refusal("The campaign already stands at this step. Choose an earlier one, or press u.")
-        line = (steps.redo if step > done else steps.undo).line({steps.TO_STEP.key: str(step)})
-        self.seat.news.answer(self.seat.view, await self.seat.issue(line))
+        line = (undo.redo if step > done else undo.undo).invoked_with({undo.TO_STEP.key: str(step)})
+        reply = await self.context.session.issue(line)
+        self.context.news.answer(self.context.session.view, reply)
         return True
 
     def explain(self) -> Iterator[str]:
@@ -59,18 +57,22 @@ class HistoryPage(Page):
         yield "Undone steps can be redone until a new command replaces them. A backup is taken first."
 
     def draw(self, width: int, height: int) -> list[Line]:
-        window, done, sizes = self.window, self.seat.view.book.mark.steps, widths(COLUMNS, width)
-        assert window
-        if window.searching:
-            self.seat.later(window, window.search)
-        if not window.rows:
+        nearby, done, sizes = self.nearby, self.context.session.view.steps.in_force, widths(COLUMNS, width)
+        assert nearby
+        if nearby.searching:
+            self.context.session.idle_work.request(nearby, nearby.search)
+        if not nearby.rows:
             return self.empty("Nothing has been done yet.", width, height)
 
         def row(index: int) -> list[tuple[str, Style]]:
-            place, step = window.rows[index]
-            state = "undone" if place >= done else "now" if place == done - 1 else ""
+            index, step = nearby.rows[index]
+            state = "undone" if index >= done else "now" if index == done - 1 else ""
             return plain(
-                cells([str(place + 1), str(step.day), state, steps.describe(step)], sizes), place >= done
+                cells(
+                    [str(index + 1), "?" if step.day == LOST_DAY else str(step.day), state, step.description],
+                    sizes,
+                ),
+                index >= done,
             )
 
-        return [heading(COLUMNS, sizes), *window.table.draw(row, width, height - 1)]
+        return [heading(COLUMNS, sizes), *nearby.table.draw(row, width, height - 1)]

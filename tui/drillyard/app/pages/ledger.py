@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 from rich.style import Style
 
-from drillyard.app.ink import Line, rule
+from drillyard.app.context import ScreenContext
+from drillyard.app.nearby_rows import NearbyRows
 from drillyard.app.pages.people import PeoplePage
-from drillyard.app.seat import Seat
+from drillyard.app.styled_text import Line, rule
 from drillyard.app.table import Column, cells, heading, plain, widths
-from drillyard.app.window import Window
-from drillyard.campaign import accounts
-from drillyard.campaign.history.records import Entry
-from drillyard.rules.model import Character
-from drillyard.base.text import coins, number
+from drillyard.base.text import number
+from drillyard.views.ledger import EntryRow
+from drillyard.views.roster import CharacterRow
 
 TOTALS = (
     Column("Character", 14, 28),
@@ -27,53 +26,66 @@ class LedgerPage(PeoplePage):
     own_keys = (("Tab", "Entries"), ("/", "Filter"))
     news_height = 3
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self._windows: dict[str, Window[Entry]] = {}
+    def __init__(self, context: ScreenContext) -> None:
+        super().__init__(context)
+        self._entries: dict[str, NearbyRows[EntryRow]] = {}
 
     def refresh(self) -> None:
         super().refresh()
-        self._windows = {}
+        self._entries = {}
 
-    def _window(self, character: Character) -> Window[Entry]:
-        if character.id not in self._windows:
-            view = self.seat.view
-            window = Window(
-                view.book.entries,
-                view.book.mark.entries,
-                lambda stretch: accounts.matches(view, stretch, character.id),
-                extra=[run for run in accounts.open_runs(view) if run.character == character.id],
+    def refresh_in_place(self) -> None:
+        """The rows that it holds are still the whole of what this user may see."""
+
+    def _nearby(self, character: CharacterRow) -> NearbyRows[EntryRow]:
+        if character.id not in self._entries:
+            ledger = self.context.session.view.ledger
+
+            def is_theirs(row: EntryRow) -> bool:
+                return row.character_id == character.id
+
+            nearby = NearbyRows(
+                ledger.length,
+                lambda indexes, backward: ledger.pages(indexes, is_theirs, backward=backward),
+                extra=list(filter(is_theirs, ledger.still_running())),
             )
-            self._windows = {character.id: window}
-        return self._windows[character.id]
+            self._entries = {character.id: nearby}
+        return self._entries[character.id]
 
     def move_inside(self, key: str) -> bool:
-        return bool(self.selected and self._window(self.selected).move(key))
+        return bool(self.selected and self._nearby(self.selected).move(key))
 
     def explain(self) -> Iterator[str]:
-        yield "A daily amount is one line while it stays the same. Without a purse, he can always pay."
+        yield "A daily amount is one line while it stays the same. Without a purse, they can always pay."
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.selected:
             return self.empty("The ledger is empty until there is someone on the roster.", width, height)
         sizes, entry_sizes = widths(TOTALS, width), widths(ENTRIES, width)
-        window = self._window(self.selected)
-        if window.searching:
-            self.seat.later(window, window.search)
+        nearby = self._nearby(self.selected)
+        if nearby.searching:
+            self.context.session.idle_work.request(nearby, nearby.search)
 
         def totals(index: int) -> list[tuple[str, Style]]:
             each = self.people[index]
-            purse = "none" if each.money is None else coins(each.money)
+            purse = "none" if each.money is None else each.show_money(each.money)
             points = map(number, (each.points_in, each.points_out, each.points))
             return plain(
-                cells([each.name, coins(each.money_in), coins(each.money_out), purse, *points], sizes)
+                cells(
+                    [
+                        each.name,
+                        each.show_money(each.money_in),
+                        each.show_money(each.money_out),
+                        purse,
+                        *points,
+                    ],
+                    sizes,
+                )
             )
 
         def entry(index: int) -> list[tuple[str, Style]]:
-            line = window.rows[index][1]
-            return plain(
-                cells([accounts.span(line), accounts.signed(line), accounts.purpose(line)], entry_sizes)
-            )
+            line = nearby.rows[index][1]
+            return plain(cells([line.span, line.signed_amount, line.description], entry_sizes))
 
         rows = min(len(self.people), (height - 3) // 2)
         return [
@@ -81,5 +93,5 @@ class LedgerPage(PeoplePage):
             *self.table.draw(totals, width, rows, focused=not self.inside),
             rule(width, f"{self.selected.name}  {self.table.position()}".strip()),
             heading(ENTRIES, entry_sizes),
-            *window.table.draw(entry, width, height - rows - 3, focused=self.inside or None),
+            *nearby.table.draw(entry, width, height - rows - 3, focused=self.inside or None),
         ]

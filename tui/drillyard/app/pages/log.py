@@ -4,19 +4,17 @@ from collections.abc import Iterator
 
 from rich.style import Style
 
-from drillyard.app.ink import DIM, Line, rule, wrap
-from drillyard.app.layers.question import Question
-from drillyard.app.news import style_of
+from drillyard.app.context import ScreenContext
+from drillyard.app.dialogs.question import Question
+from drillyard.app.nearby_rows import NearbyRows
+from drillyard.app.news_pane import style_of
 from drillyard.app.pages.page import Page, Selection
-from drillyard.app.seat import Seat
+from drillyard.app.styled_text import DIM, Line, rule, wrap
 from drillyard.app.table import Column, cells, heading, widths
-from drillyard.app.window import Window
-from drillyard.campaign import journal, reports
-from drillyard.commands.days import day_named
-from drillyard.campaign.language import Word, parse, split_line
-from drillyard.campaign.history.records import Event
-from drillyard.views.campaign_view import marks
-from drillyard.commands.help import rule_behind
+from drillyard.commands import reports
+from drillyard.commands.parser import parse
+from drillyard.commands.words import Word, split_line
+from drillyard.views.log import EventRow, LogFilter
 
 
 class LogPage(Page):
@@ -25,72 +23,73 @@ class LogPage(Page):
     filter_hint = "Words, or character=NAME skill=NAME kind=roll (also level, ruling, note, stall…)."
     news_height = 3
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
-        self.wanted = journal.EVERYTHING
-        self.window: Window[Event] | None = None
+    def __init__(self, context: ScreenContext) -> None:
+        super().__init__(context)
+        self.wanted = LogFilter()
+        self.nearby: NearbyRows[EventRow] | None = None
 
     def refresh(self) -> None:
-        view, wanted, earlier = self.seat.view, self.wanted, self.window
-        self.window = Window(
-            view.book.events,
-            view.book.mark.events,
-            lambda stretch: journal.matches(view, stretch, wanted),
-            earlier.place if earlier else None,
+        view, wanted, earlier = self.context.session.view, self.wanted, self.nearby
+        self.nearby = NearbyRows(
+            view.log.length,
+            lambda indexes, backward: view.log.pages(indexes, wanted, backward=backward),
+            earlier.index if earlier else None,
         )
-        if earlier and earlier.place is not None:
-            self.window.table.top = self.window.table.cursor - (earlier.table.cursor - earlier.table.top)
+        if earlier and earlier.index is not None:
+            self.nearby.table.top = self.nearby.table.cursor - (earlier.table.cursor - earlier.table.top)
+
+    def refresh_in_place(self) -> None:
+        """The rows that it holds are still the whole of what this user may see."""
 
     def set_filter(self, text: str) -> None:
-        given = parse([Word(None, "log"), *split_line(text)], {"log": reports.log}).given
-        given.allow_only(journal.FILTER_KEYS, "The filter")
-        self.wanted, self.window = journal.LogFilter.read(self.seat.view.campaign, given), None
+        arguments = parse([Word(None, "log"), *split_line(text)], {"log": reports.log}).arguments
+        arguments.allow_only(reports.FILTER_KEYS, "The filter")
+        self.wanted, self.nearby = reports.log_filter(self.context.session.view, arguments), None
         super().set_filter(text)
 
-    def follow(self, event: Event) -> None:
-        if self.window:
-            self.window.jump(None)
+    def follow(self, event: EventRow) -> None:
+        if self.nearby:
+            self.nearby.jump(None)
 
     async def press(self, key: str) -> bool:
         if key == "g":
-            self.seat.stage.open(
-                Question(self.seat.stage, "Go to day", "A day's number, or its date.", self._go_to)
+            self.context.stack.open(
+                Question(self.context.stack, "Go to day", "A day's number, or its date.", self._go_to)
             )
             return True
-        return bool(self.window and self.window.move(key))
+        return bool(self.nearby and self.nearby.move(key))
 
     def _go_to(self, text: str) -> None:
-        if self.window and text.strip():
-            self.window.jump(
-                journal.first_place_of(self.seat.view, day_named(self.seat.view.campaign, text, past=True))
-            )
-            self.window.table.top = self.window.table.cursor
+        if self.nearby and text.strip():
+            view = self.context.session.view
+            self.nearby.jump(view.log.first_index_of(view.past_day_named(text)))
+            self.nearby.table.top = self.nearby.table.cursor
 
     def selection(self) -> Selection:
-        event = self.window.selected if self.window else None
+        event = self.nearby.selected if self.nearby else None
         if not (event and event.character):
             return Selection()
-        return Selection(self.seat.view.campaign.name_of(event.character), event.skill or "")
+        return Selection(event.character, event.subject or "")
 
     def explain(self) -> Iterator[str]:
-        if self.window and (event := self.window.selected):
-            yield reports.event_line(self.seat.view, event)
-            yield from rule_behind(self.seat.view.campaign, event)
+        if self.nearby and (event := self.nearby.selected):
+            yield event.dated_sentence
+            yield from filter(None, [self.context.session.view.log.rule_behind(event)])
 
     def draw(self, width: int, height: int) -> list[Line]:
-        window, campaign = self.window, self.seat.view.campaign
-        assert window
-        if window.searching:
-            self.seat.later(window, window.search)
-        if not window.rows:
+        nearby, view = self.nearby, self.context.session.view
+        assert nearby
+        if nearby.searching:
+            self.context.session.idle_work.request(nearby, nearby.search)
+        if not nearby.rows:
             return (
                 [[(" Searching…", DIM)]]
-                if window.searching
+                if nearby.searching
                 else self.empty("Nothing is logged yet.", width, height)
             )
-        dated = campaign.state.calendar is not None
+        dated = view.has_calendar
         columns = [
-            Column("Day", max(3, len(str(campaign.state.day)))),
+            Column("Day", max(3, len(str(view.day)))),
             Column("Who", 8, 20),
             Column("Skill", 11, 24),
         ]
@@ -101,14 +100,14 @@ class LogPage(Page):
         sizes[-1] = width - len(sizes) - sum(sizes[:-1])
 
         def row(index: int) -> list[tuple[str, Style]]:
-            event = window.rows[index][1]
-            day, date = ("?", "") if event.day < 0 else (str(event.day), campaign.date(event.day))
-            who = campaign.name_of(event.character) if event.character else ""
-            first, *rest = wrap(event.text + marks(event), sizes[-1])
+            event = nearby.rows[index][1]
+            day, date = ("?", "") if event.day < 0 else (str(event.day), view.date(event.day))
+            who = event.character or ""
+            first, *rest = wrap(event.marked_text, sizes[-1])
             when = [day, date] if dated else [day]
-            lines = [cells([*when, who, event.skill or "", first], sizes)]
+            lines = [cells([*when, who, event.subject or "", first], sizes)]
             lines += [" " * (width - 1 - sizes[-1]) + text for text in rest]
             return [(line, style_of(event)) for line in lines]
 
-        top = rule(width, "Searching…") if window.searching and self.filter else heading(columns, sizes)
-        return [top, *window.table.draw(row, width, height - 1)]
+        top = rule(width, "Searching…") if nearby.searching and self.filter else heading(columns, sizes)
+        return [top, *nearby.table.draw(row, width, height - 1)]

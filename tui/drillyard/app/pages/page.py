@@ -1,13 +1,13 @@
-"""What the board asks of each screen."""
+"""What the campaign's screen asks of each of its pages."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from drillyard.app.ink import DIM, Line, block, paragraph
-from drillyard.app.seat import Seat
-from drillyard.campaign.history.records import Event
+from drillyard.app.context import ScreenContext
+from drillyard.app.styled_text import DIM, Line, block, paragraph
 from drillyard.base.text import fold
+from drillyard.views.log import EventRow
 
 
 class Selection(NamedTuple):
@@ -27,8 +27,8 @@ class Page(ABC):
     filter_hint = "Words that a row must contain."
     news_height = 5
 
-    def __init__(self, seat: Seat) -> None:
-        self.seat = seat
+    def __init__(self, context: ScreenContext) -> None:
+        self.context = context
         self.filter = ""
         self.words: tuple[str, ...] = ()
 
@@ -43,7 +43,11 @@ class Page(ABC):
 
     @abstractmethod
     def refresh(self) -> None:
-        """Take the rows from the seat's present view."""
+        """Take the rows from the session's present view."""
+
+    def refresh_in_place(self) -> None:
+        """After a change that this user may not see, which must move no cursor and restart no search."""
+        self.refresh()
 
     @abstractmethod
     def draw(self, width: int, height: int) -> list[Line]: ...
@@ -59,7 +63,7 @@ class Page(ABC):
         """The rule behind the selected row."""
         return ()
 
-    def follow(self, event: Event) -> None:  # noqa: B027
+    def follow(self, event: EventRow) -> None:  # noqa: B027
         """Move to what the user's own command was about."""
 
     def set_filter(self, text: str) -> None:

@@ -2,29 +2,29 @@
 
 from abc import abstractmethod
 
+from drillyard.app.context import ScreenContext
 from drillyard.app.pages.page import Page, Selection
-from drillyard.app.seat import Seat
 from drillyard.app.table import Table
-from drillyard.campaign.history.records import Event
-from drillyard.rules.model import Character
+from drillyard.views.log import EventRow
+from drillyard.views.roster import CharacterRow
 
 
 class PeoplePage(Page):
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
+    def __init__(self, context: ScreenContext) -> None:
+        super().__init__(context)
         self.table = Table()
-        self.people: list[Character] = []
+        self.people: list[CharacterRow] = []
         self.inside = False  # The keys go to the second pane.
 
     @property
-    def selected(self) -> Character | None:
+    def selected(self) -> CharacterRow | None:
         return self.people[self.table.cursor] if self.people else None
 
     def refresh(self) -> None:
-        before, self.people = self.selected, self.seat.view.campaign.roster()
+        before, self.people = self.selected, self.context.session.view.roster.rows()
         if self.words:
             self.people = [
-                c for c in self.people if self.admits(c.name, c.player, c.status, c.system, *c.skills)
+                c for c in self.people if self.admits(c.name, c.player, c.status, c.system, *c.subject_keys)
             ]
         self.table.resize(len(self.people))
         self._select(before.id if before else None)
@@ -33,8 +33,8 @@ class PeoplePage(Page):
     def _select(self, character_id: str | None) -> None:
         self.table.find((each.id for each in self.people), character_id)
 
-    def follow(self, event: Event) -> None:
-        self._select(event.character)
+    def follow(self, event: EventRow) -> None:
+        self._select(event.character_id)
 
     @abstractmethod
     def move_inside(self, key: str) -> bool: ...

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from rich.style import Style
 
-from drillyard.app.ink import (
+from drillyard.app.context import ScreenContext
+from drillyard.app.pages.page import Page, Selection
+from drillyard.app.styled_text import (
     BAD,
     DIM,
     NOTICE,
@@ -18,17 +20,12 @@ from drillyard.app.ink import (
     paragraphs,
     rule,
 )
-from drillyard.app.pages.page import Page, Selection
-from drillyard.app.seat import Seat
 from drillyard.app.table import Column, Table, cells, heading, widths
-from drillyard.campaign.training_terms import describe
-from drillyard.campaign.history.records import Event
-from drillyard.campaign.reports import level_text, outlook
-from drillyard.views.campaign_view import TrainingView
-from drillyard.forecast.forecast import Forecast
-from drillyard.forecast.wording import brief, chart, sentences
-from drillyard.rules.model import Training, training_id
-from drillyard.base.text import fold, number, percent
+from drillyard.base.text import number, percent
+from drillyard.forecast.rows import ForecastRow
+from drillyard.views.log import EventRow
+from drillyard.views.queue import TrainingRow
+from drillyard.views.roster import level_text
 
 COLUMNS = (
     Column("Student", 8, 22),
@@ -49,9 +46,9 @@ def first_that_fits(width: int, *texts: str) -> str:
     return next((text for text in texts if len(text) <= width), texts[-1])
 
 
-def chart_lines(forecast: Forecast | None, width: int, height: int) -> list[Line]:
+def chart_lines(forecast: ForecastRow | None, width: int, height: int) -> list[Line]:
     """The chance of finishing on each day, over an axis of days from now."""
-    if not (forecast and (drawn := chart(forecast, width - 2))):
+    if not (forecast and (drawn := forecast.chart(width - 2))):
         return []
     first, last, chances = drawn
     if first == last:
@@ -66,66 +63,63 @@ def chart_lines(forecast: Forecast | None, width: int, height: int) -> list[Line
 class QueuePage(Page):
     title, scopes = "Queue", ("queue",)
 
-    def __init__(self, seat: Seat) -> None:
-        super().__init__(seat)
+    def __init__(self, context: ScreenContext) -> None:
+        super().__init__(context)
         self.table = Table()
-        self.trainings: list[Training] = []
-        self._rows: dict[str, TrainingView] = {}
-        self._forecasts: dict[str, Forecast] = {}
+        self.trainings: list[str] = []  # By id.
+        self._rows: dict[str, TrainingRow] = {}
 
     @property
-    def selected(self) -> Training | None:
+    def selected(self) -> str | None:
         return self.trainings[self.table.cursor] if self.trainings else None
 
     def refresh(self) -> None:
-        view, before = self.seat.view, self.selected
-        self.trainings, self._rows, self._forecasts = view.campaign.queue(), {}, {}
+        before = self.selected
+        self.trainings, self._rows = self.context.session.view.queue.ids(), {}
         if self.words:
             self.trainings = [training for training in self.trainings if self._matches(training)]
         self.table.resize(len(self.trainings))
-        self._select(before.id if before else "")
+        self.table.find(self.trainings, before)
 
-    def _matches(self, training: Training) -> bool:
-        lesson, state, *_ = self.seat.view.campaign.schedule[training.id]
-        return self.admits(
-            lesson.student.name, lesson.skill.name, training.method, lesson.teacher_name, state
-        )
+    def _matches(self, training: str) -> bool:
+        row = self.context.session.view.queue.summary(training)
+        return self.admits(row.student, row.subject, row.method, row.teacher, row.state)
 
-    def _select(self, key: str) -> None:
-        self.table.find((each.id for each in self.trainings), key)
-
-    def follow(self, event: Event) -> None:
-        self._select(training_id(event.character or "", fold(event.skill or "")))
+    def follow(self, event: EventRow) -> None:
+        if event.character_id and event.subject:
+            self.table.find(
+                self.trainings, self.context.session.view.queue.id_of(event.character_id, event.subject)
+            )
 
     async def press(self, key: str) -> bool:
         return self.table.move(key)
 
-    def _row(self, training: Training) -> TrainingView:
-        if training.id not in self._rows:
-            self._rows[training.id] = self.seat.view.training(training)
-        return self._rows[training.id]
+    def _row(self, training: str) -> TrainingRow:
+        if training not in self._rows:
+            self._rows[training] = self.context.session.view.queue.row(training)
+        return self._rows[training]
 
-    def _forecast(self, training: Training) -> Forecast | None:
-        return self.seat.forecast(self.seat.view.campaign, training, self._forecasts)
+    def _forecast(self, training: str) -> ForecastRow | None:
+        session = self.context.session
+        return session.idle_work.result_of(session.forecast(training))
 
     def selection(self) -> Selection:
-        lesson = self._row(self.selected).lesson if self.selected else None
-        return Selection(lesson.student.name, lesson.skill.name) if lesson else Selection()
+        row = self._row(self.selected) if self.selected else None
+        return Selection(row.student, row.subject) if row else Selection()
 
     def explain(self) -> Iterator[str]:
         if self.selected:
-            method = self._row(self.selected).lesson.method
-            yield f"{method.title}. {method.help}"
+            row = self._row(self.selected)
+            yield f"{row.method_title}. {row.method_help}"
             yield from self._details(self.selected)
 
-    def _details(self, training: Training) -> Iterator[str]:
-        view, row = self.seat.view, self._row(training)
-        done, needed, unit = row.progress
-        yield " ".join(
-            [outlook(view, row), f"{number(done)} of {number(needed)} {unit}.", *view.remarks(row.lesson)]
-        )
+    def _details(self, training: str) -> Iterator[str]:
+        row = self._row(training)
+        done, needed, unit = row.gauge
+        remarks = self.context.session.view.queue.remarks(training)
+        yield " ".join([row.outlook, f"{number(done)} of {number(needed)} {unit}.", *remarks])
         if forecast := self._forecast(training):
-            yield " ".join(sentences(view.campaign, forecast))
+            yield " ".join(forecast.sentences)
 
     def draw(self, width: int, height: int) -> list[Line]:
         if not self.selected:
@@ -146,10 +140,10 @@ class QueuePage(Page):
             *(self._draw_detail(self.selected, width, detail) if detail else ()),
         ]
 
-    def _cells(self, training: Training, sizes: list[int], width: int) -> list[tuple[str, Style]]:
+    def _cells(self, training: str, sizes: list[int], width: int) -> list[tuple[str, Style]]:
         row, forecast = self._row(training), self._forecast(training)
-        lesson, (done, needed, _), level = row.lesson, row.progress, level_text(row.level)
-        method, teacher = training.method, lesson.teacher.name if lesson.teacher else training.hired
+        (done, needed, _), level = row.gauge, level_text(row.level)
+        method, teacher = row.method, "" if row.teacher == "self" else row.teacher
         how = first_that_fits(sizes[2], f"{method}, {teacher}", f"{method} {teacher}") if teacher else method
         if row.goal is not None:
             level = first_that_fits(sizes[3], f"{level} → {row.goal}", f"→ {row.goal}", f"→{row.goal}")
@@ -163,17 +157,17 @@ class QueuePage(Page):
             day, chance = row.roll.day, "" if row.roll.chance is None else percent(row.roll.chance)
             when = "now" if row.state == "pending" else first_that_fits(sizes[5] - 4, f"day {day}", f"d{day}")
             coming = f"{when:<{sizes[5] - 5}} {chance:>3}"
-        done_in = brief(forecast, sizes[6]) if forecast else "…"
+        done_in = forecast.cell(sizes[6]) if forecast else "…"
         style = STATE_STYLES[row.state]
-        texts = [lesson.student.name, lesson.skill.name, how, level, progress, coming, done_in]
+        texts = [row.student, row.subject, how, level, progress, coming, done_in]
         lines = [(cells(texts, sizes), style)]
         if row.reason and row.state in ("waiting", "stalled"):
             lines.append((fit(f"  └ {row.reason}", width - 1), style))
         return lines
 
-    def _draw_detail(self, training: Training, width: int, height: int) -> list[Line]:
-        lesson, chart_width = self._row(training).lesson, width // 4
-        title = f"{lesson.student.name}, {lesson.skill.name}: {describe(lesson)}  {self.table.position()}"
+    def _draw_detail(self, training: str, width: int, height: int) -> list[Line]:
+        row, chart_width = self._row(training), width // 4
+        title = f"{row.student}, {row.subject}: {row.terms}  {self.table.position()}"
         drawn = chart_lines(self._forecast(training), chart_width, height - 1)
         left = width - chart_width - 1 if drawn else width
         text = clipped(paragraphs(self._details(training), left), height - 1, left)

@@ -1,35 +1,34 @@
 """The form of any command, made from its declaration."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from drillyard.app.context import ScreenContext
+from drillyard.app.dialogs.form_sheet import FormSheet
+from drillyard.app.dialogs.preview import preview_lines
 from drillyard.app.editor import Editor, is_text
-from drillyard.app.ink import BAD, CHOSEN, FIELD, Line, key_hints, paragraph
-from drillyard.app.layers.form_sheet import FormSheet
-from drillyard.app.layers.preview import Preview
-from drillyard.app.seat import Seat
-from drillyard.app.stage import Layer, Stage
-from drillyard.campaign import language
-from drillyard.commands.transaction import try_out
-from drillyard.session.forms import MOST_JUDGED, Form
+from drillyard.app.screen_stack import Dialog, ScreenStack
+from drillyard.app.styled_text import BAD, CHOSEN, FIELD, Line, key_hints, paragraph
 from drillyard.base.parameters import Parameter
 from drillyard.base.text import fold
+from drillyard.commands.declaration import Invocation
+from drillyard.session.changes import SeenChange
+from drillyard.session.form_trials import MOST_JUDGED
+from drillyard.session.forms import Form
 
 FIELD_STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
 
 
-class FormLayer(Layer):
+class FormDialog(Dialog):
     def __init__(
         self,
-        stage: Stage,
-        seat: Seat | None,
+        stack: ScreenStack,
+        context: ScreenContext | None,
         form: Form,
-        submit: Callable[[language.Line], Awaitable[None]],
+        submit: Callable[[Invocation], Awaitable[None]],
         focus: str = "",
     ) -> None:
-        self.stage, self.seat, self.form, self.submit = stage, seat, form, submit
-        self.preview = Preview(seat)
+        self.stack, self.context, self.form, self.submit = stack, context, form, submit
         self.editor = Editor()
         self.error = ""
         keys = [field.key for field in form.fields]
@@ -53,8 +52,7 @@ class FormLayer(Layer):
     def _is_folder(self, text: str) -> bool:
         return bool(self.field and self.field.source == "file" and text.endswith("/"))
 
-    def refresh(self) -> None:
-        self.form.refresh(self.seat.view if self.seat else None)
+    def refresh(self, change: SeenChange) -> None:
         if not self.typing and self.field:
             self.editor.reset(self.form.text(self.field))
 
@@ -65,7 +63,7 @@ class FormLayer(Layer):
     async def press(self, key: str) -> None:
         self.error, field = "", self.field
         if key == "escape":
-            self.stage.dismiss(self)
+            self.stack.dismiss(self)
         elif field and key in ("enter", "tab") and self._is_folder(self.form.text(field)):
             self._open_folder(field)
         elif key == "enter":
@@ -115,34 +113,31 @@ class FormLayer(Layer):
 
     async def _finish(self) -> None:
         form = self.form
-        if missing := next(form.missing(), None):
+        if missing := form.first_missing():
             self.error = f"{missing.name.capitalize()} is needed."
             self._go_to(missing.key)
-        elif warning := form.overtaken():
+        elif warning := form.take_conflict_warning():
             self.error = warning
-        elif self.seat and self._awaits_preview:
-            form.trial = await asyncio.to_thread(try_out, self.seat.view.book, self.seat.actor, form.line)
+        elif form.awaits_preview:
+            await form.preview_files()
         else:
-            await self.submit(form.line)
-            self.stage.dismiss(self)
-
-    @property
-    def _awaits_preview(self) -> bool:
-        """Files are too slow to preview at each key, so the first Enter previews and the second acts."""
-        command = self.form.command
-        reads_files = command.works_on == "draft" and any(param.source == "file" for param in command.names)
-        return reads_files and self.form.trial is None
+            await self.submit(form.invocation)
+            self.stack.dismiss(self)
 
     def draw(self, width: int, height: int) -> list[Line]:
         sheet, text = FormSheet(self.form, self.field, self.typed, width), self.editor.text
         ghost = self.form.text(self.field)[len(text) :] if self.field else ""
         value = self.editor.draw(sheet.value_width, ghost, FIELD) if self.typing else [(text or " ", CHOSEN)]
-        outcome = paragraph(self.error, width, BAD) if self.error else self.preview.lines(self.form, width)
+        outcome = (
+            paragraph(self.error, width, BAD)
+            if self.error
+            else preview_lines(self.context, self.form.preview, width)
+        )
         return sheet.draw(value, outcome, height)
 
     def footer(self, width: int) -> Line:
-        if self.seat and not self.seat.actor.is_gm and self.form.command.access == "proposal":
+        if self.context and not self.context.session.actor.is_gm and self.form.command.access == "proposal":
             action = "Propose"
         else:
-            action = "Preview" if self._awaits_preview else "Do it"
+            action = "Preview" if self.form.awaits_preview else "Do it"
         return key_hints([("Enter", action), ("Tab ↑↓", "Field"), ("←→", "Choose"), ("Esc", "Cancel")], width)

@@ -2,22 +2,22 @@
 
 from collections.abc import Awaitable, Callable
 
+from drillyard.app.context import ScreenContext
 from drillyard.app.editor import Editor
-from drillyard.app.ink import BAD, BOLD, CHOSEN, DIM, PLAIN, Line, block, key_hints, paragraph, rule
-from drillyard.app.seat import Seat
-from drillyard.app.stage import Layer
-from drillyard.campaign import language
-from drillyard.session.completion import Completion, complete
+from drillyard.app.screen_stack import Dialog
+from drillyard.app.styled_text import BAD, BOLD, CHOSEN, DIM, PLAIN, Line, block, key_hints, paragraph, rule
 from drillyard.base.text import fold
+from drillyard.commands.declaration import Invocation
+from drillyard.session.completion import Completion
 
 MOST_SHOWN = 30
 
 
-class Prompt(Layer):
+class Prompt(Dialog):
     def __init__(
-        self, seat: Seat, history: list[str], issue: Callable[[language.Line], Awaitable[None]]
+        self, context: ScreenContext, history: list[str], issue: Callable[[Invocation], Awaitable[None]]
     ) -> None:
-        self.seat, self.history, self.issue = seat, history, issue
+        self.context, self.history, self.issue = context, history, issue
         self.editor = Editor()
         self.error = ""
         self.recalled = len(history)
@@ -27,9 +27,7 @@ class Prompt(Layer):
     def _completion(self) -> Completion:
         if self.cycle:
             return self.cycle[0]
-        return complete(
-            self.editor.text[: self.editor.cursor], self.seat.view.campaign, self.seat.host.game.verbs
-        )
+        return self.context.session.complete(self.editor.text[: self.editor.cursor])
 
     async def press(self, key: str) -> None:
         if key in ("tab", "shift+tab"):
@@ -38,12 +36,12 @@ class Prompt(Layer):
         self.cycle = None
         text = self.editor.text.strip()
         if key == "escape" or (key in ("enter", "backspace") and not self.editor.text):
-            self.seat.stage.dismiss(self)
+            self.context.stack.dismiss(self)
         elif key == "enter":
             self.history[:] = [*(line for line in self.history if line != text), text]
             self.recalled = len(self.history) - 1
-            await self.issue(self.seat.host.game.parse(text))
-            self.seat.stage.dismiss(self)
+            await self.issue(self.context.session.parse(text))
+            self.context.stack.dismiss(self)
         elif key in ("up", "down"):
             self.unfinished = self.editor.text if self.recalled == len(self.history) else self.unfinished
             self.recalled = max(0, min(len(self.history), self.recalled + (1 if key == "down" else -1)))

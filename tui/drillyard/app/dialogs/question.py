@@ -4,15 +4,15 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from drillyard.app.editor import Editor
-from drillyard.app.ink import BAD, BOLD, DIM, Line, key_hints, paragraph, rule
-from drillyard.app.stage import Layer, Stage
+from drillyard.app.screen_stack import Dialog, ScreenStack
+from drillyard.app.styled_text import BAD, BOLD, DIM, Line, key_hints, paragraph, rule
 from drillyard.base.errors import Refusal
 
 
-class Question(Layer):
+class Question(Dialog):
     def __init__(
         self,
-        stage: Stage,
+        stack: ScreenStack,
         title: str,
         hint: str,
         answer: Callable[[str], None],
@@ -21,7 +21,7 @@ class Question(Layer):
         live: bool = False,
     ) -> None:
         """With `live`, `answer` hears each keystroke, and an empty text on Escape."""
-        self.stage, self.title, self.hint, self.answer, self.live = stage, title, hint, answer, live
+        self.stack, self.title, self.hint, self.answer, self.live = stack, title, hint, answer, live
         self.editor = Editor(text)
         self.error = ""
 
@@ -30,7 +30,7 @@ class Question(Layer):
         if key == "enter" or (key == "escape" and self.live):
             self.answer(self.editor.text if key == "enter" else "")
         if key in ("enter", "escape"):
-            self.stage.dismiss(self)
+            self.stack.dismiss(self)
         elif self.editor.edit(key) and self.live:
             with suppress(Refusal):  # Half a word is no mistake yet.
                 self.answer(self.editor.text)

@@ -8,12 +8,12 @@ from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from drillyard.app.ink import Line, sized
+from drillyard.app.styled_text import Line, sized
 from drillyard.base.text import printable
 
 
-class Canvas(Widget):
-    DEFAULT_CSS = "Canvas { width: 100%; height: 100%; }"
+class LineWidget(Widget):
+    DEFAULT_CSS = "LineWidget { width: 100%; height: 100%; }"
     ALLOW_SELECT = False
 
     def __init__(self) -> None:

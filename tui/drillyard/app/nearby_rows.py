@@ -1,10 +1,10 @@
-"""The rows of a tape that are near the cursor, read a segment at a time however long the tape is."""
+"""The rows of a history that are near the cursor, read a page at a time however long it is."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Generic, TypeVar
 
 from drillyard.app.table import Table
-from drillyard.campaign.history.segmented_log import LogSlice, SegmentedLog
+from drillyard.views.pages import Page
 
 T = TypeVar("T")
 
@@ -12,17 +12,16 @@ MARGIN = 120  # Rows kept ready on each side of the cursor.
 MOST_ROWS = 3_000
 
 
-class Window(Generic[T]):
+class NearbyRows(Generic[T]):
     def __init__(
         self,
-        tape: SegmentedLog[T],
         length: int,
-        select: Callable[[LogSlice[T]], list[tuple[int, T]]],
+        pages: Callable[[range, bool], Iterator[Page[T]]],
         anchor: int | None = None,
         extra: Sequence[T] = (),
     ) -> None:
-        """It opens at the place `anchor`, or at the end. `extra` rows follow the tape's last."""
-        self.tape, self.length, self.select, self.extra = tape, length, select, extra
+        """`pages` reads some indexes, backward or not. It opens at `anchor`, or at the end, after `extra`."""
+        self.length, self.pages, self.extra = length, pages, extra
         self.table = Table()
         self.jump(anchor)
 
@@ -43,8 +42,8 @@ class Window(Generic[T]):
         return self.rows[self.table.cursor][1] if self.rows else None
 
     @property
-    def place(self) -> int | None:
-        """The cursor's place on the tape, or None at the end, where it stays as the tape grows."""
+    def index(self) -> int | None:
+        """The cursor's index in the history, or None at the end, where it stays as that grows."""
         at_end = self.high == self.length and self.table.cursor >= len(self.rows) - 1
         return None if at_end or not self.rows else self.rows[self.table.cursor][0]
 
@@ -78,16 +77,16 @@ class Window(Generic[T]):
             return
         nearer_the_end = table.cursor >= len(self.rows) - table.cursor
         if self._short_after and (self._wants_later or self.low == 0 or nearer_the_end):
-            stretch = next(self.tape.slices(range(self.high, self.length)))
-            self.high = stretch.places.stop
-            self.rows += self.select(stretch) + self._extra_rows()
+            page = next(self.pages(range(self.high, self.length), False))
+            self.high = page.indexes.stop
+            self.rows += page.rows + self._extra_rows()
             self._wants_later &= not self.rows
             if (surplus := min(len(self.rows) - MOST_ROWS, table.cursor - MARGIN)) > 0:
                 self.low, self.rows = self.rows[surplus][0], self.rows[surplus:]
                 table.cursor, table.top = table.cursor - surplus, table.top - surplus
         else:
-            stretch = next(self.tape.slices(range(self.low), backward=True))
-            self.low, found = stretch.places.start, self.select(stretch)
+            page = next(self.pages(range(self.low), True))
+            self.low, found = page.indexes.start, page.rows
             if self.rows:
                 table.cursor, table.top = table.cursor + len(found), table.top + len(found)
             else:

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from drillyard.app.ink import Line, block, key_hints, rule
-from drillyard.app.stage import Layer, Stage
+from drillyard.app.screen_stack import Dialog, ScreenStack
+from drillyard.app.styled_text import Line, block, key_hints, rule
 from drillyard.app.table import rows_moved
 
 CLOSING_KEYS = ("escape", "q", "enter", "?", "v")
 
 
-class Pager(Layer):
-    def __init__(self, stage: Stage, title: str, lines: Callable[[int], list[Line]]) -> None:
+class Pager(Dialog):
+    def __init__(self, stack: ScreenStack, title: str, lines: Callable[[int], list[Line]]) -> None:
         """`lines` lays the text out for a width."""
-        self.stage, self.title, self.lay_out = stage, title, lines
+        self.stack, self.title, self.lay_out = stack, title, lines
         self.top, self.page, self.width = 0, 1, 0
         self.lines: list[Line] = []
 
@@ -21,9 +21,9 @@ class Pager(Layer):
         if rows is not None:
             self.top += rows
             return
-        self.stage.dismiss(self)
-        if key not in CLOSING_KEYS and self.stage.root and not self.stage.layers:
-            await self.stage.root.press(key)  # A key that help lists works from help.
+        self.stack.dismiss(self)
+        if key not in CLOSING_KEYS and self.stack.base and not self.stack.dialogs:
+            await self.stack.base.press(key)  # A key that help lists works from help.
 
     def draw(self, width: int, height: int) -> list[Line]:
         if width != self.width:

@@ -1,4 +1,4 @@
-"""One user's stack of layers, and the queue that hands them the keys one at a time."""
+"""One user's stack of dialogs, and the queue that hands them the keys one at a time."""
 
 import asyncio
 import time
@@ -7,8 +7,9 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from drillyard.app.editor import Pasted
-from drillyard.app.ink import BAD, Line, block, paragraph
+from drillyard.app.styled_text import BAD, Line, block, paragraph
 from drillyard.base.errors import Refusal
+from drillyard.session.changes import SeenChange
 
 MOST_WAITING_KEYS = 2_000
 FRAME_SECONDS = 0.05  # While more keys wait, frames are drawn no more often than this.
@@ -20,7 +21,7 @@ def is_stop_key(key: str) -> bool:
     return key in STOP_KEYS and not isinstance(key, Pasted)
 
 
-class Layer(ABC):
+class Dialog(ABC):
     @abstractmethod
     async def press(self, key: str) -> None:
         """A refusal raised here is shown to the user."""
@@ -36,11 +37,11 @@ class Layer(ABC):
         """Show a refusal, or return False to leave that to the screen beneath."""
         return False
 
-    def refresh(self) -> None:  # noqa: B027
+    def refresh(self, change: SeenChange) -> None:  # noqa: B027
         """The campaign has changed."""
 
 
-class Root(Layer):
+class BaseScreen(Dialog):
     """A whole screen, at the bottom of the stack."""
 
     @abstractmethod
@@ -53,7 +54,7 @@ class Root(Layer):
         return self.draw(width, height)
 
     def banner(self, width: int) -> list[Line]:
-        """What must stay in view whichever layer is open."""
+        """What must stay in view whichever dialog is open."""
         return []
 
     def intercept(self, key: str) -> bool:
@@ -64,11 +65,11 @@ class Root(Layer):
         """The user has left it."""
 
 
-class Stage:
+class ScreenStack:
     def __init__(self, paint: Callable[[], None], leave: Callable[[], None]) -> None:
         self._leave = leave
-        self.root: Root | None = None
-        self.layers: list[Layer] = []
+        self.base: BaseScreen | None = None
+        self.dialogs: list[Dialog] = []
         self.keys: asyncio.Queue[str] = asyncio.Queue(MOST_WAITING_KEYS)
         self.paint = paint
         self.endings: list[Callable[[], Awaitable[None]]] = []  # Awaited when the app ends.
@@ -82,29 +83,32 @@ class Stage:
         try:
             yield
         except Exception as failure:
-            self.failure = self.failure or failure
-            self.quit()
+            self.fail(failure)
+
+    def fail(self, failure: Exception) -> None:
+        self.failure = self.failure or failure
+        self.quit()
 
     def quit(self) -> None:
         """The app takes a moment to end, and the keys that still wait must not act in it."""
         self.close()
         self._leave()
 
-    def show(self, root: Root) -> None:
+    def show(self, base: BaseScreen) -> None:
         self.close()
-        self.root = root
+        self.base = base
 
     def close(self) -> None:
-        root, self.root, self.layers = self.root, None, []
-        if root:
-            root.close()
+        base, self.base, self.dialogs = self.base, None, []
+        if base:
+            base.close()
 
-    def open(self, layer: Layer) -> None:
-        self.layers.append(layer)
+    def open(self, dialog: Dialog) -> None:
+        self.dialogs.append(dialog)
 
-    def dismiss(self, layer: Layer) -> None:
+    def dismiss(self, dialog: Dialog) -> None:
         with suppress(ValueError):
-            self.layers.remove(layer)
+            self.dialogs.remove(dialog)
 
     def redraw(self) -> None:
         """Paint now, unless a key is being handled, which ends by painting."""
@@ -112,7 +116,7 @@ class Stage:
             self.paint()
 
     def press(self, key: str) -> None:
-        if not (self.root and self.root.intercept(key)):
+        if not (self.base and self.base.intercept(key)):
             with suppress(asyncio.QueueFull):
                 self.keys.put_nowait(key)
 
@@ -124,7 +128,7 @@ class Stage:
     def take_waiting_stop_key(self) -> bool:
         """If Escape is among the keys typed ahead, use it up, with the keys before it."""
         waiting = [self.keys.get_nowait() for _ in range(self.keys.qsize())]
-        stop = next((place for place, key in enumerate(waiting) if is_stop_key(key)), None)
+        stop = next((index for index, key in enumerate(waiting) if is_stop_key(key)), None)
         for key in waiting if stop is None else waiting[stop + 1 :]:
             self.keys.put_nowait(key)
         for _ in waiting:
@@ -145,31 +149,31 @@ class Stage:
             await asyncio.sleep(0)  # A flood of keys must not keep other users, or the painter, waiting.
 
     async def _handle(self, key: str) -> None:
-        if not (root := self.root):
+        if not (base := self.base):
             return
-        top = self.layers[-1] if self.layers else root
+        top = self.dialogs[-1] if self.dialogs else base
         if isinstance(key, Pasted):
-            if top is root:
+            if top is base:
                 return
             key = Pasted(f"\n{key}\n")  # Never equal to the name of a key.
         elif key in ("ctrl+c", "ctrl+q"):
-            key = "escape" if self.layers else "q"
+            key = "escape" if self.dialogs else "q"
         try:
             await top.press(key)
         except Refusal as refusal:
-            if not (top in self.layers and top.refuse(str(refusal))):
-                root.refuse(str(refusal))
+            if not (top in self.dialogs and top.refuse(str(refusal))):
+                base.refuse(str(refusal))
 
     def draw(self, width: int, height: int) -> list[Line]:
-        if not self.root:
+        if not self.base:
             return []
         if width < SMALLEST[0] or height < SMALLEST[1]:
             return block(paragraph("The window is too small. 80x24 fits everything.", width, BAD), height)
-        self.root.begin_frame()
-        top, banner = self.layers[-1] if self.layers else self.root, self.root.banner(width)[: height // 4]
-        header = self.root.header(width)
+        self.base.begin_frame()
+        top, banner = self.dialogs[-1] if self.dialogs else self.base, self.base.banner(width)[: height // 4]
+        header = self.base.header(width)
         room = height - 1 - len(header) - len(banner)
         body = top.draw(width, room)[:room]
-        if top is not self.root:
-            body = block(self.root.draw_beneath(width, room - len(body)), room - len(body)) + body
+        if top is not self.base:
+            body = block(self.base.draw_beneath(width, room - len(body)), room - len(body)) + body
         return [*header, *block(body, room), *banner, top.footer(width)]

@@ -3,7 +3,7 @@
 from math import ceil
 from typing import Any
 
-from drillyard.app.ink import (
+from drillyard.app.styled_text import (
     BOLD,
     DIM,
     PLAIN,
@@ -17,9 +17,10 @@ from drillyard.app.ink import (
     sized,
     width_of,
 )
-from drillyard.session.forms import MOST_JUDGED, Form, Verdict
 from drillyard.base.parameters import Parameter
 from drillyard.base.text import fold
+from drillyard.session.form_trials import MOST_JUDGED, Verdict
+from drillyard.session.forms import Form
 
 NOTES_HEIGHT = 10  # Beneath the fields: the choices, the help, and the preview.
 SHORT_NOTES_HEIGHT = 7
@@ -38,14 +39,14 @@ class FormSheet:
         """`value` is the field in focus, as it is being edited."""
         fields, command, lines = self.form.fields, self.form.command, self._title()
         room = height - len(lines)
-        roomy = command.tailor or any(param.source == "file" for param in command.names)
+        roomy = command.dynamic_parameters or any(parameter.source == "file" for parameter in command.names)
         notes = min(max(NOTES_HEIGHT, height // 3) if roomy else SHORT_NOTES_HEIGHT, room - 2)
         # A form whose fields come and go keeps room for them, so that it does not jump about.
-        least_rows = ROWS_IN_ONE_COLUMN if command.tailor else 0
+        least_rows = ROWS_IN_ONE_COLUMN if command.dynamic_parameters else 0
         rows = min(room - notes, max(ceil(len(fields) / self.columns), least_rows))
         notes = room - rows if room - rows - notes < LEAST_BENEATH else notes
-        place = fields.index(self.focus) if self.focus else 0
-        first = max(0, place // max(1, rows) - self.columns + 1) * rows
+        index = fields.index(self.focus) if self.focus else 0
+        first = max(0, index // max(1, rows) - self.columns + 1) * rows
         for row in range(rows):
             shown = fields[first + row :: rows][: self.columns]
             lines.append([span for field in shown for span in self._field(field, value)])
@@ -76,7 +77,7 @@ class FormSheet:
         name = field.name.capitalize() if field.positional else field.name
         if field is self.focus:
             return [(fit(f" ▶{name}", self.label_width), BOLD), (" ", PLAIN), *sized(value, self.value_width)]
-        text, style = self.form.text(field) or "·", BOLD if field in self.form.given else PLAIN
+        text, style = self.form.text(field) or "·", BOLD if field in self.form.arguments else PLAIN
         return [(fit(f"  {name}", self.label_width), DIM), (" ", PLAIN), (fit(text, self.value_width), style)]
 
     def _notes(self, outcome: list[Line], height: int) -> list[Line]:
@@ -84,8 +85,8 @@ class FormSheet:
         if not field:
             return [divider, *outcome]
         verdicts, room = self._verdicts(field), max(2, height - 2 - max(2, min(len(outcome), height // 2)))
-        ranged = not verdicts and field.kind.hint[0].isdigit()
-        about = paragraph(f"{field.help} {field.kind.hint}." if ranged else field.help, self.width, DIM)
+        ranged = not verdicts and field.type.hint[0].isdigit()
+        about = paragraph(f"{field.help} {field.type.hint}." if ranged else field.help, self.width, DIM)
         if field.source == "file":
             listed: list[Line] = [[self._choice(field, verdict.choice)] for verdict in verdicts]
             return [*block([*about[:1], *listed], room + 1), divider, *outcome]
@@ -105,7 +106,7 @@ class FormSheet:
 
     def _strip(self, field: Parameter[Any], verdicts: list[Verdict]) -> Line:
         spans = [self._choice(field, verdict.choice) for verdict in verdicts if not verdict.refusal]
-        chosen = next((place for place, (_, style) in enumerate(spans) if style is BOLD), 0)
+        chosen = next((index for index, (_, style) in enumerate(spans) if style is BOLD), 0)
         while chosen and width_of(spans[: chosen + 1]) > self.width - 4:
             spans, chosen = spans[1:], chosen - 1
         return [(" ←→", DIM), *spans] if spans else ()

@@ -1,0 +1,58 @@
+"""The rows near the cursor in a long history, against a plain list."""
+
+import random
+
+import pytest
+
+from drillyard.app import nearby_rows
+from drillyard.app.nearby_rows import NearbyRows
+from drillyard.campaign.history.segmented_log import SEGMENT_RECORDS, SegmentedLog
+from drillyard.views.pages import Page
+
+PAGE = 20
+STEPS = {"up": -1, "down": 1, "pageup": -PAGE, "pagedown": PAGE, "home": -(10**9), "end": 10**9}
+
+
+class StoreInMemory(list):
+    def seal(self, kind, records):
+        self.append(records)
+        return str(len(self) - 1)
+
+    def fetch(self, kind, name):
+        return self[int(name)]
+
+
+@pytest.mark.parametrize("every", [1, 7, 900, 10**6])
+@pytest.mark.parametrize("length", [0, 3, SEGMENT_RECORDS, 8 * SEGMENT_RECORDS + 17])
+@pytest.mark.parametrize("extra", [(), (-1, -2, -3)])
+def test_the_cursor_moves_as_it_would_in_a_list(monkeypatch, every, length, extra):
+    monkeypatch.setattr(nearby_rows, "MOST_ROWS", 2 * SEGMENT_RECORDS)
+    dice, records = (
+        random.Random(length + every),
+        SegmentedLog(int, StoreInMemory()).extended(range(length + 40)),
+    )
+    rows = [*range(2, length, every), *extra]
+
+    def pages(indexes, backward):
+        for each in records.slices(indexes, backward=backward):
+            yield Page(each.indexes, [(n, n) for n in each.records if (n - 2) % every == 0 and n > 1])
+
+    nearby = NearbyRows(length, pages, None, extra)
+    nearby.table.page, cursor = PAGE, len(rows) - 1
+    list(nearby.search())
+    for _ in range(40):
+        key = dice.choice([*STEPS, "jump"])
+        for _ in range(dice.choice([1, 60]) if key.startswith("page") else 1):
+            if key == "jump":
+                nearby.jump(index := dice.randint(0, length))
+                cursor = sum(0 <= row < index for row in rows)
+            else:
+                nearby.move(key)
+                cursor += STEPS[key]
+            list(nearby.search())
+            cursor = max(0, min(cursor, len(rows) - 1))
+            assert nearby.selected == (rows[cursor] if rows else None), key
+        held = [row for _, row in nearby.rows]
+        first = cursor - nearby.table.cursor
+        assert held == rows[first : first + len(held)]
+        assert len(held) <= nearby_rows.MOST_ROWS + SEGMENT_RECORDS + len(extra)

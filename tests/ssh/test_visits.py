@@ -1,0 +1,23 @@
+"""What a returning guest is told that they missed."""
+
+import msgspec
+
+from drillyard.campaign.model.roles import Actor
+from drillyard.session.visits import Visit, visit_of, what_was_missed
+
+ANN = Actor("ann", "player")
+
+
+def test_a_new_name_is_not_taken_for_an_undo(table):
+    table.do("add Fred player=ann")
+    visit = visit_of(table.game.view(ANN))
+    table.do("set Fred name=Frederick")
+    assert what_was_missed(table.game.view(ANN), visit).retold_from is None
+
+
+def test_a_visit_with_the_checksum_of_format_1_is_not_taken_for_an_undo(table):
+    table.do("add Fred player=ann\nadvance 2\nnote Land ho")
+    visit = msgspec.json.decode(b'{"day":0,"events":1,"last_event":12345}', type=Visit)
+    absence = what_was_missed(table.game.view(ANN), visit)
+    assert (absence.days, absence.retold_from) == (2, None)
+    assert [event.text for event in absence.events] == ["Land ho"]
