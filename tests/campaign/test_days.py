@@ -196,3 +196,29 @@ def test_the_seed_fixes_the_dice_even_after_undo(tmp_path):
     one.do("undo\nadvance 10")
     assert one.rolls() == rolls != other.rolls()
     assert len({tuple(roll["faces"]) for roll in rolls}) > 1
+
+
+def test_the_day_after_a_teacher_is_removed_has_no_lesson_and_no_fee(table):
+    table.do("""
+        add Mate money=0
+        skill Mate Shield level=14
+        skill Mate Teaching level=14
+        add Ann money=50
+        train Ann Shield teacher=Mate fee=2 until=open
+        advance
+        remove Mate
+        advance
+    """)
+    assert table.character("Ann")["money"] == 48
+
+
+def test_a_house_rule_holds_from_the_very_next_day(table):
+    table.do("""
+        add Ann money=500
+        train Ann Shield teacher=tutor until=open
+        rule gurps.tutor.fee=20
+        advance
+        rule gurps.tutor.fee=7
+        advance
+    """)
+    assert table.character("Ann")["money"] == 500 - 20 - 7
