@@ -1,7 +1,11 @@
 """The differences from the release that were made on purpose. Each rule is named for its fault."""
 
+import math
 import re
+from collections import Counter
 from typing import Any, NamedTuple
+
+from drillyard.campaign.day.groups import related_trainings
 
 ABSENT = "(absent)"
 
@@ -47,3 +51,44 @@ RULES = (an_award_says_what_was_lacking, a_reroll_that_lowers_a_level_has_levels
 def rule_that_allows(difference):
     """Its name, or None."""
     return next((rule.__name__ for rule in RULES if rule(difference)), None)
+
+
+def defined_twice_in_a_day(log):
+    """Format 1 does not say which of such lines was about a hidden sheet."""
+    definitions = [event for event in log if event["kind"] == "rule" and "skill" in event]
+    times = Counter((event["day"], event["skill"]) for event in definitions)
+    return [event for event in definitions if times[event["day"], event["skill"]] > 1]
+
+
+def forecast_differences(old, new):
+    """The names of the release's figures that have changed by more than rounding. The wording is free."""
+    return [
+        name
+        for name in old
+        if name != "text"
+        and not all(_is_rounding(each) for each in differences("forecast", old[name], new.get(name, ABSENT)))
+    ]
+
+
+def _is_rounding(difference):
+    are_numbers = isinstance(difference.old, int | float) and isinstance(difference.new, int | float)
+    return are_numbers and math.isclose(difference.old, difference.new, rel_tol=1e-6, abs_tol=1e-9)
+
+
+def why_forecast_may_differ(lookup, training, old, new):
+    """The release did not play out other people's trainings, nor a purse that runs dry. None for neither."""
+    related = related_trainings(lookup.state, training.student)
+    if old["never"] is None:
+        return None  # It is open or paused, so neither gives odds.
+    if any(each.student != training.student for each in related):
+        return "tied to others"
+    if any(lookup.schedule[each.id].state == "stalled" for each in related):
+        return "a training of the student's is stalled"
+    if _purse_runs_out(lookup, training, old, new):
+        return "the purse may run out"
+    return None
+
+
+def _purse_runs_out(lookup, training, old, new):
+    has_purse = lookup.state.characters[training.student].money is not None
+    return has_purse and (old["purse_runs_out"] or new["purse_runs_out"])

@@ -21,8 +21,15 @@ from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.campaign.model.state import State, oldest_first
+from drillyard.commands.declaration import quote
 from drillyard.session.open_campaign import OpenCampaign
-from tests.formats.allowed_differences import differences, rule_that_allows
+from tests.formats.allowed_differences import (
+    defined_twice_in_a_day,
+    differences,
+    forecast_differences,
+    rule_that_allows,
+    why_forecast_may_differ,
+)
 from tests.formats.random_scripts import PLAYER, random_script, write_files
 from tests.formats.release import running_release
 
@@ -127,13 +134,33 @@ class Comparison:
         for difference in differences("state", new, migrated):
             raise Mismatch(f"the migrated state: {difference}")
         for report in REPORTS:
-            migrated = answer(self.migrated, report, PLAYER)
-            for difference in differences(report, migrated, answer(self.new, report, PLAYER)):
+            shown = answer(self.migrated, report, PLAYER)["data"]
+            expected = answer(self.new, report, PLAYER)["data"]
+            if report == "log":
+                doubtful = [each for each in defined_twice_in_a_day(self.whole_log()) if each not in shown]
+                expected = [event for event in expected if event not in doubtful]
+                self.allowed.update(("a_doubtful_old_definition_is_veiled", str(each)) for each in doubtful)
+            for difference in differences(report, shown, expected):
                 if not rule_that_allows(difference):
                     raise Mismatch(f"a player's {report}, migrated and not: {difference}")
 
+    def whole_log(self):
+        return answer(self.new, "log")["data"]
+
     def compare_forecasts(self):
-        pass
+        lookup = self.new.saved.lookup
+        for training in lookup.queue():
+            line = f"forecast {quote(lookup.name_of(training.student))} {quote(training.subject)}"
+            (old,) = self.release.answer(line)["data"]
+            (new,) = answer(self.new, line)["data"]
+            if answer(self.migrated, line)["data"] != [new]:
+                raise Mismatch(f"{line} differs in the migrated campaign")
+            changed = forecast_differences(old, new)
+            reason = why_forecast_may_differ(lookup, training, old, new)
+            if changed and not reason:
+                raise Mismatch(f"{line}: {changed} differ: {old['text']} became {new['text']}")
+            kind = reason or ("without odds" if old["never"] is None else "alone and short of nothing")
+            self.counts[f"forecasts {'changed' if changed else 'the same'}: {kind}"] += 1
 
     def undo_and_redo(self):
         while in_force := self.new.saved.in_force.steps:
@@ -145,8 +172,14 @@ class Comparison:
 
 
 def _comparable(state):
-    """Of the numbers of waiting rolls, only the order matters."""
-    return _plain(replace(state, waiting=dict(enumerate(oldest_first(state.waiting)))))
+    """Without what no rule reads: the numbers of waiting rolls, and the dice of those who have left."""
+    waiting = dict(enumerate(oldest_first(state.waiting)))
+    roll_counts = {
+        series: times
+        for series, times in state.roll_counts.items()
+        if not any(f"/{character}/" in series for character in state.departed)
+    }
+    return _plain(replace(state, waiting=waiting, roll_counts=roll_counts))
 
 
 def _plain(value):

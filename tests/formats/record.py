@@ -51,6 +51,11 @@ PLAY = """
     use Fred Swimming rolls=12
     reroll Fred Swimming 6 why=misread
     roll 4dF
+    use Fred Climbing secret=yes rolls=18
+    use Ilse Stealth secret=yes rolls=5
+    roll 3d6 secret=yes
+    set Teodor wounded=yes for=14
+    skill Mate Smuggling attribute=IQ difficulty=average level=12
     note This one is undone.
     undo
 """

@@ -14,7 +14,8 @@ class Hindsight(Frozen, frozen=True):
 
     systems: Mapping[str, str] = {}  # Of each character that there has ever been.
     bearers: Mapping[str, str] = {}  # The character of each name that only one has had.
-    made_up_for: Mapping[str, str] = {}  # The character for whose sheet each skill was made up, by its key.
+    made_up_for: Mapping[str, Mapping[str, str]] = {}  # Whose sheet needed a new skill, by its key and day.
+    of_lost_origin: tuple[str, ...] = ()  # The keys of skills whose defining step cannot be read.
     # For some steps, each definition's `hidden_by` before and after.
     hiding: Mapping[str, Mapping[str, tuple[str, str]]] = {}
     departures: Mapping[str, int] = {}  # The step that removed each character.

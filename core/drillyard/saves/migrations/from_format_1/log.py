@@ -44,11 +44,18 @@ def _message(event: Document, hindsight: Hindsight) -> Document:
     if kind == "training" and MOVES.fullmatch(text):
         return _with_veil(text, "Moves in the queue.", NOBODY)
     if kind == "rule" and (found := DEFINED.fullmatch(text)):
-        owner = hindsight.made_up_for.get(fold(event.get("skill", "")))
-        return {"code": "defined", "facts": found.groupdict(), "reveals": owner}
+        return {"code": "defined", "facts": found.groupdict(), "reveals": _owner(event, hindsight)}
     if kind == "rule" and (found := DEFINED_FROM_FILE.fullmatch(text)):
         return {"code": "defined.file", "facts": found.groupdict(), "reveals": NOBODY}
     return {"code": "text", "facts": {"text": text}}
+
+
+def _owner(event: Document, hindsight: Hindsight) -> str | None:
+    """The character for whom an event's skill was made up. None if the GM defined it for everyone."""
+    key = fold(event.get("skill", ""))
+    if key in hindsight.of_lost_origin:
+        return NOBODY
+    return hindsight.made_up_for.get(key, {}).get(str(event["day"]))
 
 
 def _with_veil(text: str, veiled: str, reveals: str) -> Document:

@@ -20,7 +20,7 @@ def gist(step: Document) -> Document:
     fields = ("waiting",) if _verb(step) == "advance" else ("waiting", "characters", "definitions")
     patch = {name: step["patch"][name] for name in fields if name in step["patch"]}
     if patch or _verb(step) == "define":
-        return {"line": step["line"], "events": step["events"], "patch": patch}
+        return step | {"patch": patch}
     return NOTHING_OF_NOTE
 
 
@@ -57,7 +57,7 @@ class Review:
         self._created: set[str] = set()  # The definitions whose origin has been seen.
         self._has_gaps = False
         self._bearers: dict[str, set[str]] = defaultdict(set)
-        self._made_up_for: dict[str, str] = {}
+        self._made_up_for: dict[str, dict[str, str]] = defaultdict(dict)
         self._hiding: dict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
         self._departures: dict[str, int] = {}
         self._waiting_at_departures: dict[str, list[Document]] = {}
@@ -122,7 +122,12 @@ class Review:
         elif is_new:
             self._set_hidden_by(step, key, holders[0])
             if _verb(step) in DEFINE_IN_PASSING:
-                self._made_up_for[_skill_key(key)] = holders[0]
+                self._note_made_up(_skill_key(key), str(step["day"]), holders[0])
+
+    def _note_made_up(self, skill: str, day: str, character: str) -> None:
+        """The log's lines cannot be told apart if two systems made up the same name on one day."""
+        by_day = self._made_up_for[skill]
+        by_day[day] = NOBODY if day in by_day else character
 
     def _open_by_name(self, step: Document) -> None:
         """A `define` that repeats a definition exactly leaves no trace in its patch."""
@@ -152,10 +157,9 @@ class Review:
         """The character who hides each, once the steps that are in force have been followed."""
         sheets = {key: Sheet.of(character) for key, character in self._state["characters"].items()}
         hidden = dict(self._hidden)
-        if self._has_gaps:  # Where the origin is lost, any sheet may have been it.
-            for character, sheet in sheets.items():
-                of_lost_origin = sheet.definitions() & self._state["definitions"].keys() - self._created
-                hidden |= dict.fromkeys(of_lost_origin, character)
+        of_lost_origin = self._of_lost_origin()
+        for character, sheet in sheets.items():  # Any sheet that has one of those may have brought it.
+            hidden |= dict.fromkeys(sheet.definitions() & of_lost_origin, character)
         shown = {key for sheet in sheets.values() if sheet.player for key in sheet.definitions()}
         return {key: character for key, character in hidden.items() if key not in shown}
 
@@ -165,15 +169,18 @@ class Review:
         for key, character in self._state["characters"].items():
             systems[key] = character["system"]
             self._bearers[character["name"]].add(key)
-        of_lost_origin = self._state["definitions"].keys() - self._created if self._has_gaps else ()
         return Hindsight(
             systems=systems,
             bearers={name: min(bearers) for name, bearers in self._bearers.items() if len(bearers) == 1},
-            made_up_for=dict.fromkeys(map(_skill_key, sorted(of_lost_origin)), NOBODY) | self._made_up_for,
+            made_up_for=dict(self._made_up_for),
+            of_lost_origin=tuple(sorted(map(_skill_key, self._of_lost_origin()))),
             hiding={step: changes for step, changes in self._hiding.items() if changes},
             departures=dict.fromkeys(self._state.get("departed", ()), 0) | self._departures,
             waiting_at_departures=self._waiting_at_departures,
         )
+
+    def _of_lost_origin(self) -> set[str]:
+        return set(self._state["definitions"]) - self._created if self._has_gaps else set()
 
 
 def _skill_key(definition_id: str) -> str:
