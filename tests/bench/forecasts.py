@@ -7,6 +7,7 @@ from time import process_time
 
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.forecast.forecaster import Forecaster, finish
+from drillyard.systems.registry import BUILT_IN_RULES
 from tests.forecast.processes import PROCESSES
 from tests.support.table import Table
 
@@ -14,11 +15,12 @@ ROUNDS = 5
 
 
 def _compare(process, state):
-    ours, theirs = [], []
+    ours = []
+    theirs = []
     for _ in range(ROUNDS):
-        campaign = CampaignLookup(state)  # Without a schedule or parsed house rules.
+        lookup = CampaignLookup(state, BUILT_IN_RULES)  # Without a schedule or parsed house rules.
         began = process_time()
-        days = dict(finish(Forecaster().of(campaign, campaign.queue()[0])).finish)
+        days = dict(finish(Forecaster().of(lookup, lookup.queue()[0])).finish)
         between = process_time()
         expected = process.by_icepool(max(days) // process.period)
         ours.append(between - began)

@@ -21,7 +21,8 @@ class Process(NamedTuple):
         """The chance of finishing on each day, as far as so many steps."""
         # Each state's die is built once, which is icepool's fastest way.
         result = icepool.map_and_time(cache(self.step), self.start, star=False, time_limit=steps)
-        finish, denominator = {}, result.denominator()
+        finish = {}
+        denominator = result.denominator()
         for (state, time), ways in result.items():
             if self.done(state):
                 finish[time * self.period] = finish.get(time * self.period, 0) + ways / denominator
@@ -84,7 +85,7 @@ PROCESSES = {
     "Fudge check, 2 levels": Process(
         LORE + "add Ann system=fudge\ntrain Ann Lore school=1 until=Fair", 7, *tries([FOUR_DF >= 2] * 2)
     ),
-    # Rate Great, +2 for the school, -2 at Good, less his level: +1.
+    # Rate Great, +2 for the school, -2 at Good, less the level: +1.
     "Fudge task, 20 points": Process(
         LORE + "add Ann system=fudge Wits=Great\nskill Ann Lore level=Good\n"
         "train Ann Lore method=task school=2",

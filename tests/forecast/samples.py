@@ -1,9 +1,17 @@
 """A training by each method, and ways to look at one."""
 
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
-from drillyard.forecast import wording
+from drillyard.commands.parameters import PARTY, SKILL, learner_named
+from drillyard.commands.parser import parse
+from drillyard.commands.trainings import train
+from drillyard.commands.words import split_line
+from drillyard.forecast.cells import CELL_WIDTH, done_in_forms, first_that_fits
 from drillyard.forecast.forecaster import Forecaster, finish
-from drillyard.systems.registry import METHODS
+from drillyard.forecast.rows import plan_rows
+from drillyard.forecast.sentences import sentences
+from drillyard.session.verbs import VERBS
+from drillyard.systems.registry import BUILT_IN_RULES
+from tests.campaign.sandbox import Sandbox
 from tests.forecast.processes import LORE, ROPES
 
 PLAYER = Actor("Pat", "player")
@@ -17,7 +25,7 @@ RULES = (
 )
 DRILLER = "add Bo\nskill Bo Ropes level=14\nskill Bo Teaching level=12\n"
 
-# By method and its first system. The last line starts Ann's training.
+# By system and method. The last line starts Ann's training.
 BY_METHOD = {
     "gurps3 study": "add Ann\ntrain Ann Ropes teacher=tutor until=9",
     "gurps4 study": "add Ann system=gurps4\ntrain Ann Sails teacher=tutor",
@@ -30,20 +38,51 @@ BY_METHOD = {
     "odnd paced": "add Ann system=odnd\ntrain Ann Ropes pace=week",
     "odnd research": "add Ann system=odnd\ntrain Ann Ropes method=research spend=350",
 }
-for method in METHODS:  # A new method is tried as it comes, unless it is given better terms above.
-    system = method.systems[0]
+# A new method is tried as it comes, in its first system, unless it is given better terms above.
+for method in BUILT_IN_RULES.all_methods():
+    system = next(name for name, each in BUILT_IN_RULES.systems.items() if method in each.methods)
     skill = {"gurps4": "Sails", "fudge": "Lore"}.get(system, "Ropes")
     start = f"add Ann system={system}\ntrain Ann {skill} method={method.name}"
     BY_METHOD.setdefault(f"{system} {method.name}", start)
 
 
+def saved_of(table):
+    """Of a campaign on disk, or of one in memory."""
+    return table.saved if isinstance(table, Sandbox) else table.game.saved
+
+
+def lookup_of(table, actor=LOCAL_GM):
+    return saved_of(table).lookup.seen_by(actor)
+
+
+def invocation_of(line):
+    return parse(split_line(line), VERBS)
+
+
+def planned(table, line, actor=LOCAL_GM, forecaster=None):
+    """The rows of a `plan` line."""
+    lookup = lookup_of(table, actor)
+    arguments = invocation_of(line).arguments
+    learner = learner_named(lookup, arguments)
+    return finish(plan_rows(forecaster or Forecaster(), lookup, learner, arguments))
+
+
+def line_that_starts(plan, option):
+    names = {PARTY.key: plan.student, SKILL.key: plan.subject}
+    return str(train.invoked_with(names | option.terms))
+
+
+def cell_of(forecast, width=CELL_WIDTH):
+    return first_that_fits(done_in_forms(forecast), width)
+
+
 def forecast_of(table, skill=None, name="Ann", actor=LOCAL_GM, forecaster=None):
     """Of a character's last training, unless a skill is named."""
-    campaign = table.game.view(actor).campaign
-    student = campaign.character(name)
-    training = campaign.training(student, skill) if skill else campaign.trainings_of(student)[-1]
-    return finish((forecaster or Forecaster()).of(campaign, training))
+    lookup = lookup_of(table, actor)
+    student = lookup.character(name)
+    training = lookup.training(student, skill) if skill else lookup.trainings_of(student)[-1]
+    return finish((forecaster or Forecaster()).of(lookup, training))
 
 
 def told(table, forecast, actor=LOCAL_GM):
-    return " ".join(wording.sentences(table.game.view(actor).campaign, forecast))
+    return " ".join(sentences(lookup_of(table, actor), forecast))

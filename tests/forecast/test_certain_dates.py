@@ -9,14 +9,16 @@ from typing import NamedTuple
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from drillyard.campaign.language import parse, split_line
-from drillyard.campaign.day.schedule import circles
-from drillyard.forecast import sums, wording
-from drillyard.forecast.forecaster import Forecaster, finish
-from drillyard.forecast.planner import plan
-from drillyard.session.verbs import VERBS
 from drillyard.base.errors import Refusal
+from drillyard.campaign import messages
+from drillyard.campaign.day.groups import groups_of
+from drillyard.forecast import sums
+from drillyard.forecast.cells import CELL_WIDTH
+from drillyard.forecast.forecaster import Forecaster, finish
+from drillyard.forecast.rows import forecast_row
+from drillyard.rules.trainings import training_id
 from tests.campaign.sandbox import Sandbox
+from tests.forecast.samples import line_that_starts, planned
 from tests.support.strategies import CAST, OPENING, TERMS
 
 EXAMPLES = int(os.environ.get("DRILLYARD_EXAMPLES", "30"))
@@ -24,6 +26,7 @@ EXAMPLES = int(os.environ.get("DRILLYARD_EXAMPLES", "30"))
 PLAYINGS = (("1", "roll"), ("2", "leave"), ("3", "roll"))
 WAYS_TRIED = 3
 LONGEST_DAY_BY_DAY = 200
+ENDS = (messages.GOAL_REACHED.code, messages.DAYS_SERVED.code)
 
 # Everyone can teach something, and one skill defaults from another.
 MORE_TEACHERS = """
@@ -107,18 +110,16 @@ def claims_in(source, training, cell, text):
         (f"{source} text", "ends", re.search(r"Done in ([\d,]+) day", text)),
         (f"{source} text", "stalls", re.search(r"The money (?:ends in ([\d,]+) day|has ended)", text)),
     )
-    for place, what, match in readings:
+    for where, what, match in readings:
         if match:
             days = (match[1] or "0").replace(",", "")
-            yield Claim(place, what, training, int(days))
+            yield Claim(where, what, training, int(days))
 
 
 def claims_of_the_queue(box, forecaster):
-    campaign = box.lookup
-    for training in campaign.queue():
-        forecast = finish(forecaster.of(campaign, training))
-        text = " ".join(wording.sentences(campaign, forecast))
-        yield from claims_in("queue", training.id, wording.brief(forecast), text)
+    for training in box.lookup.queue():
+        row = finish(forecast_row(forecaster, box.lookup, training.id))
+        yield from claims_in("queue", training.id, row.cell(CELL_WIDTH), " ".join(row.sentences))
 
 
 def claims_of_a_plan(box, forecaster, random):
@@ -128,17 +129,15 @@ def claims_of_a_plan(box, forecaster, random):
     skill = random.choice(skills_of(system))
     box = box.fork()
     box.attempt(f"stop {name} {skill}")
-    line = parse(split_line(f"plan {name} {skill}"), VERBS)
     try:
-        ways = finish(plan(forecaster, box.lookup, line.given)).ways
+        plan = planned(box, f"plan {name} {skill}", forecaster=forecaster)
     except Refusal:
         return
+    training = training_id(name.lower(), skill.lower())
     claiming = []
-    for way in ways:
-        if way.forecast:
-            text = " ".join(wording.sentences(box.lookup, way.forecast))
-            if claims := list(claims_in("plan", f"{name}/{skill}".lower(), way.time, text)):
-                claiming.append((way.line, claims))
+    for option in plan.options:
+        if claims := list(claims_in("plan", training, option.time, " ".join(option.sentences))):
+            claiming.append((line_that_starts(plan, option), claims))
     for line, claims in random.sample(claiming, min(WAYS_TRIED, len(claiming))):
         yield box.fork(line), claims
 
@@ -160,19 +159,19 @@ def what_happens(box, claims, seed, pending):
     if last > last_stall:
         box.do(f"advance {last - last_stall} pending={pending}")
     for event in box.log:
-        if event.kind == "training" and event.text.startswith("Training ends"):
-            happened["ends", f"{event.character}/{event.skill.lower()}"] = event.day - start
+        if event.kind == "training" and event.said[0].code in ENDS:
+            happened["ends", training_id(event.character_id, event.subject.lower())] = event.day - start
     return happened
 
 
 def is_tangled(state, training):
     """Whether another student's training is tied to it by teaching."""
-    (people,) = circles(state, [state.trainings[training].student])
+    (people,) = groups_of(state, [state.trainings[training].student])
     return len({each.student for each in state.trainings.values() if each.student in people}) > 1
 
 
 def test_what_is_given_as_certain_happens(monkeypatch):
-    monkeypatch.setattr(sums, "MOST_STEPS", 150_000)  # Hopeless tasks would take most of the time.
+    monkeypatch.setattr(sums, "MOST_EFFORT", 150_000)  # Hopeless tasks would take most of the time.
     opening = Sandbox(OPENING + MORE_TEACHERS)
     met = Counter()
 

@@ -3,15 +3,15 @@
 import pytest
 from pytest import approx
 
-from drillyard.forecast import wording
-from tests.forecast.samples import DRILLER, PLAYER, forecast_of, told
+from drillyard.forecast.charts import chart_of
+from tests.forecast.samples import DRILLER, PLAYER, cell_of, forecast_of, told
 
 P = 15 / 81  # A weekly check at its best.
 CHECK = "add Ann system=fudge\ntrain Ann Lore school=1"
 RESEARCH = "train Ann Ropes method=research spend=500"
 
 
-def test_a_wait_behind_his_own_training_is_included(begin):
+def test_a_wait_behind_an_own_training_is_included(begin):
     table = begin(CHECK + "\ntrain Ann Stars school=1")
     forecast = forecast_of(table)
     for days, chance in forecast.finish:
@@ -64,7 +64,7 @@ def test_days_may_run_out_before_the_goal(begin):
     assert forecast.never == forecast.unfinished == approx((1 - P) ** 2)
     assert forecast.median_days is None
     assert forecast.mean_days == approx((7 + 14 * (1 - P)) / (2 - P))
-    assert wording.brief(forecast) == "66% never"
+    assert cell_of(forecast) == "66% never"
     assert "never finishing: 66%. Its days run out" in told(table, forecast)
 
 
@@ -95,9 +95,9 @@ def test_it_says_why_there_is_no_day(begin, script, cell, why):
     table = begin(script)
     forecast = forecast_of(table)
     assert (forecast.finish, forecast.median_days, forecast.unfinished) == ([], None, approx(1))
-    assert wording.brief(forecast) == cell
+    assert cell_of(forecast) == cell
     assert why in told(table, forecast)
-    assert wording.chart(forecast, 40) is None
+    assert chart_of(forecast, 40) is None
 
 
 def test_a_teacher_who_is_outgrown_in_quick_learning_leaves_half_days(begin):
@@ -105,7 +105,7 @@ def test_a_teacher_who_is_outgrown_in_quick_learning_leaves_half_days(begin):
     assert forecast_of(table).finish[0][0] == 4 + 8
 
 
-def test_a_busy_teacher_gives_the_hours_that_he_has_left(begin):
+def test_a_busy_teacher_gives_the_hours_that_are_left(begin):
     table = begin(DRILLER + "add Ann\ntrain Bo Oars hours=5\ntrain Ann Ropes teacher=Bo until=9")
     assert forecast_of(table).finish == [(40, 1)]
 
@@ -144,7 +144,7 @@ def test_the_chance_that_the_purse_runs_out(begin, script, chance):
     assert forecast_of(begin(script)).purse.runs_out == approx(chance, abs=1e-9)
 
 
-def test_fees_from_his_own_student_fill_the_purse(begin):
+def test_fees_from_an_own_student_fill_the_purse(begin):
     table = begin(
         DRILLER + "set Bo money=10\nadd Ann\ntrain Ann Ropes teacher=Bo hours=5 fee=20 until=12\n"
         "train Bo Oars teacher=tutor"
@@ -166,7 +166,8 @@ def test_a_player_learns_nothing_of_a_hidden_teacher(begin):
             (table.do(line, PLAYER), table.data(line, PLAYER)) for line in lines
         ]
 
-    (known, shown), (other_known, other_shown) = seen("Good"), seen("Superb")
+    known, shown = seen("Good")
+    other_known, other_shown = seen("Superb")
     assert known != other_known
     assert shown == other_shown
     assert "Bo" not in str(shown)
@@ -183,12 +184,12 @@ def test_a_player_is_not_told_on_which_hidden_student_it_depends(begin):
 
 def test_the_chart_has_equal_buckets_of_whole_weeks(begin):
     forecast = forecast_of(begin(CHECK))
-    first, last, chances = wording.chart(forecast, 12)  # 99% takes 23 weeks.
+    first, last, chances = chart_of(forecast, 12)  # 99% takes 23 weeks.
     assert (first, last) == (7, 24 * 7)
     assert chances == approx([(1 - P) ** week - (1 - P) ** (week + 2) for week in range(0, 24, 2)])
-    assert wording.brief(forecast) == "28d (7-84)"
+    assert cell_of(forecast) == "28d (7-84)"
 
 
 def test_a_long_time_still_fits_the_column(begin):
     forecast = forecast_of(begin("add Ann system=odnd\ntrain Ann Ropes pace=year"))
-    assert wording.brief(forecast) == "104w (52-260)"
+    assert cell_of(forecast) == "104w (52-260)"

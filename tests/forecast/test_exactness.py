@@ -1,3 +1,5 @@
+"""Forecasts against icepool, against closed forms and against seeded play."""
+
 from collections import Counter
 from math import sqrt
 
@@ -6,10 +8,11 @@ import pytest
 from pytest import approx
 
 from drillyard.campaign.model.roles import LOCAL_GM
-from drillyard.forecast.forecast import Forecast, Spread
-from drillyard.commands.transaction import drafted
+from drillyard.commands.drafting import drafted
+from drillyard.forecast.forecast import FinishDistribution, Forecast
+from drillyard.views.campaign_view import CampaignView
 from tests.forecast.processes import FOUR_DF, PROCESSES, THREE_D6, Process, quick_learning, task, tries
-from tests.forecast.samples import BY_METHOD, forecast_of
+from tests.forecast.samples import BY_METHOD, forecast_of, invocation_of, lookup_of, saved_of
 from tests.support.table import Table
 
 DICE = {"3d6": THREE_D6, "4dF": FOUR_DF, "1d6": icepool.d6, "1d100": icepool.d100}
@@ -84,7 +87,8 @@ def test_a_drill_gives_the_margin_up_to_the_teachers_limit(begin):
 
 @pytest.mark.parametrize("name", WITHOUT_DICE)
 def test_a_method_without_dice_ends_on_the_day_and_at_the_cost_forecast(begin, name):
-    table, (days, cost) = begin(BY_METHOD[name]), WITHOUT_DICE[name]
+    table = begin(BY_METHOD[name])
+    days, cost = WITHOUT_DICE[name]
     forecast = forecast_of(table)
     assert (forecast.finish, forecast.mean_cost) == ([(days, 1)], cost)
     table.do(f"advance {days - 1}")
@@ -110,8 +114,8 @@ def test_the_json_of_a_weekly_check(begin):
 
 
 def test_a_percentile_survives_float_error_at_a_tie():
-    forecast = Forecast(Spread(dict.fromkeys(range(1, 11), 0.1), {}))
-    assert forecast.spread.by_then[9] < 0.9
+    forecast = Forecast(FinishDistribution(dict.fromkeys(range(1, 11), 0.1), {}))
+    assert forecast.distribution.cumulative[9] < 0.9
     assert (forecast.median_days, forecast.p90_days) == (5, 9)
 
 
@@ -131,9 +135,9 @@ def test_seeded_play_agrees(begin, name):
         table.do(f"advance {day - table.state.day}")
         assert_within_sampling_error(STUDENTS - len(table.state.trainings), forecast.by(day))
     if forecast.goal is None:
-        levels = Counter(
-            c.drill.level if c.drill else 4 for c in table.state.characters.values() if "Ann" in c.name
-        )
+        students = [each for each in table.state.characters.values() if "Ann" in each.name]
+        drills = [student.system_state.drill for student in students]
+        levels = Counter(drill.level if drill else 4 for drill in drills)
         for level, chance in forecast.levels.items():
             assert_within_sampling_error(levels[level], chance)
 
@@ -145,9 +149,10 @@ def test_seeded_play_agrees_on_the_purse(begin):
             "train Ann Ropes method=research spend=500"
         )
     )
-    forecast, short = forecast_of(table, name="Ann0"), set()
+    forecast = forecast_of(table, name="Ann0")
+    short = set()
     for _ in range(42):
-        schedule = table.game.view().campaign.schedule
+        schedule = lookup_of(table).schedule
         short |= {slot.lesson.student.id for slot in schedule.values() if slot.short_of_money}
         table.do("advance")
     assert 0.2 < forecast.purse.runs_out < 0.8
@@ -161,19 +166,20 @@ def test_the_chance_shown_is_the_share_of_totals_that_succeed(begin, name, rulin
     skill = table.status()["trainings"][0]["skill"]
     if ruling:
         table.do(f"modify {'Bo' if 'intensive' in name else 'Ann'} {skill} {ruling}")
-    view = table.game.view()
-    shown = view.training(view.campaign.queue()[0]).roll
+    queue = CampaignView(saved_of(table), LOCAL_GM).queue
+    shown = queue.row(queue.ids()[0]).roll
     if name in WITHOUT_DICE:
         assert shown is None
         return
 
     def played(total):
-        line = table.game.parse(f"advance {shown.day} rolls={total}")
-        return next(event for event in drafted(view.book, LOCAL_GM, line, "1").events if event.kind == "roll")
+        command, arguments = invocation_of(f"advance {shown.day} rolls={total}")
+        draft = drafted(saved_of(table), LOCAL_GM, command, arguments, seed="1")
+        return next(event.roll for event in draft.events if event.kind == "roll")
 
     if shown.chance is None:
-        assert played(0).outcome is None  # A task's roll has no pass or fail.
+        assert played(0).result is None  # A task's roll has no pass or fail.
     else:
         dice = DICE[shown.dice]
-        successes = sum(ways for total, ways in dice.items() if played(total).outcome.endswith("success"))
+        successes = sum(ways for total, ways in dice.items() if played(total).result.endswith("success"))
         assert shown.chance == approx(successes / dice.denominator(), abs=1e-12)

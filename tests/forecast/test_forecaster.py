@@ -9,13 +9,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from drillyard.campaign.model.roles import LOCAL_GM
-from drillyard.forecast import forecaster as module
-from drillyard.forecast import sums, wording
-from drillyard.forecast.forecaster import Forecaster, finish
-from drillyard.commands.transaction import try_out
 from drillyard.base.errors import Refusal
-from tests.forecast.samples import BY_METHOD, DRILLER, PLAYER, RULES, forecast_of, told
+from drillyard.campaign.model.roles import LOCAL_GM
+from drillyard.commands.drafting import try_out
+from drillyard.forecast import solver_cache, sums
+from drillyard.forecast.forecaster import Forecaster, finish
+from drillyard.forecast.sentences import sentences
+from drillyard.systems.odnd.research import Research
+from tests.forecast.samples import (
+    BY_METHOD,
+    DRILLER,
+    PLAYER,
+    RULES,
+    cell_of,
+    forecast_of,
+    invocation_of,
+    lookup_of,
+    saved_of,
+    told,
+)
 from tests.support.table import Table
 
 HOPELESS = "add Ann system=fudge Wits=Good\nskill Ann Lore level=Good\ntrain Ann Lore method=task aid=Great"
@@ -52,8 +64,8 @@ CHANGES = [
 
 
 def slices(forecaster, table):
-    campaign = table.game.view().campaign
-    return sum(1 for training in campaign.queue() for _ in forecaster.of(campaign, training))
+    lookup = lookup_of(table)
+    return sum(1 for training in lookup.queue() for _ in forecaster.of(lookup, training))
 
 
 def figures(forecast):
@@ -64,22 +76,25 @@ def figures(forecast):
 @settings(max_examples=25)
 @given(st.lists(st.sampled_from(CHANGES), min_size=4, max_size=8))
 def test_a_kept_forecast_equals_a_fresh_one(lines):
-    table, kept = Table.new(Path(mkdtemp(dir="saves")) / "x", RULES + PARTY), Forecaster()
+    table = Table.new(Path(mkdtemp(dir="saves")) / "x", RULES + PARTY)
+    kept = Forecaster()
     slices(kept, table)
     for line in lines:
         with suppress(Refusal):
             table.do(line)
         for actor in (LOCAL_GM, PLAYER):
-            campaign = table.game.view(actor).campaign
-            for training in campaign.queue():
-                old, new = (finish(each.of(campaign, training)) for each in (kept, Forecaster()))
+            lookup = lookup_of(table, actor)
+            for training in lookup.queue():
+                old = finish(kept.of(lookup, training))
+                new = finish(Forecaster().of(lookup, training))
                 assert figures(old) == approx(figures(new), abs=1e-9)
-                assert wording.sentences(campaign, old) == wording.sentences(campaign, new)
+                assert sentences(lookup, old) == sentences(lookup, new)
 
 
 @pytest.mark.parametrize("name", BY_METHOD)
 def test_a_mere_day_or_another_character_needs_no_work(begin, name):
-    table, forecaster = begin(BY_METHOD[name] + "\nset Ann money=700 upkeep=1"), Forecaster()
+    table = begin(BY_METHOD[name] + "\nset Ann money=700 upkeep=1")
+    forecaster = Forecaster()
     assert slices(forecaster, table)
     before = forecast_of(table, forecaster=forecaster)
     table.do("advance\nadd Cy")
@@ -88,44 +103,49 @@ def test_a_mere_day_or_another_character_needs_no_work(begin, name):
 
 
 def test_a_failed_check_needs_no_work(begin):
-    table, forecaster = begin(BY_METHOD["fudge check"]), Forecaster()
+    table = begin(BY_METHOD["fudge check"])
+    forecaster = Forecaster()
     slices(forecaster, table)
     table.do("advance 7 rolls=0")
     assert slices(forecaster, table) == 0
 
 
 def test_a_draft_is_forecast_as_the_campaign_will_be(begin):
-    table, line = begin("add Ann system=fudge"), "train Ann Lore method=task school=2"
-    draft = try_out(table.game.saved, LOCAL_GM, table.game.parse(line))
+    table = begin("add Ann system=fudge")
+    line = "train Ann Lore method=task school=2"
+    draft = try_out(saved_of(table), LOCAL_GM, invocation_of(line))
     preview = finish(Forecaster().of(draft, draft.queue()[0]))
     table.do(line)
     assert preview.finish == forecast_of(table).finish != []
 
 
 def test_a_cancelled_sum_leaves_nothing_wrong_behind(begin):
-    table, forecaster = begin(BY_METHOD["fudge task"] + " until=Fair"), Forecaster()
-    campaign = table.game.view().campaign
+    table = begin(BY_METHOD["fudge task"] + " until=Fair")
+    forecaster = Forecaster()
+    lookup = lookup_of(table)
     for count in (2, 5, 9):
-        work = forecaster.of(campaign, campaign.queue()[0])
+        work = forecaster.of(lookup, lookup.queue()[0])
         for _ in range(count):
             next(work)
     assert forecast_of(table, forecaster=forecaster).finish == forecast_of(table).finish
 
 
 def test_a_hopeless_task_is_sliced_and_stops_at_the_last_day(begin):
-    table, forecaster = begin(HOPELESS), Forecaster()
+    table = begin(HOPELESS)
+    forecaster = Forecaster()
     assert slices(forecaster, table) > 300
     forecast = forecast_of(table, forecaster=forecaster)
     assert 36_500 <= forecast.counted_days <= 36_507
     assert forecast.unfinished == approx(1 - forecast.by(40_000)) and forecast.unfinished > 0.9
     assert forecast.never == 0
-    assert wording.brief(forecast).startswith("over 365")
+    assert cell_of(forecast).startswith("over 365")
     assert "stopped at its limit" in told(table, forecast)
 
 
 def test_a_sum_stops_at_its_limit_of_work_whatever_is_kept(begin, monkeypatch):
-    monkeypatch.setattr(sums, "MOST_STEPS", 60_000)
-    table, forecaster = begin(HOPELESS + "\nskill Ann Lore task_points=1"), Forecaster()
+    monkeypatch.setattr(sums, "MOST_EFFORT", 60_000)
+    table = begin(HOPELESS + "\nskill Ann Lore task_points=1")
+    forecaster = Forecaster()
     slices(forecaster, table)
     table.do("skill Ann Lore task_points=0")
     forecast = forecast_of(table, forecaster=forecaster)
@@ -134,10 +154,11 @@ def test_a_sum_stops_at_its_limit_of_work_whatever_is_kept(begin, monkeypatch):
     assert "at least" in table.do("forecast Ann Lore by=5000").splitlines()[-1]
 
 
-@pytest.mark.parametrize("limit", ["MOST_SCENES", "MOST_KEPT"])
+@pytest.mark.parametrize("limit", ["MOST_SOLVERS", "MOST_NODES"])
 def test_the_cache_forgets_what_was_asked_for_longest_ago(begin, monkeypatch, limit):
-    monkeypatch.setattr(module, limit, 2)
-    table, forecaster = begin(BY_METHOD["fudge check"]), Forecaster()
+    monkeypatch.setattr(solver_cache, limit, 2)
+    table = begin(BY_METHOD["fudge check"])
+    forecaster = Forecaster()
     for school in (1, 2, 3, 4, 1):
         table.do(f"adjust Ann Lore school={school}")
         assert slices(forecaster, table)
@@ -162,10 +183,23 @@ def test_a_mere_day_needs_no_work_for_a_group_with_thin_purses(begin):
     assert slices(forecaster, table) == 0
 
 
-def test_results_outlast_the_positions_that_led_to_them(begin, monkeypatch):
-    monkeypatch.setattr(module, "MOST_KEPT", 20)
+def test_results_outlast_the_nodes_that_led_to_them(begin, monkeypatch):
+    monkeypatch.setattr(solver_cache, "MOST_NODES", 20)
     table = begin("rule task.points.mediocre=60\n" + BY_METHOD["fudge task"] + "\nadd Cy\ntrain Cy Oars")
     forecaster = Forecaster()
     slices(forecaster, table)
     table.do("advance")
     assert slices(forecaster, table) == 0
+
+
+def test_totals_with_the_same_effect_are_resolved_once(begin, monkeypatch):
+    totals = set()
+    resolve = Research.resolve
+
+    def noting_the_total(self, lesson, roll, total):
+        totals.add(total)
+        return resolve(self, lesson, roll, total)
+
+    monkeypatch.setattr(Research, "resolve", noting_the_total)
+    assert forecast_of(begin(BY_METHOD["odnd research"])).by(7) == approx(0.35)
+    assert len(totals) == 2  # Of a hundred.

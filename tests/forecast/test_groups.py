@@ -3,8 +3,8 @@
 import pytest
 from pytest import approx
 
-from drillyard.forecast import cast, outcomes, wording
-from tests.forecast.samples import DRILLER, PLAYER, forecast_of, told
+from drillyard.forecast import branches, related_trainings
+from tests.forecast.samples import DRILLER, PLAYER, cell_of, forecast_of, told
 
 P = 15 / 81  # A weekly check at its best.
 DAI = (
@@ -94,14 +94,14 @@ def test_the_json_takes_its_own_fees_as_paid(begin):
 )
 def test_a_group_without_dice_gets_its_true_day(begin, script, days):
     table = begin(PUPILS + script)
-    assert wording.brief(forecast_of(table, "Ropes")) == f"{days}d"
+    assert cell_of(forecast_of(table, "Ropes")) == f"{days}d"
     assert ends_after(table, "Ann", "Ropes", days)
 
 
 def test_the_money_ends_on_the_day_that_is_told(begin):
     table = begin("add Ann money=100\ntrain Ann Ropes teacher=tutor")
     forecast = forecast_of(table)
-    assert (wording.brief(forecast), wording.brief(forecast, 10)) == ("$ ends in 5d", "$ ends 5d")
+    assert (cell_of(forecast), cell_of(forecast, 10)) == ("$ ends in 5d", "$ ends 5d")
     assert told(table, forecast).startswith(
         "The money ends in 5 days, on day 5. If its fees are paid: done in 10 days, on day 10."
     )
@@ -109,7 +109,7 @@ def test_the_money_ends_on_the_day_that_is_told(begin):
     assert table.training("Ann", "Ropes")["state"] == "active"
     table.do("advance")
     assert table.training("Ann", "Ropes")["state"] == "stalled"
-    assert wording.brief(forecast_of(table)) == "no money"
+    assert cell_of(forecast_of(table)) == "no money"
 
 
 def test_fees_from_a_student_stop_when_that_training_ends(begin):
@@ -118,19 +118,19 @@ def test_fees_from_a_student_stop_when_that_training_ends(begin):
         PUPILS
         + "set Bo money=10\ntrain Ann Ropes teacher=Bo hours=5 fee=20 days=4\ntrain Bo Oars teacher=tutor"
     )
-    assert wording.brief(forecast_of(table, name="Bo")) == "$ ends in 4d"
+    assert cell_of(forecast_of(table, name="Bo")) == "$ ends in 4d"
 
 
 def test_a_purse_that_may_run_out_is_told_in_the_cell(begin):
     table = begin("add Ann system=odnd money=1000\ntrain Ann Ropes method=research spend=500")
-    assert wording.brief(forecast_of(table)) == "7d if paid"
+    assert cell_of(forecast_of(table)) == "7d if paid"
 
 
 def test_someone_elses_dice_give_exact_odds(begin):
     table = begin(SAGE + "train Bo Stars school=1\ntrain Ann Lore teacher=Bo days=3")
     forecast = forecast_of(table)
     assert forecast.finish[:2] == [(7 + 3, approx(P)), (14 + 3, approx(P * (1 - P)))]
-    assert wording.brief(forecast) == "31d (10-87)"
+    assert cell_of(forecast) == "31d (10-87)"
     assert "rests on the dice of Bo" in told(table, forecast)
 
 
@@ -138,7 +138,7 @@ def test_dice_that_cannot_move_the_day_leave_it_certain(begin):
     table = begin(
         SAGE + "train Cy Lore teacher=Bo\ntrain Ann Lore teacher=Bo days=9\ntrain Bo Stars school=1"
     )
-    assert wording.brief(forecast_of(table)) == "9d"
+    assert cell_of(forecast_of(table)) == "9d"
 
 
 def test_a_drill_waits_for_a_place_in_the_class(begin):
@@ -161,37 +161,39 @@ def test_a_ruling_for_the_teacher_is_used_up_by_an_earlier_drill(begin):
 
 def test_a_roll_that_will_wait_makes_the_day_uncertain(begin):
     table = begin(PUPILS + "train Ann Ropes method=intensive teacher=Bo days=2")
-    assert wording.brief(forecast_of(table)) == "2d"
+    assert cell_of(forecast_of(table)) == "2d"
     table.do("set Bo dice=table")
-    assert wording.brief(forecast_of(table)) == "~2d"
+    assert cell_of(forecast_of(table)) == "~2d"
     assert "If no roll is left waiting: done in 2 days" in table.do("forecast Ann Ropes")
 
 
 def test_a_median_never_stands_bare(begin):
     table = begin("add Ann system=odnd\ntrain Ann Ropes method=research spend=950")
-    assert wording.brief(forecast_of(table)) == "~7d"
+    assert cell_of(forecast_of(table)) == "~7d"
     table.do("adjust Ann Ropes spend=100")
-    assert wording.brief(forecast_of(table), 10) == "~49d"
+    assert cell_of(forecast_of(table), 10) == "~49d"
 
 
 def test_a_lasting_wound_is_never_whatever_the_teacher_does(begin):
     table = begin(
         PUPILS + "train Bo Oars hours=2 until=open\ntrain Ann Ropes teacher=Bo\nset Ann wounded=yes"
     )
-    assert wording.brief(forecast_of(table)) == "never"
+    assert cell_of(forecast_of(table)) == "never"
 
 
 def test_a_wait_without_an_end_depends_on_the_other_student(begin):
     table = begin(PUPILS + "train Bo Oars until=open convert=no\ntrain Ann Ropes teacher=Bo")
-    assert wording.brief(forecast_of(table)) == "depends"
+    assert cell_of(forecast_of(table)) == "depends"
     assert "depends on Bo" in table.do("forecast Ann Ropes")
 
 
-@pytest.mark.parametrize(("module", "limit"), [(outcomes, "MOST_OUTCOMES"), (cast, "MOST_PEOPLE")])
+@pytest.mark.parametrize(
+    ("module", "limit"), [(branches, "MOST_BRANCHES"), (related_trainings, "MOST_STUDENTS")]
+)
 def test_a_group_past_a_limit_depends(begin, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 1)
     table = begin(SAGE + "rule class.size=1\ntrain Cy,Ann Lore teacher=Bo")
-    assert wording.brief(forecast_of(table)) == "depends"
+    assert cell_of(forecast_of(table)) == "depends"
 
 
 def seen_by_a_player(table):
@@ -226,7 +228,7 @@ def test_a_player_learns_nothing_of_a_hidden_student(begin, secret):
 
 
 def test_hidden_characters_without_a_tie_change_nothing(begin, monkeypatch):
-    monkeypatch.setattr(cast, "MOST_PEOPLE", 2)
+    monkeypatch.setattr(related_trainings, "MOST_STUDENTS", 2)
     secrets = (
         "skill Boss Ropes level=15\nskill Boss Teaching level=12\ntrain Spy Ropes teacher=Boss first=yes\n"
         "set Spy dice=table\ntrain Spy Oars method=quick teacher=npc"
@@ -240,4 +242,4 @@ def test_a_hidden_teacher_of_the_teacher_is_not_followed(begin):
     table = begin(
         PLAYERS + "skill Boss Oars level=15\nskill Boss Teaching level=12\nadjust Bo Oars teacher=Boss"
     )
-    assert wording.brief(forecast_of(table, actor=PLAYER)) == "ask the GM"
+    assert cell_of(forecast_of(table, actor=PLAYER)) == "ask the GM"

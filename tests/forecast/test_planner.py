@@ -1,20 +1,29 @@
+"""Comparing the ways to reach a level."""
+
 import pytest
 from pytest import approx
 
-from drillyard.campaign.training_terms import METHOD
-from drillyard.forecast.forecaster import Forecaster, finish
-from drillyard.forecast.planner import plan
+from drillyard.forecast import planner
+from drillyard.rules.effects import ChangeProgress, Roll
+from drillyard.rules.method import Demand, Gauge, Method
+from drillyard.rules.rolls import DueRoll, Modifier
+from drillyard.rules.ruleset import Ruleset
+from drillyard.rules.trainings import Progress
 from drillyard.systems.fudge.ladder import gain_level
-from drillyard.rules.method import Demand, Method, Progress
-from drillyard.rules.model import Modifier
-from drillyard.systems.registry import METHODS_OF
-from drillyard.rules.rolls import DueRoll
-from tests.forecast.samples import DRILLER, forecast_of
+from drillyard.systems.fudge.system import Fudge
+from drillyard.systems.registry import BUILT_IN_RULES
+from tests.campaign.sandbox import Sandbox
+from tests.forecast.processes import LORE
+from tests.forecast.samples import DRILLER, forecast_of, line_that_starts, planned
 
 
 def ways_for(table, line):
-    work = plan(Forecaster(), table.game.view().campaign, table.game.parse(line).given)
-    return {way.label: way for way in finish(work).ways}
+    return {option.label: option for option in planned(table, line).options}
+
+
+def chances_for(table, line):
+    (data,) = table.data(line)
+    return {way["label"]: way["chance"] for way in data["ways"]}
 
 
 def test_it_compares_every_teacher_and_marks_the_best(begin):
@@ -34,13 +43,14 @@ def test_it_compares_every_teacher_and_marks_the_best(begin):
 def test_adventures_come_after_the_rest_and_refusals_last(begin):
     table = begin(DRILLER + "add Ann")
     ways = ways_for(table, "plan Ann Ropes")
-    groups = [(bool(way.refusal), way.needs_adventure) for way in ways.values()]
-    assert groups == sorted(groups)
-    assert {label.split(",")[0] for label, way in ways.items() if way.needs_adventure} == {
+    groups = [way.group for way in ways.values()]
+    assert groups == sorted(groups, key=["downtime", "adventure", "refused"].index)
+    assert {label.split(",")[0] for label, way in ways.items() if way.group == "adventure"} == {
         "quick",
         "intensive",
     }
-    assert ways["intensive, Bo"].odds == approx(56 / 216)  # From 4 to 8 takes a margin of 4 on Teaching 12.
+    # From 4 to 8 takes a margin of 4 on Teaching 12.
+    assert chances_for(table, "plan Ann Ropes")["intensive, Bo"] == approx(56 / 216)
     assert not ways["intensive, Bo"].marks
     text = table.do("plan Ann Ropes")
     assert text.index("fastest") < text.index("Only during an adventure") < text.index("Not allowed")
@@ -57,32 +67,38 @@ def test_adventures_come_after_the_rest_and_refusals_last(begin):
 )
 def test_each_line_does_what_its_way_says(begin, script, skill):
     table = begin(script)
-    ways = ways_for(table, f'plan "Ann Lee" {skill}')
-    assert {label.split(",")[0] for label in ways} == set(
-        METHODS_OF[table.state.characters["ann lee"].system]
-    )
-    for way in ways.values():
-        if way.refusal:
-            assert table.refused(way.line) == way.refusal
-        else:
-            table.do(way.line)
-            assert forecast_of(table, name="Ann Lee").finish == way.forecast.finish
-            table.do("undo")
+    line = f'plan "Ann Lee" {skill}'
+    plan = planned(table, line)
+    (data,) = table.data(line)
+    methods = BUILT_IN_RULES.methods[table.state.characters["ann lee"].system]
+    assert {option.terms["method"] for option in plan.options} == set(methods)
+    for option, way in zip(plan.options, data["ways"], strict=True):
+        assert way["line"] == line_that_starts(plan, option)
+        if option.refusal:
+            assert table.refused(way["line"]) == option.refusal
+            continue
+        table.do(way["line"])
+        (started,) = table.data(f'forecast "Ann Lee" {skill}')
+        assert started["text"] == " ".join(option.sentences)
+        for figure in ("unfinished", "mean_days", "median_days", "p90_days", "mean_cost"):
+            assert started[figure] == way[figure]
+        table.do("undo")
 
 
 def test_the_chance_is_of_making_both_the_deadline_and_the_budget(begin):
     table = begin("add Ann system=odnd")
     ways = ways_for(table, "plan Ann Ropes by=28 budget=600")
-    assert ways["research, spend=200"].odds == approx(1 - 0.8**3)
-    assert ways["research, spend=100"].odds == approx(1 - 0.9**4)
-    assert ways["paced, pace=week"].odds == approx(4 / 6)
-    assert ways["paced, pace=month"].odds == approx(2 / 6)
-    assert ways["paced, pace=upfront"].odds == ways["paced, pace=year"].odds == 0
+    chances = chances_for(table, "plan Ann Ropes by=28 budget=600")
+    assert chances["research, spend=200"] == approx(1 - 0.8**3)
+    assert chances["research, spend=100"] == approx(1 - 0.9**4)
+    assert chances["paced, pace=week"] == approx(4 / 6)
+    assert chances["paced, pace=month"] == approx(2 / 6)
+    assert chances["paced, pace=upfront"] == chances["paced, pace=year"] == 0
     assert {label: way.marks for label, way in ways.items() if way.marks} == {
         "research, spend=500": "fastest",
         "paced, pace=week": "cheapest",
     }
-    assert ways_for(table, "plan Ann Ropes by=14")["research, spend=200"].odds == approx(1 - 0.8**2)
+    assert chances_for(table, "plan Ann Ropes by=14")["research, spend=200"] == approx(1 - 0.8**2)
 
 
 def test_a_training_under_way_is_compared_as_if_stopped(begin):
@@ -108,10 +124,18 @@ def test_a_bad_line_is_refused_before_its_reply_is_read(begin, line, why):
     assert why in begin("add Ann").refused(line)
 
 
+class Nights(Progress, frozen=True):
+    kept: int = 0
+
+
 class Vigil(Method):
     """Every third day, a level on 1 or 2 of a six-sided die."""
 
-    name, title, systems, help, shared_keys = "vigil", "Vigil", ("fudge",), "", ("until",)
+    name = "vigil"
+    title = "Vigil"
+    help = ""
+    shared_keys = ("until",)
+    progress_type = Nights
 
     def demand(self, lesson):
         return Demand()
@@ -119,28 +143,47 @@ class Vigil(Method):
     def obstacle(self, lesson):
         return None
 
-    def stride(self, lesson):
-        return 3 - lesson.tally("nights")
+    def days_until_change(self, lesson):
+        return 3 - lesson.progress.kept
 
     def work(self, lesson, days):
-        lesson.change_tally("nights", (lesson.tally("nights") + days) % 3)
-        roll = DueRoll(self.name, lesson.student.id, lesson.skill.name, "1d6", (Modifier(2, "luck"),))
-        return None if lesson.tally("nights") else roll
+        kept = (lesson.progress.kept + days) % 3
+        yield ChangeProgress(Nights(kept))
+        if not kept:
+            luck = Modifier(2, "luck")
+            yield Roll(DueRoll(self.name, lesson.student.id, lesson.subject.name, "1d6", (luck,)))
 
     def resolve(self, lesson, roll, total):
-        if roll.passes(total):
-            gain_level(lesson)
+        return gain_level(lesson) if roll.passes(total) else ()
 
-    def progress(self, lesson):
-        return Progress(lesson.tally("nights"), 3, "nights")
+    def gauge(self, lesson):
+        return Gauge(lesson.progress.kept, 3, "nights")
 
 
-def test_a_new_method_is_planned_and_forecast_unasked(begin, monkeypatch):
-    monkeypatch.setitem(METHODS_OF["fudge"], "vigil", Vigil())
-    monkeypatch.setattr(METHOD.kind, "choices", (*METHOD.kind.choices, "vigil"))
-    way = ways_for(begin("add Ann system=fudge"), "plan Ann Lore")["vigil"]
-    assert way.forecast.finish[:2] == [(3, approx(1 / 3)), (6, approx(2 / 9))]
-    assert "fastest" in way.marks
+class FudgeWithVigil(Fudge):
+    methods = (*Fudge.methods, Vigil())
+
+
+def test_a_new_method_is_planned_and_forecast_unasked():
+    box = Sandbox(LORE + "add Ann", system="fudge", ruleset=Ruleset([FudgeWithVigil()]))
+    assert "fastest" in ways_for(box, "plan Ann Lore")["vigil"].marks
+    box.do("train Ann Lore method=vigil")
+    assert forecast_of(box).finish[:2] == [(3, approx(1 / 3)), (6, approx(2 / 9))]
+
+
+def test_of_those_without_the_skill_only_the_better_are_tried_as_teachers(begin, monkeypatch):
+    tried = set()
+    new_lesson = planner.new_lesson
+
+    def noting_the_teacher(lookup, learner, arguments):
+        tried.add(arguments.texts["teacher"])
+        return new_lesson(lookup, learner, arguments)
+
+    monkeypatch.setattr(planner, "new_lesson", noting_the_teacher)
+    ways = ways_for(begin(DRILLER + "add Ann\nadd Equal\nadd Clumsy DX=8\nadd Deft DX=13"), "plan Ann Ropes")
+    assert tried & {"Bo", "Equal", "Clumsy", "Deft"} == {"Bo", "Deft"}
+    # A better default is enough to lead Quick Learning, and for nothing else.
+    assert [label for label in ways if "Deft" in label] == ["quick, Deft"]
 
 
 def test_a_skill_whose_roll_waits_is_planned_as_if_that_training_were_stopped(table):
@@ -152,5 +195,6 @@ def test_a_way_that_the_purse_cannot_cover_is_never_the_best(begin):
     ways = ways_for(begin("add Ann money=100"), "plan Ann Ropes")
     tutor = ways["study, tutor"]
     assert (tutor.time, tutor.marks, tutor.is_best) == ("$ ends in 5d", "purse short 100%", False)
+    assert not tutor.purse_covers
     assert next(iter(ways)) == "study, self"
     assert (ways["study, self"].marks, ways["study, self"].is_best) == ("fastest, cheapest", True)
