@@ -43,12 +43,16 @@ def table(header, rows):
     return "\n".join(f"| {' | '.join(cell.replace('|', '/') for cell in line)} |" for line in lines)
 
 
+def what_it_takes(parameter):
+    return BUILT_IN_RULES.system_names.hint if parameter.source == "system" else parameter.type.hint
+
+
 def command_section(command):
     keys = command.keys_in(BUILT_IN_RULES.systems.values())
     rows = [
         (
             f"`{parameter.name}{'=' * (not parameter.positional)}`",
-            parameter.type.hint,
+            what_it_takes(parameter),
             parameter.default,
             parameter.help,
         )

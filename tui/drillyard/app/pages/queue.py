@@ -53,8 +53,8 @@ def chart_lines(forecast: ForecastRow | None, width: int, height: int) -> list[L
     first, last, chances = drawn
     if first == last:
         return []
-    stretch = max(1, (width - 2) // len(chances))
-    rows = histogram([chance for chance in chances for _ in range(stretch)], height - 1)
+    repeats = max(1, (width - 2) // len(chances))
+    rows = histogram([chance for chance in chances for _ in range(repeats)], height - 1)
     left, right = f"in {first}d", f"{last}d"
     axis = left + right.rjust(max(len(rows[0]) - len(left), len(right) + 1))
     return [*([(f" {row}", PLAIN)] for row in rows), [(f" {axis}", DIM)]]
