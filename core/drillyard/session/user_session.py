@@ -16,6 +16,7 @@ from drillyard.commands.permissions import authorise, offered_verbs
 from drillyard.commands.reply import Reply
 from drillyard.commands.words import split_line
 from drillyard.forecast.rows import ForecastRow, PlanRows, forecast_row
+from drillyard.rules.system import System
 from drillyard.session.changes import seen_change
 from drillyard.session.completion import Completion, complete
 from drillyard.session.computation import Computation
@@ -80,7 +81,7 @@ class UserSession:
         self._viewpoint = viewpoint
         self._monitor = monitor
         self._scheduler = scheduler
-        self._systems_in_play: list[str] | None = None
+        self._systems_in_play: list[System] | None = None
         self._forecasts: dict[str, Computation[ForecastRow]] = {}
 
     # What there is to show.
@@ -146,9 +147,9 @@ class UserSession:
         """Those that footers, help and menus show."""
         return offered_verbs(self._hub.verbs, self.actor, self._systems())
 
-    def _systems(self) -> list[str]:
+    def _systems(self) -> list[System]:
         if self._systems_in_play is None:  # Each frame asks, and finding them walks the roster.
-            self._systems_in_play = self.view.systems_in_play()
+            self._systems_in_play = self._viewpoint.lookup.systems_in_play()
         return self._systems_in_play
 
     def parse(self, text: str) -> Invocation:

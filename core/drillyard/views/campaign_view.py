@@ -50,10 +50,6 @@ class CampaignView:
         self.steps = UndoStepsView(saved.steps, in_force.steps, actor)
         self.proposals = list(filter(None, (proposal_row(each, actor) for each in saved.proposals)))
 
-    def systems_in_play(self) -> list[str]:
-        """Only these systems' verbs, keys and house rules are offered."""
-        return [system.name for system in self._lookup.systems_in_play()]
-
     def house_rules(self) -> list[HouseRuleRow]:
         return house_rule_rows(self._lookup)
 
