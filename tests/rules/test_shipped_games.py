@@ -153,6 +153,8 @@ def test_5e_work_takes_its_days_and_its_gold(line, days, cost, wizard):
         ("method=scroll spell=10", "from 0 to 9"),
         ("method=copy-spell spell=0", "levels 1 to 9"),
         ("method=craft skill=Arcana price=50 daily=0", "above 0"),
+        ("method=research takes=0", "above 0"),
+        ("takes=0", "above 0"),
         ("method=research takes=5 successes=1", "Checks need skill="),
         ("method=profession perform=yes", "proficiency in Performance"),
     ],
