@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from drillyard.base.errors import Refusal
 from drillyard.campaign import messages
-from drillyard.campaign.day.groups import groups_of
+from drillyard.campaign.schedule.groups import groups_of
 from drillyard.forecast import sums
 from drillyard.forecast.cells import CELL_WIDTH
 from drillyard.forecast.forecaster import Forecaster, finish

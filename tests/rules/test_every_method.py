@@ -6,7 +6,7 @@ from itertools import product
 import msgspec
 import pytest
 
-from drillyard.campaign.day.step import days_until_change, ending_after, next_roll, resolve, work
+from drillyard.campaign.schedule.step import days_until_change, ending_after, next_roll, resolve, work
 from drillyard.rules.dice import odds, read_dice
 from drillyard.rules.free_hours import FREE_HOURS
 from drillyard.systems.registry import BUILT_IN_RULES

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
 from drillyard.base.parameters import Parameter
-from drillyard.campaign.day.dice_source import DiceSource
+from drillyard.campaign.dice_source import DiceSource
 from drillyard.campaign.history.patches import difference
-from drillyard.campaign.history.records import Entry, Event, EventKind, LevelChange, UndoStep
 from drillyard.campaign.history.report_marks import marks_no_later_than
 from drillyard.campaign.lookup import CampaignLookup, PlannedDay
+from drillyard.campaign.model.records import Entry, Event, EventKind, LevelChange, UndoStep
 from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.model.state import MadeRoll, SecretRoll
 from drillyard.campaign.saved_campaign import HistoryLengths, SavedCampaign

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.history.records import Entry, Purpose
+from drillyard.campaign.model.records import Entry, Purpose
 from drillyard.rules.characters import ZERO, Character
 
 

@@ -9,10 +9,10 @@ from drillyard.base.frozen import replace
 from drillyard.base.messages import Message, in_words, veil
 from drillyard.base.text import dollars, fold, listing
 from drillyard.campaign import messages
-from drillyard.campaign.day.schedule import Classes, Schedule, Slot, lesson_for, plan_day
 from drillyard.campaign.model.date_reading import day_of
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.campaign.model.state import State, by_order, oldest_first
+from drillyard.campaign.schedule.slots import Classes, Schedule, Slot, lesson_for, plan_day
 from drillyard.rules.characters import Character
 from drillyard.rules.lessons import Learner, Lesson
 from drillyard.rules.rolls import DueRoll

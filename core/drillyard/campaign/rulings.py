@@ -7,10 +7,10 @@ from drillyard.base.frozen import replace
 from drillyard.base.text import fold
 from drillyard.campaign import messages
 from drillyard.campaign.day.rolling import answer, apply_throw, make_roll_from
-from drillyard.campaign.day.step import next_roll
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.history.records import Event
+from drillyard.campaign.model.records import Event
 from drillyard.campaign.model.state import MadeRoll
+from drillyard.campaign.schedule.step import next_roll
 from drillyard.campaign.secret_rolls import secret_rolls_of
 from drillyard.rules.characters import Character
 from drillyard.rules.dice import Throw, odds, read_dice

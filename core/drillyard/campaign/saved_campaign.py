@@ -8,10 +8,10 @@ import msgspec
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import Frozen
 from drillyard.campaign.history.patches import NEW, OLD, Patch, patched
-from drillyard.campaign.history.records import Entry, Event, UndoStep
 from drillyard.campaign.history.report_marks import Moment, ReportMarks
 from drillyard.campaign.history.segmented_log import MissingHistory, SegmentedLog, SegmentStore
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.model.state import State
 from drillyard.rules.ruleset import Ruleset
 

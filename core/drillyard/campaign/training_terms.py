@@ -19,8 +19,8 @@ from drillyard.base.value_types import (
     Verbatim,
     plain_spelling,
 )
-from drillyard.campaign.day.schedule import Classes
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.schedule.slots import Classes
 from drillyard.rules.characters import ZERO, Character, Level, Subject
 from drillyard.rules.effects import Outcome, apply
 from drillyard.rules.lessons import Helper, Learner, Lesson

@@ -10,8 +10,8 @@ from drillyard.base.text import count, fold
 from drillyard.base.value_types import DAYS, MOST_MONEY, NAME, PRICE, TEXT, YES_NO, Amount, Choice, OrNone
 from drillyard.campaign import ledger
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.history.records import Purpose
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.records import Purpose
 from drillyard.commands.parameters import SYSTEM
 from drillyard.commands.words import split_line
 from drillyard.rules.characters import Character, Status, WhoRolls

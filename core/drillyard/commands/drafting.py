@@ -2,8 +2,8 @@
 
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
-from drillyard.campaign.day.dice_source import DiceSource, WouldRoll
 from drillyard.campaign.day.outcomes import end_reached_trainings
+from drillyard.campaign.dice_source import DiceSource, WouldRoll
 from drillyard.campaign.draft import Draft, ProgressCallback
 from drillyard.campaign.hidden_skills import open_players_skills
 from drillyard.campaign.model.roles import Actor

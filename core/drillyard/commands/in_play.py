@@ -10,9 +10,9 @@ from drillyard.base.value_types import LEVEL, YES_NO
 from drillyard.campaign import messages
 from drillyard.campaign.day.outcomes import keep_and_log
 from drillyard.campaign.day.rolling import make_roll
-from drillyard.campaign.day.step import with_rulings
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.schedule.step import with_rulings
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import ROLLS, SECRET, SKILL, WHO, skill_named
 from drillyard.rules.effects import apply

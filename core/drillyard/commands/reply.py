@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
 from drillyard.base.errors import Refusal
-from drillyard.campaign.history.records import Event
+from drillyard.campaign.model.records import Event
 from drillyard.views.digest import Checkpoint
 
 

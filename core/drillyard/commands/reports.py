@@ -7,7 +7,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import bracketed, capitalised, count, number
 from drillyard.base.value_types import NAME, TEXT, Choice, Whole
-from drillyard.campaign.history.records import EventKind
+from drillyard.campaign.model.records import EventKind
 from drillyard.commands.declaration import Hotkey, report_command
 from drillyard.commands.reply import Reply
 from drillyard.views.campaign_view import CampaignView

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from drillyard.campaign.history.records import DAILY_PURPOSES
 from drillyard.campaign.history.report_marks import Moment, Start
+from drillyard.campaign.model.records import DAILY_PURPOSES
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.ledger import EntryRow
 from drillyard.views.log import EventRow

@@ -7,8 +7,8 @@ from math import prod
 from typing import NamedTuple
 
 from drillyard.base.frozen import replace
-from drillyard.campaign.day.schedule import Slot
-from drillyard.campaign.day.step import Ending, ending_after, goal_reached
+from drillyard.campaign.schedule.slots import Slot
+from drillyard.campaign.schedule.step import Ending, ending_after, goal_reached
 from drillyard.forecast.conclusions import UNCOUNTED, Conclusion, ConclusionKind, conclusion_of
 from drillyard.forecast.periods import Period, cost_of_rule
 from drillyard.forecast.roll_results import results_of

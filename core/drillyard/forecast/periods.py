@@ -7,8 +7,8 @@ from typing import NamedTuple
 from msgspec.json import encode
 
 from drillyard.base.frozen import replace
-from drillyard.campaign.day.schedule import Slot
-from drillyard.campaign.day.step import days_until_change, step
+from drillyard.campaign.schedule.slots import Slot
+from drillyard.campaign.schedule.step import days_until_change, step
 from drillyard.forecast.conclusions import Conclusion, conclusion_of
 from drillyard.forecast.purses import NO_PAYMENT, DailyMoney, Payment, daily_money, limits_of_purse
 from drillyard.forecast.snapshots import Snapshot, counted_from

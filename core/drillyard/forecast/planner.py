@@ -9,8 +9,8 @@ from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import count, fold
 from drillyard.base.value_types import MOST_DAYS
-from drillyard.campaign.day.groups import related_trainings
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.schedule.groups import related_trainings
 from drillyard.campaign.training_terms import METHOD, TEACHER, UNTIL, new_lesson
 from drillyard.forecast.chain import Work
 from drillyard.forecast.conclusions import Conclusion

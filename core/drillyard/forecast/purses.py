@@ -5,7 +5,7 @@ from decimal import Decimal
 from math import ceil
 from typing import NamedTuple
 
-from drillyard.campaign.day.schedule import Slot
+from drillyard.campaign.schedule.slots import Slot
 from drillyard.rules.characters import ZERO, Character
 
 

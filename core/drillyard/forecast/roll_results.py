@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 from drillyard.campaign.day.rolling import NO_THROW, in_a_row
-from drillyard.campaign.day.step import resolve
+from drillyard.campaign.schedule.step import resolve
 from drillyard.forecast.snapshots import changeable_part
 from drillyard.rules.dice import odds, read_dice
 from drillyard.rules.effects import Outcome

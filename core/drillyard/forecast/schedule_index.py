@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from drillyard.campaign.day.schedule import Schedule, Slot
+from drillyard.campaign.schedule.slots import Schedule, Slot
 from drillyard.forecast.purses import is_sure_to_last
 from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.trainings import training_id

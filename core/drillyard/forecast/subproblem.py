@@ -6,10 +6,10 @@ from msgspec.json import encode
 
 from drillyard.base.frozen import replace
 from drillyard.campaign.day.outcomes import with_changes_of
-from drillyard.campaign.day.schedule import Slot, plan_day
-from drillyard.campaign.day.step import as_it_now_stands, step
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import State
+from drillyard.campaign.schedule.slots import Slot, plan_day
+from drillyard.campaign.schedule.step import as_it_now_stands, step
 from drillyard.forecast.related_trainings import RelatedTrainings
 from drillyard.forecast.schedule_index import ScheduleIndex
 from drillyard.forecast.snapshots import Snapshot, counted_from

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import msgspec
 
 from drillyard.base.frozen import Frozen
-from drillyard.campaign.history.records import Entry, Event, UndoStep
 from drillyard.campaign.history.report_marks import ReportMarks
 from drillyard.campaign.history.segmented_log import Part
+from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.saved_campaign import HistoryLengths, Proposal, SavedCampaign
 from drillyard.saves.lineage import CommitNumber, Lineage
 from drillyard.saves.migrations.hindsight import Hindsight

@@ -6,10 +6,10 @@ from pathlib import Path
 import msgspec
 
 from drillyard.base.frozen import replace
-from drillyard.campaign.history.records import Entry, Event, UndoStep
 from drillyard.campaign.history.segmented_log import Part, SegmentedLog
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.decoding import state_from
+from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.characters import definition_id
 from drillyard.saves.head import CHECKSUM, Head, Meta, Origin, SavedHead

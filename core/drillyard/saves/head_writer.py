@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import msgspec
 
 from drillyard.base.frozen import replace
-from drillyard.campaign.history.records import Entry, Event, UndoStep
 from drillyard.campaign.model.decoding import (
     character_from,
     definition_from,
     made_roll_from,
     training_from,
 )
+from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.model.state import SecretRoll, State, by_order
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.saves.head import CHECKSUM, Meta, SavedHead

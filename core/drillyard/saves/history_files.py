@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from drillyard.campaign.history.records import Entry, Event, UndoStep
 from drillyard.campaign.history.segmented_log import MissingHistory, Part
+from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.ruleset import Ruleset
 from drillyard.saves.migrations.hindsight import Hindsight

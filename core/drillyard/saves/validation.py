@@ -10,9 +10,9 @@ from msgspec.structs import asdict
 
 from drillyard.base.errors import Refusal
 from drillyard.base.messages import Message, is_known, veil
-from drillyard.campaign.day.dice_source import DiceSource
 from drillyard.campaign.day.passing import DayByDay, pass_day
 from drillyard.campaign.day.rolling import answer
+from drillyard.campaign.dice_source import DiceSource
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.campaign.model.state import State, oldest_first

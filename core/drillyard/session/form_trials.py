@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.parameters import Arguments, Parameter
-from drillyard.campaign.day.dice_source import WouldRoll
+from drillyard.campaign.dice_source import WouldRoll
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import State

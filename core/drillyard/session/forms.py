@@ -7,7 +7,7 @@ from typing import Any
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold
-from drillyard.campaign.day.dice_source import WouldRoll
+from drillyard.campaign.dice_source import WouldRoll
 from drillyard.campaign.draft import Draft
 from drillyard.commands.declaration import ChangingCommand, Command, Invocation
 from drillyard.commands.drafting import try_out

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
-from drillyard.campaign.day.dice_source import WouldRoll
-from drillyard.campaign.day.step import chance_of_success
+from drillyard.campaign.dice_source import WouldRoll
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.schedule.step import chance_of_success
 from drillyard.commands.parameters import PARTY, SKILL, system_named
 from drillyard.commands.party import party_named
 from drillyard.forecast.rows import ForecastRow

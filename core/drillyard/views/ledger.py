@@ -7,9 +7,9 @@ from typing import NamedTuple
 from drillyard.base.errors import Refusal
 from drillyard.base.messages import ShowMoney
 from drillyard.base.text import count, dollars
-from drillyard.campaign.history.records import Currency, Entry, Purpose
 from drillyard.campaign.history.segmented_log import SegmentedLog
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.records import Currency, Entry, Purpose
 from drillyard.views.pages import LOST_DAY, HistoryView
 
 PURPOSE_WORDS: dict[Purpose, str] = {

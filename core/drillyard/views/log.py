@@ -7,9 +7,9 @@ from drillyard.base.frozen import replace
 from drillyard.base.messages import NOTHING, TEXT, Message, ShowMoney, in_words
 from drillyard.base.text import dollars, fold
 from drillyard.campaign import messages
-from drillyard.campaign.history.records import Event, EventKind, LevelChange
 from drillyard.campaign.history.segmented_log import SegmentedLog
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.records import Event, EventKind, LevelChange
 from drillyard.rules.roll_wording import explanation, veiled_explanation, what_was_thrown
 from drillyard.rules.rolls import Result, RollRecord
 from drillyard.views.pages import LOST_DAY, HistoryView

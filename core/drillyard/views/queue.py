@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from drillyard.base.frozen import replace
 from drillyard.base.text import fold, percent
-from drillyard.campaign.day.schedule import Slot, TrainingState
-from drillyard.campaign.day.step import chance_of_success, next_roll
-from drillyard.campaign.history.records import Event
 from drillyard.campaign.history.segmented_log import SegmentedLog
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.records import Event
 from drillyard.campaign.model.state import oldest_first
+from drillyard.campaign.schedule.slots import Slot, TrainingState
+from drillyard.campaign.schedule.step import chance_of_success, next_roll
 from drillyard.campaign.training_terms import describe_terms
 from drillyard.rules import roll_wording, trainings
 from drillyard.rules.characters import Level

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
 from drillyard.base.text import count
-from drillyard.campaign.history.records import UndoStep
 from drillyard.campaign.history.segmented_log import SegmentedLog
+from drillyard.campaign.model.records import UndoStep
 from drillyard.campaign.model.roles import Actor
 from drillyard.views.pages import LOST_DAY, HistoryView
 

@@ -1,1 +1,1 @@
-"""Planning a day, and playing it."""
+"""Passing days on a draft: paying, rolling, and logging what comes of it."""

@@ -9,12 +9,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from drillyard.base.value_types import MOST_DAYS
-from drillyard.campaign.day.groups import groups_of
 from drillyard.campaign.day.outcomes import keep
 from drillyard.campaign.day.passing import DayByDay
-from drillyard.campaign.day.schedule import Schedule, plan_day
-from drillyard.campaign.day.step import days_until_change, step
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.schedule.groups import groups_of
+from drillyard.campaign.schedule.slots import Schedule, plan_day
+from drillyard.campaign.schedule.step import days_until_change, step
 
 
 class Span(NamedTuple):

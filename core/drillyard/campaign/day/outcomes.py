@@ -7,9 +7,9 @@ from msgspec.structs import asdict
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
 from drillyard.campaign import ledger, messages
-from drillyard.campaign.day.step import Ending, days_served, ending_after, goal_reached
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.history.records import EventKind, LevelChange
+from drillyard.campaign.model.records import EventKind, LevelChange
+from drillyard.campaign.schedule.step import Ending, days_served, ending_after, goal_reached
 from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.effects import Outcome
 from drillyard.rules.lessons import Learner, Lesson

@@ -6,12 +6,12 @@ from drillyard.base.frozen import replace
 from drillyard.campaign import ledger, messages
 from drillyard.campaign.day.outcomes import end_if_over, end_reached_trainings, keep_and_log, may_be_over
 from drillyard.campaign.day.rolling import make_roll
-from drillyard.campaign.day.schedule import Schedule, Slot
 from drillyard.campaign.day.stalls import log_new_stalls
-from drillyard.campaign.day.step import as_it_now_stands, step
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.ledger import DailyAmount
 from drillyard.campaign.model.state import by_order
+from drillyard.campaign.schedule.slots import Schedule, Slot
+from drillyard.campaign.schedule.step import as_it_now_stands, step
 from drillyard.rules.effects import Outcome
 from drillyard.rules.lessons import Lesson
 from drillyard.rules.rolls import DueRoll

@@ -6,12 +6,12 @@ from typing import NamedTuple, cast
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
 from drillyard.campaign import messages
-from drillyard.campaign.day.dice_source import series_of
 from drillyard.campaign.day.outcomes import Kept, end_if_over, keep, keep_and_log
-from drillyard.campaign.day.step import resolve
+from drillyard.campaign.dice_source import series_of
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.history.records import Event, EventKind
+from drillyard.campaign.model.records import Event, EventKind
 from drillyard.campaign.model.state import AttributeChange, MadeRoll, SecretRoll, with_newest
+from drillyard.campaign.schedule.step import resolve
 from drillyard.rules.dice import Throw
 from drillyard.rules.effects import GivenLearner, Outcome
 from drillyard.rules.lessons import Learner, Lesson

@@ -9,10 +9,10 @@ from drillyard.base.text import listing
 from drillyard.campaign.day.fast_forward import FastForward
 from drillyard.campaign.day.passing import DayByDay, pass_day
 from drillyard.campaign.day.rolling import answer
-from drillyard.campaign.day.schedule import Schedule
 from drillyard.campaign.day.stalls import logging_stalls, students_of
 from drillyard.campaign.draft import Draft, RunOfDays
 from drillyard.campaign.model.state import State, oldest_first
+from drillyard.campaign.schedule.slots import Schedule
 from drillyard.rules.rolls import CRITICALS
 
 STOPS = {

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from drillyard.campaign import messages
-from drillyard.campaign.day.groups import related_trainings
 from drillyard.campaign.day.outcomes import end_reached_trainings
-from drillyard.campaign.day.schedule import Schedule, plan_day
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.schedule.groups import related_trainings
+from drillyard.campaign.schedule.slots import Schedule, plan_day
 from drillyard.rules.rolls import DueRoll
 
 

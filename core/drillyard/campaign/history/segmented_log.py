@@ -10,7 +10,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.frozen import Frozen
 from drillyard.base.stopping import stop_if_asked
 from drillyard.campaign.history.patches import weight
-from drillyard.campaign.history.records import UndoStep
+from drillyard.campaign.model.records import UndoStep
 
 T = TypeVar("T")
 

@@ -6,8 +6,8 @@ from operator import attrgetter
 from typing import Generic, TypeVar
 
 from drillyard.base.frozen import Frozen
-from drillyard.campaign.history.records import Entry, Event
 from drillyard.campaign.model.calendar import Calendar
+from drillyard.campaign.model.records import Entry, Event
 from drillyard.rules.characters import ZERO, Character, Definition, Level, StateOfSystem, SubjectOfSystem
 from drillyard.rules.rolls import DueRoll
 from drillyard.rules.settings import RuleText

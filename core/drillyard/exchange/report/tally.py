@@ -7,8 +7,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from drillyard.base.text import fold
-from drillyard.campaign.history.records import BOOKKEEPING_PURPOSES, Currency, LevelChange
 from drillyard.campaign.history.report_marks import Start
+from drillyard.campaign.model.records import BOOKKEEPING_PURPOSES, Currency, LevelChange
 from drillyard.exchange.recent_history import entries_since, events_since
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.ledger import EntryRow

@@ -8,7 +8,7 @@ from drillyard.base.text import count, fold
 from drillyard.base.value_types import NAME
 from drillyard.campaign import messages
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.history.records import Purpose
+from drillyard.campaign.model.records import Purpose
 from drillyard.campaign.roster import add_character
 from drillyard.commands.character_values import POINTS, STATUS, STATUS_FOR, set_values
 from drillyard.exchange.names import some_of

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from drillyard.base.frozen import replace
 from drillyard.base.value_types import MOST_DAYS
-from drillyard.campaign.day.schedule import Slot
+from drillyard.campaign.schedule.slots import Slot
 from drillyard.rules.characters import Character
 from drillyard.rules.dice import odds, read_dice
 from drillyard.rules.effects import GivenLearner, Outcome, apply

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from drillyard.base.frozen import replace
 from drillyard.campaign import messages
-from drillyard.campaign.day.hours import Timetable
 from drillyard.campaign.model.state import State, by_order
+from drillyard.campaign.schedule.hours import Timetable
 from drillyard.rules.characters import ZERO
 from drillyard.rules.lessons import FULL_DAY, Helper, Lesson
 from drillyard.rules.method import Method, Obstacle
