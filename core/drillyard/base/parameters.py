@@ -12,7 +12,9 @@ from drillyard.base.value_types import ValueType
 T = TypeVar("T")
 
 # Where completion and forms find values that depend on the campaign.
-Source = Literal["character", "party", "skill", "own skill", "training", "teacher", "system", "total", "file"]
+Source = Literal[
+    "character", "party", "skill", "own skill", "training", "teacher", "system", "total", "file", "span"
+]
 MOST_KEYS_LISTED = 19
 
 
@@ -28,6 +30,7 @@ class Parameter(Generic[T]):
     source: Source | None = None
     positional: bool = False
     gm_only: bool = False
+    takes_prefix: bool = True  # Where it names a character.
     suffixes: tuple[str, ...] = ()  # Of the files worth offering.
 
     @cached_property

@@ -5,7 +5,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from decimal import Decimal
 from fractions import Fraction
-from typing import Generic
+from typing import Generic, Literal, NamedTuple, cast
 
 from typing_extensions import TypeVar
 
@@ -16,6 +16,7 @@ T = TypeVar("T")
 Word = TypeVar("Word", bound=str, default=str)
 
 WEEK = 7
+USUAL_DAYS_IN = {"d": 1, "w": WEEK, "m": 30, "y": 365}
 MOST_DAYS = 36_500
 HIGHEST_LEVEL = 100
 MOST_MONEY = 10**12
@@ -26,7 +27,7 @@ DECIMAL = re.compile(r"([0-9]{1,20}[.,]?|[0-9]{0,20}[.,][0-9]{1,20})")
 FRACTION = re.compile(
     r"(?:(?P<whole>[0-9]{1,20}) +)?(?P<top>[0-9]{1,20})/(?P<bottom>0{0,20}[1-9][0-9]{0,19})"
 )
-SPAN = re.compile(r"(?P<number>.*?[0-9½¼¾]) ?(?:d|days?|(?P<weeks>w|wks?|weeks?))?")
+SPAN = re.compile(r"(?P<number>.*?[0-9½¼¾]) ?(?P<unit>d|days?|w|wks?|weeks?|m|mos?|months?|y|yrs?|years?)?")
 THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3}){1,6}(\.[0-9]{1,20})?")
 
 
@@ -86,18 +87,33 @@ class Whole(ValueType[int]):
         return int(value)
 
 
+class Span(NamedTuple):
+    """A length of time as it was typed."""
+
+    number: Fraction
+    unit: Literal["d", "w", "m", "y"]
+
+
+def read_span(text: str) -> Span:
+    found = SPAN.fullmatch(fold(text))
+    if not found:
+        raise Misunderstood(f'"{text}" is not a span of time. Try 12 for days, 6w, 2m or 1y.')
+    return Span(read_number(found["number"]), cast(Literal["d", "w", "m", "y"], (found["unit"] or "d")[0]))
+
+
 class Days(Whole):
-    """A number of days, which may be typed as weeks."""
+    """A number of days, which may be typed as weeks, months or years.
+
+    Where a campaign has a calendar, months and years are turned into its days before they come here.
+    """
 
     def __init__(self, least: int, most: int) -> None:
         super().__init__(least, most)
-        self.hint = "days, or such as 6w"
+        self.hint = "days, or 6w, 2m or 1y"
 
     def parse(self, text: str) -> int:
-        span = SPAN.fullmatch(fold(text))
-        if not span:
-            raise Misunderstood(f'"{text}" is not a span of time. Try 12 for days, or 6w for weeks.')
-        days = read_number(span["number"]) * (WEEK if span["weeks"] else 1)
+        span = read_span(text)
+        days = span.number * USUAL_DAYS_IN[span.unit]
         if days.denominator != 1 or not self.least <= days <= self.most:
             raise Refusal(f"{text} is not a whole number of days from {self.least:,} to {self.most:,}.")
         return int(days)
@@ -211,6 +227,6 @@ YES_NO = YesNo()
 NAME = Text(120)
 TEXT = Text(2_000)
 LEVEL = Whole(-HIGHEST_LEVEL, HIGHEST_LEVEL)
-DAYS = Whole(1, MOST_DAYS)
+DAYS = Days(1, MOST_DAYS)
 HOURS = Amount(0, 24)
 PRICE = Amount(0, MOST_MONEY)

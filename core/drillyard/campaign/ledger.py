@@ -7,6 +7,7 @@ from typing import NamedTuple
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.records import Entry, Purpose
 from drillyard.rules.characters import ZERO, Character
 
@@ -47,9 +48,9 @@ def move_points(draft: Draft, character_id: str, amount: Decimal, purpose: Purpo
         draft.put_character(replace(character, points=points, points_out=character.points_out - amount))
 
 
-def require_money(draft: Draft, character: Character, amount: Decimal, what_for: str) -> None:
+def require_money(lookup: CampaignLookup, character: Character, amount: Decimal, what_for: str) -> None:
     if character.money is not None and amount and character.money < amount:
-        show = draft.ruleset.system_of(character).show_money
+        show = lookup.ruleset.system_of(character).show_money
         raise Refusal(
             f"{character.name} has {show(character.money)}, and cannot pay {show(amount)} {what_for}."
         )

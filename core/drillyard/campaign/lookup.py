@@ -21,6 +21,7 @@ from drillyard.rules.settings import Settings
 from drillyard.rules.system import System
 from drillyard.rules.trainings import Training, training_id
 
+MOST_NAMED = 6
 DAY_NUMBER = re.compile(r"(?:day ?)?([0-9]{1,12})")
 
 
@@ -131,9 +132,26 @@ class CampaignLookup:
         return found if found and self.actor.sees(found) else None
 
     def character(self, name: str) -> Character:
-        if found := self.find_character(name):
-            return found
+        """By the whole name, or by a first name or other start of it that only one has."""
+        found = self.characters_called(name)
+        if len(found) == 1:
+            return found[0]
+        if found:
+            names = [each.name for each in found[:MOST_NAMED]]
+            more = ["others"] if len(found) > MOST_NAMED else []
+            raise Refusal(f"{name} could be {listing([*names, *more], 'or')}. Type more of the name.")
         raise Refusal(f"Nobody is called {name}.{suggestion(name, (each.name for each in self.roster()))}")
+
+    def characters_called(self, name: str) -> list[Character]:
+        """A whole name goes before first names, and those before other starts."""
+        if exact := self.find_character(name):
+            return [exact]
+        start = fold(name)
+        has_left = self.actor.is_gm and start in map(fold, self.state.departed.values())
+        if not start or has_left:
+            return []
+        starting = [each for each in self.roster() if fold(each.name).startswith(start)]
+        return [each for each in starting if fold(each.name).split()[0].rstrip(",") == start] or starting
 
     def learner(self, character: Character, subject_name: str) -> Learner:
         """A character in a subject, whether or not it is on their sheet yet."""

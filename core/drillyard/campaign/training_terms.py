@@ -196,14 +196,14 @@ def _with_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: 
 
 def _roster_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: str) -> Character:
     student = lesson.student
-    teacher = lookup.find_character(name)
-    if teacher is None:
+    if not lookup.characters_called(name):
         words = method.hired_teachers(lookup.ruleset.settings)
         known = [*words, *(character.name for character in lookup.roster())]
         choices = listing(["self", *words, "someone on the roster"], "or")
         near = suggestion(name, known, f"It takes {choices}.")
         # A player must not learn from this whether a hidden character has that name.
         raise Refusal(f"{method.title} has no teacher called {name}.{near}", reveals=NOBODY)
+    teacher = lookup.character(name)
     if teacher.id == student.id:
         raise Refusal(f"{student.name} cannot be both student and teacher. To learn alone, use teacher=self.")
     if teacher.id in lesson.training.helpers:

@@ -6,7 +6,7 @@ from typing import Any
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter, positional
-from drillyard.base.text import count
+from drillyard.base.text import count, fold
 from drillyard.base.value_types import NAME
 from drillyard.campaign import messages
 from drillyard.campaign.day.stalls import logging_stalls
@@ -26,6 +26,7 @@ from drillyard.commands.party import for_each_member, party_named
 from drillyard.rules.characters import Character
 
 NEW_NAME = positional("NAME", NAME, "What the character is called.")
+WHOLE_NAME = dataclasses.replace(WHO, help="A character, by the whole name.", takes_prefix=False)
 
 
 def _form_fields(lookup: CampaignLookup, character: Character) -> list[Parameter[Any]]:
@@ -110,11 +111,13 @@ def set_(draft: Draft, arguments: Arguments) -> None:
 @changing_command(
     "remove",
     "Take a character off the roster and stop their trainings. The log keeps their name.",
-    names=(WHO,),
+    names=(WHOLE_NAME,),
     hotkeys=(Hotkey("x", "roster", "Remove"),),
 )
 def remove(draft: Draft, arguments: Arguments) -> None:
-    character = draft.character(arguments[WHO])
+    character = draft.character(arguments[WHOLE_NAME])
+    if fold(character.name) != fold(arguments[WHOLE_NAME]):
+        raise Refusal(f"To remove {character.name}, give the whole name.")
     remove_character(draft, character)
     taught = sum(training.teacher == character.id for training in draft.state.trainings.values())
     if taught:

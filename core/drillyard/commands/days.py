@@ -1,6 +1,5 @@
 """Advancing days, and the calendar that names them."""
 
-import re
 from datetime import date
 from typing import get_args
 
@@ -8,7 +7,7 @@ from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import fold
-from drillyard.base.value_types import DAYS, MOST_DAYS, NAME, Choice, ValueType
+from drillyard.base.value_types import DAYS, MOST_DAYS, NAME, WEEK, Choice, ValueType, read_span
 from drillyard.campaign import messages
 from drillyard.campaign.day.runs import STOPS, Pending, run_days
 from drillyard.campaign.draft import Draft
@@ -18,9 +17,7 @@ from drillyard.campaign.model.state import State
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import ROLLS
 
-WEEK = 7
 LONGEST_WAIT = 3_650  # Where `advance next` gives up.
-SPAN_FORM = re.compile(r"(?P<number>.*?[0-9]) ?(?:d|days?|(?P<weeks>w|wks?|weeks?))?")
 STOP_WORD = Choice("all", "none", *STOPS)
 
 
@@ -38,7 +35,11 @@ class Stops(ValueType[frozenset[str]]):
 
 
 SPAN = positional(
-    "SPAN", NAME, "Days (12), weeks of 7 days (6w), or next: until something happens.", required=False
+    "SPAN",
+    NAME,
+    "Days (12), weeks of 7 days (6w), months (2m), years (1y), or next: until something happens.",
+    "span",
+    required=False,
 )
 TO = Parameter("to", NAME, "Instead, the day or date to advance to.")
 STOP = Parameter(
@@ -92,17 +93,9 @@ def _days_until(draft: Draft, text: str) -> int:
 
 
 def _days_in(draft: Draft, text: str) -> int:
-    span = SPAN_FORM.fullmatch(fold(text))
-    if not span:
-        raise Misunderstood(f'"{text}" is not a span of time. Try 12 for days, or 6w for weeks.')
-    number = DAYS.parse(span["number"])
-    if not span["weeks"]:
-        return number
-    days = number * WEEK
-    if days > MOST_DAYS:
-        raise Refusal(f"One run is at most {MOST_DAYS:,} days.")
+    days = DAYS.parse(text)
     calendar = draft.state.calendar
-    if calendar and len(calendar.weekdays) not in (0, WEEK):
+    if read_span(text).unit == "w" and calendar and len(calendar.weekdays) not in (0, WEEK):
         draft.tell(
             f"{text} is {days:,} days: w means {WEEK} days, as in the rules, "
             f"though this calendar's week has {len(calendar.weekdays)}."

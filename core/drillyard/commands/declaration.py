@@ -50,6 +50,7 @@ class Command:
     hotkeys: tuple[Hotkey, ...] = ()
     access: Access = "gm"
     offered_in: Callable[[System], bool] | None = None  # If set, some system in play must be such a one.
+    needs_campaign: bool = True  # If not, the shell may run it on a blank one.
     in_scripts: bool = True
     previews: bool = True  # Whether a form may try it out at each keystroke.
 
@@ -92,6 +93,7 @@ class Details(TypedDict, total=False):
     hotkeys: tuple[Hotkey, ...]
     access: Access
     offered_in: Callable[[System], bool]
+    needs_campaign: bool
     in_scripts: bool
     previews: bool
 

@@ -12,6 +12,7 @@ from drillyard.commands.declaration import ChangingCommand, Invocation
 from drillyard.commands.parameters import ROLLS, SECRET
 from drillyard.commands.parser import check_keys
 from drillyard.commands.permissions import authorise, check_own_characters
+from drillyard.commands.shorthand import written_out
 
 
 def drafted(
@@ -46,10 +47,10 @@ def try_out(saved: SavedCampaign, actor: Actor, invocation: Invocation) -> Draft
     """
     authorise(actor, invocation)
     check_keys(invocation)
-    command, arguments = invocation
+    lookup = saved.lookup.seen_by(actor)
+    command, arguments = written_out(lookup, invocation)
     if not isinstance(command, ChangingCommand):
         return None
-    lookup = saved.lookup.seen_by(actor)
     if not actor.is_gm and command.access == "proposal":
         check_own_characters(lookup, invocation)
         if command.rests_on_hidden and command.rests_on_hidden(lookup, arguments):

@@ -7,9 +7,9 @@ from typing import Any
 
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.commands.parameters import PARTY, SKILL, learner_named, training_named
+from drillyard.commands.parameters import training_named
+from drillyard.commands.plan_arguments import learner_to_plan_for, starting
 from drillyard.commands.reply import Reply
-from drillyard.commands.trainings import train
 from drillyard.forecast.cells import CELL_WIDTH
 from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.forecaster import Forecaster, finish
@@ -44,7 +44,7 @@ def forecast_reply(lookup: CampaignLookup, arguments: Arguments) -> Reply:
 
 
 def plan_reply(lookup: CampaignLookup, arguments: Arguments) -> Reply:
-    learner = learner_named(lookup, arguments)
+    lookup, learner = learner_to_plan_for(lookup, arguments)
     planning = plan(Forecaster(), lookup, learner, arguments)
     worked_out = cache(lambda: finish(planning))
 
@@ -103,10 +103,10 @@ def _forecast_data(lookup: CampaignLookup, forecast: Forecast, deadline: int | N
 
 
 def _option_data(learner: Learner, option: PlanOption) -> Json:
-    names = {PARTY.key: learner.student.name, SKILL.key: learner.subject.name}
+    is_work = learner.subject.kind == "work"
     data: Json = {
         "label": option.label,
-        "line": str(train.invoked_with({**names, **option.terms})),
+        "line": str(starting(learner.student.name, learner.subject.name, option.terms, is_work=is_work)),
         "refusal": option.refusal,
         "needs_adventure": option.needs_adventure,
         "marks": option.marks,

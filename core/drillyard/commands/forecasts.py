@@ -3,6 +3,7 @@
 from drillyard.base.parameters import Arguments
 from drillyard.commands.declaration import Hotkey
 from drillyard.commands.parameters import SKILL, TRAINED_SKILL, WHO
+from drillyard.commands.plan_arguments import ONE_METHOD, plan_keys
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
 from drillyard.forecast.keys import BUDGET, BY, GOAL
@@ -25,10 +26,11 @@ def forecast(transaction: Transaction, arguments: Arguments) -> Reply:
 
 @transaction_command(
     "plan",
-    "Compare every way to reach a level: time, cost and chance.",
+    "Compare every way to reach a level, or to do a piece of work: time, cost and chance.",
     writes=False,
     names=(WHO, SKILL),
-    keys=(GOAL, BY, BUDGET),
+    keys=(GOAL, BY, BUDGET, ONE_METHOD),
+    dynamic_parameters=plan_keys,
     hotkeys=(Hotkey("P", "", "Plan"),),
     access="everyone",
 )

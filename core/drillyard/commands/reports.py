@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments, Parameter, positional
-from drillyard.base.text import bracketed, capitalised, count, number
+from drillyard.base.text import bracketed, capitalised, count, listing, number
 from drillyard.base.value_types import NAME, TEXT, Choice, Whole
 from drillyard.campaign.model.records import EventKind
 from drillyard.commands.declaration import Hotkey, report_command
@@ -66,11 +66,17 @@ def _sheet_lines(view: CampaignView, character: CharacterRow) -> Iterator[str]:
         yield f"  {text}"
     for skill in view.roster.subjects(character.id):
         yield f"  {skill.name} {level_text(skill.level)}{bracketed(', '.join(skill.remarks))}"
+    if heading.finished:
+        yield f"  Finished: {heading.finished_text}"
 
 
 def _training_line(row: TrainingRow) -> str:
     goal = "" if row.goal is None else f" → {row.goal}"
     gauge = f"{number(row.gauge.done)}/{number(row.gauge.needed)} {row.gauge.unit}"
+    if row.is_work:
+        how = [row.method, *([row.teacher] if row.teacher != "self" else [])]
+        how += [f"with {listing(row.helpers)}"] if row.helpers else []
+        return f"  {row.student}, {row.subject} ({', '.join(how)}): {gauge}. {row.outlook}"
     what = f"{row.subject} {level_text(row.level)}{goal}"
     return f"  {row.student}, {what} ({row.method}, {row.teacher}): {gauge}. {row.outlook}"
 

@@ -14,6 +14,7 @@ from drillyard.commands.drafting import drafted, try_out
 from drillyard.commands.parser import check_keys
 from drillyard.commands.permissions import authorise
 from drillyard.commands.reply import Reply
+from drillyard.commands.shorthand import written_out
 from drillyard.saves.folder import Folder
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Checkpoint
@@ -57,6 +58,8 @@ class Transaction:
     def perform(self, invocation: Invocation) -> Reply:
         authorise(self.actor, invocation)
         check_keys(invocation)
+        if not isinstance(self.loaded, Refusal):
+            invocation = written_out(self.loaded.lookup.seen_by(self.actor), invocation)
         command, arguments = invocation
         if isinstance(command, ReportCommand):
             return command.action(self.view, arguments)

@@ -1,6 +1,6 @@
 """Trying every way in which one character could reach a level, or finish a piece of work."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import count, fold
 from drillyard.base.value_types import MOST_DAYS
+from drillyard.campaign import ledger
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.groups import related_trainings
-from drillyard.campaign.training_terms import METHOD, TEACHER, UNTIL, new_lesson
+from drillyard.campaign.training_terms import METHOD, TEACHER, UNTIL, method_named, methods_for, new_lesson
 from drillyard.forecast.chain import Work
 from drillyard.forecast.conclusions import Conclusion
 from drillyard.forecast.forecast import Forecast
@@ -41,6 +42,8 @@ class Aim(NamedTuple):
     goal: Level | None  # None for a piece of work.
     days: int | None
     budget: Decimal | None
+    methods: list[Method]
+    options: Mapping[str, str]  # By key, for each method that has the key.
 
 
 class Candidate(NamedTuple):
@@ -56,7 +59,16 @@ def plan(
 ) -> Work[Plan]:
     """A plan that cannot be made is refused by the call itself, before any work."""
     goal = _goal_named(lookup.ruleset, learner, arguments[GOAL])
-    return _compare(forecaster, lookup, Aim(learner, goal, arguments[BY], arguments[BUDGET]))
+    methods = methods_for(lookup.ruleset, learner.student, learner.subject)
+    if METHOD in arguments or not methods:
+        methods = [method_named(lookup.ruleset, learner.student, arguments, learner.subject)]
+    options = [option for method in methods for option in method.options]
+    arguments.allow_only([GOAL, BY, BUDGET, METHOD, *options], "plan")
+    given = dict(arguments.without([GOAL, BY, BUDGET, METHOD]).texts)
+    present = lookup.training_in(learner.student, learner.subject.name)
+    if present and learner.subject.kind == "work":
+        given = {fold(name): text for name, text in present.options.items()} | given
+    return _compare(forecaster, lookup, Aim(learner, goal, arguments[BY], arguments[BUDGET], methods, given))
 
 
 def _goal_named(ruleset: Ruleset, learner: Learner, text: str) -> Level | None:
@@ -68,7 +80,7 @@ def _goal_named(ruleset: Ruleset, learner: Learner, text: str) -> Level | None:
         raise Refusal(f"{subject.name} is a piece of work, and has no levels. Leave until= out.")
     system = ruleset.system_of(learner.student)
     if is_next:
-        goal = system.next_level(learner)
+        goal = ruleset.next_level(learner)
     else:
         goal = Parameter(GOAL.name, system.level_type(learner.settings), GOAL.help).read(text)
     if goal is None or ruleset.has_reached(learner, goal):
@@ -84,9 +96,9 @@ def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Work[P
     if present := lookup.training_in(learner.student, learner.subject.name):
         title += " (stop the present training first)"
         lookup = _as_if_stopped(lookup, present)
-    teachers = yield from _possible_teachers(lookup, learner)
+    teachers = yield from _possible_teachers(lookup, learner, aim.methods)
     options = []
-    for candidate in _candidates(lookup.ruleset, learner, teachers):
+    for candidate in _candidates(lookup.ruleset, aim, teachers):
         option = yield from _try(forecaster, lookup, aim, candidate)
         lacks_the_subject = candidate.teacher and learner.subject.key not in candidate.teacher.subjects
         if not (option.refusal and lacks_the_subject):  # The rest of the roster would bury the list.
@@ -110,16 +122,13 @@ def _title(ruleset: Ruleset, aim: Aim) -> str:
 # What to try.
 
 
-def _methods_for(ruleset: Ruleset, learner: Learner) -> list[Method]:
-    methods = ruleset.system_of(learner.student).methods
-    return [method for method in methods if learner.subject.kind in method.subject_kinds]
-
-
-def _possible_teachers(lookup: CampaignLookup, learner: Learner) -> Work[list[Character]]:
+def _possible_teachers(
+    lookup: CampaignLookup, learner: Learner, methods: Sequence[Method]
+) -> Work[list[Character]]:
     """Those who have the subject on their sheet, or are better at it than the student even without."""
     ruleset = lookup.ruleset
     student = learner.student
-    if not any(TEACHER.name in method.shared_keys for method in _methods_for(ruleset, learner)):
+    if not any(TEACHER.name in method.shared_keys for method in methods):
         return []
     students_level = ruleset.level(learner)
 
@@ -137,9 +146,15 @@ def _possible_teachers(lookup: CampaignLookup, learner: Learner) -> Work[list[Ch
     return teachers
 
 
-def _candidates(ruleset: Ruleset, learner: Learner, teachers: Sequence[Character]) -> Iterator[Candidate]:
-    for method in _methods_for(ruleset, learner):
-        variants = method.variants(ruleset.settings)
+def _candidates(ruleset: Ruleset, aim: Aim, teachers: Sequence[Character]) -> Iterator[Candidate]:
+    for method in aim.methods:
+        given = {
+            option.key: aim.options[option.key] for option in method.options if option.key in aim.options
+        }
+        variants = []
+        for variant in method.variants(ruleset.settings):
+            if variant | given not in variants:
+                variants.append(variant | given)
         if TEACHER.name not in method.shared_keys:
             yield from (Candidate(method, variant) for variant in variants)
             continue
@@ -163,12 +178,19 @@ def _try(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim, candidate: Ca
     option = PlanOption(_label(candidate), terms, method.needs_adventure)
     try:
         lesson = new_lesson(lookup, aim.learner, Arguments(terms))
+        cost = method.cost(lesson)
+        ledger.require_money(lookup, lesson.student, cost, "to start")
     except Refusal as refusal:
         return option._replace(refusal=str(refusal))
-    started = _as_if_started(lookup, lesson)
+    started = _as_if_started(lookup, lesson, cost)
     training = started.state.trainings[lesson.training.id]
     forecast = yield from forecaster.of(started, training)
-    odds = yield from _odds(forecaster, started, training, aim, forecast)
+    if aim.budget is None or cost <= aim.budget:
+        budget_left = None if aim.budget is None else aim.budget - cost
+        odds = yield from _odds(forecaster, started, training, aim._replace(budget=budget_left), forecast)
+    else:
+        odds = Odds(0.0, is_complete=True)
+    forecast = forecast._replace(cost_before_dice=forecast.cost_before_dice + float(cost))
     return option._replace(forecast=forecast, odds=odds)
 
 
@@ -212,11 +234,13 @@ def _as_if_stopped(lookup: CampaignLookup, training: Training) -> CampaignLookup
     return CampaignLookup(replace(state, trainings=trainings, waiting=waiting), lookup.ruleset, lookup.actor)
 
 
-def _as_if_started(lookup: CampaignLookup, lesson: Lesson) -> CampaignLookup:
+def _as_if_started(lookup: CampaignLookup, lesson: Lesson, cost: Decimal) -> CampaignLookup:
     """As much of the campaign as bears on a lesson, with that at the end of the queue."""
     state = lookup.state
     training = replace(lesson.training, order=state.last_order + 1)
     student = replace(lesson.student, subjects={**lesson.student.subjects, training.subject: lesson.subject})
+    if student.money is not None:
+        student = replace(student, money=student.money - cost)
     state = replace(
         state,
         characters={**state.characters, student.id: student},

@@ -80,6 +80,7 @@ class PlanRows(NamedTuple):
     student: str  # The two names that `train` takes before the terms.
     subject: str
     options: tuple[PlanOptionRow, ...]
+    is_work: bool = False
 
 
 def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: str) -> Work[ForecastRow]:
@@ -107,7 +108,9 @@ def _rows_of(lookup: CampaignLookup, learner: Learner, planning: Work[Plan]) -> 
     for option in options:
         rows.append(option_row(lookup, learner, option))
         yield
-    return PlanRows(title, learner.student.name, learner.subject.name, tuple(rows))
+    return PlanRows(
+        title, learner.student.name, learner.subject.name, tuple(rows), learner.subject.kind == "work"
+    )
 
 
 def option_row(lookup: CampaignLookup, learner: Learner, option: PlanOption) -> PlanOptionRow:

@@ -11,7 +11,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message, in_words
 from drillyard.base.parameters import Parameter
-from drillyard.base.text import fold
+from drillyard.base.text import fold, number
 from drillyard.rules.characters import ZERO, Level, Subject, SubjectKind
 from drillyard.rules.effects import Effects
 from drillyard.rules.lessons import FULL_DAY, Lesson
@@ -55,6 +55,9 @@ class Gauge(NamedTuple):
     done: Decimal | int
     needed: Decimal | int
     unit: str
+
+    def __str__(self) -> str:
+        return f"{number(self.done)} of {number(self.needed)} {self.unit}"
 
 
 class Method(ABC, Generic[OwnLesson]):

@@ -7,7 +7,8 @@ from drillyard.rules.rolls import DueRoll, RollRecord
 def need(roll: DueRoll | RollRecord) -> str:
     """What the dice must show."""
     if roll.target is None:
-        return f"scores the dice {sum(modifier.value for modifier in roll.modifiers):+}"
+        score = sum(modifier.value for modifier in roll.modifiers)
+        return f"scores the dice {score:+}" if roll.modifiers else "counts as it falls"
     if roll.reading == "under":
         return f"needs {roll.target}"
     if roll.dice and read_dice(roll.dice).are_fudge_dice:

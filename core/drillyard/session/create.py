@@ -1,5 +1,6 @@
 """Making campaigns: a new one, and the demo."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -7,10 +8,15 @@ from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold
 from drillyard.base.value_types import NAME, Verbatim
+from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.campaign.model.state import State
+from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.days import TODAY, with_calendar
-from drillyard.commands.declaration import Command
-from drillyard.saves.folder import holds_campaign
+from drillyard.commands.declaration import Command, Invocation
+from drillyard.commands.reply import Reply
+from drillyard.commands.transaction import Transaction
+from drillyard.exchange.safe_writing import staged_files
+from drillyard.saves.folder import Folder, holds_campaign
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.systems.registry import BUILT_IN_RULES, DEFAULT_SYSTEM
 
@@ -34,7 +40,8 @@ DEMO_SEED = "pilgrim"
 NEW = Command(
     verb="new", help="Create a campaign, never over an existing one.", keys=(SYSTEM, CALENDAR, TODAY, SEED)
 )
-DEMO = Command(verb="demo", help="Open the app on a sample campaign, made on first use.")
+DEMO_SYSTEM = Parameter(SYSTEM.name, SYSTEM.type, "The game that it plays.", DEFAULT_SYSTEM)
+DEMO = Command(verb="demo", help="Open the app on a sample campaign, made on first use.", keys=(DEMO_SYSTEM,))
 
 
 def blank_state(system: str) -> State:
@@ -54,9 +61,25 @@ def create_campaign(path: Path, arguments: Arguments) -> OpenCampaign:
     return OpenCampaign.create(path, state, arguments.get(SEED))
 
 
-def open_demo(path: Path, verbs: Mapping[str, Command]) -> OpenCampaign:
-    """Open the sample campaign, making it on first use."""
+def demo_name(system: str) -> str:
+    """The name of the campaign that a system's demo is saved under."""
+    return DEMO_NAME if system == DEFAULT_SYSTEM else f"{DEMO_NAME}-{system}"
+
+
+def open_demo(path: Path, verbs: Mapping[str, Command], system: str = DEFAULT_SYSTEM) -> OpenCampaign:
+    """Open a system's sample campaign, making it on first use."""
     if not holds_campaign(path):
-        script = Path(__file__).with_name("demo.txt").read_text(encoding="utf-8")
-        OpenCampaign.create(path, State(DEFAULT_SYSTEM), DEMO_SEED, script)
+        script = (Path(__file__).with_name("demos") / f"{system}.txt").read_text(encoding="utf-8")
+        OpenCampaign.create(path, blank_state(system), DEMO_SEED, script)
     return OpenCampaign.open(path, verbs)
+
+
+def execute_without_campaign(invocation: Invocation, verbs: Mapping[str, Command]) -> Reply:
+    """For a command that needs none, and so gets a blank one that is never saved."""
+    folder = Folder(Path(os.devnull), BUILT_IN_RULES)
+    blank = SavedCampaign.blank(State(DEFAULT_SYSTEM), BUILT_IN_RULES, "", "", folder.history)
+    reply = Transaction(blank, folder, verbs, LOCAL_GM).perform(invocation)
+    with staged_files(reply) as files:
+        for notice in files.rename_all(is_committed=False):
+            reply.say(notice)
+    return reply

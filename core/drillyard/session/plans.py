@@ -3,9 +3,9 @@
 from drillyard.base.parameters import Arguments
 from drillyard.commands import forecasts
 from drillyard.commands.declaration import Invocation
-from drillyard.commands.parameters import PARTY, SKILL, learner_named
 from drillyard.commands.parser import check_keys
-from drillyard.commands.trainings import train
+from drillyard.commands.plan_arguments import learner_to_plan_for, starting
+from drillyard.commands.shorthand import written_out
 from drillyard.forecast.chain import Work
 from drillyard.forecast.rows import PlanOptionRow, PlanRows, plan_rows
 from drillyard.session.computation import Computation
@@ -18,11 +18,13 @@ def start_plan(viewpoint: Viewpoint, arguments: Arguments) -> Computation[PlanRo
 
     def start() -> Work[PlanRows]:
         lookup = viewpoint.lookup
-        return plan_rows(viewpoint.forecaster, lookup, learner_named(lookup, arguments), arguments)
+        in_full = written_out(lookup, Invocation(forecasts.plan, arguments)).arguments
+        lookup, learner = learner_to_plan_for(lookup, in_full)
+        return plan_rows(viewpoint.forecaster, lookup, learner, in_full)
 
     return Computation(viewpoint, start)
 
 
 def invocation_for(plan: PlanRows, option: PlanOptionRow) -> Invocation:
-    """The `train` that starts one of a plan's options."""
-    return train.invoked_with({PARTY.key: plan.student, SKILL.key: plan.subject, **option.terms})
+    """The `train` or `work` that starts one of a plan's options."""
+    return starting(plan.student, plan.subject, option.terms, is_work=plan.is_work)

@@ -21,10 +21,13 @@ from drillyard.commands import (
 )
 from drillyard.commands.declaration import declared_in
 from drillyard.exchange import commands as exchange
+from drillyard.exchange import rule_commands
 from drillyard.systems.registry import SYSTEM_VERBS
 
 VERBS = {
     **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
     **SYSTEM_VERBS,
-    **declared_in(undo, reports, forecasts, exchange, proposals, scripts, backups, help, house_rules),
+    **declared_in(
+        undo, reports, forecasts, exchange, rule_commands, proposals, scripts, backups, help, house_rules
+    ),
 }

@@ -1,6 +1,7 @@
-"""What a stretch of days came to, by character."""
+"""What some days came to, by character."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,32 @@ from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import State
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.characters import Character, Level
+from drillyard.rules.trainings import Training
+
+
+class DigestRow(NamedTuple):
+    """What happened to one character. Each list holds short phrases."""
+
+    character_id: str
+    name: str
+    has_joined: bool
+    gained: list[str]  # Moves in level, and finished work.
+    progress: list[str]  # How far each unfinished training got.
+    spent: str  # Empty if nothing was, as are the next three.
+    earned: str
+    left: str  # The purse, if it has changed.
+    points: str
+    attention: list[str]
+
+    @property
+    def summary(self) -> str:
+        parts = ["joined"] if self.has_joined else []
+        parts += self.gained
+        parts += [f"got on with {listing(self.progress)}"] if self.progress else []
+        money = {"spent": self.spent, "earned": self.earned, "has": self.left}
+        parts += [f"{verb} {amount}" for verb, amount in money.items() if amount]
+        parts += filter(None, [self.points, *self.attention])
+        return "; ".join(parts) + "." if parts else ""
 
 
 class Digest(NamedTuple):
@@ -17,7 +44,12 @@ class Digest(NamedTuple):
 
     title: str
     first_day: int
-    summaries: dict[str, str]  # By name.
+    rows: list[DigestRow]
+
+    @property
+    def summaries(self) -> dict[str, str]:
+        """By name."""
+        return {row.name: row.summary for row in self.rows}
 
 
 class Checkpoint:
@@ -29,12 +61,14 @@ class Checkpoint:
 
     def digest_until(self, now: CampaignLookup) -> Digest:
         then = CampaignLookup(self._state, now.ruleset, now.actor)
-        summaries = {}
-        for character in now.roster():
-            if parts := list(_what_happened(then, now, character)):
-                summaries[character.name] = "; ".join(parts) + "."
+        helping = defaultdict(list)
+        for training in now.queue():
+            for helper in training.helpers:
+                helping[helper].append(training)
+        rows = [_row(then, now, character, helping[character.id]) for character in now.roster()]
         today = now.state.day
-        return Digest(f"{count(today - self.day, 'day')}, to {now.when(today)}", self.day, summaries)
+        title = f"{count(today - self.day, 'day')}, to {now.when(today)}"
+        return Digest(title, self.day, [row for row in rows if row.summary])
 
 
 def checkpoint_on(saved: SavedCampaign, day: int) -> Checkpoint:
@@ -44,40 +78,65 @@ def checkpoint_on(saved: SavedCampaign, day: int) -> Checkpoint:
     return Checkpoint(saved.state if steps == in_force else saved.at_step(steps).state)
 
 
-def _what_happened(then: CampaignLookup, now: CampaignLookup, character: Character) -> Iterator[str]:
-    before = then.state.characters.get(character.id)
-    if before is None:
-        yield "joined"
-        before = now.ruleset.system_of(character).new_character(character.id, character.name)
-    yield from _learning(then, now, before, character)
-    yield from _spending(now, before, character)
-    yield from _standstills(now, character)
-    if then.trainings_of(before) and not now.trainings_of(character):
-        yield "now idle"
+def _row(
+    then: CampaignLookup, now: CampaignLookup, character: Character, helping: list[Training]
+) -> DigestRow:
+    system = now.ruleset.system_of(character)
+    before = then.state.characters.get(character.id) or system.new_character(character.id, character.name)
+    spent = character.money_out - before.money_out
+    earned = character.money_in - before.money_in
+    purse = character.money if spent or earned else None
+    progress = list(_progress(then, now, character))
+    progress += [f"{now.lesson(each).subject.name} (helping {now.name_of(each.student)})" for each in helping]
+    attention = list(_standstills(now, character))
+    if then.trainings_of(before) and not (now.trainings_of(character) or helping):
+        attention.append("now idle")
+    return DigestRow(
+        character_id=character.id,
+        name=character.name,
+        has_joined=character.id not in then.state.characters,
+        gained=list(_gains(then, now, before, character)),
+        progress=progress,
+        spent=system.show_money(spent) if spent else "",
+        earned=system.show_money(earned) if earned else "",
+        left="" if purse is None else system.show_money(purse),
+        points=_points_paid(before, character),
+        attention=attention,
+    )
 
 
-def _learning(
+def _gains(
     then: CampaignLookup, now: CampaignLookup, before: Character, character: Character
 ) -> Iterator[str]:
     trained = [each.subject for each in then.trainings_of(before) if each.subject in character.subjects]
     changed = [
-        key for key, subject in sorted(character.subjects.items()) if before.subjects.get(key) != subject
+        key
+        for key, subject in sorted(character.subjects.items())
+        if before.subjects.get(key) != subject or subject.kind == "attribute"
     ]
-    still_at_work = []
     for key in dict.fromkeys([*trained, *changed]):
         learner = now.learner(character, key)
         name = learner.subject.name
+        earlier = before.subjects.get(key)
+        if learner.subject.times_finished > (earlier.times_finished if earlier else 0):
+            yield f"finished {name}"
+        if learner.subject.kind == "work":
+            continue
         level_then = _level_then(then, before, name)
         level = now.ruleset.level_in_play(learner)
-        training = now.training_in(character, key)
         if level_then != level:
             start = "new" if level_then is None else level_then
             end = "no level" if level is None else level
             yield f"{name} {start} → {end}"
-        elif training and now.schedule[training.id].state == "active":
-            still_at_work.append(name)
-    if still_at_work:
-        yield f"still at work on {listing(still_at_work)}"
+
+
+def _progress(then: CampaignLookup, now: CampaignLookup, character: Character) -> Iterator[str]:
+    """Each training that runs, and each other one that has moved."""
+    for training in now.trainings_of(character):
+        slot = now.schedule[training.id]
+        earlier = then.state.trainings.get(training.id)
+        if slot.state == "active" or training.days_done > (earlier.days_done if earlier else 0):
+            yield f"{slot.lesson.subject.name} ({slot.method.gauge(slot.lesson)})"
 
 
 def _level_then(then: CampaignLookup, before: Character, subject_name: str) -> Level | None:
@@ -89,19 +148,10 @@ def _level_then(then: CampaignLookup, before: Character, subject_name: str) -> L
         return None
 
 
-def _spending(now: CampaignLookup, before: Character, character: Character) -> Iterator[str]:
-    show_money = now.ruleset.system_of(character).show_money
-    spent = character.money_out - before.money_out
-    earned = character.money_in - before.money_in
-    if spent:
-        yield f"spent {show_money(spent)}"
-    if earned:
-        yield f"earned {show_money(earned)}"
-    if (spent or earned) and character.money is not None:
-        yield f"has {show_money(character.money)}"
-    if points := character.points_out - before.points_out:
-        debt = f", and owes {number(-character.points)}" if character.points < 0 else ""
-        yield f"paid {count(points, 'point')}{debt}"
+def _points_paid(before: Character, character: Character) -> str:
+    points = character.points_out - before.points_out
+    debt = f", and owes {number(-character.points)}" if character.points < 0 else ""
+    return f"paid {count(points, 'point')}{debt}" if points else ""
 
 
 def _standstills(now: CampaignLookup, character: Character) -> Iterator[str]:

@@ -62,6 +62,8 @@ def _training_data(training: TrainingRow) -> JsonObject:
         "student": training.student,
         "skill": training.subject,
         "method": training.method,
+        "work": training.is_work,
+        "helpers": list(training.helpers),
         "state": training.state,
         "reason": training.reason,
         "teacher": training.teacher,

@@ -55,6 +55,7 @@ class TrainingRow(NamedTuple):
     helpers: tuple[str, ...]
     subject: str
     subject_key: str
+    is_work: bool
     method: str
     method_title: str
     method_help: str
@@ -125,6 +126,7 @@ class QueueView:
             helpers=tuple(helper.name for helper, _ in lesson.helpers if lookup.sees(helper.id)),
             subject=lesson.subject.name,
             subject_key=lesson.training.subject,
+            is_work=lesson.subject.kind == "work",
             method=method.name,
             method_title=method.title,
             method_help=method.help,

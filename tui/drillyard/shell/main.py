@@ -17,7 +17,15 @@ from drillyard.commands.parser import parse
 from drillyard.commands.reply import Reply
 from drillyard.commands.words import split_arguments, split_line
 from drillyard.saves.locations import campaigns, locate, locate_existing, names_to_open
-from drillyard.session.create import DEMO, DEMO_NAME, NEW, create_campaign, open_demo
+from drillyard.session.create import (
+    DEMO,
+    DEMO_SYSTEM,
+    NEW,
+    create_campaign,
+    demo_name,
+    execute_without_campaign,
+    open_demo,
+)
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.shell.options import Options, read_arguments
 from drillyard.shell.output import complain, print_lines, print_reply
@@ -89,10 +97,15 @@ def _invocation_in(words: Sequence[str]) -> Invocation:
 def _issue(invocation: Invocation, options: Options) -> int:
     command, arguments = invocation
     if command is DEMO:
-        arguments.allow_only((), DEMO.verb)
+        arguments.allow_only(DEMO.keys, DEMO.verb)
         options.refuse_json(DEMO.verb)
-        demo = open_demo(locate(options.campaign or DEMO_NAME), ALL_VERBS)
+        system = arguments[DEMO_SYSTEM]
+        demo = open_demo(locate(options.campaign or demo_name(system)), ALL_VERBS, system)
         return _open_app(_undamaged(demo), options)
+    if not command.needs_campaign and options.campaign is None:
+        options.refuse_guest(command.verb)
+        print_reply(None, execute_without_campaign(invocation, ALL_VERBS), as_json=options.json)
+        return DONE
     path = _campaign_path(options.campaign, invocation)
     if command is NEW:
         options.refuse_guest(NEW.verb)

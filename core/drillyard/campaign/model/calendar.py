@@ -94,6 +94,31 @@ class Calendar(Frozen, frozen=True):
             month += 1
         return Date(year, month, days_into_month + 1)
 
+    def days_in_months(self, campaign_day: int, months: int) -> int:
+        """From a day to the same day of a later month, or to that month's last. Festivals are no months."""
+        year, month, day = self.locate(campaign_day)
+        starts = [
+            index for index, each in enumerate(self.months) if not each.festival and each.first_number == 1
+        ]
+        if not starts:
+            starts = list(range(len(self.months)))
+        begun = [index for index in starts if index <= month]
+        present = len(begun) - 1  # A festival at the year's start counts with the last month before it.
+        today = self.ordinal(year, month, day)
+
+        def start_of(count: int) -> int:
+            years, index = divmod(count, len(starts))
+            return self.ordinal(year + years, starts[index], 1)
+
+        days_into_month = today - start_of(present)
+        return min(start_of(present + months) + days_into_month, start_of(present + months + 1) - 1) - today
+
+    def days_in_years(self, campaign_day: int, years: int) -> int:
+        """From a day to the same date in a later year, or to the day before if that year lacks it."""
+        year, month, day = self.locate(campaign_day)
+        day_then = min(day, self.month_lengths(year + years)[month])
+        return self.ordinal(year + years, month, day_then) - self.ordinal(year, month, day)
+
     def weekday(self, date: Date) -> str:
         """Empty for a day outside the week."""
         month = self.months[date.month]

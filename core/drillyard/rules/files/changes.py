@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from drillyard.base.messages import Message
-from drillyard.base.text import fold, listing
+from drillyard.base.text import fold
 from drillyard.rules.effects import ChangeAttribute, ChangeOtherSubject, ChangeSubject, Effect, MoveMoney
 from drillyard.rules.files import messages
 from drillyard.rules.files.scope import Scope
 from drillyard.rules.files.sheets import Sheet, SkillAtHand
 from drillyard.rules.files.state import FileSkill
 from drillyard.rules.files.steps import Run
-from drillyard.rules.files.values import shown
+from drillyard.rules.files.values import Value, shown
 
 
 def changes_of(before: Scope, after: Scope, run: Run) -> Iterator[Effect]:
@@ -40,28 +40,33 @@ def moves_in_level(before: Scope, after: Scope) -> Iterator[Message]:
 
 def other_changes(before: Scope, after: Scope, run: Run) -> Iterator[Message]:
     skill = after.skill
-    numbers = [f"{name} {shown(value)}" for name, value in after.values.items() if value != before[name]]
-    if after.sheet is not before.sheet:
-        numbers = [*_character_numbers(before.sheet, after.sheet, skill), *numbers]
-        for name in _skill_numbers(before.sheet, after.sheet, skill) if skill else ():
-            assert skill
-            value = after.sheet.skill_number(skill, name)
+    changes = list(_character_numbers(before.sheet, after.sheet, skill))
+    if skill:
+        for name in _skill_numbers(before.sheet, after.sheet, skill):
+            now = after.sheet.skill_number(skill, name)
             if name != "xp":
-                numbers.append(f"{name} {shown(value)}")
-            elif value:
+                changes.append(_change(name, before.sheet.skill_number(skill, name), now))
+            elif now:
                 price = after.sheet.skill_number(skill, "price")
-                yield messages.XP_IS_NOW(name=skill.name, xp=shown(value), price=shown(price))
-    if numbers:
-        yield messages.NUMBERS_ARE_NOW(numbers=listing(name.replace("_", " ") for name in numbers))
+                yield messages.XP_IS_NOW(name=skill.name, xp=shown(now), price=shown(price))
+    changes += [_change(name, before[name], now) for name, now in after.values.items() if now != before[name]]
+    if changes:
+        yield messages.NUMBERS_CHANGE(changes=", ".join(changes))
     if run.earned:
         yield (messages.EARNS if run.earned > 0 else messages.PAYS)(amount=abs(run.earned))
+
+
+def _change(name: str, before: Value, now: Value) -> str:
+    return f"{name.replace('_', ' ')} {shown(before)} → {shown(now)}"
 
 
 def _character_numbers(before: Sheet, after: Sheet, skill: SkillAtHand | None) -> Iterator[str]:
     for name, level in after.character.attributes.items():
         is_the_level = skill and skill.is_attribute and fold(skill.name) == fold(name)
         if not is_the_level and before.character.attributes.get(name) != level:
-            yield f"{name} {level}"
+            was = before.system.attribute(before.settings, before.character, name)
+            if was != level:
+                yield _change(name, str(was), str(level))
 
 
 def _skill_numbers(before: Sheet, after: Sheet, skill: SkillAtHand) -> list[str]:

@@ -109,7 +109,7 @@ class FileMethod(Method[FileLesson]):
         for option in self.rules.options.values():
             choices = option.type.choices if isinstance(option.type, Choice | YesNo) else ()
             if choices and len(variants) * len(choices) <= MOST_VARIANTS:
-                variants = [{**each, option.name: choice} for each in variants for choice in choices]
+                variants = [{**each, option.key: choice} for each in variants for choice in choices]
         return variants
 
     def check_terms(self, lesson: FileLesson, before: Training[Period] | None) -> None:

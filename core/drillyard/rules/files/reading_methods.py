@@ -7,7 +7,7 @@ from typing import Any, Literal, cast
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Parameter
 from drillyard.base.text import capitalised, fold
-from drillyard.base.value_types import MOST_DAYS, NAME, YES_NO, Amount, Choice, Days, ValueType
+from drillyard.base.value_types import MOST_DAYS, NAME, YES_NO, Amount, Choice, Days, ValueType, Whole
 from drillyard.rules.dice import read_dice
 from drillyard.rules.files.formulas import Formula, parse_formula
 from drillyard.rules.files.model import (
@@ -30,6 +30,7 @@ MOST_NEEDS = 30
 MOST_ASSIGNMENTS = 30
 ANY_NUMBER = Amount(-LARGEST_NUMBER, LARGEST_NUMBER)
 ANY_NUMBER.hint = "a number"
+WHOLE_NUMBER = Whole(-LARGEST_NUMBER, LARGEST_NUMBER)
 TEACHER_RULES: tuple[TeacherRule, ...] = ("none", "optional", "needed")
 ENDINGS: tuple[Literal["done", "failed"], ...] = ("done", "failed")
 METHOD_KEYS = (
@@ -90,7 +91,7 @@ def read_method(verb: Verb, name: str, section: Section) -> MethodRules:
 
 
 def _read_option(name: str, section: Section) -> Parameter[Any]:
-    section.allow_only(["help", "default", "choices", "unit"])
+    section.allow_only(["help", "default", "choices", "unit", "whole"])
     section.allow_only_one("choices", "unit")
     kind = _option_type(section)
     help_text = section.text("help") or f"The {name.replace('_', ' ')}."
@@ -109,6 +110,8 @@ def _option_type(section: Section) -> ValueType[Any]:
         return Choice(*choices)
     if section.choice("unit", "days"):
         return Days(0, MOST_DAYS)
+    if section.flag("whole"):
+        return WHOLE_NUMBER
     return YES_NO if "default" in section and isinstance(section["default"], bool) else ANY_NUMBER
 
 

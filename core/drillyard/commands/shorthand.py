@@ -1,0 +1,65 @@
+"""Writing out what a line abbreviates, so that history and proposals mean the same on any later day."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments, Parameter
+from drillyard.base.text import fold
+from drillyard.base.value_types import MOST_DAYS, Days, OrNone, read_span
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.commands.declaration import Invocation
+from drillyard.commands.parameters import PARTY
+from drillyard.commands.party import EVERYONE, party_named
+
+MAY_BE_MONTHS_OR_YEARS = re.compile(r"[0-9] ?[my]", re.IGNORECASE)
+
+
+def written_out(lookup: CampaignLookup, invocation: Invocation) -> Invocation:
+    """With whole names, and with the calendar's months and years as days. The command refuses the rest."""
+    command, arguments = invocation
+    parameters = [*command.names, *command.keys]
+    texts = dict(arguments.texts)
+    if command.dynamic_parameters and any(map(MAY_BE_MONTHS_OR_YEARS.search, texts.values())):
+        with suppress(Refusal):
+            parameters += command.dynamic_parameters(lookup, arguments)
+    for parameter in parameters:
+        if parameter in arguments:
+            with suppress(Refusal):
+                texts[parameter.key] = _in_full(lookup, parameter, arguments.texts[parameter.key])
+    return Invocation(command, Arguments(texts))
+
+
+def _in_full(lookup: CampaignLookup, parameter: Parameter[Any], text: str) -> str:
+    kind = parameter.type.otherwise if isinstance(parameter.type, OrNone) else parameter.type
+    if isinstance(kind, Days) or parameter.source == "span":
+        return _as_days(lookup, text)
+    names_someone = parameter.source in ("character", "party", "teacher") and parameter.takes_prefix
+    if not names_someone or lookup.find_character(text) or _is_a_word(lookup, parameter, text):
+        return text
+    if parameter.source == "party":
+        return ",".join(each.name for each in party_named(lookup, Arguments({PARTY.key: text})))
+    return lookup.character(text).name
+
+
+def _is_a_word(lookup: CampaignLookup, parameter: Parameter[Any], text: str) -> bool:
+    """The language's own words go before the starts of names."""
+    words = [EVERYONE, *parameter.type.choices]
+    if parameter.source == "teacher":
+        ruleset = lookup.ruleset
+        words += [
+            "self",
+            *(word for each in ruleset.all_methods() for word in each.hired_teachers(ruleset.settings)),
+        ]
+    return fold(text) in map(fold, words)
+
+
+def _as_days(lookup: CampaignLookup, text: str) -> str:
+    calendar = lookup.state.calendar
+    number, unit = read_span(text)
+    if calendar is None or unit in ("d", "w") or number.denominator != 1 or not 0 < number <= MOST_DAYS:
+        return text
+    days_in = calendar.days_in_months if unit == "m" else calendar.days_in_years
+    days = days_in(lookup.state.day, int(number))
+    return str(days)

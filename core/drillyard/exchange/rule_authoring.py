@@ -1,0 +1,97 @@
+"""Checking a rule file without importing it, and writing one out."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TextIO
+
+from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.text import fold, listing, printable
+from drillyard.base.text_files import decode, read_file
+from drillyard.campaign.dice_source import DiceSource
+from drillyard.campaign.draft import Draft
+from drillyard.campaign.model.roles import LOCAL_GM
+from drillyard.campaign.rule_files import put_rule_file
+from drillyard.campaign.saved_campaign import SavedCampaign
+from drillyard.commands.reply import OutputFile, Reply
+from drillyard.exchange.file_faults import LARGEST_FILE
+from drillyard.exchange.rule_import import TAKEN_KEYS, summary_of
+from drillyard.exchange.safe_writing import writable_path
+from drillyard.rules.files.model import MethodRules, RuleFile
+from drillyard.rules.files.reading import read_rule_file
+from drillyard.rules.ruleset import Ruleset
+from drillyard.rules.settings import RuleText
+
+
+def check_files(saved: SavedCampaign, names: Sequence[str]) -> list[str]:
+    """Each is checked with those before it in place, so a game can be followed by its additions."""
+    draft = Draft(saved, LOCAL_GM, DiceSource(None))
+    lines = []
+    for name in filter(None, map(str.strip, names)):
+        path = Path(name)
+        text = decode(read_file(path, LARGEST_FILE), printable(name))
+        file = put_rule_file(draft, printable(path.name), text, TAKEN_KEYS)
+        lines.append(f"{file.name} is sound: {summary_of(file)}.")
+        lines += (f"  Note: {note}" for note in _notes_on(file))
+    return lines
+
+
+def _notes_on(file: RuleFile) -> Iterator[str]:
+    """What is allowed, but more often a slip."""
+    if file.own and not any(method.verb == "train" for method in file.methods):
+        yield "it has no [train.NAME], so nothing can be learned in it."
+    for method in file.methods:
+        yield from (f"{method.verb}.{method.name} {note}" for note in _notes_on_method(method))
+
+
+def _notes_on_method(method: MethodRules) -> Iterator[str]:
+    steps = method.steps
+    targets = {assignment.target for step in steps for assignment in step.assignments}
+    can_raise = any(step.learn for step in steps) or bool(
+        {"skill.level", *map(fold, method.attributes)} & targets
+    )
+    can_end = any(step.end for step in steps)
+    if method.verb == "train" and not (can_raise or can_end):
+        yield "never raises a level, and never ends. It may lack a step with learn."
+    if method.verb == "work" and not (can_end or any(step.earn for step in steps)):
+        yield 'never ends, unless it is given days=. It may lack a step with end = "done".'
+    for name, option in method.options.items():
+        if name not in method.names:
+            yield f"never reads its option {option.name}."
+    for number, step in enumerate(steps[:-1], 1):
+        if step.end and not step.condition:
+            yield f"always ends at step {number}, so the later steps never run."
+
+
+def _files_of(ruleset: Ruleset) -> dict[str, RuleText]:
+    """By the name to ask for. A campaign's own copy goes before the shipped one."""
+    shipped = ruleset.shipped
+    files = {name: shipped.read(name) for name in (*shipped.games, *shipped.for_work)}
+    for key, text in sorted(ruleset.rule_files.items(), key=lambda item: item[1].order):
+        files[fold(Path(text.name).stem) if key.startswith("+") else key] = text
+    return files
+
+
+def list_files(ruleset: Ruleset) -> list[str]:
+    files = _files_of(ruleset)
+    width = max(map(len, files))
+    lines = [
+        f"{name:{width}}  {summary_of(read_rule_file(each.name, each.text))}" for name, each in files.items()
+    ]
+    return [*lines, "To write one out: write-rules NAME [FILE]"]
+
+
+def write_file(ruleset: Ruleset, which: str, name: str | None, *, overwrite: bool) -> Reply:
+    files = _files_of(ruleset)
+    key = fold(which).removesuffix(".toml")
+    if key not in files:
+        built_in = f" {key} is built in, and has no file." if key in ruleset.systems else ""
+        near = built_in or suggestion(key, files, f"There are {listing(files)}.")
+        raise Refusal(f"There is no rule file called {which}.{near}")
+    name = name or f"{key}.toml"
+    path = writable_path(name, overwrite=overwrite)
+    said = f"Wrote {key} to {name}."
+
+    def write(file: TextIO) -> None:
+        file.write(files[key].text)
+
+    return Reply([said], files=[OutputFile(name, path, overwrite, write, said)])
