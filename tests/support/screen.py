@@ -14,7 +14,8 @@ PATIENCE_SECONDS = 20
 
 
 class Screen:
-    def __init__(self, pilot):
+    def __init__(self, pilot, campaign):
+        self.game = campaign  # Named as in `Table`. None if the app opened on the picker.
         self.pilot = pilot
         self.app = pilot.app
 
@@ -79,7 +80,7 @@ async def opened(table=None, size=(80, 24), guest=None):
     app = local_app(campaign, ALL_VERBS, ServeVerb, guest and Guest(guest, None))
     async with app.run_test(size=size) as pilot:
         await pilot.pause()
-        await (screen := Screen(pilot)).settle()
+        await (screen := Screen(pilot, campaign)).settle()
         yield screen
     if app.stack.failure:
         raise app.stack.failure
