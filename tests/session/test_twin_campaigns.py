@@ -10,11 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.session.completion import complete
 from drillyard.session.forms import Form
-from drillyard.ssh.missed import visit_of, what_was_missed
-from drillyard.base.errors import Refusal
+from drillyard.session.viewpoint import Viewpoint
+from drillyard.session.visits import visit_of, what_was_missed
 from tests.exchange.files import fencer, save
 from tests.support import strategies
 from tests.support.screen import opened
@@ -123,16 +124,16 @@ def everything_for(table, actor):
     for line in lines:
         yield line, answer(table, line, actor)
     for text in ("plan ", "plan Ann ", "plan Cy ", "plan Ed ", "train Ann Bow teacher=", "log character="):
-        yield text, complete(text, view.campaign, table.game.verbs)
+        yield text, complete(text, table.game.saved.lookup.seen_by(actor), table.game.verbs)
     proposals = [f'train Ann Swimming teacher="{guess}"' for guess in GUESSES]
     proposals += [f'pay Ann "{guess}" 1' for guess in GUESSES]
     proposals += [f'{verb} Cy "{guess}"' for guess in SKILL_GUESSES for verb in ("train", "use")]
     for line in [*proposals, "use Ann Stealth", "adjust Ann Climbing until=19"]:
         command, given = table.game.parse(line)
-        form = Form(command, given.texts, view)
-        trial = form.trial
+        form = Form(command, given.texts, Viewpoint(table.game.saved, actor))
+        trial = form.preview
         yield line, form.skill_in_brief(), [(each.name, each.default) for each in form.fields]
-        yield line, str(trial) if isinstance(trial, Refusal) else type(trial)
+        yield line, trial._replace(forecast=None)
 
 
 def group_report(table):
