@@ -7,12 +7,18 @@ from typing import Literal
 from drillyard.base.frozen import Frozen
 from drillyard.rules.characters import ZERO, Character, Definition, Level, Subject, SystemState
 from drillyard.rules.lessons import Learner, Lesson
+from drillyard.systems.gurps.criteria import ANY_TEXT, Match
+from drillyard.systems.gurps.prerequisites import HeldTrait, Prerequisites
 
 THIRD = "gurps3"
 FOURTH = "gurps4"
 ATTRIBUTES = {THIRD: ("ST", "DX", "IQ", "HT"), FOURTH: ("ST", "DX", "IQ", "HT", "Will", "Per")}
+# Fourth edition. One that is not among a character's `attributes` equals the attribute that it is based on.
+BASED_ON = {"Will": "IQ", "Per": "IQ", "FP": "HT", "HP": "ST"}
+LANGUAGE_LEVELS = ("none", "broken", "accented", "native")
 
-SkillKind = Literal["skill", "spell", "maneuver"]
+SkillKind = Literal["skill", "spell", "maneuver"]  # The fourth edition calls a maneuver a technique.
+TraitKind = Literal["language", "advantage", "talent"]
 # first: to buy an unknown skill. applied: the same, at the price of its study points. level: to buy a level.
 RightKind = Literal["first", "applied", "level"]
 
@@ -24,19 +30,63 @@ class Default(Frozen, frozen=True):
     penalty: int
 
 
+class TraitBonus(Frozen, frozen=True):
+    """Levels that a trait adds to every skill, or every spell, that passes all of its tests.
+
+    It is worked out whenever a level is, so it reaches skills that are learned later. An importer therefore
+    leaves it out of a skill's own `bonus` and `talent`. Magery needs none: see `GurpsState.magery`.
+    """
+
+    amount: int = 1
+    per_level: bool = True  # Of the trait.
+    to_spells: bool = False  # Otherwise to skills and techniques.
+    name: Match = ANY_TEXT
+    specialization: Match = ANY_TEXT
+    tag: Match = ANY_TEXT
+    college: Match = ANY_TEXT
+    speeds_study: bool = False  # As a Talent does: each level added saves a tenth of the hours.
+
+
 class GurpsDefinition(Definition, frozen=True):
-    """A skill, a spell or a maneuver."""
+    """A skill, a spell, a maneuver or a trait.
+
+    A trait has only a name, a kind, and the fields under "Traits". A language is two traits of the kind
+    `language`, such as `Norse` and `Norse (written)`: `traits.language_pair` makes them. An `advantage` can
+    be studied or bought, and a `talent` only bought.
+    """
 
     attribute: str = ""
     difficulty: str = ""
     defaults: tuple[Default, ...] = ()
-    kind: SkillKind = "skill"
+    kind: SkillKind | TraitKind = "skill"
     physical: bool = False
+    # Traits.
+    level_costs: tuple[Decimal, ...] = ()  # The price of level 1, of level 2, and so on. The last repeats.
+    levels: int = 1  # The highest that can be bought.
+    bonuses: tuple[TraitBonus, ...] = ()
     # Only files from other programs set the rest.
     wildcard: bool = False  # Each level costs three times the points.
     follows: str = ""  # The one default that counts from its source's whole level, not from its points alone.
     defence: bool = False  # A maneuver that starts from its skill's parry or block.
     limit: int | None = None  # The most levels that a maneuver can rise above its default.
+    # What prerequisites and bonuses match. Without `plain_name`, "Guns (Pistol)" is split at its bracket.
+    # With it, a spell that was named apart as "Staff (spell)" still counts as Staff.
+    plain_name: str = ""
+    specialization: str = ""  # Read only beside `plain_name`.
+    tags: tuple[str, ...] = ()
+    colleges: tuple[str, ...] = ()
+    prerequisites: Prerequisites | None = None
+
+    @property
+    def is_trait(self) -> bool:
+        return self.kind in ("language", "advantage", "talent")
+
+    @property
+    def name_and_specialization(self) -> tuple[str, str]:
+        if self.plain_name:
+            return self.plain_name, self.specialization
+        name, _, in_brackets = self.name.partition(" (")
+        return name, in_brackets.removesuffix(")")
 
 
 class Right(Frozen, frozen=True):
@@ -56,7 +106,19 @@ class Schooling(Frozen, frozen=True):
 
 
 class GurpsSkill(Subject, frozen=True):
-    """A level follows from the points, so it is never saved."""
+    """What a character has in a skill, a trait or an attribute.
+
+    A skill's level follows from its points, so it is never saved.
+
+    A trait (`kind="trait"`) has its level in `trait_level`, and in `points` what was paid for it, which is
+    nothing for a native language. Its definition is the campaign's or the built-in one, unless `definition`
+    gives the sheet's own, as for a Talent's list of skills or a price changed by modifiers.
+
+    An attribute (`kind="attribute"`) is here once it has been studied or bought. Its level is among the
+    character's `attributes`, and `points` is what has gone into it in this campaign.
+
+    For a trait or an attribute, `study_hours` pile up until they cover the whole price of the next level.
+    """
 
     points: Decimal = ZERO
     relative: int | None = None  # A level without points, counted from the first level.
@@ -70,6 +132,8 @@ class GurpsSkill(Subject, frozen=True):
     rights: tuple[Right, ...] = ()
     schooling: tuple[Schooling, ...] = ()  # The latest lesson last.
     tried: int = 0  # Its order among the skills used from default in this game session.
+    trait_level: int = 0  # For a language, its place in LANGUAGE_LEVELS before Language Talent adds one.
+    notes: str = ""  # Of a trait, for prerequisites: such as "One College (Fire)".
     # A character sheet from another program can overrule these three.
     definition: GurpsDefinition | None = None
     credit: Decimal = ZERO  # Points that count toward the level but were never paid.
@@ -109,9 +173,15 @@ class LastImport(Frozen, frozen=True):
 class GurpsState(SystemState, frozen=True):
     """The advantages that bear on learning, a drilled level, and the imported sheet."""
 
+    # These two are the levels of the traits Eidetic Memory and Magery, whatever `trait_level` says.
+    # Either may also be a subject, for its points and notes. Magery 0 is a subject with points.
     eidetic: int = 0
     magery: int = 0
     drill: Drill | None = None
+    # From an imported sheet.
+    attribute_costs: Mapping[str, Decimal] = {}  # The price of a level, where it is not the usual one.
+    other_traits: tuple[HeldTrait, ...] = ()  # Those that are not subjects. Only prerequisites read them.
+    tech_level: int = 0
     last_import: LastImport | None = None
 
 
