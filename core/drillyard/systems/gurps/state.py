@@ -179,7 +179,8 @@ class GurpsState(SystemState, frozen=True):
     magery: int = 0
     drill: Drill | None = None
     # From an imported sheet.
-    attribute_costs: Mapping[str, Decimal] = {}  # The price of a level, where it is not the usual one.
+    # The price of a level, where it is not the usual one. None for no such price, so that this can be hashed.
+    attribute_costs: Mapping[str, Decimal] | None = None
     other_traits: tuple[HeldTrait, ...] = ()  # Those that are not subjects. Only prerequisites read them.
     tech_level: int = 0
     last_import: LastImport | None = None
