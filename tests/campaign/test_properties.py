@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from drillyard.base.errors import Refusal
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.rules.free_hours import CLASS_SIZE
+from drillyard.rules.trainings import FUND
 from drillyard.systems.registry import BUILT_IN_RULES
 from tests.campaign.sandbox import Sandbox
 from tests.support.strategies import OPENING, WITHOUT_PURSE, enrolments, plays
@@ -138,12 +139,14 @@ def test_money_and_points_move_only_through_the_ledger(moves):
     box, totals = START.fork().play(moves), Counter()
     for entry in box.ledger:
         totals[entry.character_id, entry.currency] += entry.amount
+    with_upkeep = {entry.character_id for entry in box.ledger if "upkeep" in entry.purpose}
     for character in box.state.characters.values():
         assert totals[character.id, "points"] == character.points
         assert totals[character.id, "money"] == character.money_in - character.money_out
         if character.id.title() not in WITHOUT_PURSE:
             assert totals[character.id, "money"] == character.money
-            assert character.money >= 0 or character.upkeep
+            assert character.money >= 0 or character.id in with_upkeep
+    assert totals[FUND, "money"] == box.state.fund >= 0
 
 
 @several
@@ -201,6 +204,17 @@ def test_no_teachers_limit_is_passed(moves):
                 case "fudge", _:
                     rank = partial(ruleset.systems["fudge"].rank, ruleset.settings)
                     assert rank(teachers_level) >= min(3, rank(ruleset.level(lesson)) + 1)
+
+
+@several
+@given(plays)
+def test_nobody_is_taught_from_another_place(moves):
+    box = START.fork().play(moves).fork("set all place=party")
+    for name in ("Ann", "Chief", "Ed"):
+        box.attempt(f"set {name} place=Hills")
+    for method, lesson in active(box.lookup):
+        if lesson.teacher and method.is_taught(lesson):
+            assert lesson.teacher.place == lesson.student.place
 
 
 def but_for_dice(box, since):

@@ -24,7 +24,7 @@ BAD = {
     "other json": ([1], "no sheet"),
     "html": ("<html/>", "no GCA5 sheet"),
     "workbook": (b"PK\x03\x04\xff", "Save the roster as CSV"),
-    "not utf-8": (b"name,IQ\nZo\xeb,9", "line 2: .*UTF-8"),
+    "no text": (b"name,IQ\nZo\x81\x8d,9\x90", "Save the file as UTF-8"),
     "deep json": ("[" * 100_000, "line 1: .*100 levels"),
     "deep xml": ("<a>" * 100_000, "line 1: .*100 levels"),
     "entities": (f'<!DOCTYPE gca5 [<!ENTITY e0 "ha">{ENTITIES}]><gca5>&e12;</gca5>', "line 1: a DOCTYPE"),

@@ -61,6 +61,9 @@ CIRCUMSTANCES = (
     "set {name} wounded=yes for={days}", "set {name} dice=table", "modify {name} {skill} 2",
     "adjust {name} {skill} position=1", "pause {name} {skill}", "advance {days} pending=leave",
     "rule class.size=1", "rule odnd.interruption_days=3", "rule odnd.price=100", "rule intensive.loan=no",
+    "set {name} upkeep={money}/week", "set {name} upkeep={money}/month", "set {name} place=Harbour",
+    "set {name} status=job wage={money}/week", "set {name} status=job wage={money}/month for={days}",
+    "award fund money={money}", "calendar gregorian today=2028-02-2{days}",
 )  # fmt: skip
 
 
@@ -87,8 +90,9 @@ def random_script(random):
             for skill in random.choices(skills_of(system), k=3):
                 terms = random.choice(TERMS[system] + OTHER_TERMS[system])
                 master = random.choice([others[0], *others])
-                trainings.append(f"train {name} {skill} {terms.format(master=master)}")
-            for template in random.choices(CIRCUMSTANCES, k=2):
+                payer = random.choice(["self"] * 7 + ["fund"])
+                trainings.append(f"train {name} {skill} {terms.format(master=master)} payer={payer}")
+            for template in random.choices(CIRCUMSTANCES, k=3):
                 line = template.format(
                     name=name,
                     skill=random.choice(skills_of(system)),

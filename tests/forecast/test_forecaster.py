@@ -60,6 +60,10 @@ CHANGES = [
     "rule odnd.price=800",
     "define Oars attribute=IQ difficulty=average default=IQ-3",
     "remove Bo",
+    "set Ann upkeep=20/week",
+    "set Bo place=Harbour",
+    "adjust Ann Ropes payer=fund",
+    "award fund money=25",
 ]
 
 

@@ -118,8 +118,9 @@ def test_a_script_runs_however_it_was_saved(encoding, end, piped, shell, table, 
     [
         (b"add Bo\r\n\r\nadd Bo\r\n", 1, "crew.txt, line 3: "),
         (b"add Bo\nad Cy", 2, "crew.txt, line 2: "),
-        ("add Bo\nadd Åsa".encode("cp1252"), 1, "line 2: this is not UTF-8"),
-        ("add Bo".encode("utf-16"), 1, "Save the file as UTF-8"),
+        ("add Åsa\nadd Åsa".encode("cp1252"), 1, "line 2: There is already a character called Åsa"),
+        ("add Åsa\nadd Åsa".encode("utf-16"), 1, "line 2: There is already a character called Åsa"),
+        (b"add \x81\x8d\x90", 1, "Save the file as UTF-8"),
     ],
 )
 def test_a_refused_script_names_its_line_and_keeps_nothing(content, code, message, shell, table):

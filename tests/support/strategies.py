@@ -34,6 +34,7 @@ add Ed system=fudge Strength=Great Wits=Good money=200
 add Flo system=fudge Wits=Superb
 add Gus system=odnd money=3000 upkeep=1
 add Hal system=odnd money=1100 wage=30
+award fund money=300
 skill Mate Teaching level=14
 skill Mate Shield level=13
 skill Mate Bow level=12
@@ -86,7 +87,7 @@ ON_A_TRAINING = (
     "adjust {training} hours=5", "adjust {training} teacher=self", "adjust {training} pace=flat",
     "adjust {training} days=6", "adjust {training} until=open", "circumstance {training}",
     "modify {training} +3", "modify {training} -12", "use {training}", "apply {training}", "buy {training}",
-    "forget {training}",
+    "forget {training}", "adjust {training} payer=fund", "adjust {training} payer=self",
 )  # fmt: skip
 ON_A_ROLL = (
     "rolled {waiting}", "rolled {waiting} 4", "rolled {waiting} later",
@@ -101,6 +102,9 @@ ON_A_CHARACTER = (
     "award {name} points=2 money=100", "award {name} money=-300", "pay {name} Gus 9.5", "remove {name}",
     "use {name} {skill}", "use {name} {skill} rolls=3", "use {name} {skill} rolls=18", "buy {name} {skill}",
     "skill {name} {skill} level=11", "skill {name} {skill} level=Good", "skill {name} {skill} study_points=3",
+    "set {name} upkeep=150/week", "set {name} upkeep=400/month", "set {name} status=job wage=310/month",
+    "set {name} status=job wage=100/week for=10", "set {name} place=Harbour", "set {name} place=party",
+    "pay {name} fund 40", "pay fund {name} 25",
 )  # fmt: skip
 ON_THE_CAMPAIGN = (
     "end-session", "end-adventure", "set all dice=table", "set all status=travel for=2", "circumstance all",
@@ -108,6 +112,12 @@ ON_THE_CAMPAIGN = (
     "rule fudge.standard_ladder=yes", "rule odnd.interruption_days=2", "rule study.spends_points=yes",
     "define Bow attribute=DX difficulty=hard kind=maneuver default=Shield-3",
     "define Cooking kind=spell difficulty=hard", "advance next stop=end,stall,level pending=roll rolls=5",
+    "pay all fund 10", "pay fund Ann,Cy,Ed 10 split=yes", "calendar gregorian today=2028-02-20",
+    "rule purse.warning_days=20",
+)  # fmt: skip
+IN_TOWN = (
+    "set {name} upkeep=90/week", "set {name} upkeep=333/month", "set {name} status=job wage=250/week for=17",
+    "adjust {training} payer=fund", "adjust {training} payer=fund", "adjust {training} payer=fund",
 )  # fmt: skip
 RUNS = (
     "advance", "advance 2", "advance 4", "advance 1w", "advance 1w pending=roll", "advance 2w pending=roll",
@@ -160,8 +170,17 @@ def _enrol(random):
     return [Move(random.choice(lines)) for lines in _TRAININGS.values() for _ in range(2)]
 
 
+def _town_life(random):
+    names = random.sample(list(_TRAININGS), len(IN_TOWN))
+    return [
+        template.format(name=name, training="{training}")
+        for template, name in zip(IN_TOWN, names, strict=True)
+    ]
+
+
 def random_play(random):
     moves = [Move(f"set {name} dice=table") for name in random.sample(list(_TRAININGS), 2)] + _enrol(random)
+    moves += [Move(line, random.randrange(24)) for line in _town_life(random)]
     for _ in range(random.randint(15, 40)):
         kind = random.choice(_KINDS)
         moves.append(Move(random.choice(kind), random.randrange(24)))

@@ -13,8 +13,9 @@ T = TypeVar("T")
 
 # Where completion and forms find values that depend on the campaign.
 Source = Literal[
-    "character", "party", "skill", "own skill", "training", "teacher", "system", "total", "file", "span"
-]
+    "character", "party", "skill", "own skill", "training", "teacher", "system", "total", "file", "span",
+    "place",
+]  # fmt: skip
 MOST_KEYS_LISTED = 19
 
 

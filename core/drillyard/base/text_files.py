@@ -4,6 +4,9 @@ from pathlib import Path
 
 from drillyard.base.errors import Refusal
 
+# What editors and spreadsheets save. Among all encodings, a short file is often taken for another.
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
 
 def read_file(path: Path, largest: int) -> bytes:
     """A file's content, unless it has more than `largest` bytes."""
@@ -18,8 +21,9 @@ def read_file(path: Path, largest: int) -> bytes:
 
 
 def decode(content: bytes, name: str) -> str:
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise Refusal(f"{name}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+    from charset_normalizer import from_bytes  # Only a file needs it, so it stays out of start-up.
+
+    best = from_bytes(content, cp_isolation=ENCODINGS).best()
+    if best is None:
+        raise Refusal(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save the file as UTF-8.")
+    return str(best)

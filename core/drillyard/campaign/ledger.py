@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
+from drillyard.base.text import count
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.paydays import Settlement
 from drillyard.campaign.model.records import Entry, Purpose
 from drillyard.rules.characters import ZERO, Character
+from drillyard.rules.trainings import FUND
 
 
 class DailyAmount(NamedTuple):
@@ -19,6 +22,7 @@ class DailyAmount(NamedTuple):
     purpose: Purpose
     detail: str
     amount: Decimal
+    other: str | None = None  # The student, if the fund pays.
 
 
 def move_money(
@@ -56,6 +60,23 @@ def require_money(lookup: CampaignLookup, character: Character, amount: Decimal,
         )
 
 
+def require_fund(draft: Draft, amount: Decimal, what_for: str) -> None:
+    if draft.state.fund < amount:
+        show = draft.show_money_of(FUND)
+        raise Refusal(
+            f"The party fund has {show(draft.state.fund)}, and cannot pay {show(amount)} {what_for}. "
+            "Fill it with: pay NAME fund AMOUNT"
+        )
+
+
+def settle(draft: Draft, character: Character, settlements: Iterable[Settlement]) -> None:
+    """Keep a character as a payday leaves them, and move what was due."""
+    draft.put_character(character)
+    for each in settlements:
+        span = f"the {each.per}" if each.is_whole else f"{count(each.days, 'day')} of the {each.per}"
+        move_money(draft, character.id, each.amount, each.purpose, span)
+
+
 def set_purse(draft: Draft, character_id: str, money: Decimal | None, purpose: Purpose) -> None:
     """Start, correct or stop tracking a purse."""
     before = draft.state.characters[character_id].money
@@ -67,17 +88,18 @@ def move_daily(draft: Draft, amounts: Iterable[DailyAmount]) -> None:
     """Move today's amounts. One that repeats yesterday's lengthens its entry instead of adding a line."""
     today = draft.state.day
     yesterdays = draft.state.recurring
-    totals: dict[tuple[str, Purpose, str], Decimal] = {}
-    for character, purpose, detail, amount in amounts:
+    totals: dict[tuple[str, Purpose, str, str | None], Decimal] = {}
+    for character, purpose, detail, amount, other in amounts:
         if amount:
-            totals[character, purpose, detail] = totals.get((character, purpose, detail), ZERO) + amount
+            heading = character, purpose, detail, other
+            totals[heading] = totals.get(heading, ZERO) + amount
     recurring = {}
-    for (character, purpose, detail), amount in totals.items():
+    for (character, purpose, detail, other), amount in totals.items():
         _change_purse(draft, character, amount)
-        key = f"{character}/{purpose}/{detail}"
+        key = f"{character}{other or ''}/{purpose}/{detail}"
         entry = yesterdays.get(key)
         if entry is None or entry.amount != amount:
-            entry = Entry(today, character, "money", amount, purpose, detail)
+            entry = Entry(today, character, "money", amount, purpose, detail, other=other)
         recurring[key] = entry
     for key in sorted(yesterdays):
         if recurring.get(key) is not yesterdays[key]:
@@ -86,6 +108,9 @@ def move_daily(draft: Draft, amounts: Iterable[DailyAmount]) -> None:
 
 
 def _change_purse(draft: Draft, character_id: str, amount: Decimal) -> None:
+    if character_id == FUND:
+        draft.state = replace(draft.state, fund=draft.state.fund + amount)
+        return
     character = draft.state.characters[character_id]
     money = None if character.money is None else character.money + amount
     if amount > 0:

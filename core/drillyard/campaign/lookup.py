@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from drillyard.base.errors import Misunderstood, Refusal, suggestion
 from drillyard.base.frozen import replace
-from drillyard.base.messages import Message, in_words, veil
+from drillyard.base.messages import Message, ShowMoney, in_words, veil
 from drillyard.base.text import dollars, fold, listing
 from drillyard.campaign import messages
 from drillyard.campaign.model.date_reading import day_of
@@ -19,10 +19,11 @@ from drillyard.rules.rolls import DueRoll
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.settings import Settings
 from drillyard.rules.system import System
-from drillyard.rules.trainings import Training, training_id
+from drillyard.rules.trainings import FUND, Training, training_id
 
 MOST_NAMED = 6
 DAY_NUMBER = re.compile(r"(?:day ?)?([0-9]{1,12})")
+NAMES_OF_FUND = ("fund", "party fund", "party-fund")
 
 
 @dataclass
@@ -89,7 +90,7 @@ class CampaignLookup:
     # What this actor may see.
 
     def sees(self, character_id: str | None) -> bool:
-        return character_id is None or self.actor.sees(self.state.characters.get(character_id))
+        return character_id in (None, FUND) or self.actor.sees(self.state.characters.get(character_id or ""))
 
     def roster(self) -> list[Character]:
         return sorted(filter(self.actor.sees, self.state.characters.values()), key=by_order)
@@ -106,9 +107,14 @@ class CampaignLookup:
 
     def in_words(self, message: Message, about: str | None) -> str:
         """A message as this actor may know it, with money in the coin of the character whom it is about."""
-        character = self.state.characters.get(about or "")
-        show_money = self.ruleset.system_of(character).show_money if character else dollars
-        return in_words(self.as_seen(message), show_money)
+        return in_words(self.as_seen(message), self.show_money_of(about))
+
+    def show_money_of(self, owner: str | None) -> ShowMoney:
+        """A character's coin. The fund, and what belongs to nobody, are in that of the campaign's system."""
+        if owner in (None, FUND):
+            return self.ruleset.systems[self.state.system].show_money
+        character = self.state.characters.get(owner or "")
+        return self.ruleset.system_of(character).show_money if character else dollars
 
     def why_not_running(self, slot: Slot) -> str | None:
         if slot.obstacle is None:
@@ -121,6 +127,8 @@ class CampaignLookup:
     # Characters, subjects and trainings.
 
     def name_of(self, character_id: str) -> str:
+        if character_id == FUND:
+            return "Party fund"
         character = self.state.characters.get(character_id)
         return character.name if character else self.state.departed.get(character_id, character_id)
 
@@ -130,6 +138,10 @@ class CampaignLookup:
         if not found or fold(found.name) != key:
             found = next((each for each in self.state.characters.values() if fold(each.name) == key), None)
         return found if found and self.actor.sees(found) else None
+
+    def is_the_fund(self, name: str) -> bool:
+        """A character who has that name comes first."""
+        return fold(name) in NAMES_OF_FUND and not self.find_character(name)
 
     def character(self, name: str) -> Character:
         """By the whole name, or by a first name or other start of it that only one has."""

@@ -74,6 +74,18 @@ PAYS = Template(
     "Pays {amount:money} to {payee}.",
     veiled=Template("pays.veiled", "Pays {amount:money} to someone."),
 )
+FUND_PAYS = Template(
+    "fund.pays",
+    "The party fund pays {amount:money} to {payee}.",
+    veiled=Template("fund.pays.veiled", "The party fund pays {amount:money} to someone."),
+)
+THE_FUND = Template("fund", "The party fund:")
+PURSE_RUNS_DRY = Template(
+    "purse.low", "At this rate the purse runs dry in {days:count day}. It holds {purse:money}."
+)
+FUND_RUNS_DRY = Template(
+    "fund.low", "At this rate the party fund runs dry in {days:count day}. It holds {purse:money}."
+)
 
 # The campaign's own rules.
 HOUSE_RULE_CHANGED = Template("house-rule", "House rule {name} is {value} from now on; it was {before}.")
@@ -92,6 +104,13 @@ PAUSED = Template("reason.paused", "The GM paused it. It goes on with resume.")
 TEACHER_GONE = Template("reason.teacher-gone", "{teacher} has left the roster. Adjust it to another teacher.")
 SHORT_OF_MONEY = Template(
     "reason.money", "Needs {fee:money} to go on, and has {purse:money}. It resumes when there is money."
+)
+FUND_IS_SHORT = Template(
+    "reason.fund",
+    "Needs {fee:money} to go on, and the party fund has {purse:money}. It resumes when someone pays in.",
+)
+TEACHER_ELSEWHERE = Template(
+    "reason.place", "{teacher} is {there}, and {student} is {here}. It resumes when place= is the same."
 )
 TEACHER_STAYS_BEHIND = Template(
     "reason.travel", "The teacher stays behind while {student} travels, unless travels=yes."

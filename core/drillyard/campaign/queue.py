@@ -11,7 +11,7 @@ from drillyard.campaign.model.state import by_order
 from drillyard.campaign.training_terms import describe_terms
 from drillyard.rules.effects import Say, apply
 from drillyard.rules.lessons import Lesson
-from drillyard.rules.trainings import Training
+from drillyard.rules.trainings import FUND, Training
 
 
 def start_training(draft: Draft, lesson: Lesson, cost: Decimal | None = None) -> Training:
@@ -19,8 +19,12 @@ def start_training(draft: Draft, lesson: Lesson, cost: Decimal | None = None) ->
     if cost is None:
         cost = draft.ruleset.method_of(lesson).cost(lesson)
     student = lesson.student
-    ledger.require_money(draft, student, cost, "to start")
-    ledger.move_money(draft, student.id, -cost, "start", lesson.subject.name)
+    if lesson.training.from_fund:
+        ledger.require_fund(draft, cost, "to start")
+        ledger.move_money(draft, FUND, -cost, "start", lesson.subject.name, other=student.id)
+    else:
+        ledger.require_money(draft, student, cost, "to start")
+        ledger.move_money(draft, student.id, -cost, "start", lesson.subject.name)
     training = replace(lesson.training, order=draft.next_order())
     terms = describe_terms(draft.ruleset.method_of(lesson), lesson)
     starts = messages.STARTS_PAYING(terms=terms, cost=cost) if cost else messages.STARTS(terms=terms)

@@ -41,7 +41,10 @@ DAILY_HOURS = Parameter(
 )
 FEE = Parameter("fee", OrNone(PRICE, "usual"), "The teacher's fee for a full day.", "usual")
 TRAVELS = Parameter("travels", YES_NO, "Whether a hired teacher comes along on journeys.", "no")
-SHARED_KEYS: tuple[Parameter[Any], ...] = (TEACHER, UNTIL, DAY_LIMIT, DAILY_HOURS, FEE, TRAVELS)
+PAYER = Parameter(
+    "payer", Choice("self", "fund"), "Who pays the price and the fees: the student or the party fund.", "self"
+)
+SHARED_KEYS: tuple[Parameter[Any], ...] = (TEACHER, UNTIL, DAY_LIMIT, DAILY_HOURS, FEE, TRAVELS, PAYER)
 
 
 def methods_for(ruleset: Ruleset, student: Character, subject: Subject) -> list[Method]:
@@ -72,6 +75,7 @@ def method_named(ruleset: Ruleset, student: Character, arguments: Arguments, sub
 def keys_of(method: Method) -> list[Parameter[Any]]:
     """The teacher first, then the method's own options, then the other shared keys that apply."""
     shared = [parameter for parameter in SHARED_KEYS if parameter.name in method.shared_keys]
+    shared.append(PAYER)  # Any training can have a price.
     if TEACHER in shared:
         return [TEACHER, *method.options, *shared[1:]]
     return [*method.options, *shared]
@@ -89,6 +93,7 @@ def present_terms(method: Method, lesson: Lesson) -> Iterator[Parameter[Any]]:
         DAILY_HOURS.name: DAILY_HOURS.at(training.hours),
         FEE.name: FEE.at(training.fee),
         TRAVELS.name: TRAVELS.at(training.travels),
+        PAYER.name: PAYER.at("fund" if training.from_fund else "self"),
     }
     for parameter in keys_of(method):
         if parameter in SHARED_KEYS:
@@ -226,6 +231,7 @@ def _with_plain_terms(method: Method, lesson: Lesson, arguments: Arguments) -> L
         hours=arguments.get_or(DAILY_HOURS, before.hours),
         fee=arguments.get_or(FEE, before.fee),
         travels=arguments.get_or(TRAVELS, before.travels),
+        from_fund=arguments[PAYER] == "fund" if PAYER in arguments else before.from_fund,
     )
     if arguments.get(TRAVELS) and not training.hired:
         raise Refusal("travels=yes is for a hired teacher. Give one with teacher=, or leave travels= out.")
@@ -268,4 +274,6 @@ def describe_terms(method: Method, lesson: Lesson) -> str:
         terms.append(f"fee {FEE.type.show(training.fee)}")
     if training.travels:
         terms.append("the teacher travels")
+    if training.from_fund:
+        terms.append("paid from the party fund")
     return ", ".join(terms)

@@ -6,13 +6,15 @@ from typing import Any, get_args
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
-from drillyard.base.text import count, fold
-from drillyard.base.value_types import DAYS, MOST_MONEY, NAME, PRICE, TEXT, YES_NO, Amount, Choice, OrNone
+from drillyard.base.text import count, fold, listing
+from drillyard.base.value_types import DAYS, MOST_MONEY, NAME, TEXT, YES_NO, Amount, Choice, OrNone
 from drillyard.campaign import ledger
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.paydays import pay_period, settled
 from drillyard.campaign.model.records import Purpose
 from drillyard.commands.parameters import SYSTEM
+from drillyard.commands.rates import RATE, Rate
 from drillyard.commands.words import split_line
 from drillyard.rules.characters import Character, Status, WhoRolls
 from drillyard.rules.ruleset import Ruleset
@@ -40,12 +42,20 @@ WOUNDED_FOR = Parameter(
     "wounded_for", OrNone(DAYS, "ever"), "Days after which the wounds have healed.", "ever"
 )
 PLAYER = Parameter("player", NAME, "Who plays them. Remote players see only characters that have a player.")
-WAGE = Parameter("wage", PRICE, "Earned each day with the status job.")
-UPKEEP = Parameter("upkeep", PRICE, "Spent each day.")
+WAGE = Parameter("wage", RATE, "Earned with the status job: each day, or such as 600/month.")
+UPKEEP = Parameter("upkeep", RATE, "Spent each day, or such as 70/week or 600/month.")
+PLACE = Parameter(
+    "place",
+    OrNone(NAME, "party"),
+    "Where they are. Only those in one place can teach each other or share work.",
+    "party",
+    source="place",
+)
 NPC = Parameter("npc", YES_NO, "Left out of all, and of reports.")
 BACKGROUND = Parameter("background", TEXT, "A description of their background.")
 GENERAL_KEYS: tuple[Parameter[Any], ...] = (
-    DICE, MONEY, POINTS, STATUS, STATUS_FOR, WOUNDED, WOUNDED_FOR, PLAYER, WAGE, UPKEEP, NPC, BACKGROUND,
+    DICE, MONEY, POINTS, STATUS, STATUS_FOR, WOUNDED, WOUNDED_FOR, PLAYER, WAGE, UPKEEP, PLACE, NPC,
+    BACKGROUND,
 )  # fmt: skip
 RENAME = Parameter("name", NAME, "A new name.")
 # A form has no other way to name an attribute that nobody has yet.
@@ -71,8 +81,9 @@ def present_values(lookup: CampaignLookup, character: Character) -> Iterator[Par
     yield WOUNDED.at(character.wounded)
     yield WOUNDED_FOR.at(character.wounds_end and character.wounds_end - today)
     yield PLAYER.at(character.player)
-    yield WAGE.at(character.wage)
-    yield UPKEEP.at(character.upkeep)
+    yield WAGE.at(Rate(character.wage, character.wage_per))
+    yield UPKEEP.at(Rate(character.upkeep, character.upkeep_per))
+    yield PLACE.at(character.place or None)
     yield NPC.at(character.npc)
     yield BACKGROUND.at(character.background)
     system_values = system.character_values(character.system_state)
@@ -98,14 +109,14 @@ def set_values(draft: Draft, character: Character, arguments: Arguments, purpose
         system_state=system.with_character_values(character.system_state, arguments),
         dice=arguments.get_or(DICE, character.dice),
         player=arguments.get_or(PLAYER, character.player),
-        wage=arguments.get_or(WAGE, character.wage),
-        upkeep=arguments.get_or(UPKEEP, character.upkeep),
+        place=arguments.get_or(PLACE, character.place) or "",
         npc=arguments.get_or(NPC, character.npc),
         background=arguments.get_or(BACKGROUND, character.background),
     )
     changed = _with_status(changed, arguments, draft.state.day)
     changed = _with_wounds(changed, arguments, draft.state.day)
     draft.put_character(changed)
+    _set_rates(draft, changed, arguments)
     if MONEY in arguments:
         ledger.set_purse(draft, character.id, arguments[MONEY], purpose)
     if POINTS in arguments:
@@ -113,6 +124,34 @@ def set_values(draft: Draft, character: Character, arguments: Arguments, purpose
     if arguments.get(STATUS_FOR) and arguments.get(WOUNDED) and WOUNDED_FOR not in arguments:
         draft.tell(f"for= times only {character.name}'s status. To time the wounds too, give wounded_for=.")
     return ", ".join(said).rstrip(".")
+
+
+def _set_rates(draft: Draft, character: Character, arguments: Arguments) -> None:
+    """What has built up at an old rate is paid at once."""
+    old_wage = Rate(character.wage, character.wage_per)
+    old_upkeep = Rate(character.upkeep, character.upkeep_per)
+    wage = arguments.get_or(WAGE, old_wage)
+    upkeep = arguments.get_or(UPKEEP, old_upkeep)
+    if (wage, upkeep) == (old_wage, old_upkeep):
+        return
+    state = draft.state
+    character, due = settled(
+        character, state.calendar, state.day, wage=wage != old_wage, upkeep=upkeep != old_upkeep
+    )
+    character = replace(
+        character, wage=wage.amount, wage_per=wage.per, upkeep=upkeep.amount, upkeep_per=upkeep.per
+    )
+    ledger.settle(draft, character, due)
+    if due:
+        show = draft.show_money_of(character.id)
+        amounts = [f"{show(abs(each.amount))} of {each.purpose.removeprefix('payday ')}" for each in due]
+        draft.tell(f"{character.name} settles {listing(amounts)} for the days so far.")
+    for rate, old_rate in ((wage, old_wage), (upkeep, old_upkeep)):
+        if rate != old_rate and rate.per != "day":
+            payday = pay_period(state.calendar, rate.per, state.day + 1).last_day
+            reminder = f"The {rate.per} is settled on its last day, next on {draft.when(payday)}."
+            if reminder not in draft.told:
+                draft.tell(reminder)
 
 
 def _with_attributes_as_keys(arguments: Arguments) -> Arguments:

@@ -6,16 +6,18 @@ from typing import Any
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter, positional
-from drillyard.base.text import count, fold
+from drillyard.base.text import capitalised, count, fold, listing
 from drillyard.base.value_types import NAME
 from drillyard.campaign import messages
 from drillyard.campaign.day.stalls import logging_stalls
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.roster import add_character, check_name, remove_character
+from drillyard.campaign.schedule.slots import whereabouts
 from drillyard.commands.character_values import (
     GENERAL_KEYS,
     MORE_ATTRIBUTES,
+    PLACE,
     RENAME,
     present_values,
     set_values,
@@ -26,6 +28,8 @@ from drillyard.commands.party import for_each_member, party_named
 from drillyard.rules.characters import Character
 
 NEW_NAME = positional("NAME", NAME, "What the character is called.")
+MOST_PLACES_TOLD = 8
+MOST_NAMES_TOLD = 8
 WHOLE_NAME = dataclasses.replace(WHO, help="A character, by the whole name.", takes_prefix=False)
 
 
@@ -106,6 +110,22 @@ def set_(draft: Draft, arguments: Arguments) -> None:
 
     with logging_stalls(draft, [member.id for member in members]):
         for_each_member(draft, arguments, correct)
+    if PLACE in arguments:
+        _tell_places(draft)
+
+
+def _tell_places(draft: Draft) -> None:
+    """Who is where, so that a misspelt place shows at once."""
+    by_place: dict[str, list[Character]] = {}
+    for character in draft.roster():
+        by_place.setdefault(fold(character.place), []).append(character)
+    if len(by_place) == 1:
+        draft.tell("Everyone is together.")
+        return
+    for people in list(by_place.values())[:MOST_PLACES_TOLD]:
+        names = [each.name for each in people]
+        who = listing(names) if len(names) <= MOST_NAMES_TOLD else count(len(names), "character")
+        draft.tell(f"{capitalised(whereabouts(people[0]))}: {who}.")
 
 
 @changing_command(

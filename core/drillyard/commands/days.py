@@ -24,7 +24,7 @@ STOP_WORD = Choice("all", "none", *STOPS)
 class Stops(ValueType[frozenset[str]]):
     """A list of the things that may end a run early."""
 
-    choices = ("none", "all", "stall,interruption", "level,stall,interruption", *STOPS)
+    choices = ("none", "all", "stall,interruption,purse", "level,stall,interruption,purse", *STOPS)
     hint = f"all, none, or some of {','.join(STOPS)}"
 
     def parse(self, text: str) -> frozenset[str]:
@@ -45,7 +45,7 @@ TO = Parameter("to", NAME, "Instead, the day or date to advance to.")
 STOP = Parameter(
     "stop",
     Stops(),
-    "What ends the run early: none, all, or some of level, critical, stall, end, interruption.",
+    "What ends the run early: none, all, or some of level, critical, stall, end, interruption, purse.",
     "none",
 )
 PENDING = Parameter(
@@ -68,7 +68,7 @@ TODAY = Parameter("today", NAME, "Today's date, such as 29 March 1622.")
     keys=(TO, STOP, PENDING, ROLLS),
     hotkeys=(
         Hotkey("d", "", "Day", at_once=True),
-        Hotkey("D", "", "Days…", preset={STOP.key: "stall,interruption"}),
+        Hotkey("D", "", "Days…", preset={STOP.key: "stall,interruption,purse"}),
     ),
     previews=False,
 )

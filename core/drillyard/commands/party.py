@@ -15,7 +15,11 @@ EVERYONE = "all"
 
 def party_named(lookup: CampaignLookup, arguments: Arguments) -> list[Character]:
     """Never empty, and with nobody twice."""
-    names = arguments[PARTY]
+    return characters_named(lookup, arguments[PARTY])
+
+
+def characters_named(lookup: CampaignLookup, names: str) -> list[Character]:
+    """One name, a list, or all."""
     if fold(names) == EVERYONE:
         members = [each for each in lookup.roster() if not each.npc and lookup.actor.owns(each)]
     elif one := lookup.find_character(names):

@@ -55,6 +55,8 @@ def check_own_characters(lookup: CampaignLookup, invocation: Invocation) -> None
     names = invocation.arguments.texts[invocation.command.names[0].key]
     if fold(names) == EVERYONE:
         raise Refusal("Name your characters, such as Ann,Bo: all would mean everyone's.")
+    if invocation.command.verb == "pay" and lookup.is_the_fund(names):
+        return  # It belongs to everyone.
     for character in party_named(lookup, Arguments({PARTY.key: names})):
         if not lookup.actor.owns(character):
             raise Refusal(f"{character.name} is not your character.")

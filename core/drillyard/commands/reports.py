@@ -10,11 +10,12 @@ from drillyard.base.value_types import NAME, TEXT, Choice, Whole
 from drillyard.campaign.model.records import EventKind
 from drillyard.commands.declaration import Hotkey, report_command
 from drillyard.commands.reply import Reply
+from drillyard.rules.trainings import FUND
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.json_data import JsonObject, entry_data, event_data, status_data
 from drillyard.views.log import EventRow, LogFilter
 from drillyard.views.queue import TrainingRow
-from drillyard.views.roster import CharacterRow, level_text
+from drillyard.views.roster import CharacterRow, dry_in_words, level_text
 
 ONE_CHARACTER = positional("NAME", NAME, "Only this character.", "character", required=False)
 SINCE = Parameter("since", NAME, "The first day or date to show.")
@@ -45,6 +46,7 @@ def status(view: CampaignView, arguments: Arguments) -> Reply:
 
 def _status_lines(view: CampaignView, roster: list[CharacterRow], queue: list[str]) -> Iterator[str]:
     yield capitalised(view.when(view.day))
+    yield from _fund_line(view)
     for character in roster:
         yield ""
         yield from _sheet_lines(view, character)
@@ -57,6 +59,12 @@ def _status_lines(view: CampaignView, roster: list[CharacterRow], queue: list[st
         yield f"Not yet revealed: {count(unrevealed, 'secret roll')}."
     for proposal in view.proposals:
         yield f"Proposal {proposal.number}, from {proposal.by}: {proposal.line}"
+
+
+def _fund_line(view: CampaignView, *, always: bool = False) -> Iterator[str]:
+    fund = view.roster.fund()
+    if fund.is_in_use or always:
+        yield f"{fund.name}: {fund.show_money(fund.money)}{dry_in_words(view.roster.runs_dry_in(fund.id))}"
 
 
 def _sheet_lines(view: CampaignView, character: CharacterRow) -> Iterator[str]:
@@ -139,14 +147,22 @@ def digest(view: CampaignView, arguments: Arguments) -> Reply:
     "ledger", "Print money and character points, in and out.", names=(ONE_CHARACTER,), access="everyone"
 )
 def ledger(view: CampaignView, arguments: Arguments) -> Reply:
-    one = view.roster.named(arguments[ONE_CHARACTER]) if ONE_CHARACTER in arguments else None
-    whose = one.id if one else None
+    name = arguments.get(ONE_CHARACTER)
+    if name is None:
+        whose, characters = None, view.roster.rows()
+    elif view.roster.is_the_fund(name):
+        whose, characters = FUND, []
+    else:
+        characters = [view.roster.named(name)]
+        whose = characters[0].id
 
     def lines() -> Iterator[str]:
         for row in view.ledger.all_rows(whose):
             yield f"Day {row.span}  {row.character}: {row.signed_amount}  {row.description}"
-        for character in [one] if one else view.roster.rows():
+        for character in characters:
             yield f"{character.name}: {_totals(character)}"
+        if whose in (None, FUND):
+            yield from _fund_line(view, always=whose == FUND)
 
     return Reply(lines(), map(entry_data, view.ledger.all_rows(whose)))
 

@@ -17,6 +17,8 @@ from drillyard.campaign.day.stalls import schedule_around
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.queue import move_training, position_of, start_training
+from drillyard.campaign.schedule.low_purses import PurseOutlook
+from drillyard.campaign.schedule.slots import Schedule, whereabouts
 from drillyard.campaign.training_terms import (
     METHOD,
     SHARED_KEYS,
@@ -37,7 +39,7 @@ from drillyard.commands.skills import define_in_passing, keys_in_passing, keys_t
 from drillyard.rules.characters import Character, Subject
 from drillyard.rules.effects import Say, apply
 from drillyard.rules.system import System
-from drillyard.rules.trainings import Training
+from drillyard.rules.trainings import FUND, Training
 
 COST = Parameter("cost", OrNone(PRICE, "usual"), "A one-off price, such as a book, paid now.", "0")
 POSITION = Parameter(
@@ -121,6 +123,27 @@ def tell_states(draft: Draft, trainings: list[Training]) -> None:
             draft.suggested_keys = [FIRST]
     if len(held_up) > MOST_STATES_TOLD:
         draft.tell(f"{len(held_up) - MOST_STATES_TOLD} more will not run tomorrow. The queue says why.")
+    for training in trainings[:MOST_STATES_TOLD]:
+        _tell_of_absent_helpers(draft, training)
+    _tell_of_low_purses(draft, schedule, [training.payer for training in trainings])
+
+
+def _tell_of_absent_helpers(draft: Draft, training: Training) -> None:
+    leader = draft.state.characters[training.student]
+    for helper in (draft.state.characters[each] for each in training.helpers if draft.sees(each)):
+        if not helper.is_with(leader):
+            draft.tell(
+                f"{helper.name} is {whereabouts(helper)}, and adds no hours until back with {leader.name}."
+            )
+
+
+def _tell_of_low_purses(draft: Draft, schedule: Schedule, payers: list[str]) -> None:
+    outlook = PurseOutlook(draft.ruleset, draft.state, schedule)
+    for payer in list(dict.fromkeys(payers))[:MOST_STATES_TOLD]:
+        purse = outlook.of(payer)
+        if purse and purse.is_news:
+            warning = draft.in_words(purse.warning, payer)
+            draft.tell(warning if payer == FUND else f"{draft.name_of(payer)}: {warning}")
 
 
 def _has_hidden_teacher(lookup: CampaignLookup, arguments: Arguments) -> bool:

@@ -12,7 +12,7 @@ from drillyard.campaign.schedule.step import Ending, ending_after, goal_reached
 from drillyard.forecast.conclusions import UNCOUNTED, Conclusion, ConclusionKind, conclusion_of
 from drillyard.forecast.periods import Period, cost_of_rule
 from drillyard.forecast.roll_results import results_of
-from drillyard.forecast.snapshots import Snapshot
+from drillyard.forecast.snapshots import Snapshot, without_purse
 from drillyard.forecast.subproblem import Subproblem
 from drillyard.rules.characters import ZERO
 from drillyard.rules.effects import Outcome
@@ -158,6 +158,8 @@ def _without_ended(
         trainings = list(snapshot.trainings)
         trainings[number] = None
         snapshot = snapshot._replace(trainings=tuple(trainings))
+    if snapshot.fund is not None and not any(snapshot.trainings[each] for each in subproblem.paid_by_fund):
+        snapshot = snapshot._replace(fund=None)
     return _without_idle_money(subproblem, snapshot) if subproblem.payers else snapshot
 
 
@@ -175,10 +177,11 @@ def _without_idle_money(subproblem: Subproblem, snapshot: Snapshot) -> Snapshot:
         if payer.money is None:
             continue
         if not any(snapshot.trainings[training] for training in paid_for):
-            people[number] = replace(payer, money=None)
+            people[number] = without_purse(payer)
         elif payer.money < 0 and not _may_gain(subproblem, snapshot, number):
             people[number] = replace(payer, money=ZERO)
-    return snapshot._replace(people=tuple(people))
+    has_paydays = any(person.has_paydays and person.money is not None for person in people)
+    return snapshot._replace(people=tuple(people), day=snapshot.day if has_paydays else None)
 
 
 def _may_gain(subproblem: Subproblem, snapshot: Snapshot, number: int) -> bool:
@@ -191,4 +194,4 @@ def _may_gain(subproblem: Subproblem, snapshot: Snapshot, number: int) -> bool:
             return True
         if training.student == person.id and "moves money" in slot.method.side_effects:
             return True
-    return person.wage > person.upkeep
+    return person.wage > (ZERO if person.has_paydays else person.upkeep)

@@ -127,10 +127,10 @@ class Forecaster:
         """Purses multiply the snapshots, so they are followed only if one of them might not last."""
         related = search.find(unpaid="none")
         others = [each for each in related.trainings if each is not related.main]
-        payers = [each.lesson.student for each in others if each.highest_fee]
+        with_fees = [each for each in others if each.highest_fee]
 
         def all_can_pay(days: int) -> bool:
-            return all(search.index.can_always_pay(payer, days) for payer in payers)
+            return all(search.is_always_paid(each, days) for each in with_fees)
 
         if all_can_pay(1):
             solved = yield from self._solve(search, related)
@@ -148,11 +148,12 @@ class Forecaster:
     def _purse_risk(self, search: RelatedSearch, timing: Timing) -> Work[PurseRisk | None]:
         main = search.main
         student = main.lesson.student
-        if student.money is None or not timing.distribution.days:
+        has_no_purse = student.money is None and not main.training.from_fund
+        if has_no_purse or not timing.distribution.days:
             return None
         if not main.highest_fee:
             return NEVER_SHORT
-        if search.index.can_always_pay(student, timing.counted_days):
+        if search.is_always_paid(main, timing.counted_days):
             return PurseRisk(0.0, timing.distribution.is_complete)
         try:
             related = search.find(unpaid="all")
@@ -170,8 +171,10 @@ class Forecaster:
 
 
 def _has_the_purse_to_itself(related: RelatedTrainings) -> bool:
-    """Whether the main training's student pays no other fee, and no rule moves their money."""
+    """Whether the main training's student pays no other fee, and no rule or payday moves their money."""
     main = related.main
+    if main.training.from_fund or main.lesson.student.has_paydays:
+        return False
     own = [each for each in related.trainings if each.training.student == main.training.student]
     pays_another_fee = any(each is not main and each in related.may_go_unpaid for each in own)
     return not pays_another_fee and not any(each.moves_money for each in own)

@@ -7,10 +7,19 @@ from typing import NamedTuple
 from msgspec.json import encode
 
 from drillyard.base.frozen import replace
+from drillyard.campaign.model.paydays import after_days, days_until_payday, total_of
 from drillyard.campaign.schedule.slots import Slot
 from drillyard.campaign.schedule.step import days_until_change, step
 from drillyard.forecast.conclusions import Conclusion, conclusion_of
-from drillyard.forecast.purses import NO_PAYMENT, DailyMoney, Payment, daily_money, limits_of_purse
+from drillyard.forecast.purses import (
+    NO_PAYMENT,
+    DailyMoney,
+    Payment,
+    daily_fees_of_fund,
+    daily_money,
+    limits_of_fund,
+    limits_of_purse,
+)
 from drillyard.forecast.snapshots import Snapshot, counted_from
 from drillyard.forecast.subproblem import Subproblem
 from drillyard.rules.characters import ZERO
@@ -88,13 +97,20 @@ def _play(subproblem: Subproblem, snapshot: Snapshot, slots: Sequence[Slot | Non
         payer = snapshot.people[number]
         money_of_payers[number] = daily_money(payer, open_slots)
         limits += limits_of_purse(payer, money_of_payers[number], open_slots)
+        if snapshot.day is not None and payer.has_paydays and payer.money is not None:
+            limits.append(days_until_payday(payer, subproblem.calendar, snapshot.day))
+    if snapshot.fund is not None:
+        limits += limits_of_fund(snapshot.fund, open_slots)
     if not limits:
         return Period(conclusion_of(subproblem.ruleset, main.lesson, "stuck", main.obstacle))
     days = min(limits)
 
     outcomes = {}
     rolls = {}
-    reached = before_steps = _after_days(snapshot, days, money_of_payers)
+    paid = _after_paydays(subproblem, snapshot, days)
+    if paid.fund is not None:
+        paid = paid._replace(fund=paid.fund - days * daily_fees_of_fund(open_slots))
+    reached = before_steps = _after_days(paid, days, money_of_payers)
     for number, slot in enumerate(slots):
         if slot is None:
             continue
@@ -141,6 +157,20 @@ def _limits_of_trainings(slots: Sequence[Slot]) -> Iterator[int]:
             yield days_until_change(slot.method, slot.lesson)
         elif days := slot.days_to_interruption:
             yield days  # An interruption can change the next fee.
+
+
+def _after_paydays(subproblem: Subproblem, snapshot: Snapshot, days: int) -> Snapshot:
+    """With what so many days do to wages and upkeep by the week or the month."""
+    if snapshot.day is None:
+        return snapshot
+    last_day = snapshot.day + days
+    people = list(snapshot.people)
+    for number in subproblem.payers:
+        money = people[number].money
+        if money is not None:
+            payer, settlements = after_days(people[number], subproblem.calendar, days, last_day)
+            people[number] = replace(payer, money=money + total_of(settlements))
+    return snapshot._replace(people=tuple(people), day=last_day)
 
 
 def _after_days(snapshot: Snapshot, days: int, money_of_payers: Mapping[int, DailyMoney]) -> Snapshot:

@@ -5,6 +5,8 @@ from decimal import Decimal
 from math import ceil
 from typing import NamedTuple
 
+from drillyard.campaign.model.calendar import Calendar
+from drillyard.campaign.model.paydays import most_due_on_paydays
 from drillyard.campaign.schedule.slots import Slot
 from drillyard.rules.characters import ZERO, Character
 
@@ -48,11 +50,11 @@ def daily_money(person: Character, slots: Sequence[Slot]) -> DailyMoney:
     for slot in slots:
         if slot.fee and slot.state == "active":
             training = slot.lesson.training
-            if training.student == person.id:
+            if training.payer == person.id:
                 fees += slot.fee
             elif training.teacher == person.id:
                 earnings += slot.fee
-    return DailyMoney(fees, person.wage_today - person.upkeep, earnings)
+    return DailyMoney(fees, person.wage_today - person.upkeep_today, earnings)
 
 
 def days_until_cover_changes(spare: Decimal, change: Decimal) -> int | None:
@@ -72,14 +74,28 @@ def limits_of_purse(person: Character, money: DailyMoney, slots: Sequence[Slot])
     if person.money is None:
         return
     own_slots = [slot for slot in slots if slot.lesson.student.id == person.id]
-    available = person.money + money.income
-    for slot in own_slots:
-        if not slot.fee:
-            continue
-        if days := days_until_cover_changes(available - slot.fee, money.change):
+    paid_for = [slot for slot in own_slots if slot.fee and not slot.lesson.training.from_fund]
+    yield from _limits_of_fees(person.money + money.income, money.change, paid_for)
+    if any(slot.short_of_money for slot in paid_for) and any(map(_may_earn, own_slots)):
+        yield 1  # Only the rule knows how soon it pays enough.
+
+
+def daily_fees_of_fund(slots: Sequence[Slot]) -> Decimal:
+    return sum(
+        [slot.fee for slot in slots if slot.state == "active" and slot.lesson.training.from_fund], ZERO
+    )
+
+
+def limits_of_fund(fund: Decimal, slots: Sequence[Slot]) -> Iterator[int]:
+    """For each fee that the party fund pays, the days until it ceases to cover it."""
+    paid_for = [slot for slot in slots if slot.fee and slot.lesson.training.from_fund]
+    return _limits_of_fees(fund, -daily_fees_of_fund(slots), paid_for)
+
+
+def _limits_of_fees(available: Decimal, daily_change: Decimal, slots: Sequence[Slot]) -> Iterator[int]:
+    for slot in slots:
+        if days := days_until_cover_changes(available - slot.fee, daily_change):
             yield days
-        if slot.short_of_money and any(map(_may_earn, own_slots)):
-            yield 1  # Only the rule knows how soon it pays enough.
         if slot.state == "active":
             available -= slot.fee
 
@@ -99,9 +115,9 @@ def purse_after(purse: Decimal, days: int, payment: Payment) -> Decimal | Shortf
     return purse + days * money.change
 
 
-def is_sure_to_last(person: Character, daily_fees: Decimal, days: int) -> bool:
+def is_sure_to_last(person: Character, daily_fees: Decimal, days: int, calendar: Calendar | None) -> bool:
     """Whether a purse covers these fees for so many days, with no income but a wage that does not end."""
     assert person.money is not None
     wage = ZERO if person.status_ends else person.wage_today
-    daily_loss = daily_fees + person.upkeep - wage
-    return person.money >= max(daily_loss, days * daily_loss)
+    daily_loss = daily_fees + person.upkeep_today - wage
+    return person.money - most_due_on_paydays(person, calendar, days) >= max(daily_loss, days * daily_loss)

@@ -9,7 +9,7 @@ from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import by_order
 from drillyard.forecast.forecast import HiddenPerson
 from drillyard.forecast.schedule_index import IndexedTraining, ScheduleIndex
-from drillyard.rules.characters import Character
+from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.free_hours import CLASS_SIZE
 from drillyard.rules.lessons import Lesson
 
@@ -69,7 +69,11 @@ class RelatedSearch:
             causes = [*raised_by[each], *self._taking_hours(each), *self._using_rulings(each.lesson)]
             if self._may_go_unpaid(each, unpaid):
                 may_go_unpaid.append(each)
-                causes += self._moving_money(each.lesson.student)
+                causes += (
+                    self._paid_by_fund()
+                    if each.training.from_fund
+                    else self._moving_money(each.lesson.student)
+                )
             for cause in causes:
                 if cause not in found:
                     found.add(cause)
@@ -187,7 +191,20 @@ class RelatedSearch:
         is_taken_as_paid = unpaid == "none" or (unpaid == "others" and indexed is self.main)
         if is_taken_as_paid or not indexed.highest_fee:
             return False
-        return not self.index.can_always_pay(indexed.lesson.student, LONGEST_FORECAST)
+        return not self.is_always_paid(indexed, LONGEST_FORECAST)
+
+    def is_always_paid(self, indexed: IndexedTraining, days: int) -> bool:
+        """Whether the purse that pays for a training is sure to cover so many days."""
+        state = self.lookup.state
+        if indexed.training.from_fund:
+            return state.fund >= days * sum([each.highest_fee for each in self._paid_by_fund()], ZERO)
+        return self.index.can_always_pay(indexed.lesson.student, days, state.calendar)
+
+    def _paid_by_fund(self) -> list[IndexedTraining]:
+        trainings = self.index.paid_by_fund
+        if not all(self.lookup.sees(each.training.student) for each in trainings):
+            raise RestsOnHidden("hidden student")
+        return trainings
 
     def _moving_money(self, person: Character) -> list[IndexedTraining]:
         own = [each for each in self.index.own_trainings(person) if each.highest_fee or each.moves_money]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from drillyard.campaign.model.calendar import Calendar
 from drillyard.campaign.schedule.slots import Schedule, Slot
 from drillyard.forecast.purses import is_sure_to_last
 from drillyard.rules.characters import ZERO, Character
@@ -75,12 +76,18 @@ class ScheduleIndex:
                 slots[helper].append(slot)
         return slots
 
-    def can_always_pay(self, person: Character, days: int) -> bool:
+    @cached_property
+    def paid_by_fund(self) -> list[IndexedTraining]:
+        """The trainings that may draw on the party fund."""
+        slots = [slot for slot in self.schedule.values() if slot.lesson.training.from_fund]
+        return [each for each in self.unpaused(slots) if each.highest_fee]
+
+    def can_always_pay(self, person: Character, days: int, calendar: Calendar | None) -> bool:
         """Whether a purse is sure to cover so many days, even if all its trainings run on each."""
         if person.money is None:
             return True
         trainings = self.own_trainings(person)
         if any(each.moves_money for each in trainings):
             return False
-        daily_fees = sum([each.highest_fee for each in trainings], ZERO)
-        return is_sure_to_last(person, daily_fees, days)
+        daily_fees = sum([each.highest_fee for each in trainings if not each.training.from_fund], ZERO)
+        return is_sure_to_last(person, daily_fees, days, calendar)

@@ -1,6 +1,7 @@
 """All that days and dice can change in a subproblem, at one moment."""
 
 from collections.abc import Hashable
+from decimal import Decimal
 from typing import NamedTuple
 
 from drillyard.base.frozen import replace
@@ -10,7 +11,7 @@ from drillyard.rules.trainings import Training
 
 
 class Snapshot(NamedTuple):
-    """It has no date, so that it can be met on any day: a status or a wound ends so many days from it."""
+    """As a rule it has no date, so that it can be met on any day. A status ends so many days from it."""
 
     trainings: tuple[Training | None, ...]  # None once it has ended.
     subjects: tuple[Subject, ...]  # One for each training. They are newer than those on the sheets.
@@ -18,12 +19,14 @@ class Snapshot(NamedTuple):
     rulings_used: frozenset[tuple[str, str]] = frozenset()  # By teacher and subject.
     # Skills that work has changed, by person, where no training of the subproblem holds them.
     other_subjects: frozenset[tuple[int, Subject]] = frozenset()
+    fund: Decimal | None = None  # None if the party fund is not followed.
+    day: int | None = None  # Only while it follows the purse of someone who has paydays.
 
     def key(self, ruleset: Ruleset) -> Hashable:
         """Equal for snapshots with the same future."""
         progress = tuple(map(_progress_of, self.trainings))
         people = tuple([changeable_part(ruleset, person) for person in self.people])
-        return progress, self.subjects, people, self.rulings_used, self.other_subjects
+        return progress, self.subjects, people, self.rulings_used, self.other_subjects, self.fund, self.day
 
     def days_until_timed_ends(self) -> list[int]:
         """The days left of each timed status or wound."""
@@ -43,6 +46,8 @@ def changeable_part(ruleset: Ruleset, person: Character) -> Hashable:
         ruleset.system_of(person).changeable_state(person.system_state),
         frozenset(person.attributes.items()),
         person.money,
+        person.wage_days,
+        person.upkeep_days,
         person.status,
         person.status_ends,
         person.wounded,
@@ -60,3 +65,8 @@ def counted_from(day: int, person: Character) -> Character:
         status_ends=None if person.status_ends is None else person.status_ends - day,
         wounds_end=None if person.wounds_end is None else person.wounds_end - day,
     )
+
+
+def without_purse(person: Character) -> Character:
+    """A person whose money is not followed."""
+    return replace(person, money=None, wage_days=0, upkeep_days=0)

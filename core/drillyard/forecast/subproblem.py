@@ -1,6 +1,7 @@
 """The small part of a campaign that one forecast plays out."""
 
 from collections.abc import Hashable, Mapping
+from decimal import Decimal
 
 from msgspec.json import encode
 
@@ -12,13 +13,14 @@ from drillyard.campaign.schedule.slots import Slot, plan_day
 from drillyard.campaign.schedule.step import as_it_now_stands, step
 from drillyard.forecast.related_trainings import RelatedTrainings
 from drillyard.forecast.schedule_index import ScheduleIndex
-from drillyard.forecast.snapshots import Snapshot, counted_from
+from drillyard.forecast.snapshots import Snapshot, counted_from, without_purse
 from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.effects import Outcome
 from drillyard.rules.lessons import Lesson
 from drillyard.rules.trainings import Progress
 
 NO_PROGRESS = Progress()
+ENDLESS = Decimal("Infinity")
 
 
 class Subproblem:
@@ -61,26 +63,34 @@ class Subproblem:
 
         # For each person whose purse is followed, the trainings that need it.
         self.payers: dict[int, list[int]] = {}
+        self.paid_by_fund: list[int] = []  # Likewise for the party fund.
         for each in related.may_go_unpaid:
-            student = self.person_number[each.training.student]
-            self.payers.setdefault(student, []).append(number_of[each])
+            if each.training.from_fund:
+                self.paid_by_fund.append(number_of[each])
+            else:
+                student = self.person_number[each.training.student]
+                self.payers.setdefault(student, []).append(number_of[each])
+        has_paydays = any(self.people[number].has_paydays for number in self.payers)
+        self.calendar = self.state.calendar if has_paydays else None
 
         self.start = Snapshot(
             trainings=tuple([lesson.training for lesson in lessons]),
             subjects=tuple([lesson.subject for lesson in lessons]),
             people=tuple([self._person_today(number) for number in range(len(self.people))]),
+            fund=self.state.fund if self.paid_by_fund else None,
+            day=self.state.day if has_paydays else None,
         )
 
     def _person_today(self, number: int) -> Character:
         person = counted_from(self.state.day, self.people[number])
-        return person if number in self.payers else replace(person, money=None)
+        return person if number in self.payers else without_purse(person)
 
     # Telling whether an earlier subproblem was the same one.
 
     def terms(self) -> Hashable:
         """Its trainings without their progress, which is what it is filed under."""
         trainings = [replace(slot.lesson.training, progress=NO_PROGRESS, days_done=0) for slot in self.slots]
-        return encode((self.main, trainings, self.payers))
+        return encode((self.main, trainings, self.payers, self.paid_by_fund, self.calendar))
 
     def sheets(self) -> list[Character]:
         """Its people, without what a mere day changes."""
@@ -97,9 +107,8 @@ class Subproblem:
             else:
                 subjects[key] = system.without_daily_gains(subjects[key])
         return replace(
-            person,
+            without_purse(person),
             subjects=subjects,
-            money=None,
             money_in=ZERO,
             money_out=ZERO,
             status_ends=None,
@@ -141,7 +150,9 @@ class Subproblem:
                 else:
                     unchanged = [each for each in others if (each[0], each[1].key) != (student, other.key)]
                     others = frozenset([*unchanged, (student, other)])
-        return Snapshot(tuple(trainings), tuple(subjects), tuple(people), snapshot.rulings_used, others)
+        return snapshot._replace(
+            trainings=tuple(trainings), subjects=tuple(subjects), people=tuple(people), other_subjects=others
+        )
 
     def step_in_turn(self, snapshot: Snapshot, slot: Slot, days: int) -> Outcome[Lesson]:
         """A training's step, once those ahead of it in the queue have had theirs."""
@@ -152,7 +163,8 @@ class Subproblem:
     def plan(self, snapshot: Snapshot) -> list[Slot | None]:
         """How a day would go for each training that is still open."""
         people = {person.id: self.person_at(snapshot, number) for number, person in enumerate(self.people)}
-        state = State(self.state.system, characters=people, departed=self.state.departed)
+        fund = ENDLESS if snapshot.fund is None else snapshot.fund
+        state = State(self.state.system, characters=people, departed=self.state.departed, fund=fund)
         main_id = self.slots[self.main].lesson.training.id
         schedule = plan_day(self.ruleset, state, filter(None, snapshot.trainings), on_credit=main_id)
         return [schedule[training.id] if training else None for training in snapshot.trainings]

@@ -15,6 +15,7 @@ ZERO = Decimal(0)
 Level = int | str
 Status = Literal["free", "job", "travel", "adventure"]
 WhoRolls = Literal["auto", "player", "table"]
+Per = Literal["day", "week", "month"]
 SubjectKind = Literal["skill", "attribute", "trait", "work"]
 
 
@@ -70,7 +71,12 @@ class Character(Frozen, Generic[StateOfSystem, SubjectOfSystem], frozen=True):
     money: Decimal | None = None  # None without a purse.
     points: Decimal = ZERO
     wage: Decimal = ZERO
+    wage_per: Per = "day"
+    wage_days: int = 0  # Worked since the last payday, for a wage by the week or the month.
     upkeep: Decimal = ZERO
+    upkeep_per: Per = "day"
+    upkeep_days: int = 0  # Likewise.
+    place: str = ""  # Empty for someone who is with the party.
     status: Status = "free"
     status_ends: int | None = None  # Its last day.
     status_after: Status = "free"
@@ -88,7 +94,19 @@ class Character(Frozen, Generic[StateOfSystem, SubjectOfSystem], frozen=True):
 
     @property
     def wage_today(self) -> Decimal:
-        return self.wage if self.status == "job" else ZERO
+        """What comes in each morning. A wage by the week or the month waits for its payday."""
+        return self.wage if self.status == "job" and self.wage_per == "day" else ZERO
+
+    @property
+    def upkeep_today(self) -> Decimal:
+        return self.upkeep if self.upkeep_per == "day" else ZERO
+
+    @property
+    def has_paydays(self) -> bool:
+        return self.wage_per != "day" or self.upkeep_per != "day"
+
+    def is_with(self, other: "Character") -> bool:
+        return fold(self.place) == fold(other.place)
 
     def differs_in_ability(self, other: "Character") -> bool:
         """Whether anything that a level can rest on has been replaced."""

@@ -1,4 +1,4 @@
-"""The house rules of time, which hold in every system."""
+"""The house rules of time and money, which hold in every system."""
 
 from typing import Any
 
@@ -13,4 +13,7 @@ FREE_HOURS = {
     for status, hours in USUAL_FREE_HOURS.items()
 }
 CLASS_SIZE = house_rule("class.size", Whole(1, 1_000), 12, "The most students in one class.")
-GENERAL_HOUSE_RULES: tuple[Parameter[Any], ...] = (*FREE_HOURS.values(), CLASS_SIZE)
+WARNING_DAYS = house_rule(
+    "purse.warning_days", Whole(0, 60), 7, "Warn so many days before a purse runs dry. 0 never warns."
+)
+GENERAL_HOUSE_RULES: tuple[Parameter[Any], ...] = (*FREE_HOURS.values(), CLASS_SIZE, WARNING_DAYS)

@@ -9,6 +9,8 @@ from typing_extensions import TypeVar
 from drillyard.base.frozen import Frozen
 from drillyard.rules.characters import Level
 
+FUND = "=fund"  # The party fund, where a character's id can stand. No name has an = in it.
+
 
 class Progress(Frozen, frozen=True):
     """A method's own record of how far a training has come. It is lost when the training ends."""
@@ -34,9 +36,14 @@ class Training(Frozen, Generic[ProgressOfMethod], frozen=True):
     days: int | None = None
     hours: Decimal | None = None
     fee: Decimal | None = None
+    from_fund: bool = False  # The party fund pays its price and its fees.
     options: Mapping[str, str] = {}  # The method's own keys, as they would be typed.
     paused: bool = False
     days_done: int = 0
+
+    @property
+    def payer(self) -> str:
+        return FUND if self.from_fund else self.student
 
     @property
     def people(self) -> tuple[str, ...]:

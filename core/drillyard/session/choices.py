@@ -51,6 +51,8 @@ def _from_campaign(lookup: CampaignLookup, parameter: Parameter[Any], arguments:
         case "party":
             yield from (character.name for character in lookup.roster())
             yield EVERYONE
+        case "place":
+            yield from sorted(character.place for character in lookup.roster() if character.place)
         case "system":
             yield from lookup.ruleset.system_names.choices
         case "skill" if PARTY not in arguments:

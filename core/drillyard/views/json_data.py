@@ -20,6 +20,7 @@ def status_data(view: CampaignView, roster: list[CharacterRow], training_ids: li
     return {
         "day": view.day,
         "date": view.date(view.day) or None,
+        "fund": view.roster.fund().money,
         "characters": [_character_data(view, character) for character in roster],
         "trainings": [_training_data(view.queue.row(training_id)) for training_id in training_ids],
     }
@@ -35,7 +36,10 @@ def _character_data(view: CampaignView, character: CharacterRow) -> JsonObject:
         "status": character.status,
         "wounded": character.wounded,
         "wage": character.wage,
+        "wage_per": character.wage_per,
         "upkeep": character.upkeep,
+        "upkeep_per": character.upkeep_per,
+        "place": character.place or None,
         "player": character.player,
         "npc": character.npc,
         "dice": character.dice,
@@ -67,6 +71,7 @@ def _training_data(training: TrainingRow) -> JsonObject:
         "state": training.state,
         "reason": training.reason,
         "teacher": training.teacher,
+        "payer": "fund" if training.from_fund else "self",
         "goal": training.goal,
         "progress": training.gauge._asdict(),
         "next_roll": _roll_data(training.roll) if training.roll else None,

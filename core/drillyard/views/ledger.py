@@ -15,6 +15,8 @@ from drillyard.views.pages import LOST_DAY, HistoryView
 PURPOSE_WORDS: dict[Purpose, str] = {
     "wage": "Wage",
     "upkeep": "Upkeep",
+    "payday wage": "Wage for {}",
+    "payday upkeep": "Upkeep for {}",
     "training": "Training in {}",
     "teaching": "Teaching {}",
     "start": "Starting {}",
@@ -72,7 +74,6 @@ class LedgerView(HistoryView[Entry, EntryRow]):
         lookup = self._lookup
         if not lookup.sees(record.character):
             return None
-        character = lookup.state.characters.get(record.character)
         return EntryRow(
             day=record.day,
             days=record.days,
@@ -82,7 +83,7 @@ class LedgerView(HistoryView[Entry, EntryRow]):
             daily_amount=record.amount,
             purpose=record.purpose,
             what=self._purpose_in_words(record),
-            show_money=lookup.ruleset.system_of(character).show_money if character else dollars,
+            show_money=lookup.show_money_of(record.character),
         )
 
     def _purpose_in_words(self, entry: Entry) -> str:
@@ -91,6 +92,11 @@ class LedgerView(HistoryView[Entry, EntryRow]):
             return f"Paid to {other}" if entry.amount < 0 else f"Paid by {other}"
         if entry.purpose == "award":
             return entry.detail or "Award"
+        if entry.other:  # The fund pays for their training.
+            if not self._lookup.sees(entry.other):
+                return "Someone's training"
+            words = PURPOSE_WORDS[entry.purpose].format(entry.detail)
+            return f"{words}, for {self._lookup.name_of(entry.other)}"
         return PURPOSE_WORDS[entry.purpose].format(entry.detail)
 
     def _lost_row(self, records: int, damage: Refusal) -> EntryRow:

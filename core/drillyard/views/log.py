@@ -100,7 +100,6 @@ class LogView(HistoryView[Event, EventRow]):
         event = record if self._actor.is_gm else self._without_hidden(record)
         if event is None:
             return None
-        character = self._lookup.state.characters.get(event.character or "")
         return EventRow(
             day=event.day,
             kind=event.kind,
@@ -113,7 +112,7 @@ class LogView(HistoryView[Event, EventRow]):
             roll=event.roll,
             levels=event.levels,
             secret=event.secret,
-            show_money=self._systems[character.system].show_money if character else dollars,
+            show_money=self._lookup.show_money_of(event.character),
         )
 
     def _without_hidden(self, event: Event) -> Event | None:

@@ -61,6 +61,7 @@ class TrainingRow(NamedTuple):
     method_help: str
     teacher: str
     teacher_id: str | None  # If they are, or were, on the roster.
+    from_fund: bool
     terms: str
     state: TrainingState
     reason: str | None
@@ -132,6 +133,7 @@ class QueueView:
             method_help=method.help,
             teacher=lesson.teacher_name,
             teacher_id=lesson.training.teacher,
+            from_fund=lesson.training.from_fund,
             terms=describe_terms(method, lesson),
             state=slot.state,
             reason=reason,

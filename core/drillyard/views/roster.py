@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from drillyard.base.messages import ShowMoney
 from drillyard.base.text import count
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.rules.characters import Character, Level, Status, SubjectKind, WhoRolls
+from drillyard.campaign.schedule.low_purses import PurseOutlook
+from drillyard.rules.characters import Character, Level, Per, Status, SubjectKind, WhoRolls
 from drillyard.rules.lessons import Learner
+from drillyard.rules.trainings import FUND
 
 
 class CharacterRow(NamedTuple):
@@ -28,12 +31,25 @@ class CharacterRow(NamedTuple):
     money: Decimal | None
     points: Decimal
     wage: Decimal
+    wage_per: Per
     upkeep: Decimal
+    upkeep_per: Per
+    place: str  # Empty for someone who is with the party.
     money_in: Decimal
     money_out: Decimal
     points_in: Decimal
     points_out: Decimal
     subject_keys: tuple[str, ...]
+    show_money: ShowMoney
+
+
+class FundRow(NamedTuple):
+    """The party fund. Its lines in the ledger have its id as their character's."""
+
+    id: str
+    name: str
+    money: Decimal
+    is_in_use: bool  # It holds money, or a training draws on it.
     show_money: ShowMoney
 
 
@@ -75,6 +91,15 @@ def level_text(level: Level | None) -> str:
     return "-" if level is None else str(level)
 
 
+def dry_in_words(days: int | None) -> str:
+    """A remark to follow an amount."""
+    return f" (runs dry in {count(days, 'day')})" if days else ""
+
+
+def _per_words(per: Per) -> str:
+    return "" if per == "day" else f" a {per}"
+
+
 class RosterView:
     """The characters whom one actor may see."""
 
@@ -86,6 +111,24 @@ class RosterView:
 
     def named(self, name: str) -> CharacterRow:
         return self._row(self._lookup.character(name))
+
+    def is_the_fund(self, name: str) -> bool:
+        return self._lookup.is_the_fund(name)
+
+    def fund(self) -> FundRow:
+        lookup = self._lookup
+        money = lookup.state.fund
+        is_in_use = bool(money) or any(training.from_fund for training in lookup.queue())
+        return FundRow(FUND, lookup.name_of(FUND), money, is_in_use, lookup.show_money_of(FUND))
+
+    @cached_property
+    def _outlook(self) -> PurseOutlook:
+        return PurseOutlook(self._lookup.ruleset, self._lookup.state, self._lookup.schedule)
+
+    def runs_dry_in(self, owner: str) -> int | None:
+        """For a character or the fund, the days until the money fails, if that is soon and still to come."""
+        purse = self._outlook.of(owner) if self._lookup.sees(owner) else None
+        return purse.days if purse and purse.is_news else None
 
     def _character(self, character_id: str) -> Character:
         if not self._lookup.sees(character_id):
@@ -109,7 +152,10 @@ class RosterView:
             money=character.money,
             points=character.points,
             wage=character.wage,
+            wage_per=character.wage_per,
             upkeep=character.upkeep,
+            upkeep_per=character.upkeep_per,
+            place=character.place,
             money_in=character.money_in,
             money_out=character.money_out,
             points_in=character.points_in,
@@ -138,16 +184,18 @@ class RosterView:
         system = self._lookup.ruleset.system_of(character)
         yield system.title
         yield character.status + self._until(character.status_ends)
+        if character.place:
+            yield f"at {character.place}"
         if character.wounded:
             yield "wounded" + self._until(character.wounds_end)
         if character.money is not None:
-            yield system.show_money(character.money)
+            yield system.show_money(character.money) + dry_in_words(self.runs_dry_in(character.id))
         if character.points:
             yield f"{count(abs(character.points), 'point')} {'owed' if character.points < 0 else 'unspent'}"
         if character.wage:
-            yield f"wage {system.show_money(character.wage)}"
+            yield f"wage {system.show_money(character.wage)}{_per_words(character.wage_per)}"
         if character.upkeep:
-            yield f"upkeep {system.show_money(character.upkeep)}"
+            yield f"upkeep {system.show_money(character.upkeep)}{_per_words(character.upkeep_per)}"
         yield from (f"{name} {value}" for name, value in system_values.items() if value)
         if character.player:
             yield f"player {character.player}"

@@ -12,9 +12,12 @@ from drillyard.base.value_types import MOST_DAYS
 from drillyard.campaign.day.outcomes import keep
 from drillyard.campaign.day.passing import DayByDay
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.model.paydays import days_until_payday
+from drillyard.campaign.model.state import State
 from drillyard.campaign.schedule.groups import groups_of
 from drillyard.campaign.schedule.slots import Schedule, plan_day
 from drillyard.campaign.schedule.step import days_until_change, step
+from drillyard.rules.trainings import FUND
 
 
 class Span(NamedTuple):
@@ -30,6 +33,7 @@ class FastForward(DayByDay):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
         self._spans_ending: dict[int, list[Span]] = defaultdict(list)  # By their last day.
+        self._planned_on: dict[str, int] = {}  # By training.
         students = [training.student for training in draft.state.trainings.values()]
         for group in groups_of(draft.state, students):
             present = filter(None, map(draft.state.characters.get, group))
@@ -38,7 +42,8 @@ class FastForward(DayByDay):
 
     def _begin_span(self, schedule: Schedule) -> None:
         today = self.draft.state.day
-        days = max(1, min(_limits(schedule, today), default=MOST_DAYS))
+        days = max(1, min(_limits(schedule, self.draft.state), default=MOST_DAYS))
+        self._planned_on |= dict.fromkeys(schedule, today)
         self._spans_ending[today + days].append(Span(today, schedule))
 
     def days_to_step(self) -> Mapping[str, int]:
@@ -60,6 +65,9 @@ class FastForward(DayByDay):
                 self.schedule |= planned
                 self._begin_span(planned)
 
+    def days_owed(self, training_id: str) -> int:
+        return self.draft.state.day - self._planned_on[training_id]
+
     def finish(self) -> None:
         today = self.draft.state.day
         cut_short = [
@@ -71,8 +79,9 @@ class FastForward(DayByDay):
                     keep(self.draft, outcome)
 
 
-def _limits(schedule: Schedule, today: int) -> Iterator[int]:
+def _limits(schedule: Schedule, state: State) -> Iterator[int]:
     """For each thing that could change the plan, the days for which it cannot."""
+    today = state.day
     daily_fees: defaultdict[str, Decimal] = defaultdict(Decimal)
     for slot in schedule.values():
         student = slot.lesson.student
@@ -83,8 +92,13 @@ def _limits(schedule: Schedule, today: int) -> Iterator[int]:
                 yield person.wounds_end - today
         if slot.state == "active":
             yield days_until_change(slot.method, slot.lesson)
-            if slot.fee and student.money is not None:
+            if slot.fee and slot.lesson.training.from_fund:
+                daily_fees[FUND] += slot.fee
+                yield int(state.fund // daily_fees[FUND])
+            elif slot.fee and student.money is not None:
                 daily_fees[student.id] += slot.fee
-                yield int(student.money // (daily_fees[student.id] + student.upkeep))
+                yield int(student.money // (daily_fees[student.id] + student.upkeep_today))
+                if student.has_paydays:
+                    yield days_until_payday(student, state.calendar, today)
         elif slot.short_of_money or slot.days_to_interruption:
             yield 1

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Mapping
 from drillyard.base.frozen import replace
 from drillyard.campaign import ledger, messages
 from drillyard.campaign.day.outcomes import end_if_over, end_reached_trainings, keep_and_log, may_be_over
+from drillyard.campaign.day.purse_warnings import warn_of_low_purses
 from drillyard.campaign.day.rolling import make_roll
 from drillyard.campaign.day.stalls import log_new_stalls
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.ledger import DailyAmount
+from drillyard.campaign.model.paydays import after_days
 from drillyard.campaign.model.state import by_order
 from drillyard.campaign.schedule.slots import Schedule, Slot
 from drillyard.campaign.schedule.step import as_it_now_stands, step
@@ -30,6 +32,10 @@ class DayByDay:
 
     def plan_tomorrow(self) -> None:
         self.schedule = self.draft.schedule
+
+    def days_owed(self, training_id: str) -> int:
+        """The days of progress that the schedule's lesson does not have yet."""
+        return 0
 
     def finish(self) -> None:
         """Add any progress that is still owed, once no more days will pass."""
@@ -55,10 +61,12 @@ def pass_day(draft: Draft, days: DayByDay, *, may_wait: bool) -> None:
     for first, *_ in classes:
         if first.roll and first.roll.for_class:
             _use_up_teachers_rulings(draft, first.roll)
+    _settle_paydays(draft)
     _end_timed_states(draft)
     end_reached_trainings(draft)
     days.plan_tomorrow()
     log_new_stalls(draft, schedule, days.schedule)
+    warn_of_low_purses(draft, days.schedule, days.days_owed)
 
 
 def _daily_amounts(draft: Draft, schedule: Schedule) -> Iterator[DailyAmount]:
@@ -66,11 +74,13 @@ def _daily_amounts(draft: Draft, schedule: Schedule) -> Iterator[DailyAmount]:
         if character.wage:
             yield DailyAmount(character.id, "wage", "", character.wage_today)
         if character.upkeep:
-            yield DailyAmount(character.id, "upkeep", "", -character.upkeep)
+            yield DailyAmount(character.id, "upkeep", "", -character.upkeep_today)
     for slot in schedule.values():
         if slot.fee and slot.state == "active":
             lesson = slot.lesson
-            yield DailyAmount(lesson.student.id, "training", lesson.subject.name, -slot.fee)
+            training = lesson.training
+            paid_for = training.student if training.from_fund else None
+            yield DailyAmount(training.payer, "training", lesson.subject.name, -slot.fee, paid_for)
             if lesson.teacher:
                 yield DailyAmount(lesson.teacher.id, "teaching", lesson.subject.name, slot.fee)
 
@@ -117,6 +127,12 @@ def _use_up_teachers_rulings(draft: Draft, roll: DueRoll) -> None:
     subject = draft.learner(draft.state.characters[roll.roller], roll.subject).subject
     if subject.rulings:
         draft.put_subject(roll.roller, replace(subject, rulings=()))
+
+
+def _settle_paydays(draft: Draft) -> None:
+    state = draft.state
+    for character in sorted((each for each in state.characters.values() if each.has_paydays), key=by_order):
+        ledger.settle(draft, *after_days(character, state.calendar, 1, state.day))
 
 
 def _end_timed_states(draft: Draft) -> None:

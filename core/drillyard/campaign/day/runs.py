@@ -11,6 +11,7 @@ from drillyard.campaign.day.passing import DayByDay, pass_day
 from drillyard.campaign.day.rolling import answer
 from drillyard.campaign.day.stalls import logging_stalls, students_of
 from drillyard.campaign.draft import Draft, RunOfDays
+from drillyard.campaign.model.paydays import gains_over_time
 from drillyard.campaign.model.state import State, oldest_first
 from drillyard.campaign.schedule.slots import Schedule
 from drillyard.rules.rolls import CRITICALS
@@ -21,6 +22,7 @@ STOPS = {
     "stall": "a training stalled",
     "end": "a training, a status or a wound ended",
     "interruption": "one more idle day would interrupt a training",
+    "purse": "a purse will soon run dry",
 }
 # What to do about a player's roll: stop for it, have the app roll it, or leave it waiting.
 Pending = Literal["stop", "roll", "leave"]
@@ -98,8 +100,8 @@ def _happenings(draft: Draft, tomorrow: Schedule) -> Iterator[str]:
             yield "level"
         if event.roll and event.roll.result in CRITICALS:
             yield "critical"
-        if event.kind == "stall":
-            yield "stall"
+        if event.kind in ("stall", "purse"):
+            yield event.kind
         if event.kind in ("training", "change"):
             yield "end"
     if any(slot.days_to_interruption == 1 for slot in tomorrow.values()):
@@ -109,8 +111,8 @@ def _happenings(draft: Draft, tomorrow: Schedule) -> Iterator[str]:
 def _anything_ahead(state: State, tomorrow: Schedule) -> bool:
     """Whether more days could bring anything but wages and upkeep."""
     for slot in tomorrow.values():
-        student = slot.lesson.student
-        is_saving_up = slot.short_of_money and student.wage_today > student.upkeep
+        pays_own_way = not slot.lesson.training.from_fund
+        is_saving_up = slot.short_of_money and pays_own_way and gains_over_time(slot.lesson.student)
         if slot.state == "active" or is_saving_up or slot.days_to_interruption:
             return True
     return any(each.status_ends or each.wounds_end for each in state.characters.values())

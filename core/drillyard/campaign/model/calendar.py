@@ -31,7 +31,7 @@ class Date(NamedTuple):
     day: int
 
 
-class Calendar(Frozen, frozen=True):
+class Calendar(Frozen, frozen=True, cache_hash=True):
     """Months, weekdays and leap years, tied to the campaign's day 0."""
 
     name: str

@@ -9,13 +9,16 @@ from drillyard.rules.characters import Level
 from drillyard.rules.rolls import RollRecord
 
 EventKind = Literal[
-    "roll", "attempt", "level", "progress", "training", "stall", "ruling", "note", "change", "rule", "session"
-]
+    "roll", "attempt", "level", "progress", "training", "stall", "ruling", "note", "change", "rule",
+    "session", "purse",
+]  # fmt: skip
 LevelChange = tuple[Level | None, Level | None]  # Before and after.
 Currency = Literal["money", "points"]
 Purpose = Literal[
     "wage",
     "upkeep",
+    "payday wage",
+    "payday upkeep",
     "training",
     "teaching",
     "start",
@@ -49,13 +52,13 @@ class Entry(Frozen, frozen=True):
     """One line of the ledger: money or character points, in or out."""
 
     day: int
-    character: str
+    character: str  # Or FUND.
     currency: Currency
     amount: Decimal  # For each of its days.
     purpose: Purpose
     detail: str = ""  # The subject, the reason for an award, or the name of whoever paid or was paid.
     days: int = 1
-    other: str | None = None  # The character at the other end of a payment.
+    other: str | None = None  # The character at the other end of a payment, or for whom the fund pays.
 
     def lasting_until(self, last_day: int) -> "Entry":
         return replace(self, days=last_day - self.day + 1)

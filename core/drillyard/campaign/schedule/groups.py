@@ -1,17 +1,18 @@
-"""Groups of characters who are tied together by teaching or by shared work. No group can affect another."""
+"""Groups of characters, tied together by teaching, shared work or the fund. None can affect another."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from drillyard.campaign.model.state import State
-from drillyard.rules.trainings import Training
+from drillyard.rules.trainings import FUND, Training
 
 
 def groups_of(state: State, characters: Iterable[str]) -> Iterator[set[str]]:
     """These characters, each group with everyone who is tied to it."""
     ties: defaultdict[str, list[str]] = defaultdict(list)
     for training in state.trainings.values():
-        for other in training.people[1:]:
+        others = training.people[1:]
+        for other in (*others, FUND) if training.from_fund else others:
             ties[training.student].append(other)
             ties[other].append(training.student)
     grouped: set[str] = set()
@@ -25,7 +26,7 @@ def groups_of(state: State, characters: Iterable[str]) -> Iterator[set[str]]:
             group |= newly_tied
             unvisited += newly_tied
         grouped |= group
-        yield group
+        yield group - {FUND}
 
 
 def related_trainings(state: State, *characters: str) -> list[Training]:

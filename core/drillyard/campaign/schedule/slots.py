@@ -10,11 +10,11 @@ from drillyard.base.frozen import replace
 from drillyard.campaign import messages
 from drillyard.campaign.model.state import State, by_order
 from drillyard.campaign.schedule.hours import Timetable
-from drillyard.rules.characters import ZERO
+from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.lessons import FULL_DAY, Helper, Lesson
 from drillyard.rules.method import Method, Obstacle
 from drillyard.rules.ruleset import Ruleset
-from drillyard.rules.trainings import Training
+from drillyard.rules.trainings import FUND, Training
 
 TrainingState = Literal["active", "waiting", "stalled", "paused", "pending"]
 
@@ -64,10 +64,14 @@ class Classes:
 
 
 def lesson_for(ruleset: Ruleset, state: State, training: Training, classes: Classes) -> Lesson:
-    """A training with its people, before the day has given it any particular hours."""
+    """A training with its people, before the day has given it any particular hours.
+
+    A helper who is in another place has no part in it.
+    """
     student = state.characters[training.student]
     teacher = state.characters.get(training.teacher) if training.teacher else None
-    helpers = tuple([Helper(state.characters[helper], ZERO) for helper in training.helpers])
+    sharing = filter(None, map(state.characters.get, training.helpers))
+    helpers = tuple([Helper(helper, ZERO) for helper in sharing if helper.is_with(student)])
     is_counted = teacher and ruleset.methods[student.system][training.method].counts_its_class
     class_size = classes.size_with(training) if is_counted else 1
     subject = student.subjects[training.subject]
@@ -77,7 +81,7 @@ def lesson_for(ruleset: Ruleset, state: State, training: Training, classes: Clas
 def plan_day(ruleset: Ruleset, state: State, trainings: Iterable[Training], on_credit: str = "") -> Schedule:
     """`on_credit` is a training that runs even while it is short of money, as a forecast supposes."""
     timetable = Timetable(ruleset)
-    purses: dict[str, Decimal] = {}  # What is left in them, so far down the queue.
+    purses = {FUND: state.fund}  # What is left in them, so far down the queue.
     pending = {training for roll in state.waiting.values() for training in roll.trainings}
     schedule = {}
     queue = sorted(trainings, key=by_order)
@@ -103,6 +107,8 @@ def _slot_for(
 ) -> Slot:
     demand = method.demand(lesson)
     teacher = lesson.teacher if lesson.teacher and method.is_taught(lesson) else None
+    if teacher and not teacher.is_with(lesson.student):
+        return Slot(lesson, method, "stalled", _teacher_elsewhere(teacher, lesson.student))
     offer = timetable.offer(lesson, demand, teacher)
     # One that gets no hours is judged as if it had a full day.
     lesson = replace(lesson, hours=demand.full_day if isinstance(offer, Obstacle) else offer)
@@ -112,15 +118,37 @@ def _slot_for(
         return Slot(lesson, method, "waiting", offer)
     if lesson.helpers:
         lesson = replace(lesson, helpers=timetable.helpers_for(lesson, demand))
-    student = lesson.student
     fee = method.fee(lesson)
     is_short = False
-    if fee and student.money is not None:
-        purse = purses.get(student.id, student.money + student.wage_today - student.upkeep)
+    if fee and (purse := _left_to_pay_for(lesson, purses)) is not None:
         is_short = purse < fee
         if is_short and not on_credit:
-            obstacle = Obstacle(messages.SHORT_OF_MONEY(fee=fee, purse=purse))
+            short = messages.FUND_IS_SHORT if lesson.training.from_fund else messages.SHORT_OF_MONEY
+            obstacle = Obstacle(short(fee=fee, purse=purse))
             return Slot(lesson, method, "stalled", obstacle, fee, short_of_money=True)
-        purses[student.id] = purse - fee
+        purses[lesson.training.payer] = purse - fee
     timetable.book(lesson, demand, teacher)
     return Slot(lesson, method, "active", None, fee, is_short)
+
+
+def _left_to_pay_for(lesson: Lesson, purses: dict[str, Decimal]) -> Decimal | None:
+    """None for a student who has no purse, and so can always pay."""
+    student = lesson.student
+    if lesson.training.payer in purses:
+        return purses[lesson.training.payer]
+    return None if student.money is None else student.money + student.wage_today - student.upkeep_today
+
+
+def whereabouts(person: Character) -> str:
+    return f"at {person.place}" if person.place else "with the party"
+
+
+def _teacher_elsewhere(teacher: Character, student: Character) -> Obstacle:
+    reason = messages.TEACHER_ELSEWHERE(
+        teacher=teacher.name,
+        there=whereabouts(teacher),
+        student=student.name,
+        here=whereabouts(student),
+        reveals=teacher.id,
+    )
+    return Obstacle(reason)

@@ -6,6 +6,7 @@ from drillyard.base.parameters import Parameter, distinct
 from drillyard.base.text import fold
 from drillyard.base.value_types import YES_NO
 from drillyard.commands.character_values import GENERAL_KEYS, POINTS, STATUS
+from drillyard.commands.rates import RATE, Rate
 from drillyard.exchange.tables import gurps_columns
 from drillyard.exchange.tables.cells import CellValues
 from drillyard.rules.characters import Character
@@ -56,10 +57,15 @@ def character_values(system: System, character: Character) -> CellValues:
         "status": character.status,
         "wounded": character.wounded,
         "player": character.player,
-        "wage": character.wage,
-        "upkeep": character.upkeep,
+        "wage": _rate_cell(Rate(character.wage, character.wage_per)),
+        "upkeep": _rate_cell(Rate(character.upkeep, character.upkeep_per)),
+        "place": character.place,
         "npc": character.npc,
         "background": character.background,
         **system.character_values(character.system_state),
         STATUS_AFTER.name: character.status_after,
     }
+
+
+def _rate_cell(rate: Rate) -> object:
+    return rate.amount if rate.per == "day" else RATE.show(rate)

@@ -1,0 +1,136 @@
+"""Wages and upkeep by the week or the month: they build up by the day, and are settled on a payday."""
+
+from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from drillyard.base.frozen import replace
+from drillyard.base.value_types import WEEK
+from drillyard.campaign.model.calendar import Calendar
+from drillyard.rules.characters import ZERO, Character, Per
+from drillyard.rules.method import CENT
+
+USUAL_LENGTH: dict[Per, int] = {"day": 1, "week": WEEK, "month": 30}
+
+
+class PayPeriod(NamedTuple):
+    """A week or a month. Its payday is the evening of its last day."""
+
+    length: int
+    last_day: int
+
+
+class Settlement(NamedTuple):
+    """What has built up of a wage or of upkeep."""
+
+    purpose: Literal["payday wage", "payday upkeep"]
+    amount: Decimal  # Negative for upkeep.
+    per: Per
+    days: int
+    is_whole: bool  # The days are a whole week or month.
+
+
+def pay_period(calendar: Calendar | None, per: Per, day: int) -> PayPeriod:
+    """The week or the month in which a day lies. Without a calendar, the first starts on day 1."""
+    if per == "month" and calendar and (month := _calendar_month(calendar, day)):
+        return month
+    length = USUAL_LENGTH[per]
+    return PayPeriod(length, day + -day % length)
+
+
+@lru_cache(maxsize=1_024)
+def _calendar_month(calendar: Calendar, day: int) -> PayPeriod | None:
+    """A festival counts with the month before it, so that it costs no month's rent of its own."""
+    year = calendar.locate(day).year
+    first_days = [first for each in (year - 1, year, year + 1) for first in _first_days(calendar, each)]
+    earlier = [first for first in first_days if first <= day]
+    later = [first for first in first_days if first > day]
+    if not earlier or not later:
+        return None
+    return PayPeriod(later[0] - earlier[-1], later[0] - 1)
+
+
+@lru_cache(maxsize=16)
+def _first_days(calendar: Calendar, year: int) -> list[int]:
+    """The campaign's days on which the year's months begin."""
+    day = calendar.days_before(year) - calendar.day_zero
+    first_days = []
+    for month, length in zip(calendar.months, calendar.month_lengths(year), strict=True):
+        if length and not month.festival and month.first_number == 1:
+            first_days.append(day)
+        day += length
+    return first_days
+
+
+def days_until_payday(person: Character, calendar: Calendar | None, today: int) -> int:
+    """For someone who has paydays. 1 is tomorrow."""
+    pers = {person.wage_per, person.upkeep_per} - {"day"}
+    return min(pay_period(calendar, per, today + 1).last_day for per in pers) - today
+
+
+def after_days(
+    person: Character, calendar: Calendar | None, days: int, last_day: int
+) -> tuple[Character, list[Settlement]]:
+    """A person after like days, of which only the last may be a payday, and what is then to be paid."""
+    if person.wage_per != "day" and person.status == "job":
+        person = replace(person, wage_days=person.wage_days + days)
+    if person.upkeep_per != "day":
+        person = replace(person, upkeep_days=person.upkeep_days + days)
+
+    def is_payday(per: Per) -> bool:
+        return per != "day" and pay_period(calendar, per, last_day).last_day == last_day
+
+    return settled(
+        person, calendar, last_day, wage=is_payday(person.wage_per), upkeep=is_payday(person.upkeep_per)
+    )
+
+
+def settled(
+    person: Character, calendar: Calendar | None, today: int, *, wage: bool, upkeep: bool
+) -> tuple[Character, list[Settlement]]:
+    """A person with nothing built up of the wage or the upkeep, and what is to be paid for that."""
+    due = []
+    if wage and person.wage_days:
+        period = pay_period(calendar, person.wage_per, today)
+        due.append(_share("payday wage", person.wage, person.wage_per, person.wage_days, period))
+        person = replace(person, wage_days=0)
+    if upkeep and person.upkeep_days:
+        period = pay_period(calendar, person.upkeep_per, today)
+        due.append(_share("payday upkeep", -person.upkeep, person.upkeep_per, person.upkeep_days, period))
+        person = replace(person, upkeep_days=0)
+    return person, due
+
+
+def _share(
+    purpose: Literal["payday wage", "payday upkeep"], amount: Decimal, per: Per, days: int, period: PayPeriod
+) -> Settlement:
+    is_whole = days == period.length
+    if not is_whole:
+        amount = (amount * days / period.length).quantize(CENT, ROUND_HALF_UP)
+    return Settlement(purpose, amount, per, days, is_whole)
+
+
+def total_of(settlements: list[Settlement]) -> Decimal:
+    return sum([each.amount for each in settlements], ZERO)
+
+
+def gains_over_time(person: Character) -> bool:
+    """Whether a person has a wage coming, and it is above their upkeep in the long run."""
+    wage = person.wage / USUAL_LENGTH[person.wage_per] if person.status == "job" else ZERO
+    is_owed_a_last_wage = person.wage_days > 0 and person.status != "job"
+    return is_owed_a_last_wage or wage > person.upkeep / USUAL_LENGTH[person.upkeep_per]
+
+
+def most_due_on_paydays(person: Character, calendar: Calendar | None, days: int) -> Decimal:
+    """No less than the upkeep that the paydays of so many days can take."""
+    if person.upkeep_per == "day":
+        return ZERO
+    shortest = WEEK if person.upkeep_per == "week" else _shortest_month(calendar)
+    # The cent is for a part of a period, which is rounded.
+    return person.upkeep * ((person.upkeep_days + days) // shortest + 1) + CENT
+
+
+def _shortest_month(calendar: Calendar | None) -> int:
+    months = [each for each in calendar.months if not each.festival] if calendar else []
+    lengths = [length for each in months for length in (each.days, each.leap_days) if length]
+    return min([USUAL_LENGTH["month"], *lengths])

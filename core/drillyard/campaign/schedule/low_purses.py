@@ -1,0 +1,141 @@
+"""Which purses will soon run dry, if tomorrow's fees, wages and upkeep go on."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from drillyard.base.messages import Message
+from drillyard.campaign import messages
+from drillyard.campaign.model.paydays import after_days, most_due_on_paydays, total_of
+from drillyard.campaign.model.state import State, by_order
+from drillyard.campaign.schedule.slots import Schedule, Slot
+from drillyard.campaign.schedule.step import days_until_change, ending_after, work
+from drillyard.rules.characters import ZERO, Character
+from drillyard.rules.free_hours import WARNING_DAYS
+from drillyard.rules.ruleset import Ruleset
+from drillyard.rules.trainings import FUND
+
+
+class LowPurse(NamedTuple):
+    """A purse that will fail to cover a fee, or that upkeep will take below zero."""
+
+    owner: str  # A character, or FUND.
+    money: Decimal
+    days: int  # Until the day on which it does. 1 is tomorrow.
+    has_stalled: bool  # A training already waits for its money.
+
+    @property
+    def is_news(self) -> bool:
+        """False if it has run dry already."""
+        return not self.has_stalled and self.money >= 0
+
+    @property
+    def warning(self) -> Message:
+        runs_dry = messages.FUND_RUNS_DRY if self.owner == FUND else messages.PURSE_RUNS_DRY
+        return runs_dry(days=self.days, purse=self.money)
+
+
+class DailyFee(NamedTuple):
+    """A fee, and for how many more days it is paid."""
+
+    amount: Decimal
+    days: int
+
+
+class PurseOutlook:
+    """Looks as many days ahead as the house rule says."""
+
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        state: State,
+        schedule: Schedule,
+        days_owed: Callable[[str], int] = lambda training_id: 0,
+    ) -> None:
+        """`days_owed` gives the days of progress that a lesson of the schedule does not have yet."""
+        self._ruleset = ruleset
+        self._state = state
+        self._days_owed = days_owed
+        self._horizon: int = ruleset.settings.rule(WARNING_DAYS)
+        self._paid_by: defaultdict[str, list[Slot]] = defaultdict(list)
+        self._paid_to: defaultdict[str, list[Slot]] = defaultdict(list)
+        for slot in schedule.values():
+            if slot.fee:
+                training = slot.lesson.training
+                self._paid_by[training.payer].append(slot)
+                if training.teacher and slot.state == "active":
+                    self._paid_to[training.teacher].append(slot)
+
+    def low_purses(self) -> Iterator[LowPurse]:
+        """In the order of the roster, and then the fund."""
+        spenders = [
+            each for each in self._state.characters.values() if each.upkeep or each.id in self._paid_by
+        ]
+        for owner in [*(each.id for each in sorted(spenders, key=by_order)), FUND]:
+            if low := self.of(owner):
+                yield low
+
+    def of(self, owner: str) -> LowPurse | None:
+        """None for a purse that lasts."""
+        person = self._state.characters.get(owner)
+        money = person.money if person else self._state.fund
+        slots = self._paid_by.get(owner, [])
+        if money is None or not self._horizon or self._is_ample(person, money, slots):
+            return None
+        if any(slot.short_of_money for slot in slots):
+            return LowPurse(owner, money, 1, has_stalled=True)
+        fees = [self._daily_fee(slot) for slot in slots]
+        earnings = [self._daily_fee(slot) for slot in self._paid_to.get(owner, [])]
+        days = self._days_until_dry(person, money, fees, earnings)
+        return LowPurse(owner, money, days, has_stalled=False) if days else None
+
+    def _is_ample(self, person: Character | None, money: Decimal, slots: Sequence[Slot]) -> bool:
+        """A quick test that most purses pass, on most days."""
+        daily_loss = sum([slot.fee for slot in slots], ZERO)
+        if person:
+            daily_loss += person.upkeep_today - (ZERO if person.status_ends else person.wage_today)
+            money -= most_due_on_paydays(person, self._state.calendar, self._horizon)
+        return money >= max(daily_loss, self._horizon * daily_loss)
+
+    def _daily_fee(self, slot: Slot) -> DailyFee:
+        """A training is taken to go on, unless it is sure to end."""
+        lesson = slot.lesson
+        days = -self._days_owed(lesson.training.id)
+        while days < self._horizon:
+            like_days = days_until_change(slot.method, lesson)
+            days += like_days
+            outcome = work(slot.method, lesson, like_days)
+            if ending_after(self._ruleset, outcome):
+                return DailyFee(slot.fee, days)
+            if outcome.roll:
+                break
+            lesson = outcome.after
+        training = slot.lesson.training
+        if training.days is None:
+            return DailyFee(slot.fee, self._horizon)
+        return DailyFee(slot.fee, training.days - training.days_done - self._days_owed(training.id))
+
+    def _days_until_dry(
+        self, person: Character | None, money: Decimal, fees: list[DailyFee], earnings: list[DailyFee]
+    ) -> int | None:
+        for days in range(1, self._horizon + 1):
+            day = self._state.day + days
+            morning = money
+            if person:
+                money += person.wage_today - person.upkeep_today
+            due = _total_on(days, fees)
+            if due and money < due:
+                return days
+            money += _total_on(days, earnings) - due
+            if person:
+                person, settlements = after_days(person, self._state.calendar, 1, day)
+                person = person.after_day(day)
+                money += total_of(settlements)
+            if money < min(ZERO, morning):
+                return days
+        return None
+
+
+def _total_on(days_from_now: int, fees: list[DailyFee]) -> Decimal:
+    return sum([fee.amount for fee in fees if fee.days >= days_from_now], ZERO)
