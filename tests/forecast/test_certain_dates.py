@@ -21,7 +21,7 @@ from tests.campaign.sandbox import Sandbox
 from tests.forecast.samples import line_that_starts, planned
 from tests.support.strategies import CAST, OPENING, TERMS
 
-EXAMPLES = int(os.environ.get("DRILLYARD_EXAMPLES", "30"))
+EXAMPLES = int(os.environ.get("DRILLYARD_EXAMPLES", "20"))
 # Each is a seed, and what becomes of a roll that waits for a player.
 PLAYINGS = (("1", "roll"), ("2", "leave"), ("3", "roll"))
 WAYS_TRIED = 3

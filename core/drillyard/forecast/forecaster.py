@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from decimal import Decimal
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from drillyard.base.stopping import stop_if_asked
@@ -92,28 +93,29 @@ class Forecaster:
         slot = index.schedule[training.id]
         lesson = slot.lesson
         goal = slot.method.goal(lesson)
-        blank = Forecast(student=training.student, goal=goal, is_work=lesson.subject.kind == "work")
+        is_work = lesson.subject.kind == "work"
+        forecast_with = partial(Forecast, student=training.student, goal=goal, is_work=is_work)
         if slot.state == "paused":
-            return blank._replace(withheld="paused")
+            return forecast_with(withheld="paused")
         if goal is None and training.days is None and not slot.method.may_end_itself(lesson):
-            return blank._replace(withheld="open")
+            return forecast_with(withheld="open")
 
         search = RelatedSearch(lookup, index, index.indexed(slot))
         try:
             _, timing = yield from self._timing(search)
             purse = yield from self._purse_risk(search, timing)
         except RestsOnHidden as hidden:
-            return blank._replace(withheld=hidden.who)
+            return forecast_with(withheld=hidden.who)
         except TooManyStudents:
             depends = Conclusion("depends", obstacle=slot.obstacle)
-            return blank._replace(distribution=FinishDistribution({}, {depends: 1.0}))
+            return forecast_with(distribution=FinishDistribution({}, {depends: 1.0}))
 
         rollers = timing.distribution.rollers
         may_be_late = _may_wait(lookup.state, rollers)
         if purse and _may_wait(lookup.state, purse.rollers):
             purse = purse._replace(ends_in=None)
             may_be_late = True
-        return blank._replace(
+        return forecast_with(
             distribution=timing.distribution,
             days_before_dice=timing.days,
             cost_before_dice=float(timing.cost),

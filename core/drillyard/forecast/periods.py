@@ -135,6 +135,8 @@ def _limits_of_trainings(slots: Sequence[Slot]) -> Iterator[int]:
 
 def _after_days(snapshot: Snapshot, days: int, money_of_payers: Mapping[int, DailyMoney]) -> Snapshot:
     """With what so many days do to purses, statuses and wounds."""
+    if not money_of_payers and not snapshot.days_until_timed_ends():
+        return snapshot
     people = [counted_from(days, person) for person in snapshot.people]
     for number, money in money_of_payers.items():
         payer = people[number]

@@ -88,6 +88,8 @@ class RelatedSearch:
     def _assisted_by(self, person: Character) -> list[IndexedTraining]:
         """The trainings that a person teaches or helps with."""
         slots = self.index.assisted_by(person)
+        if not slots:
+            return []
         if not all(self.lookup.sees(slot.lesson.student.id) for slot in slots):
             raise RestsOnHidden("hidden student")
         return self.index.unpaused(slots)

@@ -81,14 +81,10 @@ class Subproblem:
 
     def _sheet(self, number: int) -> Character:
         person = self.people[number]
-        system = self.ruleset.system_of(person)
         subjects = dict(person.subjects)
         for each in self._index.own_trainings(person):
-            key = each.training.subject
-            if key in self._own_trainings[number]:
-                del subjects[key]  # Snapshots hold it.
-            else:
-                subjects[key] = system.without_daily_gains(subjects[key])
+            # Either the snapshots hold it, or none of these trainings reads it.
+            del subjects[each.training.subject]
         return replace(
             person,
             subjects=subjects,

@@ -6,8 +6,6 @@ from decimal import Decimal
 from heapq import heappop, heappush
 from typing import NamedTuple, TypeVar
 
-from msgspec import Struct
-
 from drillyard.base.value_types import MOST_DAYS
 from drillyard.forecast.chain import MarkovChain, Node, Work
 from drillyard.forecast.conclusions import UNCOUNTED, Conclusion
@@ -31,11 +29,14 @@ MONEY_EFFORT_FACTOR = 3
 Pay = Callable[[Decimal, int, Payment], Decimal | Shortfall]
 
 
-class Paths(Struct, gc=False):
+class Paths:
     """All the ways in which the dice lead to one node on one day."""
 
-    chance: float = 0.0
-    weighted_cost: float = 0.0  # The sum of each one's chance times what it has cost so far.
+    __slots__ = ("chance", "weighted_cost")
+
+    def __init__(self) -> None:
+        self.chance = 0.0
+        self.weighted_cost = 0.0  # The sum of each one's chance times what it has cost so far.
 
 
 class Spending(NamedTuple):
@@ -120,10 +121,10 @@ def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Work[Fi
             weighted_cost = paths.weighted_cost + chance * node.cost
             later = arrivals[day + node.days]
             for next_node, chance_of_edge in node.edges:
-                onward = later[next_node]
-                onward.chance += chance * chance_of_edge
-                if weighted_cost:
-                    onward.weighted_cost += weighted_cost * chance_of_edge
+                later[next_node].chance += chance * chance_of_edge
+            if weighted_cost:
+                for next_node, chance_of_edge in node.edges:
+                    later[next_node].weighted_cost += weighted_cost * chance_of_edge
             effort += len(node.edges) + EFFORT_A_VISIT
             if effort >= end_of_slice:
                 end_of_slice = effort + EFFORT_A_SLICE
