@@ -71,7 +71,7 @@ def test_a_run_that_is_told_to_stop_ends_on_a_whole_day(party):
 def test_the_digest_names_gains_spending_stalls_and_the_idle(party):
     said = party.do("train Ann Shield teacher=Mate fee=2\ntrain Bo Bow teacher=master\nadvance 2w")
     assert "Ann: Shield 6 → 9; spent $20; has $80; now idle." in said
-    assert "Bo: spent $100; has $0; Bow is stalled (Needs $50" in said
+    assert "Bo: got on with Bow (2 of 10 study points); spent $100; has $0; Bow is stalled (Needs $50" in said
 
 
 def test_all_leaves_out_npcs_and_names_those_it_skips(party):
@@ -203,4 +203,4 @@ def test_the_digest_includes_someone_who_joined_since(table):
 
 def test_the_digest_says_when_a_skill_has_lost_its_level(table):
     table.do("add Cy\ntrain Cy Shield\nadvance\ndefine Shield attribute=DX difficulty=easy default=none")
-    assert "Cy: Shield 6 → no level." in table.do("digest")
+    assert "Cy: Shield 6 → no level;" in table.do("digest")

@@ -114,7 +114,9 @@ def test_paused_days_neither_count_nor_break_the_row(den):
 
 
 def test_a_stall_for_money_interrupts_too(den):
-    assert "Interrupted: 7 days and $200" in den.do("set Ann money=200\ntrain Ann Sling\nadvance 14 rolls=3")
+    assert "Interrupted: 7 days and 200 coins" in den.do(
+        "set Ann money=200\ntrain Ann Sling\nadvance 14 rolls=3"
+    )
 
 
 def test_advance_next_stops_before_an_interruption(den):

@@ -41,6 +41,7 @@ EXPECTED = {
     **dict.fromkeys(
         [
             "train Fred Jumping",
+            "work Fred Raft takes=3",
             "adjust Fred Swimming hours=2",
             "pause Fred Swimming",
             "resume Fred Stealth",
@@ -94,6 +95,8 @@ EXPECTED = {
             "import crew.csv",
             "export roster out.csv",
             "verify",
+            "check-rules game.toml",
+            "write-rules",
             "invite cy",
             "revoke cy",
             "invitations",

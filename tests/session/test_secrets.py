@@ -31,7 +31,7 @@ def report(table, keys=""):
 
 
 def offered(table, text):
-    return complete(text, table.game.view(ANN).campaign, table.game.verbs).words
+    return complete(text, table.game.saved.lookup.seen_by(ANN), table.game.verbs).words
 
 
 @pytest.mark.parametrize(

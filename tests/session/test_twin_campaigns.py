@@ -103,7 +103,6 @@ def answer(table, line, actor):
 
 def everything_for(table, actor):
     """Every report, forecast, refusal, completion and form that this actor can ask for."""
-    view = table.game.view(actor)
     lines = [
         "status",
         "log",

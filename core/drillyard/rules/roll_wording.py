@@ -27,9 +27,13 @@ def explanation(roll: DueRoll | RollRecord) -> str:
     return f"{', '.join(parts)}: {need(roll)}"
 
 
+def shows_need_when_veiled(roll: DueRoll | RollRecord) -> bool:
+    return roll.reading != "under" and not roll.hides_need
+
+
 def veiled_need(roll: DueRoll | RollRecord) -> str:
     """The need without a hidden teacher's numbers. A target to roll under is one of them."""
-    return "against the teacher's level" if roll.reading == "under" else need(roll)
+    return need(roll) if shows_need_when_veiled(roll) else "against the teacher's level"
 
 
 def veiled_explanation(roll: DueRoll | RollRecord) -> str:

@@ -34,6 +34,7 @@ class DueRoll(Frozen, frozen=True):
     reveals: str | None = None  # A teacher whose numbers the modifiers give away.
     is_plain: bool = False  # Not the system's check, so it passes or fails by its margin alone.
     for_class: bool = False  # A teacher makes it once for all whom they teach the subject today.
+    hides_need: bool = False  # Even the total that it needs would give that teacher away.
     # The campaign fills in the rest.
     trainings: tuple[str, ...] = ()
     day: int = 0
@@ -79,3 +80,4 @@ class RollRecord(Frozen, frozen=True):
     modifiers: tuple[Modifier, ...] = ()
     reading: Reading = "under"
     reveals: str | None = None
+    hides_need: bool = False

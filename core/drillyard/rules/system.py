@@ -294,7 +294,3 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def changeable_state(self, state: OwnState) -> OwnState:
         """Only the part of the state that effects can change. It must be hashable."""
         return state
-
-    def without_daily_gains(self, subject: OwnSubject) -> OwnSubject:
-        """The subject without what mere days add to it and nobody else's training reads."""
-        return subject

@@ -170,7 +170,7 @@ class QueueView:
         lookup = self._lookup
         roller = lookup.state.characters[roll.roller]
         is_open = lookup.sees(roll.reveals)
-        shows_target = is_open or roll.reading != "under"
+        shows_target = is_open or roll_wording.shows_need_when_veiled(roll)
         is_own = lookup.actor.owns(roller)
         return RollRow(
             roller=roller.name,

@@ -93,7 +93,7 @@ def _roll_for(step: Step, scope: Scope) -> DueRoll:
         roll = check_roll(sheet, skill, scope.against)
         roll = replace(roll, modifiers=roll.modifiers + modifiers_from(step.add, scope))
     reveals = scope.teacher_id if scope.has_read_teacher else None
-    return replace(roll, roller=roller, subject=scope.learner.subject.name, reveals=reveals)
+    return replace(roll, roller=roller, subject=scope.learner.subject.name, reveals=reveals, hides_need=bool(reveals))
 
 
 def _change_numbers(step: Step, scope: Scope) -> None:

@@ -127,6 +127,3 @@ class Fudge(System[SystemState, FudgeSkill, FudgeDefinition]):
 
     def check(self, skill: str, rank: int, against: int | None) -> DueRoll:
         return DueRoll("", "", "", "4dF", (Modifier(rank, skill),), "over", against or 0)
-
-    def without_daily_gains(self, subject: FudgeSkill) -> FudgeSkill:
-        return replace(subject, task_points=0)

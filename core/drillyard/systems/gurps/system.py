@@ -9,7 +9,7 @@ from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import count, fold, number
 from drillyard.base.value_types import HIGHEST_LEVEL, HOURS, LEVEL, ValueType, Whole
-from drillyard.rules.characters import ZERO, Level
+from drillyard.rules.characters import Level
 from drillyard.rules.effects import Effects, Roll
 from drillyard.rules.rolls import DueRoll, Modifier, Result
 from drillyard.rules.settings import Settings, house_rule
@@ -237,9 +237,6 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
 
     def changeable_state(self, state: GurpsState) -> GurpsState:
         return GurpsState(drill=state.drill)
-
-    def without_daily_gains(self, subject: GurpsSkill) -> GurpsSkill:
-        return replace(subject, study_points=ZERO, study_hours=ZERO, schooling=(), attempts=0, inspired=False)
 
 
 class ThirdEdition(Gurps):

@@ -1,0 +1,66 @@
+"""Forecasts of tangled trainings agree with every way in which play can go."""
+
+import re
+from collections import Counter
+
+import pytest
+
+from drillyard.base.errors import Refusal
+from drillyard.rules.dice import odds, read_dice
+from tests.rule_files.games import GUILD, playing
+
+PARTY = """
+add Ann system=guild
+add Bo system=guild
+add Mira system=guild
+skill Mira Lore level=2
+"""
+# Few totals, so that every way can be played.
+RULES = GUILD.replace('roll = "2d6"', 'roll = "1d2+5"').replace('roll = "1d6", add', 'roll = "1d2+2", add')
+
+
+def chances_by_play(sandbox, key, days):
+    """The chance that a training ends on each day, from playing each total of each roll."""
+    ends = Counter()
+    unplayed = [(sandbox, 1.0)]
+    while unplayed:
+        sandbox, chance = unplayed.pop()
+        if key not in sandbox.state.trainings:
+            ends[sandbox.state.day] += chance
+        elif sandbox.state.day < days:
+            unplayed += [(after, chance * part) for after, part in ways_of_a_day(sandbox, [])]
+    return ends
+
+
+def ways_of_a_day(sandbox, totals):
+    """Totals are typed with the command, so that the day runs in the order of the queue."""
+    after = sandbox.fork()
+    try:
+        after.do(f"advance rolls={','.join(map(str, totals))}")
+    except Refusal as refusal:
+        dice = re.findall(r"\((\d+d[\d+]+),", str(refusal))[len(totals)]
+        for total, chance in odds(read_dice(dice)).items():
+            yield from ((way, chance * part) for way, part in ways_of_a_day(sandbox, [*totals, total]))
+    else:
+        yield after, 1.0
+
+
+@pytest.mark.parametrize(
+    ("script", "main"),
+    [
+        ("set Ann Fatigue=1\nskill Ann Lore xp=1\ntrain Ann Law hours=5 until=open\ntrain Ann Lore", "Lore"),
+        ("work Ann Pot method=smith skill=Tin size=9\ntrain Ann Tin until=2", "Tin"),
+        ("train Ann Tin until=open\nwork Ann Pot method=smith skill=Tin size=3", "Pot"),
+        ("train Ann Wits\nwork Ann,Bo Pot method=smith skill=Tin size=4", "Pot"),
+        ("train Bo Lore method=class teacher=Mira\ntrain Ann Lore method=class teacher=Mira", "Lore"),
+    ],
+)
+def test_a_forecast_gives_the_chances_of_play(script, main):
+    sandbox = playing(RULES, PARTY + script)
+    days = 6
+    played = chances_by_play(sandbox, f"ann/{main.lower()}", days)
+    finish = next(iter(sandbox.do(f"forecast Ann {main}").data))["finish"]
+    assert played
+    assert {each["in_days"]: each["chance"] for each in finish if each["in_days"] <= days} == pytest.approx(
+        played
+    )

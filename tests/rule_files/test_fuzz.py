@@ -1,0 +1,111 @@
+"""Damaged files and random formulas give only refusals and stalls."""
+
+import os
+import re
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from drillyard.base.errors import Refusal
+from drillyard.systems.registry import SHIPPED
+from tests.campaign.sandbox import Sandbox
+from tests.rule_files.games import GUILD, write
+
+FILES_A_SEED = 25
+seeds = pytest.mark.parametrize("seed", range(int(os.environ.get("DRILLYARD_EXAMPLES", "4"))))
+
+VALUES = (
+    "0", "-1", "0.00001", "1e12", "1e400", "nan", "true", '""', '"x"', "[]", "[1]", "{}", "{ a = 1 }", "1979-05-27",
+    '"1/0"', '"0d6"', '"{"', '"teacher"', '"skill.level"', '"[b]\\u202e"', "99999999999999999999", '"done"',
+)  # fmt: skip
+NAMES = (
+    "0", "1", "-3", "0.5", "999999999999", "Wits", "Focus", "Fatigue", "skill.level", "skill.xp", "skill.price",
+    "skill_total", "skills['Lore']", "skills[Wits]", "skills", "teacher.Wits", "teacher.skill.level", "students",
+    "workers", "against", "dice", "margin", "success", "size", "made", "'word'", "wounded", "can_check",
+)  # fmt: skip
+SHAPES = (
+    "{} + {}",
+    "{} - {}",
+    "{} * {}",
+    "{} / {}",
+    "{} // {}",
+    "{} % {}",
+    "{} < {}",
+    "max({}, {})",
+    "{}[{}]",
+)
+FORMULA = re.compile(r'(?:if|learn|earn|pay|at_least|at_most|cost|price|that|critical|Focus) = ("[^"]*"|\d+)')
+NUMBER = re.compile(r"(?:fee|period_days|hours_a_day|against|up_to|skills|uses|made) = (\d+)")
+VALUE = re.compile(r'= ("[^"\n]*"|[\d.]+|true)')
+
+
+def formula(random, depth=3):
+    if depth == 0 or random.random() < 0.4:
+        return random.choice(NAMES[: random.choice([11, len(NAMES)])])
+    return "(" + random.choice(SHAPES).format(formula(random, depth - 1), formula(random, depth - 1)) + ")"
+
+
+def with_one_replaced(random, text, pattern, new):
+    found = random.choice(list(pattern.finditer(text)))
+    return text[: found.start(1)] + new + text[found.end(1) :]
+
+
+def damaged(random, text):
+    lines = text.splitlines()
+    index = random.randrange(len(lines))
+    kind = random.randrange(5)
+    if kind == 0:
+        return "\n".join(lines[:index] + lines[index + 1 :])
+    if kind == 1:
+        return "\n".join([*lines[:index], random.choice(lines), *lines[index:]])
+    return with_one_replaced(random, text, VALUE, random.choice(VALUES))
+
+
+def play(text, random):
+    """Whether the file was accepted. Any error but a refusal fails the test."""
+    sandbox = Sandbox()
+    if not sandbox.attempt(f"import {write(text)}"):
+        return False
+    system = next((name for name in sandbox.state.rule_files if name[0] != "+"), "gurps4")
+    sandbox.do(f"add Ann system={system} money=500\nadd Bo system={system}")
+    known = sandbox.lookup.ruleset.systems[system]
+    skill = '"' + next((each.name for each in known.catalogue().values()), "Lore") + '"'
+    sandbox.attempt(f"skill Bo {skill} level=9")
+    sandbox.attempt(f"skill Ann {skill} level=1")
+    for method in random.sample(known.methods, min(4, len(known.methods))):
+        needed = [each for each in method.options if each.required]
+        keys = " ".join(f"{each.name}={skill if each.name == 'skill' else 2}" for each in needed)
+        teacher = random.choice(["self", "Bo", *method.hired_teachers(sandbox.lookup.ruleset.settings)])
+        subject = (*method.attributes, skill)[0]
+        start = f"work Ann {method.name}" if "work" in method.subject_kinds else f"train Ann {subject}"
+        sandbox.attempt(f"{start} method={method.name} {keys} teacher={teacher} days=12")
+    for line in (f"use Ann {skill}", "end-session", "end-adventure"):
+        sandbox.attempt(line)
+    sandbox.do("advance 4")
+    for training in sandbox.lookup.queue()[:2]:
+        with suppress(Refusal):
+            list(sandbox.do(f'forecast Ann "{training.subject}"').lines)
+    sandbox.do("advance 6")
+    for report in ("status", "log", "digest", "ledger"):
+        assert all(line.isprintable() for line in sandbox.do(report).lines)
+    sandbox.do("undo 2\nredo 2")
+    return True
+
+
+@seeds
+def test_damaged_files(seed):
+    random = Random(seed)
+    texts = [GUILD, *(SHIPPED.read(name).text for name in (*SHIPPED.games, *SHIPPED.for_work))]
+    accepted = [play(damaged(random, random.choice(texts)), random) for _ in range(FILES_A_SEED)]
+    assert 0 < sum(accepted) < FILES_A_SEED
+
+
+@seeds
+def test_random_formulas(seed):
+    random = Random(seed)
+    accepted = []
+    for _ in range(FILES_A_SEED):
+        text = with_one_replaced(random, GUILD, random.choice([FORMULA, NUMBER]), f'"{formula(random)}"')
+        accepted.append(play(text, random))
+    assert 0 < sum(accepted) < FILES_A_SEED
