@@ -76,7 +76,7 @@ def _is_rounding(difference):
 
 
 def why_forecast_may_differ(lookup, training, old, new):
-    """The release did not play out other people's trainings, nor a purse that runs dry. None for neither."""
+    """None if it may not. The release played out neither other people's trainings nor an empty purse."""
     related = related_trainings(lookup.state, training.student)
     if old["never"] is None:
         return None  # It is open or paused, so neither gives odds.
@@ -86,6 +86,11 @@ def why_forecast_may_differ(lookup, training, old, new):
         return "a training of the student's is stalled"
     if _purse_runs_out(lookup, training, old, new):
         return "the purse may run out"
+    if (
+        forecast_differences(old, new) == ["never"]
+        and old["never"] < new["never"] <= old["unfinished"] + 1e-9
+    ):
+        return "within the range at which the release's sum stopped"
     return None
 
 

@@ -52,7 +52,7 @@ PLAY = """
     reroll Fred Swimming 6 why=misread
     roll 4dF
     use Fred Climbing secret=yes rolls=18
-    use Ilse Stealth secret=yes rolls=5
+    use Ilse Rapier secret=yes rolls=5
     roll 3d6 secret=yes
     set Teodor wounded=yes for=14
     skill Mate Smuggling attribute=IQ difficulty=average level=12

@@ -56,3 +56,16 @@ def test_it_plays_on(old):
     old.do("approve\nrolled Wren Seamanship 9\nadvance 4w pending=roll")
     assert old.reopened().status()["day"] == 34
     assert old.skill("Fred", "Bow")["points"] == Decimal("0.5")
+
+
+def test_format_2_holds_secret_rolls_timed_wounds_and_a_hidden_skill(tmp_path):
+    path = shutil.copytree(Path(__file__).with_name("2") / "campaign", tmp_path / "old")
+    table = Table(OpenCampaign.open(path))
+    assert table.state.definitions["gurps3/smuggling"].hidden_by == "mate"
+    assert len(table.state.secret_rolls) == 3
+    table.do("reveal Fred")
+    assert table.skill("Fred", "Climbing")["blocked"]
+    table.do("advance 13 pending=roll")
+    assert table.character("Teodor")["wounded"]
+    table.do("advance pending=roll")
+    assert not table.character("Teodor")["wounded"]

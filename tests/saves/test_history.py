@@ -40,8 +40,8 @@ def test_a_refused_script_leaves_no_history_files(voyage):
     assert files(voyage.game.folder.path) == before
 
 
-def first_segment(table, log):
-    history, part = table.game.folder.history, getattr(table.game.saved, log).parts[0]
+def first_segment(table, records):
+    history, part = table.game.folder.history, getattr(table.game.saved, records).parts[0]
     while part.depth:
         part = history.fetch(type(part), part.name)[0]
     return history.folder / part.name, part.count
@@ -55,24 +55,24 @@ HARMS = {
 
 @pytest.mark.parametrize("harm", HARMS)
 @pytest.mark.parametrize(
-    ("log", "report"), [("events", "log"), ("entries", "ledger"), ("steps", "history 99")]
+    ("records", "report"), [("events", "log"), ("entries", "ledger"), ("steps", "history 99")]
 )
-def test_a_lost_segment_costs_only_its_own_lines_and_says_so(log, report, harm, voyage):
-    whole, (path, lost) = voyage.do(report).splitlines(), first_segment(voyage, log)
+def test_a_lost_segment_costs_only_its_own_lines_and_says_so(records, report, harm, voyage):
+    whole, (path, lost) = voyage.do(report).splitlines(), first_segment(voyage, records)
     HARMS[harm](path)
     table = voyage.reopened()
     notice, *rest = table.do(report).splitlines()
     assert f"history/{path.name} {harm}" in notice and str(path.parent) not in notice
     assert rest == whole[lost:]
     (fault,) = table.data("verify")[0]["faults"]
-    assert f"{path.name} {harm}" in fault and f"loses {log} 1 to {lost}" in fault
+    assert f"{path.name} {harm}" in fault and f"loses {records} 1 to {lost}" in fault
 
     day, steps = table.state.day, table.game.saved.in_force.steps
     table.do("advance 5\nundo\nadvance")
     assert table.state.day == day + 1
-    if log == "steps":
+    if records == "steps":
         assert f"Undo cannot go that far: history/{path.name}" in table.refused(f"undo {steps + 1}")
-    table.do(f"undo {steps + 1 - lost * (log == 'steps')}")
+    table.do(f"undo {steps + 1 - lost * (records == 'steps')}")
     assert table.state.day == 0
 
 
