@@ -175,6 +175,8 @@ def _after_paydays(subproblem: Subproblem, snapshot: Snapshot, days: int) -> Sna
 
 def _after_days(snapshot: Snapshot, days: int, money_of_payers: Mapping[int, DailyMoney]) -> Snapshot:
     """With what so many days do to purses, statuses and wounds."""
+    if not money_of_payers and not snapshot.days_until_timed_ends():
+        return snapshot
     people = [counted_from(days, person) for person in snapshot.people]
     for number, money in money_of_payers.items():
         payer = people[number]
