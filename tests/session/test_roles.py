@@ -32,6 +32,7 @@ READS = ("reads", "reads", "reads")
 PROPOSED = ("barred", "proposes", "changes")
 GM_CHANGES = ("barred", "barred", "changes")
 GM_READS = ("barred", "barred", "reads")
+NOT_CONNECTED = "add-key is for a guest who has connected. To give one a key: invite NAME key=FILE"
 MACHINE_ONLY = ("barred", "barred", "barred")
 EXPECTED = {
     **dict.fromkeys(
@@ -54,6 +55,11 @@ EXPECTED = {
         PROPOSED,
     ),
     "rolled Fred Climbing 9": ("barred", "changes", "changes"),
+    "message Hello": ("barred", "changes", "changes"),
+    "mark-read": ("barred", "changes", "changes"),
+    "messages": ("barred", "reads", "reads"),
+    "requests": ("barred", "reads", "reads"),
+    "add-key AAAA": (NOT_CONNECTED,) * 3,
     "decline": ("barred", "changes", "changes"),
     "roll 3d6": ("barred", "shows", "changes"),
     **dict.fromkeys(
@@ -100,6 +106,7 @@ EXPECTED = {
             "invite cy",
             "revoke cy",
             "invitations",
+            "advertise example.org",
             "serve",
         ],
         MACHINE_ONLY,
@@ -111,6 +118,8 @@ EXPECTED = {
 def original(tmp_path_factory):
     table = Table.new(tmp_path_factory.mktemp("roles") / "original", SETTING)
     table.do("pay Fred Joe 1", ANN)
+    table.do("message Ahoy", ANN)
+    table.do("message Welcome")
     table.game.close()
     table.do("roll 1d6 secret=yes\nuse Joe Swimming rolls=18\nnote Land ho\nundo")
     return table.game.folder.path
@@ -160,7 +169,7 @@ def test_no_command_open_to_a_remote_user_names_a_file():
 
 
 @pytest.mark.parametrize("line", [line for line, expected in EXPECTED.items() if expected is PROPOSED])
-def test_a_proposal_is_for_his_own_character_and_approving_does_what_the_gm_would(copy, line):
+def test_a_proposal_is_for_their_own_character_and_approving_does_what_the_gm_would(copy, line):
     proposed, direct = copy("proposed"), copy("direct")
     assert "Fred is not your character" in proposed.refused(line, BO)
     proposed.do(line, ANN)
@@ -180,25 +189,25 @@ def test_a_proposal_cannot_take_in_others_or_break_the_rules(copy):
     assert "$100" in table.refused("pay Fred Joe 101", ANN)
 
 
-def test_a_player_sees_and_withdraws_only_his_own_proposals(copy):
+def test_a_player_sees_and_withdraws_only_their_own_proposals(copy):
     table = copy("c")
-    assert "Proposal" not in table.do("status", BO)
+    assert "Request" not in table.do("status", BO)
     assert "not waiting" in table.refused("decline 1", BO)
-    assert table.do("decline 1", ANN) == "Withdrawn: pay Fred Joe 1"
+    assert table.do("decline 1", ANN) == "Withdrawn: Fred wants to pay $1 to Joe"
 
 
 def test_a_proposal_that_has_become_impossible_stays_until_it_is_declined(copy):
     table = copy("c")
     table.do("set Fred money=0")
     assert "can only be declined" in table.refused("approve")
-    assert table.do("decline") == "Declined: pay Fred Joe 1"
+    assert table.do("decline") == "Declined: Fred wants to pay $1 to Joe"
 
 
 def test_waiting_proposals_are_limited_for_each_player(copy):
     table = copy("c")
     table.do("pay Fred Joe 1\n" * (MOST_PROPOSALS - 1), ANN)
-    assert f"{MOST_PROPOSALS} proposals" in table.refused("pay Fred Joe 1", ANN)
-    assert "Proposed" in table.do("pay Joe Fred 1", BO)
+    assert f"{MOST_PROPOSALS} requests" in table.refused("pay Fred Joe 1", ANN)
+    assert "Asked the GM" in table.do("pay Joe Fred 1", BO)
 
 
 def test_proposals_and_free_rolls_leave_undo_and_redo_alone(copy):
@@ -211,7 +220,7 @@ def test_proposals_and_free_rolls_leave_undo_and_redo_alone(copy):
     assert len(table.game.saved.proposals) == 2
 
 
-def test_a_player_makes_only_his_own_rolls_and_types_a_total_only_with_table_dice(copy):
+def test_a_player_makes_only_their_own_rolls_and_types_a_total_only_with_table_dice(copy):
     table = copy("c")
     assert "Fred's to make" in table.refused("rolled Fred Climbing", BO)
     assert "Leave the total out" in table.refused("rolled Joe Climbing 3", BO)

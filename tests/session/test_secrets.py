@@ -176,7 +176,7 @@ def test_a_proposals_number_does_not_count_other_players_proposals(party):
     party.do("add Bo player=bo")
     party.do("train Bo Climbing", Actor("bo", "player"))
     party.do("train Ann Bow", ANN)
-    assert "Proposal 1, from ann" in party.do("status", ANN)
+    assert "Request 1, from ann" in party.do("status", ANN)
     assert party.do("decline 1", ANN) == "Withdrawn: train Ann Bow"
 
 

@@ -20,7 +20,7 @@ async def test_one_key_declines_a_proposal_and_its_player_is_told(served):
     player.send(":pay Fred Joe 5\r")
     await gm.sees("ann proposes: pay Fred Joe 5")
     gm.send("Y")
-    await player.sees("The GM declined: pay Fred Joe 5")
+    await player.sees("The GM declined Fred's request to pay $5 to Joe")
     assert served.table.character("Fred")["money"] == 500
 
 

@@ -14,7 +14,7 @@ T = TypeVar("T")
 # Where completion and forms find values that depend on the campaign.
 Source = Literal[
     "character", "party", "skill", "own skill", "training", "teacher", "system", "total", "file", "span",
-    "place",
+    "place", "player",
 ]  # fmt: skip
 MOST_KEYS_LISTED = 19
 

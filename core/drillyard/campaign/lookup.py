@@ -95,6 +95,20 @@ class CampaignLookup:
     def roster(self) -> list[Character]:
         return sorted(filter(self.actor.sees, self.state.characters.values()), key=by_order)
 
+    def sees_odds_of(self, teacher_id: str | None) -> bool:
+        """Whether rolls and forecasts that rest on this teacher's numbers may be shown."""
+        teacher = self.state.characters.get(teacher_id or "")
+        return self.sees(teacher_id) or bool(teacher and teacher.open_odds)
+
+    def teachers(self) -> list[Character]:
+        """Those whom this actor may name as a teacher."""
+        characters = self.state.characters.values()
+        return sorted((each for each in characters if each.open_odds or self.actor.sees(each)), key=by_order)
+
+    def players(self) -> list[str]:
+        """The names given with player=, each once."""
+        return list({fold(each.player): each.player for each in self.roster() if each.player}.values())
+
     def queue(self) -> list[Training]:
         trainings = sorted(self.state.trainings.values(), key=by_order)
         return trainings if self.actor.is_gm else [each for each in trainings if self.sees(each.student)]

@@ -11,6 +11,7 @@ from drillyard.campaign.history.patches import NEW, OLD, Patch, patched
 from drillyard.campaign.history.report_marks import Moment, ReportMarks
 from drillyard.campaign.history.segmented_log import MissingHistory, SegmentedLog, SegmentStore
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.letters import Letters
 from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.model.state import State
 from drillyard.rules.ruleset import Ruleset
@@ -23,6 +24,15 @@ class Proposal(Frozen, frozen=True):
     by: str
     line: str
     own_number: int  # As its player sees it, since `number` also counts other players' proposals.
+    who: str = ""  # The characters.
+    deed: str = ""  # What they want to do, in words. Format 1 kept only the line.
+    why: str = ""
+
+    @property
+    def sentence(self) -> str:
+        if not self.deed:
+            return self.line
+        return f"{self.who} {'want' if ' and ' in self.who else 'wants'} to {self.deed}"
 
 
 class HistoryLengths(Frozen, frozen=True):
@@ -51,6 +61,7 @@ class SavedCampaign:
     seed: str
     proposals: tuple[Proposal, ...] = ()
     proposed: int = 0  # The last number given to a proposal.
+    letters: Letters = ()
     report_marks: ReportMarks = field(default_factory=dict)
 
     @classmethod

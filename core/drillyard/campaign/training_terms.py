@@ -201,14 +201,16 @@ def _with_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: 
 
 def _roster_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: str) -> Character:
     student = lesson.student
-    if not lookup.characters_called(name):
+    called = (each for each in lookup.state.characters.values() if fold(each.name) == fold(name))
+    with_open_odds = next((each for each in called if each.open_odds), None)
+    if not (with_open_odds or lookup.characters_called(name)):
         words = method.hired_teachers(lookup.ruleset.settings)
-        known = [*words, *(character.name for character in lookup.roster())]
+        known = [*words, *(character.name for character in lookup.teachers())]
         choices = listing(["self", *words, "someone on the roster"], "or")
         near = suggestion(name, known, f"It takes {choices}.")
         # A player must not learn from this whether a hidden character has that name.
         raise Refusal(f"{method.title} has no teacher called {name}.{near}", reveals=NOBODY)
-    teacher = lookup.character(name)
+    teacher = with_open_odds or lookup.character(name)
     if teacher.id == student.id:
         raise Refusal(f"{student.name} cannot be both student and teacher. To learn alone, use teacher=self.")
     if teacher.id in lesson.training.helpers:

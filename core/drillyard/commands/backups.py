@@ -7,11 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.parameters import Arguments, positional
 from drillyard.base.text import count, listing
 from drillyard.base.value_types import NAME, Whole
-from drillyard.campaign.saved_campaign import Proposal, SavedCampaign
+from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
 from drillyard.saves.backups import REASONS, Backup
@@ -155,7 +157,7 @@ def _latest_seed(transaction: Transaction, chosen: SavedHead, present: SavedHead
 
 
 def _with_waiting_proposals(chosen: Version, present: SavedHead) -> SavedCampaign:
-    """The chosen version, with the proposals that nobody has answered. Like undo, a restore drops none."""
+    """The chosen version, with the proposals that nobody has answered. Like undo, it drops no message."""
     saved = chosen.head.saved
     lineage = chosen.head.meta.lineage
     is_later = lineage.number > present.meta.lineage.number and lineage.includes(present.meta.lineage)
@@ -168,8 +170,8 @@ def _with_waiting_proposals(chosen: Version, present: SavedHead) -> SavedCampaig
         for proposal in saved.proposals:
             if (proposal.by, proposal.line) not in known:
                 last_number += 1
-                waiting.append(Proposal(last_number, proposal.by, proposal.line, proposal.own_number))
-    return replace(saved, proposals=tuple(waiting), proposed=last_number)
+                waiting.append(structs.replace(proposal, number=last_number))
+    return replace(saved, proposals=tuple(waiting), proposed=last_number, letters=present.saved.letters)
 
 
 @transaction_command(

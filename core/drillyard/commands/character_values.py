@@ -52,10 +52,13 @@ PLACE = Parameter(
     source="place",
 )
 NPC = Parameter("npc", YES_NO, "Left out of all, and of reports.")
+OPEN_ODDS = Parameter(
+    "open_odds", YES_NO, "Players may plan with this teacher and see the odds, though not the sheet."
+)
 BACKGROUND = Parameter("background", TEXT, "A description of their background.")
 GENERAL_KEYS: tuple[Parameter[Any], ...] = (
     DICE, MONEY, POINTS, STATUS, STATUS_FOR, WOUNDED, WOUNDED_FOR, PLAYER, WAGE, UPKEEP, PLACE, NPC,
-    BACKGROUND,
+    OPEN_ODDS, BACKGROUND,
 )  # fmt: skip
 RENAME = Parameter("name", NAME, "A new name.")
 # A form has no other way to name an attribute that nobody has yet.
@@ -85,6 +88,7 @@ def present_values(lookup: CampaignLookup, character: Character) -> Iterator[Par
     yield UPKEEP.at(Rate(character.upkeep, character.upkeep_per))
     yield PLACE.at(character.place or None)
     yield NPC.at(character.npc)
+    yield OPEN_ODDS.at(character.open_odds)
     yield BACKGROUND.at(character.background)
     system_values = system.character_values(character.system_state)
     yield from (key.at(system_values[key.name]) for key in system.character_keys)
@@ -111,6 +115,7 @@ def set_values(draft: Draft, character: Character, arguments: Arguments, purpose
         player=arguments.get_or(PLAYER, character.player),
         place=arguments.get_or(PLACE, character.place) or "",
         npc=arguments.get_or(NPC, character.npc),
+        open_odds=arguments.get_or(OPEN_ODDS, character.open_odds),
         background=arguments.get_or(BACKGROUND, character.background),
     )
     changed = _with_status(changed, arguments, draft.state.day)

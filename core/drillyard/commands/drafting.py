@@ -9,7 +9,7 @@ from drillyard.campaign.hidden_skills import open_players_skills
 from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.declaration import ChangingCommand, Invocation
-from drillyard.commands.parameters import ROLLS, SECRET
+from drillyard.commands.parameters import ROLLS, SECRET, WHY_ASKED
 from drillyard.commands.parser import check_keys
 from drillyard.commands.permissions import authorise, check_own_characters
 from drillyard.commands.shorthand import written_out
@@ -40,12 +40,34 @@ def drafted(
     return draft
 
 
+def training_changed_by(draft: Draft) -> str | None:
+    """The id of the first training that it starts, or else of the first that it changes."""
+    before = draft.saved.state.trainings
+    changed = [
+        training.id
+        for training in draft.state.trainings.values()
+        if before.get(training.id) is not training and draft.sees(training.student)
+    ]
+    started = [training_id for training_id in changed if training_id not in before]
+    return next(iter(started or changed), None)
+
+
+def without_reason(actor: Actor, invocation: Invocation) -> tuple[Invocation, str]:
+    """A player's request apart from its why=, which is for the GM and no part of the command."""
+    command, arguments = invocation
+    if actor.is_gm or command.access != "proposal":
+        return invocation, ""
+    texts = {key: text for key, text in arguments.texts.items() if key != WHY_ASKED.key}
+    return command.invoked_with(texts), arguments.get_or(WHY_ASKED, "")
+
+
 def try_out(saved: SavedCampaign, actor: Actor, invocation: Invocation) -> Draft | WouldRoll | None:
     """Run a command on a draft that is then dropped, as far as its first dice. Raises its refusal.
 
     None if it changes no draft, or if a player may not learn how it would go.
     """
     authorise(actor, invocation)
+    invocation, _ = without_reason(actor, invocation)
     check_keys(invocation)
     lookup = saved.lookup.seen_by(actor)
     command, arguments = written_out(lookup, invocation)
@@ -62,7 +84,7 @@ def try_out(saved: SavedCampaign, actor: Actor, invocation: Invocation) -> Draft
     try:
         return drafted(saved, actor, command, arguments, seed=None)
     except WouldRoll as dice:
-        return dice if dice.roll is None or lookup.sees(dice.roll.reveals) else None
+        return dice if dice.roll is None or lookup.sees_odds_of(dice.roll.reveals) else None
     except Refusal as refusal:
         # Even that it is refused would tell something about a character whom the player may not see.
         if lookup.sees(refusal.reveals):

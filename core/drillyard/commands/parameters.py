@@ -24,6 +24,8 @@ ROLLS = Parameter(
     gm_only=True,
 )
 WHY = Parameter("why", TEXT, "The reason, for the log.")
+SHORT_TEXT = Text(500)  # Between a player and the GM.
+WHY_ASKED = Parameter("why", SHORT_TEXT, "Your reason, for the GM. It may be left out.")
 SECRET = Parameter("secret", YES_NO, "Hide it from players.", "no", gm_only=True)
 
 

@@ -19,7 +19,7 @@ def parse(words: Sequence[Word], verbs: Mapping[str, Command]) -> Invocation:
     if not words or words[0].key is not None:
         raise Misunderstood("A line starts with a verb. Try help.")
     command = command_named(words[0].text, verbs)
-    if command.free_text:
+    if command.free_text and command.keys:
         _check_for_slips(command, words[1:])
     names, keys = _sort_words(command, words[1:])
     expected = len(command.names)

@@ -10,13 +10,6 @@ from drillyard.campaign.model.records import Event
 from drillyard.views.digest import Checkpoint
 
 
-class AnsweredProposal(NamedTuple):
-    """What to tell the player whose proposal a command has settled."""
-
-    player: str
-    text: str
-
-
 class OutputFile(NamedTuple):
     """A file that is to be written if the whole command succeeds."""
 
@@ -40,7 +33,7 @@ class Reply:
     files: list[OutputFile] = field(default_factory=list)
     shown_once: bool = False  # It holds a passphrase, which must not stay on a screen.
     failed: bool = False  # A check that ran, and found a fault.
-    answered: AnsweredProposal | None = None
+    to_copy: str = ""  # A message that is meant to be passed on as it is.
 
     def say(self, line: str) -> None:
         if not isinstance(self.lines, list):

@@ -58,7 +58,9 @@ def _status_lines(view: CampaignView, roster: list[CharacterRow], queue: list[st
     if unrevealed := view.queue.unrevealed_rolls():
         yield f"Not yet revealed: {count(unrevealed, 'secret roll')}."
     for proposal in view.proposals:
-        yield f"Proposal {proposal.number}, from {proposal.by}: {proposal.line}"
+        yield f"Request {proposal.number}, from {proposal.by}: {proposal.sentence}"
+    if unread := sum(letter.is_new for letter in view.letters):
+        yield f"Not yet read: {count(unread, 'message')}. To read, use messages."
 
 
 def _fund_line(view: CampaignView, *, always: bool = False) -> Iterator[str]:

@@ -10,10 +10,11 @@ from drillyard.campaign.draft import ProgressCallback
 from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.saved_campaign import Proposal, SavedCampaign
 from drillyard.commands.declaration import ChangingCommand, Command, Details, Invocation, ReportCommand
-from drillyard.commands.drafting import drafted, try_out
+from drillyard.commands.drafting import drafted, try_out, without_reason
 from drillyard.commands.parser import check_keys
 from drillyard.commands.permissions import authorise
 from drillyard.commands.reply import Reply
+from drillyard.commands.request_wording import request_in_words
 from drillyard.commands.shorthand import written_out
 from drillyard.saves.folder import Folder
 from drillyard.views.campaign_view import CampaignView
@@ -57,6 +58,7 @@ class Transaction:
 
     def perform(self, invocation: Invocation) -> Reply:
         authorise(self.actor, invocation)
+        invocation, why = without_reason(self.actor, invocation)
         check_keys(invocation)
         if not isinstance(self.loaded, Refusal):
             invocation = written_out(self.loaded.lookup.seen_by(self.actor), invocation)
@@ -73,7 +75,7 @@ class Transaction:
             return Reply(
                 asides=drafted(self.saved, self.actor, command, arguments, seed=self.saved.seed).events
             )
-        return self._propose(invocation)
+        return self._propose(invocation, why)
 
     def add_step(self, command: ChangingCommand, arguments: Arguments, by: str | None = None) -> Reply:
         """Run a command as one step of undo. `by` is whom the log names for it, if not the actor."""
@@ -90,18 +92,17 @@ class Transaction:
             reply.goal_day = draft.run.goal_day
         return reply
 
-    def _propose(self, invocation: Invocation) -> Reply:
+    def _propose(self, invocation: Invocation, why: str) -> Reply:
         saved = self.saved
         try_out(saved, self.actor, invocation)
         own = self.view.proposals
         if len(own) >= MOST_PROPOSALS:
-            raise Refusal(
-                f"You have {MOST_PROPOSALS} proposals waiting. Let the GM answer, or decline some yourself."
-            )
+            raise Refusal(f"You have {MOST_PROPOSALS} requests waiting. Let the GM answer, or withdraw some.")
         own_number = 1 + max((each.number for each in own), default=0)
-        proposal = Proposal(saved.proposed + 1, self.actor.name, str(invocation), own_number)
+        who, deed = request_in_words(saved.lookup.seen_by(self.actor), invocation)
+        proposal = Proposal(saved.proposed + 1, self.actor.name, str(invocation), own_number, who, deed, why)
         self.saved = replace(saved, proposals=(*saved.proposals, proposal), proposed=proposal.number)
-        return Reply([f"Proposed to the GM: {invocation}"])
+        return Reply([f"Asked the GM: {proposal.sentence}"])
 
 
 TransactionAction = Callable[[Transaction, Arguments], Reply]

@@ -101,7 +101,9 @@ def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Work[P
     for candidate in _candidates(lookup.ruleset, aim, teachers):
         option = yield from _try(forecaster, lookup, aim, candidate)
         lacks_the_subject = candidate.teacher and learner.subject.key not in candidate.teacher.subjects
-        if not (option.refusal and lacks_the_subject):  # The rest of the roster would bury the list.
+        is_hidden = candidate.teacher and not lookup.sees(candidate.teacher.id)
+        # The rest of the roster would bury the list, and a refusal would quote a hidden sheet.
+        if not (option.refusal and (lacks_the_subject or is_hidden)):
             options.append(option)
         yield
     return Plan(title, ranked(options))
@@ -136,7 +138,7 @@ def _possible_teachers(
         level = ruleset.level(learner.as_for(character))
         return level is not None and (students_level is None or not ruleset.has_reached(learner, level))
 
-    others = [each for each in lookup.roster() if each.system == student.system and each.id != student.id]
+    others = [each for each in lookup.teachers() if each.system == student.system and each.id != student.id]
     teachers = []
     for number, character in enumerate(others, 1):
         if learner.subject.key in character.subjects or is_better(character):

@@ -84,7 +84,9 @@ class RelatedSearch:
     # What the actor may see.
 
     def _require_visible_people(self, lesson: Lesson) -> None:
-        if lesson.teacher and not self.lookup.sees(lesson.teacher.id):
+        if not self.lookup.sees(lesson.student.id):  # A teacher with open odds has trainings too.
+            raise RestsOnHidden("hidden student")
+        if lesson.teacher and not self.lookup.sees_odds_of(lesson.teacher.id):
             raise RestsOnHidden("hidden teacher")
         if not all(map(self.lookup.sees, lesson.training.helpers)):
             raise RestsOnHidden("hidden helper")

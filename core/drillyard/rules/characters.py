@@ -84,6 +84,7 @@ class Character(Frozen, Generic[StateOfSystem, SubjectOfSystem], frozen=True):
     wounds_end: int | None = None  # The last wounded day, if they heal by themselves.
     player: str = ""
     npc: bool = False
+    open_odds: bool = False  # Players see the odds of learning from them, though not the sheet.
     dice: WhoRolls = "auto"
     background: str = ""
     # The ledger's totals.

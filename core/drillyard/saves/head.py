@@ -7,6 +7,7 @@ import msgspec
 from drillyard.base.frozen import Frozen
 from drillyard.campaign.history.report_marks import ReportMarks
 from drillyard.campaign.history.segmented_log import Part
+from drillyard.campaign.model.letters import Letters
 from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.saved_campaign import HistoryLengths, Proposal, SavedCampaign
 from drillyard.saves.lineage import CommitNumber, Lineage
@@ -30,6 +31,7 @@ class Meta(Frozen, frozen=True):
     edited: bool = False  # By hand, at some time, so the steps may not fit the state.
     lineage: Lineage = Lineage()
     report_marks: ReportMarks = {}
+    letters: Letters = ()
 
 
 class Origin(msgspec.Struct, frozen=True):

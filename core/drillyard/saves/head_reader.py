@@ -89,6 +89,7 @@ def _interpret(tables: Tables, version: int, history: History) -> tuple[SavedCam
         in_force=meta.in_force,
         proposals=meta.proposals,
         proposed=meta.proposed,
+        letters=meta.letters,
         report_marks=meta.report_marks,
     )
     return saved, meta

@@ -49,6 +49,7 @@ def meta_for(saved: SavedCampaign, lineage: Lineage, *, seeded: int, edited: boo
         sealed={"steps": saved.steps.parts, "events": saved.events.parts, "entries": saved.entries.parts},
         proposals=saved.proposals,
         proposed=saved.proposed,
+        letters=saved.letters,
         seeded=seeded,
         edited=edited,
         lineage=lineage,

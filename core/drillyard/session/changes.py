@@ -4,12 +4,12 @@ import weakref
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from drillyard.base.text import fold
 from drillyard.campaign.history.segmented_log import MissingHistory
 from drillyard.commands.reply import Reply
 from drillyard.session.open_campaign import Change
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Digest
+from drillyard.views.letters import LetterRow
 from drillyard.views.log import EventRow
 from drillyard.views.undo_steps import StepRow, step_row
 
@@ -29,8 +29,13 @@ class SeenChange:
     day_changed: bool = False
     digest: Digest | None = None  # Of a run of days.
     events: list[EventRow] = field(default_factory=list)  # The latest that it logged, oldest first.
-    answers: list[str] = field(default_factory=list)  # To this actor's proposals.
+    letters: list[LetterRow] = field(default_factory=list)  # That it brought this actor.
     _reply: weakref.ref[Reply] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def answers(self) -> list[str]:
+        """The new messages, and the answers to this actor's requests, in words."""
+        return [letter.sentence for letter in self.letters]
 
     def came_with(self, reply: Reply) -> bool:
         """Whether the command that gave this reply made the change."""
@@ -51,7 +56,7 @@ def seen_change(change: Change, before: CampaignView, after: CampaignView) -> Se
         day_changed=after.day != before.day,
         digest=None if is_undo else _digest(reply, after),
         events=[] if is_undo else _events(reply, before, after),
-        answers=_answers(reply, before, after),
+        letters=_new_letters(before, after),
         _reply=weakref.ref(reply) if reply else None,
     )
 
@@ -91,9 +96,6 @@ def _events(reply: Reply | None, before: CampaignView, after: CampaignView) -> l
     return [*after.log.latest(reply.events, MOST_EVENTS), *asides]
 
 
-def _answers(reply: Reply | None, before: CampaignView, after: CampaignView) -> list[str]:
-    if reply is None:  # Another process does not say which way it answered.
-        return [f"The GM answered: {each.line}" for each in before.proposals if each not in after.proposals]
-    if reply.answered and fold(reply.answered.player) == fold(after.actor.name):
-        return [reply.answered.text]
-    return []
+def _new_letters(before: CampaignView, after: CampaignView) -> list[LetterRow]:
+    known = {letter.number for letter in before.letters}
+    return [letter for letter in after.letters if letter.is_new and letter.number not in known]

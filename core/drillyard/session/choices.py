@@ -12,7 +12,7 @@ from drillyard.base.text import fold
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.training_terms import method_named
 from drillyard.commands.declaration import Command
-from drillyard.commands.parameters import PARTY, SKILL, system_named
+from drillyard.commands.parameters import PARTY, SKILL, WHY_ASKED, system_named
 from drillyard.commands.party import EVERYONE, party_named
 from drillyard.commands.work import TITLE
 from drillyard.rules.characters import Subject
@@ -32,6 +32,8 @@ def keys_for(lookup: CampaignLookup, command: Command, arguments: Arguments) -> 
         )
     except Refusal:
         return None
+    if command.access == "proposal" and not lookup.actor.is_gm:
+        keys.append(WHY_ASKED)
     return [key for key in keys if lookup.actor.is_gm or not key.gm_only]
 
 
@@ -53,6 +55,9 @@ def _from_campaign(lookup: CampaignLookup, parameter: Parameter[Any], arguments:
             yield EVERYONE
         case "place":
             yield from sorted(character.place for character in lookup.roster() if character.place)
+        case "player":
+            yield EVERYONE
+            yield from lookup.players()
         case "system":
             yield from lookup.ruleset.system_names.choices
         case "skill" if PARTY not in arguments:
@@ -93,7 +98,7 @@ def _teachers(lookup: CampaignLookup, arguments: Arguments) -> Iterator[str]:
         is_work = SKILL not in arguments
         ruleset = lookup.with_rules_for(student.system, for_work=is_work).ruleset
         method = method_named(ruleset, student, arguments, Subject(skill, "work" if is_work else "skill"))
-    others = [each for each in lookup.roster() if each.system == student.system and each.id != student.id]
+    others = [each for each in lookup.teachers() if each.system == student.system and each.id != student.id]
     yield "self"
     yield from (other.name for other in others if fold(skill) in other.subjects)
     yield from method.hired_teachers(lookup.ruleset.settings)

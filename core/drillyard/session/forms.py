@@ -10,7 +10,7 @@ from drillyard.base.text import fold
 from drillyard.campaign.dice_source import WouldRoll
 from drillyard.campaign.draft import Draft
 from drillyard.commands.declaration import ChangingCommand, Command, Invocation
-from drillyard.commands.drafting import try_out
+from drillyard.commands.drafting import training_changed_by, try_out
 from drillyard.forecast.chain import Work
 from drillyard.forecast.rows import ForecastRow, forecast_row
 from drillyard.session.choices import choices_for
@@ -21,7 +21,6 @@ from drillyard.session.previews import (
     preview_of_draft,
     preview_of_roll,
     skill_in_brief,
-    training_changed_by,
 )
 from drillyard.session.viewpoint import Viewpoint
 

@@ -1,9 +1,10 @@
 """What the users in one process share: an open campaign, the threads of its commands, and idle time."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from drillyard.campaign.draft import ProgressCallback
+from drillyard.campaign.model.records import Event
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.commands.backups import is_guessable, reseed
 from drillyard.commands.declaration import Invocation
@@ -16,6 +17,7 @@ from drillyard.session.identity import CampaignIdentity, identity_of
 from drillyard.session.idle_time import IdleScheduler
 from drillyard.session.listener import SessionListener
 from drillyard.session.open_campaign import Change, OpenCampaign
+from drillyard.session.remote_status import RemoteStatus
 from drillyard.session.save_monitor import SaveMonitor
 from drillyard.session.user_session import UserSession
 from drillyard.session.viewpoint import Viewpoint
@@ -34,6 +36,8 @@ class CampaignHub:
         self.process_verbs: dict[str, Callable[[Invocation], Awaitable[Reply]]] = {}
         self.on_closing: list[Callable[[], Awaitable[None]]] = []
         self.on_save_trouble: Callable[[str], object] = lambda text: None  # For a GM who has no screen.
+        self.on_free_rolls: Callable[[Sequence[Event]], object] = lambda rolls: None
+        self.remote = RemoteStatus()
         self._campaign = campaign
         self._sessions: list[UserSession] = []
         self._loop = asyncio.get_running_loop()
@@ -53,7 +57,7 @@ class CampaignHub:
 
     @property
     def present(self) -> list[Actor]:
-        return [session.actor for session in self._sessions]
+        return [*(session.actor for session in self._sessions), *self.remote.present_elsewhere]
 
     @property
     def warnings(self) -> list[str]:
@@ -93,6 +97,20 @@ class CampaignHub:
         self.notice = notice
         self._tell_all()
 
+    def set_remote(self, remote: RemoteStatus) -> None:
+        """Guests are not told, since none of it is for them."""
+        if remote == self.remote:
+            return
+        self.remote = remote
+        for session in list(self._sessions):
+            if session.actor.is_gm:
+                session.receive(None)
+
+    def show_rolls(self, rolls: Sequence[Event]) -> None:
+        """Show free rolls that were made in another process."""
+        saved = self._campaign.saved
+        self._tell_all(Change(saved, saved, Reply(asides=list(rolls))))
+
     def report_fault(self, fault: str) -> None:
         """Tell the GM at the machine."""
         for session in self._sessions:
@@ -101,6 +119,8 @@ class CampaignHub:
 
     def _hear(self, change: Change) -> None:
         self._loop.call_soon_threadsafe(self._tell_all, change)
+        if change.reply and change.reply.asides:
+            self._loop.call_soon_threadsafe(self.on_free_rolls, change.reply.asides)
 
     def _tell_all(self, change: Change | None = None) -> None:
         self._scheduler.hold_back()

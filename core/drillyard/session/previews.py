@@ -11,6 +11,7 @@ from drillyard.campaign.dice_source import WouldRoll
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.step import chance_of_success
+from drillyard.commands.drafting import training_changed_by
 from drillyard.commands.parameters import PARTY, SKILL, system_named
 from drillyard.commands.party import party_named
 from drillyard.forecast.rows import ForecastRow
@@ -60,18 +61,6 @@ def preview_of_draft(draft: Draft, forecast: Computation[ForecastRow] | None) ->
         remarks=view.queue.remarks(training_id) if training_id else (),
         forecast=forecast,
     )
-
-
-def training_changed_by(draft: Draft) -> str | None:
-    """The id of the first training that it starts, or else of the first that it changes."""
-    before = draft.saved.state.trainings
-    changed = [
-        training.id
-        for training in draft.state.trainings.values()
-        if before.get(training.id) is not training and draft.sees(training.student)
-    ]
-    started = [training_id for training_id in changed if training_id not in before]
-    return next(iter(started or changed), None)
 
 
 def skill_in_brief(lookup: CampaignLookup, arguments: Arguments) -> str:

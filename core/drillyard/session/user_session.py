@@ -14,6 +14,7 @@ from drillyard.commands.drafting import try_out
 from drillyard.commands.parser import parse
 from drillyard.commands.permissions import authorise, offered_verbs
 from drillyard.commands.reply import Reply
+from drillyard.commands.request_reviews import RequestReview, review_request
 from drillyard.commands.words import split_line
 from drillyard.forecast.rows import ForecastRow, PlanRows, forecast_row
 from drillyard.rules.system import System
@@ -25,6 +26,7 @@ from drillyard.session.idle_time import IdleScheduler, IdleWork
 from drillyard.session.listener import SessionListener
 from drillyard.session.open_campaign import Change
 from drillyard.session.plans import start_plan
+from drillyard.session.remote_status import GuestRow, RemoteStatus, guest_rows
 from drillyard.session.runs import UnfinishedRun, run_after
 from drillyard.session.save_monitor import SaveMonitor
 from drillyard.session.viewpoint import Viewpoint
@@ -48,6 +50,7 @@ class Hub(Protocol):
     name: str
     verbs: Mapping[str, Command]
     notice: str
+    remote: RemoteStatus
 
     @property
     def present(self) -> list[Actor]: ...
@@ -76,6 +79,8 @@ class UserSession:
         self.before_command: Callable[[], None] = lambda: None  # It may refuse one that comes too soon.
         self.progress: JobProgress | None = None  # While a long job goes on.
         self.is_stopping = False
+        # For a guest who gave a passphrase: the public key that their client has, or empty if it has none.
+        self.key_to_offer: str | None = None
         self.run: UnfinishedRun | None = None
         self._hub = hub
         self._viewpoint = viewpoint
@@ -83,6 +88,7 @@ class UserSession:
         self._scheduler = scheduler
         self._systems_in_play: list[System] | None = None
         self._forecasts: dict[str, Computation[ForecastRow]] = {}
+        self._reviews: dict[str, Computation[RequestReview]] = {}  # By the request's line.
 
     # What there is to show.
 
@@ -96,13 +102,21 @@ class UserSession:
 
     @property
     def present(self) -> list[Actor]:
-        """Everyone who has the campaign open in this process, once for each session."""
+        """Everyone who has the campaign open in this process or through its server, once for each session."""
         return self._hub.present
 
     @property
     def notice(self) -> str:
         """Where the campaign is served. Empty if it is not."""
         return self._hub.notice
+
+    @property
+    def remote(self) -> RemoteStatus:
+        """The invitations and the server. It is blank for anyone but a GM."""
+        return self._hub.remote if self.actor.is_gm else RemoteStatus()
+
+    def guests(self) -> list[GuestRow]:
+        return guest_rows(self.view, self.remote, self.present)
 
     @property
     def damage(self) -> str | None:
@@ -129,6 +143,18 @@ class UserSession:
                 viewpoint, lambda: forecast_row(viewpoint.forecaster, viewpoint.lookup, training_id)
             )
         return self._forecasts[training_id]
+
+    def review(self, line: str) -> Computation[RequestReview]:
+        """What the line of one of the view's requests would come to."""
+        viewpoint = self._viewpoint
+        if line not in self._reviews:
+            self._reviews[line] = Computation(
+                viewpoint,
+                lambda: review_request(
+                    viewpoint.saved, self.actor, self._hub.verbs, line, viewpoint.forecaster
+                ),
+            )
+        return self._reviews[line]
 
     def plan(self, arguments: Arguments) -> Computation[PlanRows]:
         """A line that cannot be planned is refused at once."""
@@ -268,6 +294,7 @@ class UserSession:
         if seen.is_visible:
             viewpoint.visible_changes += 1
             self._forecasts = {}
+            self._reviews = {}
         self._systems_in_play = None
         self.idle_work.clear()
         if self.run and self.run.was_undone(self.view):

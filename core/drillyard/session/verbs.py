@@ -8,6 +8,7 @@ from drillyard.commands import (
     help,
     house_rules,
     in_play,
+    letters,
     proposals,
     purses,
     reports,
@@ -27,6 +28,7 @@ from drillyard.systems.registry import SYSTEM_VERBS
 VERBS = {
     **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
     **SYSTEM_VERBS,
+    **declared_in(letters),
     **declared_in(
         undo, reports, forecasts, exchange, rule_commands, proposals, scripts, backups, help, house_rules
     ),

@@ -1,6 +1,7 @@
 """The campaign as one actor may see it. Nothing that it hands out needs filtering again."""
 
 import dataclasses
+from functools import cached_property
 from typing import NamedTuple
 
 from drillyard.base.text import fold
@@ -9,6 +10,7 @@ from drillyard.campaign.saved_campaign import Proposal, SavedCampaign
 from drillyard.views.digest import Checkpoint, Digest, checkpoint_on
 from drillyard.views.house_rules import HouseRuleRow, house_rule_rows
 from drillyard.views.ledger import LedgerView
+from drillyard.views.letters import LetterRow, letter_rows
 from drillyard.views.log import LogView
 from drillyard.views.queue import QueueView
 from drillyard.views.roster import RosterView
@@ -21,15 +23,16 @@ class ProposalRow(NamedTuple):
     number: int  # The one by which this actor answers or withdraws it.
     by: str
     line: str
+    sentence: str
+    why: str
 
 
 def proposal_row(proposal: Proposal, actor: Actor) -> ProposalRow | None:
     """A player sees only their own."""
-    if actor.is_gm:
-        return ProposalRow(proposal.number, proposal.by, proposal.line)
-    if fold(proposal.by) == fold(actor.name):
-        return ProposalRow(proposal.own_number, proposal.by, proposal.line)
-    return None
+    if not actor.is_gm and fold(proposal.by) != fold(actor.name):
+        return None
+    number = proposal.number if actor.is_gm else proposal.own_number
+    return ProposalRow(number, proposal.by, proposal.line, proposal.sentence, proposal.why)
 
 
 class CampaignView:
@@ -49,6 +52,10 @@ class CampaignView:
         self.ledger = LedgerView(lookup, saved.entries, in_force.entries)
         self.steps = UndoStepsView(saved.steps, in_force.steps, actor)
         self.proposals = list(filter(None, (proposal_row(each, actor) for each in saved.proposals)))
+
+    @cached_property
+    def letters(self) -> list[LetterRow]:
+        return letter_rows(self._saved.letters, self.actor)
 
     def house_rules(self) -> list[HouseRuleRow]:
         return house_rule_rows(self._lookup)

@@ -121,7 +121,7 @@ class LogView(HistoryView[Event, EventRow]):
             return None
         said = [lookup.as_seen(message) for message in event.said]
         roll = event.roll
-        if roll and not lookup.sees(roll.reveals):
+        if roll and not lookup.sees_odds_of(roll.reveals):
             veiled = messages.ROLLED_VEILED(need=veiled_explanation(roll), thrown=what_was_thrown(roll))
             said = [veiled if message.code == messages.ROLLED.code else message for message in said]
             roll = replace(roll, modifiers=(), target=None, reveals=None)

@@ -171,7 +171,7 @@ class QueueView:
         """Any roll of someone on the roster, without what would give away a hidden teacher."""
         lookup = self._lookup
         roller = lookup.state.characters[roll.roller]
-        is_open = lookup.sees(roll.reveals)
+        is_open = lookup.sees_odds_of(roll.reveals)
         shows_target = is_open or roll_wording.shows_need_when_veiled(roll)
         is_own = lookup.actor.owns(roller)
         return RollRow(

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from drillyard.base.messages import ShowMoney
-from drillyard.base.text import count
+from drillyard.base.text import count, fold
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.low_purses import PurseOutlook
 from drillyard.rules.characters import Character, Level, Per, Status, SubjectKind, WhoRolls
@@ -109,6 +109,16 @@ class RosterView:
     def rows(self) -> list[CharacterRow]:
         return [self._row(character) for character in self._lookup.roster()]
 
+    def names_by_player(self) -> dict[str, list[str]]:
+        """Each player's characters, under the first spelling of the player's name."""
+        spellings: dict[str, str] = {}
+        names: dict[str, list[str]] = {}
+        for character in self._lookup.roster():
+            if character.player:
+                player = spellings.setdefault(fold(character.player), character.player)
+                names.setdefault(player, []).append(character.name)
+        return names
+
     def named(self, name: str) -> CharacterRow:
         return self._row(self._lookup.character(name))
 
@@ -203,6 +213,8 @@ class RosterView:
             yield f"dice {character.dice}"
         if character.npc:
             yield "npc"
+        if character.open_odds:
+            yield "odds open to players"
 
     def _until(self, last_day: int | None) -> str:
         return f" until {self._lookup.when(last_day)}" if last_day else ""

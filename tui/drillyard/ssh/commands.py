@@ -2,33 +2,49 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.frozen import replace as with_fields
 from drillyard.base.parameters import Arguments, Parameter, positional
-from drillyard.base.text import fold, listing
-from drillyard.base.value_types import NAME, Choice, Text, Verbatim, Whole
+from drillyard.base.text import count, fold, listing
+from drillyard.base.value_types import NAME, YES_NO, Choice, OrNone, Text, Verbatim, Whole
 from drillyard.campaign.model.roles import LOCAL_GM, ROLE_TITLES
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
 from drillyard.session.identity import CampaignIdentity
-from drillyard.ssh.public_keys import fingerprints_in
+from drillyard.ssh.public_keys import fingerprint_of, fingerprints_in
 
 if TYPE_CHECKING:
-    from drillyard.ssh.invitations import GuestList
+    from drillyard.ssh.invitations import GuestList, Invitation
 
 SIGNS_IN_NAMES = " ._-"
+MOST_KEYS = 10  # That a guest may add.
 
 GUEST = positional(
     "NAME", Text(40), "The name that they connect with, and that player= gives their characters."
 )
 ROLE = Parameter("role", Choice(*ROLE_TITLES), "What they may see and do.", "player")
 KEY = Parameter(
-    "key", Verbatim("a file"), "Their public key. Without one, a passphrase is made.", source="file"
+    "key",
+    Verbatim("a file"),
+    "A file with their public key. Without one, a passphrase is made.",
+    source="file",
 )
-STOP = positional("STOP", Choice("stop"), "At the app's prompt, serve stop ends it.", required=False)
+STOP = positional("STOP", Choice("stop"), "serve stop ends it, and keeps it from resuming.", required=False)
 HOST = Parameter("host", NAME, "The address to listen on. 0.0.0.0 opens it to the network.", "127.0.0.1")
 PORT = Parameter("port", Whole(0, 65_535), "The port to listen on. 0 takes any free one.", "2222")
+RESUME = Parameter("resume", YES_NO, "Serve like this whenever the app opens this campaign.", "no")
+ONE_GUEST = positional("NAME", GUEST.type, "Print the message to send to this guest.", required=False)
+ADDRESS = positional(
+    "ADDRESS", OrNone(Text(260)), "A public, VPN or tunnel address, such as example.org:2222, or none."
+)
+PASTED_KEY = positional("KEY", Text(4_000), "Your public key: the one line of a file such as id_ed25519.pub.")
+
+
+def _identity(transaction: Transaction) -> CampaignIdentity:
+    return CampaignIdentity(transaction.folder.path, transaction.saved.identity)
 
 
 @contextmanager
@@ -36,7 +52,7 @@ def _guest_list(transaction: Transaction) -> Iterator["GuestList"]:
     from drillyard.ssh.invitations import GuestList
 
     try:
-        yield GuestList(CampaignIdentity(transaction.folder.path, transaction.saved.identity))
+        yield GuestList(_identity(transaction))
     except OSError as error:
         raise Refusal(f"The invitations cannot be kept: {error}.") from None
 
@@ -48,6 +64,35 @@ def _check_name(name: str) -> None:
         raise Refusal(
             f'"{name}" cannot be invited. Use letters, digits, dots and dashes, and not the name GM.'
         )
+
+
+def _check_login(invitation: "Invitation", invited: dict[str, "Invitation"]) -> None:
+    for key, other in invited.items():
+        if key != fold(invitation.name) and fold(other.login) == fold(invitation.login):
+            raise Refusal(
+                f"{invitation.name} would connect as {invitation.login}, and so does {other.name}. "
+                "Choose another name."
+            )
+
+
+def _message_for(transaction: Transaction, invitation: "Invitation", passphrase: str = "") -> Reply:
+    """With the address at which the campaign is served, or else at which it would be."""
+    from drillyard.ssh.addresses import routes_to
+    from drillyard.ssh.host_key import host_key
+    from drillyard.ssh.instructions import message_to_guest
+    from drillyard.ssh.live_file import LiveFile
+    from drillyard.ssh.serving_settings import Listening, SettingsFile
+
+    settings = SettingsFile(_identity(transaction)).read()
+    live = LiveFile(_identity(transaction)).read()
+    where = live or settings.resume or Listening(HOST.default_value, PORT.default_value)
+    routes = routes_to(where.address, where.port, settings.advertised)
+    fingerprint = live.fingerprint if live else host_key().get_fingerprint()
+    message = message_to_guest(transaction.folder.path.name, invitation, routes, fingerprint, passphrase)
+    reply = Reply([f"Send this to {invitation.name}:", "", *message, ""], to_copy="\n".join(message))
+    if live is None:
+        reply.say("Nobody can connect until you serve the campaign.")
+    return reply
 
 
 def _plays_anyone(transaction: Transaction, name: str) -> bool:
@@ -69,20 +114,22 @@ def invite(transaction: Transaction, arguments: Arguments) -> Reply:
     name = arguments[GUEST]
     role = arguments[ROLE]
     _check_name(name)
-    if KEY in arguments:
-        invitation = Invitation.by_keys(name, role, fingerprints_in(arguments[KEY]))
-        proof = f"with the key {listing(invitation.fingerprints, 'or')}."
-    else:
-        passphrase = new_passphrase()
+    passphrase = "" if KEY in arguments else new_passphrase()
+    if passphrase:
         invitation = Invitation.by_passphrase(name, role, passphrase)
         proof = f"with this passphrase, which is shown only now: {passphrase}"
+    else:
+        invitation = Invitation.by_keys(name, role, fingerprints_in(arguments[KEY]))
+        proof = f"with the key {listing(invitation.fingerprints, 'or')}."
     with _guest_list(transaction) as guests, guests.changing() as invited:
+        _check_login(invitation, invited)
+        reply = _message_for(transaction, invitation, passphrase)
         was_invited = fold(name) in invited
         invited[fold(name)] = invitation
-    reply = Reply([f"{name} may connect as a {ROLE_TITLES[role]}, {proof}"], shown_once=KEY not in arguments)
+    reply.lines = [f"{name} may connect as a {ROLE_TITLES[role]}, {proof}", *reply.lines]
+    reply.shown_once = bool(passphrase)
     if was_invited:
         reply.say("The earlier invitation no longer works.")
-    reply.say("serve prints the line to send.")
     if role == "player" and not _plays_anyone(transaction, name):
         reply.say(f'No character is {name}\'s yet. Give one with: set CHARACTER player="{name}"')
     return reply
@@ -90,45 +137,121 @@ def invite(transaction: Transaction, arguments: Arguments) -> Reply:
 
 @transaction_command(
     "revoke",
-    "Withdraw an invitation, and end its open connections.",
+    "Withdraw an invitation, end its open connections, and drop the guest's waiting requests.",
     names=(GUEST,),
+    access="local",
+    in_scripts=False,
+)
+def revoke(transaction: Transaction, arguments: Arguments) -> Reply:
+    name = arguments[GUEST]
+    saved = transaction.saved
+    others = tuple(each for each in saved.proposals if fold(each.by) != fold(name))
+    dropped = len(saved.proposals) - len(others)
+    with _guest_list(transaction) as guests, guests.changing() as invited:
+        withdrawn = invited.pop(fold(name), None)
+        if withdrawn is None and not dropped:
+            raise _not_invited(name, invited)
+    reply = Reply([f"{withdrawn.name if withdrawn else name} can no longer connect."])
+    if dropped:
+        transaction.saved = replace(saved, proposals=others)
+        reply.say(f"Withdrawn too: {count(dropped, 'waiting request')}.")
+    return reply
+
+
+def _not_invited(name: str, invited: dict[str, "Invitation"]) -> Refusal:
+    names = [invitation.name for invitation in invited.values()]
+    advice = f"Invited: {listing(names)}." if names else ""
+    return Refusal(f"{name} is not invited.{suggestion(name, names, advice)}")
+
+
+@transaction_command(
+    "invitations",
+    "List who may connect, or print the message to send to one of them.",
+    names=(ONE_GUEST,),
     access="local",
     in_scripts=False,
     writes=False,
 )
-def revoke(transaction: Transaction, arguments: Arguments) -> Reply:
-    name = arguments[GUEST]
-    with _guest_list(transaction) as guests, guests.changing() as invited:
-        withdrawn = invited.pop(fold(name), None)
-        if withdrawn is None:
-            names = [invitation.name for invitation in invited.values()]
-            advice = f"Invited: {listing(names)}." if names else ""
-            raise Refusal(f"{name} is not invited.{suggestion(name, names, advice)}")
-    return Reply([f"{withdrawn.name} can no longer connect."])
-
-
-@transaction_command("invitations", "List who may connect.", access="local", in_scripts=False, writes=False)
 def invitations(transaction: Transaction, arguments: Arguments) -> Reply:
     with _guest_list(transaction) as guests:
-        invited = guests.read().values()
+        invited = guests.read()
+        if name := arguments.get(ONE_GUEST):
+            if fold(name) not in invited:
+                raise _not_invited(name, invited)
+            return _message_for(transaction, invited[fold(name)])
     lines = []
     data = []
-    for invitation in invited:
+    for invitation in invited.values():
         proof = "key" if invitation.fingerprints else "passphrase"
         lines.append(f"{invitation.name}: {invitation.role}, by {proof}")
-        data.append({"name": invitation.name, "role": invitation.role, "by": proof})
+        data.append(
+            {"name": invitation.name, "role": invitation.role, "by": proof, "login": invitation.login}
+        )
     return Reply(lines or ["Nobody is invited. Try: invite NAME"], data)
+
+
+@transaction_command(
+    "add-key",
+    "As a guest, add your own SSH key, so that you need no passphrase from now on.",
+    names=(PASTED_KEY,),
+    rest=" ",
+    free_text=True,
+    access="everyone",
+    in_scripts=False,
+    writes=False,
+)
+def add_key(transaction: Transaction, arguments: Arguments) -> Reply:
+    actor = transaction.actor
+    if not actor.invitation:
+        raise Refusal("add-key is for a guest who has connected. To give one a key: invite NAME key=FILE")
+    fingerprint = fingerprint_of(arguments[PASTED_KEY])
+    try:
+        with _guest_list(transaction) as guests, guests.changing() as invited:
+            own = invited.get(fold(actor.name))
+            stands = own is not None and own.salt == actor.invitation
+            keys = tuple(dict.fromkeys([*own.fingerprints, fingerprint])) if own else ()
+            if own and stands and len(keys) <= MOST_KEYS:
+                invited[fold(actor.name)] = with_fields(own, fingerprints=keys)
+    except Refusal:  # It would name a file on the GM's machine.
+        raise Refusal("Your key cannot be kept just now. Tell the GM.") from None
+    if not stands:
+        raise Refusal("Your invitation has been withdrawn.")
+    if len(keys) > MOST_KEYS:
+        raise Refusal(f"You have {MOST_KEYS} keys, which is the limit. Ask the GM to invite you afresh.")
+    return Reply([f"From now on, this key lets you in without the passphrase: {fingerprint}"])
+
+
+@transaction_command(
+    "advertise",
+    "Set the address that guests are told to connect to. It opens nothing by itself.",
+    names=(ADDRESS,),
+    access="local",
+    in_scripts=False,
+    writes=False,
+)
+def advertise(transaction: Transaction, arguments: Arguments) -> Reply:
+    from drillyard.ssh.addresses import read_address
+    from drillyard.ssh.serving_settings import SettingsFile
+
+    address = arguments[ADDRESS]
+    if address is None:
+        SettingsFile(_identity(transaction)).set_advertised("")
+        return Reply(["Guests are now told this machine's own address."])
+    host, port = read_address(address)
+    which_port = f"port {port}" if port else "the port that is served"
+    SettingsFile(_identity(transaction)).set_advertised(address)
+    return Reply([f"Guests are now told to connect to {host}, on {which_port}."])
 
 
 @transaction_command(
     "serve",
     "Serve this campaign over SSH, to those who are invited.",
     names=(STOP,),
-    keys=(HOST, PORT),
+    keys=(HOST, PORT, RESUME),
     access="local",
     in_scripts=False,
     writes=False,
 )
 def serve(transaction: Transaction, arguments: Arguments) -> Reply:
     """A server lives in an event loop, so the shell and the app each start it themselves."""
-    raise Refusal("serve works in the shell and at the app's prompt.")
+    raise Refusal("serve works in the shell and in the app.")

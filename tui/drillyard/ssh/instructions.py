@@ -1,30 +1,67 @@
-"""What the GM needs to know, and to send to the guests, once a campaign is served."""
+"""What the GM needs to know once a campaign is served, and the message to send to each guest."""
 
-import ipaddress
-import shlex
-import socket
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
+from drillyard.campaign.model.roles import ROLE_TITLES
+from drillyard.session.remote_status import Route
 from drillyard.ssh.invitations import Invitation
+from drillyard.ssh.live_file import LiveServer
+
+OTHER_ROUTES_TOLD = 2
+FROM_WHERE = {
+    "advertised": "",
+    "network": "It works from the GM's own network.",
+    "machine": "Only the GM's own machine can connect, so far.",
+}
 
 
 def instructions(
-    campaign_name: str, address: str, port: int, fingerprint: str, invitations: Collection[Invitation]
+    campaign_name: str, server: LiveServer, routes: Sequence[Route], invitations: Collection[Invitation]
 ) -> Iterator[str]:
-    """`address` is the one that is listened on, and `fingerprint` is the host key's."""
-    ip_address = ipaddress.ip_address(address)
-    machine = socket.gethostname() if ip_address.is_unspecified else address
-
-    def line_to_connect(name: str) -> str:
-        return f"ssh -p {port} {shlex.quote(name)}@{machine}"
-
-    yield f"Serving {campaign_name} on {address}, port {port}."
-    yield f"Host key, for players to check: {fingerprint}"
+    route = routes[0]
+    yield f"Serving {campaign_name} on {server.address}, port {server.port}."
+    yield f"Host key, for players to check: {server.fingerprint}"
     for invitation in invitations:
-        yield f"Send to {invitation.name} ({invitation.role}): {line_to_connect(invitation.name)}"
-    if not invitations:
-        yield f"Nobody is invited. After invite NAME, send: {line_to_connect('NAME')}"
-    if ip_address.is_loopback:
-        yield "Only this machine can connect. To open it to the network, serve with host=0.0.0.0 instead."
+        yield f"Send to {invitation.name} ({invitation.role}): {route.ssh_line(invitation.login)}"
+    if invitations:
+        yield "For a whole message to send, with the steps for every system: invitations NAME"
     else:
-        yield f"Players beyond your own network also need port {port} forwarded to this machine."
+        yield f"Nobody is invited. After invite NAME, send: {route.ssh_line('NAME')}"
+    if route.reach == "machine" and route.host == server.address:
+        yield "Only this machine can connect. To open it to the network, serve with host=0.0.0.0 instead."
+    elif route.reach == "machine":
+        yield "Only this machine can connect, since it is on no network."
+    elif route.reach == "network":
+        yield "That works on your own network. For players beyond it, give an address with: advertise ADDRESS"
+
+
+def message_to_guest(
+    campaign_name: str,
+    invitation: Invitation,
+    routes: Sequence[Route],
+    fingerprint: str,
+    passphrase: str = "",
+) -> list[str]:
+    """All that a guest needs. The passphrase is known only when it has just been made."""
+    route, *others = routes
+    login = invitation.login
+    near = [each for each in others if each.reach == "network"][:OTHER_ROUTES_TOLD]
+    if passphrase:
+        proof = ["When it asks for a password, paste this. Nothing shows as you do.", f"    {passphrase}"]
+    elif invitation.passphrase_hash:
+        proof = ["When it asks for a password, paste the passphrase that you were sent."]
+    else:
+        proof = ["Your own SSH key lets you in."]
+    return [
+        f"You are invited to {campaign_name}, as a {ROLE_TITLES[invitation.role]}.",
+        "Open PowerShell on Windows, or Terminal on macOS or Linux, and enter:",
+        f"    {route.ssh_line(login)}",
+        *filter(None, [FROM_WHERE[route.reach]]),
+        *(f"On the GM's own network or VPN, you can also try: {each.ssh_line(login)}" for each in near),
+        "The first time, answer yes if it shows this fingerprint:",
+        f"    {fingerprint}",
+        *proof,
+        "On a phone, use an SSH app such as Termius or ConnectBot, with:",
+        f"    host {route.host}, port {route.port}, user {login}",
+        "Once you are in, ? lists the keys and q leaves.",
+    ]

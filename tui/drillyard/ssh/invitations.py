@@ -2,9 +2,12 @@
 
 import hashlib
 import hmac
+import re
 import secrets
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
+from zlib import crc32
 
 import msgspec
 
@@ -22,6 +25,7 @@ PASSPHRASE_GROUPS = 5
 GROUP_LENGTH = 4
 SALT_BYTES = 16
 LOCK_SECONDS = 10
+PLAIN_LOGIN = re.compile(r"[A-Za-z0-9_][A-Za-z0-9._-]*")
 
 
 class Invitation(Frozen, frozen=True):
@@ -44,7 +48,16 @@ class Invitation(Frozen, frozen=True):
 
     @property
     def actor(self) -> Actor:
-        return Actor(self.name, self.role)
+        return Actor(self.name, self.role, invitation=self.salt)
+
+    @property
+    def login(self) -> str:
+        """The name to connect with. SSH refuses some letters, and shells garble others."""
+        if PLAIN_LOGIN.fullmatch(self.name):
+            return self.name
+        letters = unicodedata.normalize("NFKD", fold(self.name).replace(" ", "-"))
+        plain = "".join(each for each in letters if not unicodedata.combining(each))
+        return plain if PLAIN_LOGIN.fullmatch(plain) else f"guest-{crc32(plain.encode()) % 10_000:04}"
 
     def accepts(self, passphrase: str) -> bool:
         if not self.passphrase_hash:
@@ -88,11 +101,13 @@ class GuestList:
             raise Refusal(f"{damage} Mend it, or delete it and invite everyone again.") from None
 
     def find(self, name: str) -> Invitation | None:
-        """A list that cannot be read admits nobody."""
+        """By the name or the login. A list that cannot be read admits nobody."""
         try:
-            return self.read().get(fold(name))
+            invitations = self.read()
         except Refusal:
             return None
+        by_login = {fold(each.login): each for each in invitations.values()}
+        return (by_login | invitations).get(fold(name))
 
     @contextmanager
     def changing(self) -> Iterator[dict[str, Invitation]]:

@@ -39,10 +39,10 @@ class Logins:
             self.departures += 1
 
     def has_room_for(self, invitation: Invitation) -> bool:
-        in_use = [login.invitation for login in self.admitted]
+        in_use = [login.invitation.salt for login in self.open if login.invitation]
         if len(in_use) >= limits.MOST_CONNECTIONS:
             return False
-        return in_use.count(invitation) < limits.MOST_CONNECTIONS_PER_GUEST
+        return in_use.count(invitation.salt) < limits.MOST_CONNECTIONS_PER_GUEST
 
 
 class SshLogin(asyncssh.SSHServer):
@@ -55,6 +55,8 @@ class SshLogin(asyncssh.SSHServer):
         self._logins = logins
         self._shared = shared
         self._matched: dict[str, Invitation] = {}  # An offered key may still fail to be proved.
+        self._key_to_offer: str | None = None  # Set once they have given a passphrase.
+        self._first_key = ""
         self._has_tried = False
         self._has_counted_failure = False
 
@@ -84,12 +86,14 @@ class SshLogin(asyncssh.SSHServer):
         if invitation and key.get_fingerprint() in invitation.fingerprints:
             self._matched[username] = invitation
             return True
+        self._first_key = self._first_key or key.export_public_key().decode().strip()
         return False
 
     def validate_password(self, username: str, password: str) -> bool:
         invitation = self._invitation_to_try(username)
         if invitation and invitation.accepts(password):
             self._matched[username] = invitation
+            self._key_to_offer = self._first_key
             return True
         self._count_failure()
         return False
@@ -115,9 +119,12 @@ class SshLogin(asyncssh.SSHServer):
     def session_requested(self) -> SshSession | bool:
         """One for each connection, and only while its invitation stands."""
         invitation = self.invitation
-        if self.session or invitation is None or self._logins.guests.find(invitation.name) != invitation:
+        if self.session or invitation is None:
             return False
-        self.session = SshSession(self._shared, invitation.actor, self.connection)
+        standing = self._logins.guests.find(invitation.name)
+        if standing is None or standing.salt != invitation.salt:
+            return False
+        self.session = SshSession(self._shared, invitation.actor, self.connection, self._key_to_offer)
         return self.session
 
     def end(self, reason: str) -> None:

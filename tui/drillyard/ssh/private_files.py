@@ -1,10 +1,10 @@
 """Remote play's own files. They are kept in the user's configuration, never in a campaign."""
 
-import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
-from drillyard.saves.storage import sync_folder
+from drillyard.saves.storage import patiently, sync_folder
 from drillyard.session.identity import CampaignIdentity
 
 NAME_LENGTH = 32
@@ -21,17 +21,29 @@ def configuration_folder() -> Path:
 
 def file_for(identity: CampaignIdentity, suffix: str) -> Path:
     """It is named by the campaign's path as well as its token, so that a copy invites nobody."""
+    import hashlib
+
     digest = hashlib.sha256(os.fsencode(identity.path.resolve()) + identity.token.encode())
     return configuration_folder() / f"{digest.hexdigest()[:NAME_LENGTH]}.{suffix}"
 
 
-def write_private(path: Path, content: bytes) -> None:
-    """Replace a file in one step, with one that only its owner can read."""
+def write_private(path: Path, content: bytes, *, durable: bool = True) -> None:
+    """Replace a file in one step, with one that only its owner can read. If it fails, nothing has changed."""
     import tempfile
 
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).replace(path)
-    sync_folder(path.parent)
+    handle, name = tempfile.mkstemp(dir=path.parent)
+    temporary = Path(name)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            file.write(content)
+            file.flush()
+            if durable:
+                os.fsync(file.fileno())
+        patiently(lambda: temporary.replace(path))
+    except BaseException:
+        with suppress(OSError):
+            temporary.unlink()
+        raise
+    if durable:
+        with suppress(OSError):  # The new file is in force, so it is too late to refuse.
+            sync_folder(path.parent)

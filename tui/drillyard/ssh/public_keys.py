@@ -1,11 +1,13 @@
-"""Reading the public keys that a guest has sent to the GM."""
+"""Reading the public keys that a guest has sent to the GM, or pastes."""
 
+import re
 from pathlib import Path
 
 from drillyard.base.errors import Refusal
 from drillyard.base.text_files import read_file
 
 LARGEST_KEY_FILE = 2**20
+KEY_LINE = re.compile(r"([a-z][\w@.-]{1,60}) (AAAA[A-Za-z0-9+/]+)", re.ASCII)
 
 
 def fingerprints_in(path: str) -> tuple[str, ...]:
@@ -21,6 +23,21 @@ def fingerprints_in(path: str) -> tuple[str, ...]:
         return tuple(asyncssh.import_public_key(entry.encode()).get_fingerprint() for entry in entries)
     except ValueError:
         raise Refusal(f"{path} is not an SSH public key. It is usually called id_ed25519.pub.") from None
+
+
+def fingerprint_of(pasted: str) -> str:
+    """Of one public key, as a line of a .pub file has it."""
+    import asyncssh
+
+    if "PRIVATE KEY" in pasted:
+        raise Refusal("That is a private key, which you should never hand over. Paste the .pub file instead.")
+    found = KEY_LINE.search(pasted)
+    kind, data = found.groups() if found else ("", "")
+    padding = "=" * (-len(data) % 4)  # A command line takes an equals sign apart from its word.
+    try:
+        return asyncssh.import_public_key(f"{kind} {data}{padding}").get_fingerprint()
+    except ValueError:
+        raise Refusal("That is not a whole SSH public key. Paste the one line of id_ed25519.pub.") from None
 
 
 def _entries(text: str) -> list[str]:

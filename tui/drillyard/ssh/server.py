@@ -2,34 +2,30 @@
 
 import asyncio
 import gc
-from collections.abc import Callable
-from contextlib import suppress
+import secrets
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 
 import asyncssh
 
 from drillyard.base.errors import Refusal
+from drillyard.campaign.model.records import Event
 from drillyard.session.hub import CampaignHub
 from drillyard.ssh import limits
+from drillyard.ssh.addresses import routes_to
+from drillyard.ssh.host_key import host_key
 from drillyard.ssh.instructions import instructions
-from drillyard.ssh.invitations import GuestList, Invitation
+from drillyard.ssh.invitations import GuestList
+from drillyard.ssh.live_file import LiveFile, LiveServer
 from drillyard.ssh.login import Logins, SshLogin
-from drillyard.ssh.private_files import configuration_folder, write_private
+from drillyard.ssh.serving_settings import SettingsFile
 from drillyard.ssh.session import PARTING_SECONDS, SharedBySessions
 from drillyard.ssh.visit_file import VisitFile
 
 CHECK_SECONDS = 0.5
+ROLLS_PASSED_ON = 50
 DEPARTURES_PER_COLLECTION = 8
-
-
-def host_key() -> asyncssh.SSHKey:
-    """This user's one key for every campaign, made on first use."""
-    path = configuration_folder() / "host_key"
-    if not path.exists():
-        write_private(path, asyncssh.generate_private_key("ssh-ed25519").export_private_key())
-    try:
-        return asyncssh.read_private_key(path)
-    except ValueError:
-        raise Refusal(f"{path} is damaged. Delete it to make a new host key, and tell the players.") from None
 
 
 class SshServer:
@@ -40,7 +36,12 @@ class SshServer:
         self.guests = GuestList(hub.identity)
         self.logins = Logins(self.guests)
         self.key = host_key()
+        self.run = secrets.token_hex(8)
         self._hub = hub
+        self._live_file = LiveFile(hub.identity)
+        self._published: LiveServer | None = None
+        self._rolls: deque[Event] = deque(maxlen=ROLLS_PASSED_ON)
+        self._rolls_made = 0
         self._shared = SharedBySessions(hub, VisitFile(hub.identity), report)
         self._list_was_missing = False
         self._list_was_unreadable = False
@@ -48,18 +49,24 @@ class SshServer:
     async def start(self, address: str, port: int) -> list[str]:
         """Listen, and return what the GM needs to know."""
         self.guests.read()  # A damaged list is refused before anything listens.
-        self._acceptor = await self._listen(address, port)
-        self.address, self.port, *_ = self._acceptor.sockets[0].getsockname()
-        try:
+        if not self._live_file.claim():
+            other = self._live_file.read()
+            where = f", on port {other.port}" if other else ""
+            raise Refusal(f"Another Drillyard is serving {self._hub.name}{where}. Stop that one first.")
+        with ExitStack() as on_failure:
+            on_failure.callback(self._live_file.release)
+            self._acceptor = await self._listen(address, port)
+            on_failure.callback(self._acceptor.close)
+            self.address, self.port, *_ = self._acceptor.sockets[0].getsockname()
+            lines = self.instructions()
             was_reseeded = await self._hub.replace_guessable_seed()
-        except Refusal:
-            self._acceptor.close()
-            raise
+            on_failure.pop_all()
+        self._hub.on_free_rolls = self._note_rolls
+        self._publish()
         self._checks = asyncio.create_task(self._check_regularly())
         self._hub.set_notice(f"Serving on port {self.port}")
         gc.collect()
         gc.freeze()  # Or each full collection would walk the libraries, and pause every client.
-        lines = self.instructions()
         if was_reseeded:
             lines.append("The seed could have been guessed from the rolls, so it was replaced.")
         return lines
@@ -87,9 +94,24 @@ class SshServer:
 
     def instructions(self) -> list[str]:
         invitations = self.guests.read().values()
-        return list(
-            instructions(self._hub.name, self.address, self.port, self.key.get_fingerprint(), invitations)
-        )
+        routes = routes_to(self.address, self.port, SettingsFile(self._hub.identity).read().advertised)
+        return list(instructions(self._hub.name, self._live(), routes, invitations))
+
+    def _live(self) -> LiveServer:
+        present = tuple((actor.name, actor.role) for actor in self._hub.present if not actor.local)
+        fingerprint = self.key.get_fingerprint()
+        rolls = tuple(self._rolls)
+        return LiveServer(self.address, self.port, fingerprint, self.run, present, rolls, self._rolls_made)
+
+    def _note_rolls(self, rolls: Sequence[Event]) -> None:
+        self._rolls += rolls
+        self._rolls_made += len(rolls)
+
+    def _publish(self) -> None:
+        live = self._live()
+        if live != self._published:
+            self._live_file.write(live)
+            self._published = live
 
     async def _check_regularly(self) -> None:
         """Invitations and the seed can be changed by another process, so they are looked at again."""
@@ -97,6 +119,7 @@ class SshServer:
         while True:
             await asyncio.sleep(CHECK_SECONDS)
             self.end_revoked_logins()
+            self._publish()
             with suppress(Refusal):
                 await self._hub.replace_guessable_seed()
             if visits.has_unsaved:
@@ -111,11 +134,11 @@ class SshServer:
         if standing is None:
             return
         for login in admitted:
-            if login.invitation not in standing:
+            if login.invitation and login.invitation.salt not in standing:
                 login.end("Your invitation has been withdrawn.")
 
-    def _standing_invitations(self) -> set[Invitation] | None:
-        """None while they are not known."""
+    def _standing_invitations(self) -> set[str] | None:
+        """Their salts, which adding a key leaves alone. None while they are not known."""
         try:
             invitations = self.guests.read_if_there()
         except Refusal as damage:
@@ -129,7 +152,7 @@ class SshServer:
         if invitations is None:
             # An editor may take the file away for a moment, so it counts as deleted only the second time.
             return set() if was_missing else None
-        return set(invitations.values())
+        return {each.salt for each in invitations.values()}
 
     async def stop(self) -> None:
         self._acceptor.close()
@@ -141,4 +164,5 @@ class SshServer:
         if endings := [*self._shared.app_tasks, *closings]:
             await asyncio.wait(endings, timeout=2 * PARTING_SECONDS)
         self._shared.visits.save()
+        self._live_file.release()
         self._hub.set_notice("")

@@ -1,69 +1,140 @@
-"""`serve`, at the app's prompt and in the shell."""
+"""`serve`, in the app and in the shell."""
 
 import asyncio
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from drillyard.app.process import on_ending_signals, tune_interpreter
 from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
 from drillyard.commands.declaration import Invocation
 from drillyard.commands.parser import check_keys
 from drillyard.commands.reply import Reply
-from drillyard.session.hub import CampaignHub
+from drillyard.session.hub import WARM_UP_SECONDS, CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
-from drillyard.ssh.commands import HOST, PORT, STOP, serve
+from drillyard.ssh.commands import HOST, PORT, RESUME, STOP, serve
+from drillyard.ssh.serving_settings import Listening, SettingsFile
 
 if TYPE_CHECKING:
     from drillyard.ssh.server import SshServer
+    from drillyard.ssh.status_watcher import StatusWatcher
 
 
 class ServeVerb:
     """Carries out `serve` for one hub, and stops its server when the hub closes."""
 
-    def __init__(self, hub: CampaignHub, report: Callable[[str], object] | None = None) -> None:
+    def __init__(
+        self, hub: CampaignHub, report: Callable[[str], object] | None = None, *, may_resume: bool = True
+    ) -> None:
         """`report` is told of faults, in place of the screen of the GM at the machine."""
         self.server: SshServer | None = None
         self._hub = hub
         self._report = report or hub.report_fault
+        self._watcher: StatusWatcher | None = None
+        self._turn = asyncio.Lock()
+        self._background = asyncio.create_task(self._resume_and_watch(may_resume))
         hub.process_verbs[serve.verb] = self.carry_out
-        hub.on_closing.append(self._stop)
+        hub.on_closing.append(self._close)
+
+    @property
+    def watcher(self) -> "StatusWatcher":
+        from drillyard.ssh.status_watcher import StatusWatcher
+
+        self._watcher = self._watcher or StatusWatcher(self._hub)
+        return self._watcher
+
+    async def _resume_and_watch(self, may_resume: bool) -> None:
+        await asyncio.sleep(WARM_UP_SECONDS)
+        with suppress(OSError):  # With no folder for its files, there is no remote play to tell of.
+            self.watcher.look()
+            if may_resume and self._hub.remote.resumes and self._hub.remote.served_by == "nobody":
+                await self._resume()
+            await self.watcher.watch()
+
+    async def _resume(self) -> None:
+        await asyncio.to_thread(import_module, "drillyard.ssh.server")  # Keys are answered meanwhile.
+        try:
+            await self.carry_out(serve.invoked_with({}))
+        except Refusal as refusal:
+            self._report(f"Serving did not resume. {refusal}")
 
     async def carry_out(self, invocation: Invocation) -> Reply:
         check_keys(invocation)
-        arguments = invocation.arguments
-        if arguments.get(STOP):
-            arguments.allow_only((), "serve stop")
-            if self.server is None:
-                raise Refusal("This Drillyard is not serving.")
-            await self._stop()
-            return Reply(["No longer serving."])
-        if self.server is None:
-            return await self._start(arguments[HOST], arguments[PORT])
-        if arguments.texts:
-            raise Refusal(f"Already serving on port {self.server.port}. End that with: serve stop")
-        return Reply(self.server.instructions())
+        async with self._turn:
+            try:
+                settings = SettingsFile(self._hub.identity)
+            except OSError as error:
+                raise Refusal(f"The server's files cannot be kept: {error}.") from None
+            if invocation.arguments.get(STOP):
+                reply = await self._stop_for_good(invocation.arguments, settings)
+            else:
+                reply = await self._serve(invocation.arguments, settings)
+            self.watcher.look()
+            return reply
 
-    async def _start(self, address: str, port: int) -> Reply:
+    async def _stop_for_good(self, arguments: Arguments, settings: SettingsFile) -> Reply:
+        arguments.allow_only((), "serve stop")
+        would_resume = settings.read().resume is not None
+        if self.server is None and not would_resume:
+            raise Refusal("This Drillyard is not serving.")
+        settings.set_resume(None)
+        lines = ["No longer serving."] if self.server else []
+        await self._stop()
+        if would_resume:
+            lines.append("Serving will not resume with the campaign.")
+        return Reply(lines)
+
+    async def _serve(self, arguments: Arguments, settings: SettingsFile) -> Reply:
+        wants_resume = arguments.get(RESUME)
+        usual = settings.read().resume or Listening(HOST.default_value, PORT.default_value)
+        was_serving = self.server is not None
+        if self.server is None:
+            lines = await self._start(
+                arguments.get_or(HOST, usual.address), arguments.get_or(PORT, usual.port)
+            )
+        elif HOST in arguments or PORT in arguments:
+            raise Refusal(f"Already serving on port {self.server.port}. End that with: serve stop")
+        else:
+            lines = self.server.instructions() if wants_resume is None else []
+        if wants_resume is None or self.server is None:
+            return Reply(lines)
+        try:
+            settings.set_resume(Listening(self.server.address, self.server.port) if wants_resume else None)
+        except Refusal:
+            if not was_serving:
+                await self._stop()
+            raise
+        return Reply([*lines, f"Serving will {'' if wants_resume else 'not '}resume with the campaign."])
+
+    async def _start(self, address: str, port: int) -> list[str]:
         from drillyard.ssh.server import SshServer  # The SSH library is slow to import.
 
         if not address:
             raise Refusal("host= needs an address, such as 127.0.0.1 or 0.0.0.0.")
         try:
             server = SshServer(self._hub, self._report)
+            self.watcher.own_run = server.run
             instructions = await server.start(address, port)
         except (OSError, UnicodeError) as error:
             raise Refusal(
                 f"Cannot serve on {address}, port {port}: {_cause(error)}. Try another host= or port=."
             ) from None
         self.server = server
-        return Reply(instructions)
+        return instructions
 
     async def _stop(self) -> None:
         server = self.server
         self.server = None
         if server:
             await server.stop()
+
+    async def _close(self) -> None:
+        async with self._turn:
+            self._background.cancel()
+            await self._stop()
 
 
 def _cause(error: OSError | UnicodeError) -> str:
@@ -87,9 +158,11 @@ async def serve_until_stopped(
     tune_interpreter()
     on_ending_signals(stopped.set)
     try:
-        reply = await ServeVerb(hub, report).carry_out(invocation)
-        advice = "Ctrl+C stops it. To play as GM, connect too, after: invite NAME role=gm"
-        say([*reply.lines, advice, *hub.warnings])
-        await stopped.wait()
+        verb = ServeVerb(hub, report, may_resume=False)
+        reply = await verb.carry_out(invocation)
+        advice = ["Ctrl+C stops it. To play as GM, open the campaign in another terminal."]
+        say([*reply.lines, *(advice if verb.server else []), *hub.warnings])
+        if verb.server:
+            await stopped.wait()
     finally:
         await hub.close()

@@ -37,8 +37,13 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
     """Only a shell on a terminal is granted: exec, subsystems and SFTP are refused by the base class."""
 
     def __init__(
-        self, shared: SharedBySessions, actor: Actor, connection: asyncssh.SSHServerConnection
+        self,
+        shared: SharedBySessions,
+        actor: Actor,
+        connection: asyncssh.SSHServerConnection,
+        key_to_offer: str | None,
     ) -> None:
+        self._key_to_offer = key_to_offer
         self.app: RemoteApp | None = None
         self._shared = shared
         self._actor = actor
@@ -106,6 +111,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
     def _first_screen(self, stack: ScreenStack) -> CampaignScreen:
         context = ScreenContext(self._shared.hub, stack, self._actor)
         session = context.session
+        session.key_to_offer = self._key_to_offer
         session.before_command = self._refuse_if_too_soon
         if self._is_ending:  # They were gone before their first frame, so their digest is still to come.
             stack.quit()

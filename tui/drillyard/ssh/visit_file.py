@@ -15,10 +15,10 @@ class VisitFile:
 
     def __init__(self, identity: CampaignIdentity) -> None:
         self.has_unsaved = False
-        self._path = file_for(identity, "visits.json")
+        self.path = file_for(identity, "visits.json")
         self._visits: dict[str, Visit] = {}
         with suppress(OSError, ValueError):
-            self._visits = msgspec.json.decode(self._path.read_bytes(), type=dict[str, Visit])
+            self._visits = msgspec.json.decode(self.path.read_bytes(), type=dict[str, Visit])
 
     def last_visit_of(self, guest: str) -> Visit | None:
         return self._visits.get(fold(guest))
@@ -31,4 +31,4 @@ class VisitFile:
         """It may be called on another thread than `note`."""
         self.has_unsaved = False
         with suppress(OSError):
-            write_private(self._path, msgspec.json.encode(dict(self._visits)))
+            write_private(self.path, msgspec.json.encode(dict(self._visits)))

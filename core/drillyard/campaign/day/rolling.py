@@ -71,7 +71,7 @@ def _waits_for_player(draft: Draft, roll: DueRoll) -> bool:
 
 def _leave_for_player(draft: Draft, roll: DueRoll) -> None:
     draft.state = replace(draft.state, waiting=with_newest(draft.state.waiting, roll))
-    need = explanation(roll) if draft.sees(roll.reveals) else veiled_explanation(roll)
+    need = explanation(roll) if draft.sees_odds_of(roll.reveals) else veiled_explanation(roll)
     draft.tell(f"{draft.name_of(roll.roller)}, {roll.subject}: a roll of {roll.dice} waits. {need}.")
 
 
@@ -185,7 +185,15 @@ def _log_roll(
             said += (late(day=roll.day),)
         total = None if throw is NO_THROW else throw.total
         record = RollRecord(
-            roll.dice, throw.faces, total, roll.target, result, roll.modifiers, roll.reading, roll.reveals, roll.hides_need
+            roll.dice,
+            throw.faces,
+            total,
+            roll.target,
+            result,
+            roll.modifiers,
+            roll.reading,
+            roll.reveals,
+            roll.hides_need,
         )
     return draft.log(
         kind,

@@ -18,6 +18,7 @@ class Actor(NamedTuple):
     role: Role
     local: bool = False  # At the machine itself, and so allowed to touch its files.
     also_sees: frozenset[Extra] = frozenset()  # What a report's readers get beyond a watcher's share.
+    invitation: str = ""  # Tells the one that let a guest in from any that replaces it.
 
     @property
     def is_gm(self) -> bool:

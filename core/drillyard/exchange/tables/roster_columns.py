@@ -61,6 +61,7 @@ def character_values(system: System, character: Character) -> CellValues:
         "upkeep": _rate_cell(Rate(character.upkeep, character.upkeep_per)),
         "place": character.place,
         "npc": character.npc,
+        "open_odds": character.open_odds,
         "background": character.background,
         **system.character_values(character.system_state),
         STATUS_AFTER.name: character.status_after,

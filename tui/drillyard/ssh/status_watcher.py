@@ -1,0 +1,81 @@
+"""Keeping a hub told of its invitations and its server, which other processes may change or run."""
+
+import asyncio
+from contextlib import suppress
+from pathlib import Path
+
+from drillyard.base.errors import Refusal
+from drillyard.campaign.model.roles import Actor
+from drillyard.session.hub import CampaignHub
+from drillyard.session.remote_status import Invited, RemoteStatus
+from drillyard.ssh.addresses import routes_to
+from drillyard.ssh.invitations import GuestList
+from drillyard.ssh.live_file import LiveFile, LiveServer
+from drillyard.ssh.serving_settings import SettingsFile
+from drillyard.ssh.visit_file import VisitFile
+
+POLL_SECONDS = 0.25
+
+
+class StatusWatcher:
+    """It reads the files again only when one of them has changed."""
+
+    def __init__(self, hub: CampaignHub) -> None:
+        self.own_run = ""  # Of the server in this process.
+        self._hub = hub
+        self._identity = hub.identity
+        self._guests = GuestList(self._identity)
+        self._settings = SettingsFile(self._identity)
+        self._live_file = LiveFile(self._identity)
+        self._paths = [self._guests.path, self._settings.path, VisitFile(self._identity).path]
+        self._live = self._live_file.read()
+        self._stamps: list[tuple[int, int] | None] | None = None
+
+    async def watch(self) -> None:
+        while True:
+            self.look()
+            await asyncio.sleep(POLL_SECONDS)
+
+    def look(self) -> None:
+        before = self._live
+        self._live = self._live_file.read()
+        stamps = [_stamp(path) for path in self._paths]
+        if stamps == self._stamps and self._live == before:
+            return
+        self._stamps = stamps
+        try:
+            status = self._status()
+        except Refusal as trouble:
+            status = self._hub.remote._replace(trouble=str(trouble))
+        self._hub.set_remote(status)
+        if self._live and self._live.run != self.own_run:
+            self._pass_on_rolls(before, self._live)
+
+    def _status(self) -> RemoteStatus:
+        settings = self._settings.read()
+        visits = VisitFile(self._identity)
+        invited = []
+        for each in self._guests.read().values():
+            visit = visits.last_visit_of(each.name)
+            invited.append(Invited(each.name, each.login, each.role, visit.day if visit else None))
+        status = RemoteStatus(tuple(invited), advertised=settings.advertised, resumes=bool(settings.resume))
+        live = self._live
+        if live is None:
+            return status
+        status = status._replace(routes=routes_to(live.address, live.port, settings.advertised))
+        if live.run == self.own_run:
+            return status._replace(served_by="this process")
+        present = tuple(Actor(name, role) for name, role in live.present)
+        return status._replace(served_by="another process", present_elsewhere=present)
+
+    def _pass_on_rolls(self, before: LiveServer | None, live: LiveServer) -> None:
+        known = before.rolls_made if before and before.run == live.run else 0
+        if new := live.rolls_made - known:
+            self._hub.show_rolls(live.rolls[-new:])
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_ino, status.st_mtime_ns
+    return None
