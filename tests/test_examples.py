@@ -18,7 +18,7 @@ def fields_of(table, names):
         return character | character["attributes"]
     training = table.training(*names)
     character = table.character(names[0])
-    skill = next((each for each in character["skills"] if each["name"] == names[1]), {})
+    skill = next((each for each in character["skills"] + character["traits"] if each["name"] == names[1]), {})
     return {
         **skill,
         "state": training["state"] if training else "ended",

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from drillyard.base.text import fold
-from drillyard.systems.gurps.definitions import catalogue
+from drillyard.systems.gurps.catalogue import catalogue
 from drillyard.systems.gurps.state import ATTRIBUTES
 from drillyard.systems.gurps.success_rolls import margin, result_of
 

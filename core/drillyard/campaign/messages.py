@@ -120,3 +120,4 @@ WILL_BE_INTERRUPTED = Template(
 RULES_IMPORTED = Template("rules.imported", "Rules from {file}: {what}.")
 SESSION_ENDS = Template("session.ends", "The game session ends.")
 ADVENTURE_ENDS = Template("adventure.ends", "The adventure ends.")
+WAIVED = Template("waived", "The GM waives the prerequisites: {missing}.")

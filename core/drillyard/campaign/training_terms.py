@@ -236,7 +236,7 @@ def _goal_named(ruleset: Ruleset, method: Method, lesson: Lesson, text: str) -> 
     system = ruleset.system_of(lesson.student)
     if fold(text) == "next":
         return ruleset.next_level(lesson) if method.aims_at_next_level else None
-    level_or_open: OrNone[Level] = OrNone(system.level_type(lesson.settings), "open")
+    level_or_open: OrNone[Level] = OrNone(system.level_type_of(lesson), "open")
     return Parameter(UNTIL.name, level_or_open, UNTIL.help).read(text)
 
 

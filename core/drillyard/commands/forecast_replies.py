@@ -49,13 +49,15 @@ def plan_reply(lookup: CampaignLookup, arguments: Arguments) -> Reply:
     worked_out = cache(lambda: finish(planning))
 
     def lines() -> Iterator[str]:
-        title, options = worked_out()
+        title, options, prerequisites = worked_out()
         yield title
+        yield from prerequisites
         yield from _table([option_row(lookup, learner, option) for option in options])
 
     def data() -> Iterator[Json]:
-        title, options = worked_out()
-        yield {"title": title, "ways": [_option_data(learner, option) for option in options]}
+        title, options, prerequisites = worked_out()
+        ways = [_option_data(learner, option) for option in options]
+        yield {"title": title, "prerequisites": list(prerequisites), "ways": ways}
 
     return Reply(lines(), data())
 

@@ -42,11 +42,15 @@ def learner_named(lookup: CampaignLookup, arguments: Arguments) -> Learner:
 
 
 def skill_named(lookup: CampaignLookup, arguments: Arguments) -> Learner:
-    """Neither an attribute nor a piece of work."""
+    """Not an attribute, a trait or a piece of work."""
     learner = lookup.learner_of_skill(lookup.character(arguments[WHO]), arguments[SKILL])
     if learner.subject.kind == "attribute":
         raise Refusal(
             f"{learner.subject.name} is an attribute, and no skill. To change it, use set or train."
+        )
+    if learner.subject.kind == "trait":
+        raise Refusal(
+            f"{learner.subject.name} is a language or an advantage, and is not rolled like a skill."
         )
     return learner
 

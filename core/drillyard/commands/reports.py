@@ -64,7 +64,7 @@ def _sheet_lines(view: CampaignView, character: CharacterRow) -> Iterator[str]:
     yield f"{character.name}: {', '.join(heading.facts)}"
     for text in filter(None, [heading.attributes_text, character.background]):
         yield f"  {text}"
-    for skill in view.roster.subjects(character.id):
+    for skill in view.roster.sheet(character.id):
         yield f"  {skill.name} {level_text(skill.level)}{bracketed(', '.join(skill.remarks))}"
     if heading.finished:
         yield f"  Finished: {heading.finished_text}"

@@ -20,11 +20,12 @@ from drillyard.commands.parameters import (
     SYSTEM,
     WHO,
     learner_named,
-    skill_named,
     system_choice,
     system_named,
 )
-from drillyard.rules.characters import Character
+from drillyard.rules.characters import Character, Definition, definition_id
+from drillyard.rules.effects import apply
+from drillyard.rules.lessons import Learner
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.system import System
 
@@ -40,7 +41,7 @@ def keys_in_passing(ruleset: Ruleset, character: Character) -> tuple[Parameter[A
 
 def _put_definition(
     draft: Draft, system: System, name: str, arguments: Arguments, owner: str | None = None
-) -> None:
+) -> list[Definition]:
     """`owner` is the character for whose sheet the skill is made up in passing."""
     definition = replace(system.define(name, arguments), hidden_by=owner or "")
     taken = [key.key for key in keys_with_a_meaning(draft.ruleset)]
@@ -49,21 +50,57 @@ def _put_definition(
             raise Refusal(
                 f"{attribute}= already means something for a character. Give the attribute another name."
             )
-    draft.put_definitions([definition])
+    definitions = [
+        definition,
+        *(replace(each, hidden_by=owner or "") for each in system.defined_with(definition)),
+    ]
+    for each in definitions:
+        _check_keeps_its_kind(draft, system, each)
+    draft.put_definitions(definitions)
     defined = messages.DEFINED(system=system.title, definition=system.describe(definition), reveals=owner)
     draft.log("rule", defined, subject=name)
     for caution in system.cautions(draft.ruleset.settings, definition):
         draft.tell(caution)
+    for companion in definitions[1:]:
+        draft.tell(f"{companion.name} is defined with it.")
+    return definitions
 
 
-def keys_to_define(lookup: CampaignLookup, character: Character, name: str) -> tuple[Parameter[Any], ...]:
+def _check_keeps_its_kind(draft: Draft, system: System, definition: Definition) -> None:
+    """What a character has gained in a skill would mean nothing in a trait, and the other way round."""
+    kind = system.subject_kind(definition)
+    for character in draft.state.characters.values():
+        subject = character.subjects.get(fold(definition.name)) if character.system == system.name else None
+        if subject and subject.kind in ("skill", "trait") and subject.kind != kind:
+            raise Refusal(
+                f"{character.name} has {subject.name} as a {subject.kind}. "
+                f"Give the {kind} another name, or first take that off the sheet with forget."
+            )
+
+
+def keys_to_define(
+    lookup: CampaignLookup, character: Character, name: str, arguments: Arguments
+) -> tuple[Parameter[Any], ...]:
     """The keys of `define`, if a command that names this skill must first make it up."""
     system = lookup.ruleset.system_of(character)
     try:
         lookup.learner_of_skill(character, name)
     except Refusal:
-        return system.definition_keys if system.defines_in_passing else ()
+        return _keys_of_kind(system, arguments)
     return ()
+
+
+def _keys_of_kind(system: System, arguments: Arguments) -> tuple[Parameter[Any], ...]:
+    """Those that can be given in passing. The rest, such as an advantage's price, take `define`."""
+    keys = system.keys_of_definition(arguments) if system.defines_in_passing else ()
+    return tuple(key for key in keys if key in system.definition_keys)
+
+
+def _is_unused_and_built_in(lookup: CampaignLookup, system: System, name: str) -> bool:
+    """Whether a definition in passing would change nothing that the campaign has."""
+    if definition_id(system.name, name) in lookup.state.definitions or not system.built_in_definition(name):
+        return False
+    return all(fold(name) not in character.subjects for character in lookup.state.characters.values())
 
 
 def define_in_passing(draft: Draft, character: Character, arguments: Arguments) -> None:
@@ -74,50 +111,65 @@ def define_in_passing(draft: Draft, character: Character, arguments: Arguments) 
     if not draft.actor.is_gm:
         raise Refusal(f"Only the GM can give {given[0].name}=.")
     name = arguments[SKILL]
-    keys = keys_to_define(draft, character, name)
+    system = draft.ruleset.system_of(character)
+    keys = keys_to_define(draft, character, name, arguments)
+    if _is_unused_and_built_in(draft, system, name):
+        keys = _keys_of_kind(system, arguments)
     if not keys:
         raise Refusal(f"{name} needs no definition here. To change one, use define.")
     Arguments({key.key: "" for key in given}).allow_only(keys, "This skill")
-    _put_definition(draft, draft.ruleset.system_of(character), name, arguments, character.id)
+    if len(keys) < len(system.keys_of_definition(arguments)):
+        raise Refusal(f"{name} needs a price, so first make it up with define.")
+    _put_definition(draft, system, name, arguments, character.id)
 
 
 @changing_command(
     "define",
-    "Define a skill for this campaign, over any built-in one. Levels follow.",
+    "Define a skill, a language or an advantage for this campaign, over any built-in one. Levels follow.",
     names=(SKILL,),
     keys=(SYSTEM,),
-    system_keys=lambda system: system.definition_keys,
+    system_keys=lambda system: (*system.definition_keys, *system.further_definition_keys),
     dynamic_parameters=lambda lookup, arguments: [
         system_choice(lookup),
-        *system_named(lookup, arguments).definition_keys,
+        *system_named(lookup, arguments).keys_of_definition(arguments),
     ],
     hotkeys=(Hotkey("f", "roster", "Define skill"), Hotkey("f", "sheet", "Define skill")),
 )
 def define(draft: Draft, arguments: Arguments) -> None:
     system = system_named(draft, arguments)
-    arguments.allow_only([SYSTEM, *system.definition_keys], f"A {system.title} skill")
+    arguments.allow_only([SYSTEM, *system.keys_of_definition(arguments)], f"This {system.title} definition")
     name = arguments[SKILL]
     draft.copy_in_rules(system.name)
-    _put_definition(draft, system, name, arguments)
-    for character in list(draft.state.characters.values()):
-        subject = character.subjects.get(fold(name))
-        if subject and subject.kind == "skill" and character.system == system.name:
-            draft.put_subject(character.id, system.with_definition(replace(subject, name=name), None))
+    for definition in _put_definition(draft, system, name, arguments):
+        for character in list(draft.state.characters.values()):
+            subject = character.subjects.get(fold(definition.name))
+            if subject and subject.kind in ("skill", "trait") and character.system == system.name:
+                renamed = replace(subject, name=definition.name)
+                draft.put_subject(character.id, system.with_definition(renamed, None))
+
+
+def _learner_to_enter(lookup: CampaignLookup, arguments: Arguments) -> Learner:
+    learner = lookup.learner_of_skill(lookup.character(arguments[WHO]), arguments[SKILL])
+    if not lookup.ruleset.system_of(learner.student).keys_of_entry(learner):
+        raise Refusal(
+            f"{learner.subject.name} is an attribute, and no skill. To change it, use set or train."
+        )
+    return learner
 
 
 def _skill_keys(lookup: CampaignLookup, arguments: Arguments) -> list[Parameter[Any]]:
     character = lookup.character(arguments[WHO])
     system = lookup.ruleset.system_of(character)
-    if to_define := keys_to_define(lookup, character, arguments[SKILL]):
+    if to_define := keys_to_define(lookup, character, arguments[SKILL], arguments):
         return [*to_define, *(dataclasses.replace(key, default="") for key in system.skill_keys)]
-    learner = skill_named(lookup, arguments)
+    learner = _learner_to_enter(lookup, arguments)
     values = {LEVEL_KEY: lookup.ruleset.level(learner), **system.skill_values(learner)}
-    return [key.at(values[key.name]) for key in system.skill_keys]
+    return [key.at(values[key.name]) for key in system.keys_of_entry(learner)]
 
 
 @changing_command(
     "skill",
-    "Enter or correct a character's skill, at no charge.",
+    "Enter or correct a character's skill, language or advantage, at no charge.",
     names=(WHO, SKILL),
     system_keys=lambda system: system.skill_keys,
     dynamic_parameters=_skill_keys,
@@ -131,13 +183,16 @@ def skill(draft: Draft, arguments: Arguments) -> None:
     character = draft.character(arguments[WHO])
     system = draft.ruleset.system_of(character)
     define_in_passing(draft, character, arguments)
-    learner = skill_named(draft, arguments)
+    learner = _learner_to_enter(draft, arguments)
     arguments.without(keys_in_passing(draft.ruleset, character)).allow_only(
-        system.skill_keys, f"A {system.title} skill"
+        system.keys_of_entry(learner), f"A {system.title} {learner.subject.kind}"
     )
-    learner = learner.with_subject(system.enter(learner, arguments))
+    entry = apply(learner, system.entry(learner, arguments))
+    learner = entry.after
+    if learner.student is not entry.before.student:
+        draft.put_character(learner.student)
     draft.put_subject(character.id, learner.subject)
-    level = system.level(learner)
+    level = draft.ruleset.level(learner)
     remarks = ", ".join(system.remarks(learner))
     if level is None:
         entered = messages.ENTERED_WITHOUT_LEVEL(remarks=remarks)

@@ -34,6 +34,7 @@ from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import PARTY, SKILL, TRAINED_SKILL, WHO, training_named
 from drillyard.commands.party import for_each_member, party_named
 from drillyard.commands.skills import define_in_passing, keys_in_passing, keys_to_define
+from drillyard.commands.waiving import WAIVE, require_prerequisites
 from drillyard.rules.characters import Character, Subject
 from drillyard.rules.effects import Say, apply
 from drillyard.rules.system import System
@@ -73,17 +74,22 @@ def keys_to_start(
 def _train_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Parameter[Any]]:
     student = party_named(lookup, arguments)[0]
     subject = Subject(arguments[SKILL])
+    missing = ""
     with suppress(Refusal):  # A name that is not known yet is about to be defined as a skill.
-        subject = lookup.learner_of_skill(student, subject.name).subject
-    yield from keys_to_define(lookup, student, subject.name)
+        learner = lookup.learner_of_skill(student, subject.name)
+        subject = learner.subject
+        missing = lookup.ruleset.system_of(student).missing_prerequisites(learner)
+    yield from keys_to_define(lookup, student, subject.name, arguments)
     yield from keys_to_start(lookup, student, subject, arguments)
+    if missing or WAIVE in arguments:
+        yield WAIVE
 
 
 @changing_command(
     "train",
     "Start a training, at the end of the queue.",
     names=(PARTY, SKILL),
-    keys=(METHOD, *SHARED_KEYS, COST, FIRST),
+    keys=(METHOD, *SHARED_KEYS, COST, FIRST, WAIVE),
     system_keys=lambda system: options_of(system, of_work=False),
     dynamic_parameters=_train_keys,
     hotkeys=(Hotkey("n", "", "Train"),),
@@ -92,13 +98,15 @@ def _train_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Parame
 def train(draft: Draft, arguments: Arguments) -> None:
     first_named = party_named(draft, arguments)[0]
     define_in_passing(draft, first_named, arguments)
-    terms = arguments.without([COST, FIRST, *keys_in_passing(draft.ruleset, first_named)])
+    terms = arguments.without([COST, FIRST, WAIVE, *keys_in_passing(draft.ruleset, first_named)])
     cost = arguments.get(COST)
     goes_first = arguments[FIRST]
     started: list[Training] = []
 
     def start(student: Character) -> None:
-        lesson = new_lesson(draft, draft.learner_of_skill(student, arguments[SKILL]), terms)
+        learner = draft.learner_of_skill(student, arguments[SKILL])
+        lesson = new_lesson(draft, learner, terms)
+        require_prerequisites(draft, learner, arguments)
         started.append(start_training(draft, lesson, cost))
         if goes_first:
             move_training(draft, lesson.training.id, len(started))

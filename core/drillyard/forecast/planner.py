@@ -33,6 +33,7 @@ class Plan(NamedTuple):
 
     title: str
     options: list[PlanOption]
+    prerequisites: tuple[str, ...] = ()  # Sentences on what must come first. The options take it as done.
 
 
 class Aim(NamedTuple):
@@ -82,7 +83,7 @@ def _goal_named(ruleset: Ruleset, learner: Learner, text: str) -> Level | None:
     if is_next:
         goal = ruleset.next_level(learner)
     else:
-        goal = Parameter(GOAL.name, system.level_type(learner.settings), GOAL.help).read(text)
+        goal = Parameter(GOAL.name, system.level_type_of(learner), GOAL.help).read(text)
     if goal is None or ruleset.has_reached(learner, goal):
         advice = "It can rise no further." if goal is None else "Give a higher until=."
         level = ruleset.level(learner)
@@ -104,7 +105,8 @@ def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Work[P
         if not (option.refusal and lacks_the_subject):  # The rest of the roster would bury the list.
             options.append(option)
         yield
-    return Plan(title, ranked(options))
+    way = lookup.ruleset.system_of(learner.student).way_to_prerequisites(learner, lookup.known_settings)
+    return Plan(title, ranked(options), tuple(way))
 
 
 def _title(ruleset: Ruleset, aim: Aim) -> str:

@@ -81,6 +81,7 @@ class PlanRows(NamedTuple):
     subject: str
     options: tuple[PlanOptionRow, ...]
     is_work: bool = False
+    prerequisites: tuple[str, ...] = ()  # Sentences on what must come first, to show above the options.
 
 
 def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: str) -> Work[ForecastRow]:
@@ -103,13 +104,18 @@ def plan_rows(
 
 
 def _rows_of(lookup: CampaignLookup, learner: Learner, planning: Work[Plan]) -> Work[PlanRows]:
-    title, options = yield from planning
+    title, options, prerequisites = yield from planning
     rows = []
     for option in options:
         rows.append(option_row(lookup, learner, option))
         yield
     return PlanRows(
-        title, learner.student.name, learner.subject.name, tuple(rows), learner.subject.kind == "work"
+        title,
+        learner.student.name,
+        learner.subject.name,
+        tuple(rows),
+        learner.subject.kind == "work",
+        prerequisites,
     )
 
 

@@ -20,9 +20,9 @@ class IndexedTraining:
         self.order = self.training.order
         self.demand = slot.method.demand(slot.lesson)
         self.highest_fee = slot.method.highest_fee(slot.lesson)
-        self.is_from_file = slot.method.is_from_file
+        self.reads_sheet_in_turn = slot.method.reads_sheet_in_turn(slot.lesson)
         self.moves_money = "moves money" in slot.method.side_effects
-        self.changes_student = "changes student" in slot.method.side_effects
+        self.changes_student = slot.method.changes_student(slot.lesson)
 
     def shares_class_with(self, other: "IndexedTraining") -> bool:
         """Whether the other could join the class that this one makes. A private lesson makes none."""

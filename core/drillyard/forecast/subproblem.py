@@ -45,7 +45,8 @@ class Subproblem:
         lessons = [slot.lesson for slot in self.slots]
         # A rule file's steps can change what another training of the same student then reads or writes.
         self.order_matters = any(
-            cause.training.student == each.training.student and (each.is_from_file or cause.is_from_file)
+            cause.training.student == each.training.student
+            and (each.reads_sheet_in_turn or cause.reads_sheet_in_turn)
             for each in related.trainings
             for cause in related.raised_by[each]
         )

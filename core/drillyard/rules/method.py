@@ -84,8 +84,9 @@ class Method(ABC, Generic[OwnLesson]):
     # Starting and adjusting a training.
 
     def is_for(self, subject: Subject) -> bool:
-        is_among_attributes = not self.attributes or subject.key in map(fold, self.attributes)
-        return subject.kind in self.subject_kinds and is_among_attributes
+        if subject.kind == "attribute" and self.attributes and subject.key not in map(fold, self.attributes):
+            return False
+        return subject.kind in self.subject_kinds
 
     def hired_teachers(self, settings: Settings) -> tuple[str, ...]:
         """The words that `teacher=` takes besides `self` and names on the roster."""
@@ -132,6 +133,14 @@ class Method(ABC, Generic[OwnLesson]):
     def teachers_subjects(self, lesson: OwnLesson) -> tuple[str, ...]:
         """The subjects that it reads from the sheet of a teacher on the roster."""
         return lesson.subject.name, "Teaching"
+
+    def changes_student(self, lesson: OwnLesson) -> bool:
+        """Whether this training can change what the student's others read, besides its own subject."""
+        return "changes student" in self.side_effects
+
+    def reads_sheet_in_turn(self, lesson: OwnLesson) -> bool:
+        """Whether it sees what the student's earlier trainings have changed that day."""
+        return self.is_from_file
 
     def teacher_stays_behind(self, lesson: OwnLesson) -> bool:
         """Whether the teacher is one who does not come along on a journey."""

@@ -12,8 +12,17 @@ from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import dollars, fold
 from drillyard.base.value_types import NAME, ValueType
-from drillyard.rules.characters import ZERO, Character, Definition, Level, Subject, SystemState, definition_id
-from drillyard.rules.effects import Effects
+from drillyard.rules.characters import (
+    ZERO,
+    Character,
+    Definition,
+    Level,
+    Subject,
+    SubjectKind,
+    SystemState,
+    definition_id,
+)
+from drillyard.rules.effects import ChangeSubject, Effects
 from drillyard.rules.free_hours import FREE_HOURS
 from drillyard.rules.lessons import Learner
 from drillyard.rules.method import Method
@@ -42,6 +51,13 @@ class HiredTeacher(NamedTuple):
 
     rank: int  # In every skill.
     fee: Decimal = ZERO
+
+
+class Purchase(NamedTuple):
+    """One level, bought with earned points."""
+
+    price: Decimal  # The unspent points that the buyer must have.
+    effects: Effects  # They include the payment.
 
 
 class Use(NamedTuple):
@@ -78,10 +94,13 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     play_rules: Mapping[str, PlayRule] = {}
     character_keys: tuple[Parameter[Any], ...] = ()  # Of `add` and `set`, besides attributes.
     definition_keys: tuple[Parameter[Any], ...] = ()  # Of `define`.
+    further_definition_keys: tuple[Parameter[Any], ...] = ()  # Of `define`, for what is not a skill.
     skill_keys: tuple[Parameter[Any], ...]  # Of `skill`.
     has_open_attributes = False  # Whether the GM makes up the attributes.
     defines_in_passing = True  # Whether `skill` and `train` take the keys of `define`, for a new skill.
     has_check = False  # Whether skills can be rolled.
+    has_prices = False  # Whether earned points can buy levels.
+    can_waive = False  # Whether it has prerequisites or rights to buy, which the GM may do without.
     takes_against = False  # Whether its check has a difficulty.
     breaks: tuple[Break, ...] = ()  # Those at which it does anything.
 
@@ -128,10 +147,13 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         """The built-in skills, by folded name."""
         return {}
 
+    def built_in_definition(self, name: str) -> OwnDefinition | None:
+        return self.catalogue().get(fold(name))
+
     def definition(self, settings: Settings, name: str) -> OwnDefinition | None:
         """The campaign's own definition of a skill, or else the built-in one."""
         own = settings.definitions.get(definition_id(self.name, name))
-        return own if isinstance(own, self.definition_type) else self.catalogue().get(fold(name))
+        return own if isinstance(own, self.definition_type) else self.built_in_definition(name)
 
     def definitions(self, settings: Settings) -> Iterable[Definition]:
         own = {fold(each.name): each for each in settings.definitions.values() if each.system == self.name}
@@ -148,9 +170,20 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def how_to_define(self) -> str:
         return f"To make it up, {'give its attribute' if self.defines_in_passing else 'use define'}."
 
+    def keys_of_definition(self, arguments: Arguments) -> tuple[Parameter[Any], ...]:
+        """The keys that apply to the kind of subject which a `define` line is about."""
+        return self.definition_keys
+
     @abstractmethod
     def define(self, name: str, arguments: Arguments) -> OwnDefinition:
-        """A definition from the values of `definition_keys`."""
+        """A definition from the values of `keys_of_definition`."""
+
+    def defined_with(self, definition: OwnDefinition) -> Iterable[OwnDefinition]:
+        """The further definitions that come with a new one, as writing comes with speech."""
+        return ()
+
+    def subject_kind(self, definition: OwnDefinition) -> SubjectKind:
+        return "skill"
 
     def attributes_made_up_by(self, definition: OwnDefinition) -> tuple[str, ...]:
         """The attributes that a definition gives every character, each of which becomes a key of `set`."""
@@ -180,7 +213,8 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
 
     def new_subject(self, settings: Settings, name: str) -> OwnSubject:
         """A subject of any kind that is about to be put on a sheet. An unknown name is refused."""
-        return self.subject_type(self.require_definition(settings, name).name)
+        definition = self.require_definition(settings, name)
+        return self.subject_type(definition.name, self.subject_kind(definition))
 
     def as_skill(self, settings: Settings, name: str, on_sheet: OwnSubject | None) -> OwnSubject:
         """A skill that may be new to the sheet. It takes over the line of any work of the same name."""
@@ -196,6 +230,10 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
 
     @abstractmethod
     def level_type(self, settings: Settings) -> ValueType[Any]: ...
+
+    def level_type_of(self, learner: Learner[OwnState, OwnSubject]) -> ValueType[Any]:
+        """The levels of this subject, which may not be those of a skill."""
+        return self.level_type(learner.settings)
 
     @abstractmethod
     def level(self, learner: Learner[OwnState, OwnSubject]) -> Level | None:
@@ -223,6 +261,14 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def enter(self, learner: Learner[OwnState, OwnSubject], arguments: Arguments) -> OwnSubject:
         """The subject with those of `skill_keys` that the GM typed."""
 
+    def keys_of_entry(self, learner: Learner[OwnState, OwnSubject]) -> tuple[Parameter[Any], ...]:
+        """The keys of `skill` for this subject. With none, it cannot be entered that way."""
+        return self.skill_keys if learner.subject.kind == "skill" else ()
+
+    def entry(self, learner: Learner[OwnState, OwnSubject], arguments: Arguments) -> Effects:
+        """What entering those of `keys_of_entry` changes, which may be more than the subject."""
+        return [ChangeSubject(self.enter(learner, arguments))]
+
     def skill_values(self, learner: Learner[OwnState, OwnSubject]) -> dict[str, Any]:
         """The subject's own numbers by name, for JSON and for each of `skill_keys` but the level."""
         return {}
@@ -238,6 +284,20 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def differs_from_import(self, learner: Learner[OwnState, OwnSubject]) -> bool | None:
         """Whether an imported sheet lacks something gained here. None without an imported sheet."""
         return None
+
+    # Earned points and prerequisites.
+
+    def purchase(self, learner: Learner[OwnState, OwnSubject], *, waive: bool) -> Purchase:
+        """The next level of any subject, or a refusal. With `waive`, it needs no right to buy."""
+        raise Refusal(f"{self.title} has no prices in points. Use train, or enter the level with skill.")
+
+    def missing_prerequisites(self, learner: Learner[OwnState, OwnSubject]) -> str:
+        """What the character needs before starting or buying this subject. Empty if nothing."""
+        return ""
+
+    def way_to_prerequisites(self, learner: Learner[OwnState, OwnSubject], known: Settings) -> Iterable[str]:
+        """Sentences for a plan: what is missing, and how to get it among the `known` definitions."""
+        return ()
 
     # Teachers and checks, for play and for methods from rule files.
 

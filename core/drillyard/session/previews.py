@@ -84,8 +84,8 @@ def skill_in_brief(lookup: CampaignLookup, arguments: Arguments) -> str:
         learner = lookup.learner(party_named(lookup, arguments)[0], arguments[SKILL])
         system = lookup.ruleset.system_of(learner.student)
         level = lookup.ruleset.level(learner)
-        is_skill = learner.subject.kind == "skill"
-        definition = system.describe(system.definition_of(learner)) if is_skill else ""
+        is_defined = learner.subject.kind in ("skill", "trait")
+        definition = system.describe(system.definition_of(learner)) if is_defined else ""
         facts = [definition, "no level" if level is None else f"level {level}"]
         return f"{learner.subject.name}: {'; '.join(filter(None, facts))}."
     return ""

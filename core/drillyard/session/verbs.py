@@ -2,6 +2,7 @@
 
 from drillyard.commands import (
     backups,
+    buying,
     characters,
     days,
     forecasts,
@@ -26,6 +27,7 @@ from drillyard.systems.registry import SYSTEM_VERBS
 
 VERBS = {
     **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
+    **declared_in(buying),
     **SYSTEM_VERBS,
     **declared_in(
         undo, reports, forecasts, exchange, rule_commands, proposals, scripts, backups, help, house_rules

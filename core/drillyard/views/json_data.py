@@ -43,6 +43,7 @@ def _character_data(view: CampaignView, character: CharacterRow) -> JsonObject:
         **heading.values,
         "attributes": {name: _as_number(level) for name, level in heading.attributes.items()},
         "skills": [_skill_data(skill) for skill in view.roster.subjects(character.id)],
+        "traits": [_trait_data(trait) for trait in view.roster.subjects(character.id, "trait")],
         "finished": [title for title, times in heading.finished.items() for _ in range(times)],
     }
 
@@ -55,6 +56,10 @@ def _as_number(level: Level) -> Level | Decimal:
 
 def _skill_data(skill: SubjectRow) -> JsonObject:
     return {"name": skill.name, "level": skill.level, **ALWAYS_PRESENT, **skill.values}
+
+
+def _trait_data(trait: SubjectRow) -> JsonObject:
+    return {"name": trait.name, "level": trait.level, **trait.values}
 
 
 def _training_data(training: TrainingRow) -> JsonObject:

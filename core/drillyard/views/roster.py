@@ -165,20 +165,30 @@ class RosterView:
         keys = [key for key, subject in sorted(character.subjects.items()) if subject.kind == kind]
         return [self._subject_row(self._lookup.learner(character, key)) for key in keys]
 
+    def sheet(self, character_id: str) -> list[SubjectRow]:
+        """Every line of a sheet: skills, traits, and each attribute that has study toward its next level."""
+        attributes = [
+            row
+            for row in self.subjects(character_id, "attribute")
+            if row.training_id or row.values.get("study_hours") or row.values.get("study_points")
+        ]
+        return [*self.subjects(character_id), *self.subjects(character_id, "trait"), *attributes]
+
     def _subject_row(self, learner: Learner) -> SubjectRow:
         ruleset = self._lookup.ruleset
         system = ruleset.system_of(learner.student)
         subject = learner.subject
         training = self._lookup.training_in(learner.student, subject.name)
-        has_level = subject.kind == "skill"
+        has_level = subject.kind in ("skill", "trait")
+        has_numbers = subject.kind != "work" and bool(system.keys_of_entry(learner))
         return SubjectRow(
             key=subject.key,
             name=subject.name,
             kind=subject.kind,
             level=ruleset.level_in_play(learner),
             own_level=ruleset.level(learner),
-            remarks=tuple(system.remarks(learner)) if has_level else (),
-            values=system.skill_values(learner) if subject.kind == "skill" else {},
+            remarks=tuple(system.remarks(learner)) if has_numbers else (),
+            values=system.skill_values(learner) if has_numbers else {},
             training_id=training.id if training else None,
             has_gains=system.has_gains(subject),
             differs_from_import=system.differs_from_import(learner) if has_level else None,
@@ -188,4 +198,4 @@ class RosterView:
         """What a skill on a sheet is, in a few words. Empty in a system without definitions."""
         learner = self._lookup.learner(self._character(character_id), skill_key)
         system = self._lookup.ruleset.system_of(learner.student)
-        return system.describe(system.definition_of(learner))
+        return "" if learner.subject.kind == "attribute" else system.describe(system.definition_of(learner))

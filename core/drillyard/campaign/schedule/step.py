@@ -56,7 +56,7 @@ def as_it_now_stands(slot: Slot, student: Character) -> Slot | None:
     morning = slot.lesson
     subject = student.subjects[morning.training.subject]
     if subject == morning.subject and not (
-        slot.method.is_from_file and student.differs_in_ability(morning.student)
+        slot.method.reads_sheet_in_turn(morning) and student.differs_in_ability(morning.student)
     ):
         return None
     return slot._replace(lesson=replace(morning, student=student, subject=subject, morning=morning))

@@ -10,7 +10,7 @@ from drillyard.exchange.gcs.traits import LearningBonuses, magery
 from drillyard.exchange.json_and_xml import as_type
 from drillyard.exchange.sheets.attribute_names import attribute_name
 from drillyard.exchange.sheets.sheet import Sheet, SkillRow
-from drillyard.systems.gurps.levels import USUAL_ATTRIBUTE
+from drillyard.systems.gurps.attributes import USUAL_ATTRIBUTE
 from drillyard.systems.gurps.state import ATTRIBUTES, FOURTH
 
 OLDEST_VERSION = 2

@@ -12,8 +12,9 @@ from drillyard.rules.characters import ZERO, Character, Level
 from drillyard.rules.lessons import Learner
 from drillyard.rules.settings import Settings
 from drillyard.systems.gurps import levels
+from drillyard.systems.gurps.attributes import USUAL_ATTRIBUTE, attribute
+from drillyard.systems.gurps.catalogue import definition_of
 from drillyard.systems.gurps.costs import cost_table, first_level
-from drillyard.systems.gurps.definitions import definition_of
 from drillyard.systems.gurps.state import (
     ATTRIBUTES,
     FOURTH,
@@ -38,7 +39,7 @@ class FittedSheet:
         self.rows = with_distinct_titles(sheet.rows, earlier.skills if earlier else {})
         self.skill_list = SkillList(self.rows)
         self.attributes: dict[str, Level] = {
-            name: within_range(sheet.attributes.get(name, levels.USUAL_ATTRIBUTE))
+            name: within_range(sheet.attributes.get(name, USUAL_ATTRIBUTE))
             for name in self._attributes_used()
         }
         self.skills: dict[str, GurpsSkill] = {}  # By key. The character sees each change to it.
@@ -138,7 +139,7 @@ class FittedSheet:
     def _recorded_level(self, source: str) -> int | None:
         """That of an attribute, or of a skill that has points."""
         if source in self.attributes:
-            return levels.attribute(self._character, source)
+            return attribute(self._character, source)
         row = self.rows.get(source)
         return row.level if row and row.points else None
 
@@ -216,7 +217,7 @@ class FittedSheet:
     def _base_on_attribute(self, title: str, row: SkillRow, level: int) -> None:
         """Its base is nothing that the sheet lists, such as Dodge, so only its own points can raise it."""
         definition = self._definition(title)
-        base = min(levels.attribute(self._character, row.attribute), levels.HIGHEST_DEFAULTING_ATTRIBUTE)
+        base = min(attribute(self._character, row.attribute), levels.HIGHEST_DEFAULTING_ATTRIBUTE)
         bought = cost_table(definition).step(row.points + row.granted_points) + 1
         if definition.limit is not None:
             bought = min(bought, definition.limit)

@@ -12,7 +12,7 @@ from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold, grouped, number
 from drillyard.base.value_types import OrNone, ValueType, Verbatim, Whole, plain_spelling
 from drillyard.rules.characters import Character, Level, SystemState, definition_id
-from drillyard.rules.effects import Effect, Effects, Roll, Say
+from drillyard.rules.effects import ChangeAttribute, ChangeSubject, Effect, Effects, Roll, Say, SpendPoints
 from drillyard.rules.files import messages
 from drillyard.rules.files.changes import changes_of, moves_in_level, other_changes
 from drillyard.rules.files.model import Moment, SystemRules
@@ -27,7 +27,7 @@ from drillyard.rules.files.vetting import vet_definition
 from drillyard.rules.lessons import Learner
 from drillyard.rules.rolls import DueRoll, Result
 from drillyard.rules.settings import Settings
-from drillyard.rules.system import Break, PlayRule, System, Use
+from drillyard.rules.system import Break, PlayRule, Purchase, System, Use
 
 FileLearner = Learner[SystemState, FileSkill]
 FOLLOWS = "auto"  # Typed for a number, it makes that follow its starting value again.
@@ -70,6 +70,7 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
     subject_type = FileSkill
     definition_type = FileDefinition
     defines_in_passing = False
+    has_prices = True
 
     def __init__(self, name: str, rules: SystemRules, tables: Mapping[str, Value]) -> None:
         self.name = name
@@ -219,6 +220,27 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
 
     def has_gains(self, subject: FileSkill) -> bool:
         return any(value for name, value in subject.numbers if name != "level")
+
+    def purchase(self, learner: FileLearner, *, waive: bool) -> Purchase:
+        """The xp so far pay for part of the price."""
+        name = learner.subject.name
+        skill = _at_hand(learner)
+        if skill.is_attribute and not any(method.is_for(learner.subject) for method in self.methods):
+            raise Refusal(f"{self.title} has no price for {name}. Change it with set.")
+        sheet = self._sheet(learner)
+        price = sheet.skill_number(skill, "price")
+        if price <= 0:
+            raise Refusal(f"{name} has no price above 0 for its next level. Enter the level with skill.")
+        xp = sheet.skill_number(skill, "xp")
+        sheet = sheet.with_skill_number(skill, "level", sheet.skill_number(skill, "level") + 1)
+        if xp:
+            sheet = sheet.with_skill_number(skill, "xp", max(0, xp - price))
+        points = stored(max(0, price - xp))
+        effects: list[Effect] = [ChangeSubject(sheet.subject(skill)), SpendPoints(points)]
+        attributes = sheet.character.attributes.items() - learner.student.attributes.items()
+        effects += [ChangeAttribute(*each) for each in attributes]
+        said = messages.BUYS(name=name, level=str(sheet.level_shown(skill)), price=points)
+        return Purchase(points, [*effects, Say(said)])
 
     # Rolls.
 

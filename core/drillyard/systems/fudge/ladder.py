@@ -43,10 +43,13 @@ def level_of(learner: FudgeLearner) -> int:
 
 def next_word(learner: FudgeLearner) -> str | None:
     """The level that training leads to, which skips Amazing."""
-    level = level_of(learner)
-    if level >= value_of(learner.settings, "Legendary"):
+    return word_after(learner.settings, level_of(learner))
+
+
+def word_after(settings: Settings, level: int) -> str | None:
+    if level >= value_of(settings, "Legendary"):
         return None
-    return "Legendary" if level >= SUPERB else word_for(learner.settings, level + 1)
+    return "Legendary" if level >= SUPERB else word_for(settings, level + 1)
 
 
 def gain_level(learner: FudgeLearner) -> Effects:

@@ -7,6 +7,7 @@ TASK_POINTS = Template(
     "fudge.task-points", "{result:+} brings the task points to {points}, of {needed} needed."
 )
 EXTRA_ROLL = Template("fudge.extra-roll", "A natural +4 earns one more roll.")
+BUYS = Template("fudge.buys", "Buys {skill} at {level} for {price:count point}.")
 
 LEGENDARY = Template("fudge.legendary", "{skill} is Legendary, and cannot be trained further.")
 TEACHER_LACKS = Template("fudge.teacher-lacks", "{teacher} needs {skill} on the sheet to teach this.")

@@ -11,8 +11,8 @@ from drillyard.base.value_types import LEVEL, NAME, YES_NO, ValueType, Whole
 from drillyard.rules.characters import Level, SystemState
 from drillyard.rules.rolls import DueRoll, Modifier
 from drillyard.rules.settings import Settings
-from drillyard.rules.system import USE, HiredTeacher, PlayRule, System
-from drillyard.systems.fudge import ladder
+from drillyard.rules.system import USE, HiredTeacher, PlayRule, Purchase, System
+from drillyard.systems.fudge import buying, ladder
 from drillyard.systems.fudge.check import WeeklyCheck
 from drillyard.systems.fudge.state import FudgeCharacter, FudgeDefinition, FudgeLearner, FudgeSkill
 from drillyard.systems.fudge.task import LearningTask
@@ -41,6 +41,7 @@ class Fudge(System[SystemState, FudgeSkill, FudgeDefinition]):
     skill_keys = (SKILL_LEVEL, TASK_POINTS)
     has_open_attributes = True
     has_check = True
+    has_prices = True
     takes_against = True
     play_rules = {
         USE: PlayRule(
@@ -114,6 +115,12 @@ class Fudge(System[SystemState, FudgeSkill, FudgeDefinition]):
 
     def has_gains(self, subject: FudgeSkill) -> bool:
         return bool(subject.task_points)
+
+    def purchase(self, learner: FudgeLearner, *, waive: bool) -> Purchase:
+        if learner.subject.kind != "attribute":
+            return buying.purchase(learner, ladder.level_of(learner))
+        word = self.attribute(learner.settings, learner.student, learner.subject.name)
+        return buying.purchase(learner, self.rank(learner.settings, word))
 
     def hired_teachers(self, settings: Settings) -> dict[str, HiredTeacher]:
         return {

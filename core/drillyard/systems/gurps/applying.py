@@ -10,7 +10,7 @@ from drillyard.rules.rolls import SUCCESSES, DueRoll, Modifier
 from drillyard.rules.settings import house_rule
 from drillyard.rules.system import PlayRule
 from drillyard.systems.gurps import messages, obstacles
-from drillyard.systems.gurps.definitions import definition_of
+from drillyard.systems.gurps.catalogue import definition_of
 from drillyard.systems.gurps.in_play import block, despite_block, situation
 from drillyard.systems.gurps.levels import (
     attribute,

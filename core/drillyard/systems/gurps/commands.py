@@ -9,12 +9,12 @@ from drillyard.campaign.day.outcomes import keep_and_log
 from drillyard.campaign.draft import Draft
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.in_play import IN_PLAY_KEYS, roll_in_play, use_named
-from drillyard.commands.parameters import OWN_SKILL, PARTY, SKILL, WHO, WHY, skill_named
+from drillyard.commands.parameters import PARTY, SKILL, WHO, WHY, skill_named
 from drillyard.commands.party import for_each_member
 from drillyard.rules.characters import Character
 from drillyard.rules.effects import apply
 from drillyard.rules.system import System
-from drillyard.systems.gurps import applying, rights
+from drillyard.systems.gurps import applying
 from drillyard.systems.gurps.quick_learning import QuickLearning, QuickLesson, declare_circumstance
 from drillyard.systems.gurps.state import FOURTH, THIRD, GurpsLearner
 from drillyard.systems.gurps.system import teaches
@@ -49,19 +49,6 @@ def apply_knowledge(draft: Draft, arguments: Arguments) -> None:
     learner = _gurps_learner(draft, arguments)
     use = use_named(draft, learner, arguments)
     roll_in_play(draft, learner, applying.recall_roll(learner, use.modifier, teaches=teaches(use)))
-
-
-@changing_command(
-    "buy",
-    "Buy the next level of a skill, with study points or with a right and character points.",
-    names=(WHO, OWN_SKILL),
-    hotkeys=(Hotkey("b", "sheet", "Buy"),),
-    access="proposal",
-    offered_in=_is_gurps,
-)
-def buy(draft: Draft, arguments: Arguments) -> None:
-    learner = _gurps_learner(draft, arguments)
-    keep_and_log(draft, apply(learner, rights.buy(learner)))
 
 
 @changing_command(

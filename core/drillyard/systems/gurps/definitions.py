@@ -1,23 +1,45 @@
-"""Definitions of skills: reading the GM's own and the built-in catalogue, and finding the one that counts."""
+"""Reading the definition of a skill, a spell or a maneuver, and describing one."""
 
-import csv
+import dataclasses
 import re
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold
-from drillyard.base.value_types import LEVEL, NAME, TEXT, YES_NO, Choice
-from drillyard.rules.characters import definition_id
+from drillyard.base.value_types import LEVEL, NAME, TEXT, YES_NO, Choice, plain_spelling
 from drillyard.systems.gurps.costs import DIFFICULTIES
-from drillyard.systems.gurps.state import ATTRIBUTES, THIRD, Default, GurpsDefinition, GurpsLearner, SkillKind
+from drillyard.systems.gurps.state import (
+    ATTRIBUTES,
+    MENTAL_ATTRIBUTES,
+    THIRD,
+    Default,
+    GurpsDefinition,
+    SkillKind,
+)
 
 USUAL_DEFAULT = {"easy": -4, "average": -5, "hard": -6}
-MENTAL_ATTRIBUTES = ("IQ", "Will", "Per")
 DEFAULT_FORM = re.compile(r"(?P<source>.*?) ?(?:(?P<sign>[-+−–]) ?(?P<size>[0-9]+))?")
 SEPARATOR_OUTSIDE_BRACKETS = re.compile(r"[,;](?![^(]*\))")
+SKILL_KINDS: dict[str, SkillKind] = {
+    "skill": "skill",
+    "spell": "spell",
+    "maneuver": "maneuver",
+    "technique": "maneuver",
+}
+
+
+class Kinds(Choice[str]):
+    """An edition's kinds of subject. Either edition's word for a maneuver is read in both."""
+
+    def parse(self, text: str) -> str:
+        typed = plain_spelling(text)
+        return typed if typed in SKILL_KINDS else super().parse(text)
+
+
+def maneuver_word(edition: str) -> str:
+    return "maneuver" if edition == THIRD else "technique"
+
 
 ATTRIBUTE = {
     edition: Parameter("attribute", Choice(*names), "The attribute that the skill is based on.", gm_only=True)
@@ -31,10 +53,13 @@ DEFAULTS = Parameter(
 )
 KIND = Parameter(
     "kind",
-    Choice[SkillKind]("skill", "spell", "maneuver"),
-    "A technique is a maneuver.",
+    Kinds("skill", "spell", "technique", "language", "advantage", "talent"),
+    "The third edition calls a technique a maneuver, and its languages are skills.",
     "skill",
     gm_only=True,
+)
+THIRD_EDITION_KIND = dataclasses.replace(
+    KIND, type=Kinds("skill", "spell", "maneuver", "advantage", "talent")
 )
 PHYSICAL = Parameter(
     "physical", YES_NO, "Whether it is a physical skill. Follows the attribute if left out.", gm_only=True
@@ -42,21 +67,12 @@ PHYSICAL = Parameter(
 
 
 def definition_keys(edition: str) -> tuple[Parameter[Any], ...]:
-    return ATTRIBUTE[edition], DIFFICULTY, DEFAULTS, KIND, PHYSICAL
+    kind = THIRD_EDITION_KIND if edition == THIRD else KIND
+    return ATTRIBUTE[edition], DIFFICULTY, DEFAULTS, kind, PHYSICAL
 
 
-def definition_of(learner: GurpsLearner) -> GurpsDefinition:
-    """The sheet's own definition of the skill, or else the campaign's, or else the built-in one."""
-    skill = learner.subject
-    if skill.definition:
-        return skill.definition
-    edition = learner.student.system
-    defined = learner.settings.definitions.get(definition_id(edition, skill.name))
-    return defined if isinstance(defined, GurpsDefinition) else catalogue(edition)[fold(skill.name)]
-
-
-def read_definition(edition: str, name: str, arguments: Arguments) -> GurpsDefinition:
-    kind = arguments[KIND]
+def read_skill(edition: str, name: str, arguments: Arguments) -> GurpsDefinition:
+    kind = SKILL_KINDS[arguments[KIND]]
     difficulty = arguments[DIFFICULTY]
     if kind == "spell":
         attribute = arguments.get_or(ATTRIBUTE[edition], "IQ")
@@ -89,7 +105,8 @@ def _check(skill: GurpsDefinition) -> None:
     ):
         raise Refusal("A spell is mental, is hard or very-hard, and has no default.")
     if skill.kind == "maneuver" and (not skill.defaults or skill.difficulty not in ("average", "hard")):
-        raise Refusal("A maneuver is average or hard, and needs its default, such as default=Karate-2.")
+        word = maneuver_word(skill.system)
+        raise Refusal(f"A {word} is average or hard, and needs its default, such as default=Karate-2.")
     if skill.system == THIRD and skill.physical and skill.difficulty == "very-hard":
         raise Refusal("The third edition has no physical very-hard skill. Try hard, or physical=no.")
     if any(fold(default.source) == fold(skill.name) for default in skill.defaults):
@@ -116,9 +133,7 @@ def show_defaults(definition: GurpsDefinition) -> str:
     return ",".join(f"{default.source}{default.penalty:+}" for default in definition.defaults) or "none"
 
 
-@cache
-def catalogue(edition: str) -> dict[str, GurpsDefinition]:
-    """An edition's built-in skills, by folded name."""
-    with Path(__file__).with_name(f"{edition}_skills.csv").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file))
-    return {fold(row["name"]): read_definition(edition, row["name"], Arguments(row)) for row in rows}
+def describe_skill(skill: GurpsDefinition) -> str:
+    word = maneuver_word(skill.system) if skill.kind == "maneuver" else skill.kind
+    kind = "" if skill.kind == "skill" else f" {word}"
+    return f"{skill.attribute}/{skill.difficulty}{kind}, default {show_defaults(skill).replace(',', ', ')}"

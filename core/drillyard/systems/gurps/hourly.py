@@ -6,12 +6,15 @@ from math import ceil
 
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message, Template
-from drillyard.rules.effects import ChangeSubject, Effects, Say
-from drillyard.rules.method import Demand, Gauge, Method, Obstacle
-from drillyard.systems.gurps import messages, obstacles
-from drillyard.systems.gurps.definitions import definition_of
+from drillyard.base.value_types import Amount
+from drillyard.rules.effects import ChangeSubject, Effects, Say, apply
+from drillyard.rules.method import Demand, Gauge, Obstacle
+from drillyard.rules.settings import house_rule
+from drillyard.systems.gurps import messages, obstacles, traits, whole_levels
+from drillyard.systems.gurps.attributes import USUAL_NAMES
+from drillyard.systems.gurps.catalogue import definition_of
 from drillyard.systems.gurps.levels import level_with, standing, with_more_points
-from drillyard.systems.gurps.state import GurpsLesson
+from drillyard.systems.gurps.state import FOURTH, GurpsLesson
 from drillyard.systems.gurps.teachers import Teacher, WithHiredGrades, teacher_of, whom_to_hire
 
 HOURS_PER_POINT = 200
@@ -28,15 +31,49 @@ WORTH_AT_WORK = Decimal("0.25")
 WORTH_ALONE = Decimal("0.5")
 WORTH_TAUGHT = Decimal(1)
 WORTH_IN_CAMP = Decimal(2)
+LANGUAGE_ALONE = house_rule(
+    "study.language_alone", Amount("0.01", 1), "0.25", "What an hour of a language counts without a teacher."
+)
 
 
 def hours_per_point(lesson: GurpsLesson) -> int:
     if lesson.subject.hours_per_point:
         return lesson.subject.hours_per_point
-    talent = lesson.subject.talent
-    if definition_of(lesson).kind == "spell":
+    if lesson.subject.kind != "skill":
+        return HOURS_PER_POINT
+    definition = definition_of(lesson)
+    talent = lesson.subject.talent + traits.boost(lesson, definition).talent
+    if definition.kind == "spell":
         talent += lesson.student.system_state.magery
     return max(FEWEST_HOURS_PER_POINT, HOURS_PER_POINT - HOURS_SAVED_PER_TALENT * talent)
+
+
+def hours_to_next_gain(lesson: GurpsLesson) -> Decimal | int:
+    """The learning hours for a point in a skill, or for a whole level of anything else."""
+    if lesson.subject.kind == "skill":
+        return hours_per_point(lesson)
+    return hours_per_point(lesson) * whole_levels.points_to_study(lesson)
+
+
+def _whole_levels_from_hours(lesson: GurpsLesson) -> Effects:
+    while (coming := whole_levels.next_level(lesson)) and whole_levels.falls_short(lesson):
+        hours = hours_to_next_gain(lesson)
+        subject = lesson.subject
+        if subject.study_hours < hours:
+            return
+        paid = lesson.with_subject(replace(subject, study_hours=subject.study_hours - hours))
+        effects = list(whole_levels.gain(paid, coming.price))
+        yield from effects
+        yield Say(
+            messages.HOURS_MAKE_LEVEL(
+                hours=hours, points=coming.price, skill=subject.name, level=coming.level
+            )
+        )
+        lesson = apply(lesson, effects).after
+
+
+def _is_language(lesson: GurpsLesson) -> bool:
+    return lesson.subject.kind == "trait" and definition_of(lesson).kind == "language"
 
 
 def _outclassed(lesson: GurpsLesson, teacher: Teacher, how: Template, level_needed: int) -> Obstacle:
@@ -54,10 +91,10 @@ def _outclassed(lesson: GurpsLesson, teacher: Teacher, how: Template, level_need
     return Obstacle(reason, forbids=True)
 
 
-class Hourly(Method[GurpsLesson]):
+class Hourly(whole_levels.ForEverySubject):
     """Learning hours add up to character points, with no roll."""
 
-    side_effects = ()
+    attributes = USUAL_NAMES[FOURTH]
 
     @abstractmethod
     def worth(self, lesson: GurpsLesson) -> Decimal:
@@ -68,17 +105,24 @@ class Hourly(Method[GurpsLesson]):
         """What this method needs today and does not have."""
 
     def obstacle(self, lesson: GurpsLesson) -> Obstacle | None:
+        if lesson.subject.kind != "skill":
+            return whole_levels.obstacle(lesson) or self.lack(lesson)
         if standing(lesson).next_level is None:
             return obstacles.no_next_level(lesson)
         return self.lack(lesson)
 
     def days_until_change(self, lesson: GurpsLesson) -> int:
-        missing = hours_per_point(lesson) - lesson.subject.study_hours
+        missing = hours_to_next_gain(lesson) - lesson.subject.study_hours
         hours_a_day = lesson.hours * self.worth(lesson)
         return max(1, ceil(missing / hours_a_day))
 
     def work(self, lesson: GurpsLesson, days: int) -> Effects:
         hours = lesson.subject.study_hours + days * lesson.hours * self.worth(lesson)
+        if lesson.subject.kind != "skill":
+            subject = replace(lesson.subject, study_hours=hours)
+            yield ChangeSubject(subject)
+            yield from _whole_levels_from_hours(lesson.with_subject(subject))
+            return
         per_point = hours_per_point(lesson)
         points, hours_left = divmod(hours, per_point)
         skill = replace(lesson.subject, study_hours=hours_left)
@@ -100,7 +144,7 @@ class Hourly(Method[GurpsLesson]):
         return False
 
     def gauge(self, lesson: GurpsLesson) -> Gauge:
-        return Gauge(lesson.subject.study_hours, hours_per_point(lesson), "hours")
+        return Gauge(lesson.subject.study_hours, hours_to_next_gain(lesson) or HOURS_PER_POINT, "hours")
 
 
 class HourlyStudy(Hourly, WithHiredGrades):
@@ -111,16 +155,21 @@ class HourlyStudy(Hourly, WithHiredGrades):
     help = (
         "A point takes 200 learning hours, less with Talent. An hour alone counts half; an hour with a "
         "teacher counts in full, up to 8 a day. The teacher needs Teaching 12, and a level or points at "
-        "least the student's."
+        "least the student's. An attribute, a language or an advantage rises once its whole price is covered."
     )
+    house_rules = (LANGUAGE_ALONE,)
 
     def demand(self, lesson: GurpsLesson) -> Demand:
         return TAUGHT if self.is_taught(lesson) else ALONE
 
     def worth(self, lesson: GurpsLesson) -> Decimal:
-        return WORTH_TAUGHT if self.is_taught(lesson) else WORTH_ALONE
+        if self.is_taught(lesson):
+            return WORTH_TAUGHT
+        return lesson.settings.rule(LANGUAGE_ALONE) if _is_language(lesson) else WORTH_ALONE
 
     def lack(self, lesson: GurpsLesson) -> Obstacle | None:
+        if lesson.subject.kind != "skill":
+            return None
         teacher = teacher_of(lesson)
         if isinstance(teacher, Obstacle):
             return teacher
@@ -168,14 +217,16 @@ class Bootcamp(Hourly, WithHiredGrades):
         return WORTH_IN_CAMP
 
     def lack(self, lesson: GurpsLesson) -> Obstacle | None:
-        teacher = teacher_of(lesson)
-        if teacher is None:
+        teacher = teacher_of(lesson) if lesson.subject.kind == "skill" else None
+        if not self.is_taught(lesson):
             return Obstacle(messages.CAMP_NEEDS_TEACHER(), forbids=True)
         if isinstance(teacher, Obstacle):
             return teacher
         for person in (lesson.student, lesson.teacher):
             if person and person.status != "free":
                 return Obstacle(messages.NEEDS_FREE(person=person.name, reveals=person.id), forbids=True)
+        if teacher is None:  # The teacher of an attribute or a trait has been judged already.
+            return obstacles.wounds(lesson)
         level = standing(lesson).level
         has_too_few_points = teacher.points is not None and teacher.points <= lesson.subject.points
         has_too_low_a_level = level is not None and teacher.level <= level

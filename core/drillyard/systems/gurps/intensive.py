@@ -9,7 +9,7 @@ from drillyard.rules.rolls import SUCCESSES, DueRoll, Modifier
 from drillyard.rules.settings import house_rule
 from drillyard.rules.trainings import Training
 from drillyard.systems.gurps import messages
-from drillyard.systems.gurps.definitions import definition_of
+from drillyard.systems.gurps.catalogue import definition_of
 from drillyard.systems.gurps.levels import known_level, level_in_play, level_with, standing, with_points
 from drillyard.systems.gurps.state import Drill, GurpsLearner, GurpsLesson
 from drillyard.systems.gurps.success_rolls import margin, result_of, success_roll

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
-from drillyard.base.text import fold
+from drillyard.base.text import fold, listing
 from drillyard.base.value_types import HIGHEST_LEVEL
 from drillyard.rules.characters import ZERO
 from drillyard.rules.lessons import Learner
 from drillyard.systems.gurps import messages
+from drillyard.systems.gurps.attributes import attribute
+from drillyard.systems.gurps.catalogue import COMBAT_SKILLS, definition_of, needs_choice_of_skill
 from drillyard.systems.gurps.costs import CostTable, cost_table, first_level
-from drillyard.systems.gurps.definitions import definition_of
 from drillyard.systems.gurps.state import (
     ATTRIBUTES,
     FOURTH,
@@ -23,8 +24,8 @@ from drillyard.systems.gurps.state import (
     GurpsLearner,
     GurpsSkill,
 )
+from drillyard.systems.gurps.traits import boost
 
-USUAL_ATTRIBUTE = 10
 HIGHEST_DEFAULTING_ATTRIBUTE = 20
 EIDETIC_MULTIPLIER = (1, 2, 4)
 LEAST_POINTS = Decimal("0.25")
@@ -72,12 +73,6 @@ class Standing(NamedTuple):
     price: Decimal
 
 
-def attribute(character: GurpsCharacter, name: str) -> int:
-    if name in ("Will", "Per") and name not in character.attributes:
-        name = "IQ"
-    return int(character.attributes.get(name, USUAL_ATTRIBUTE))
-
-
 def controlling_attribute(character: GurpsCharacter, definition: GurpsDefinition) -> int:
     """The attribute as it counts for this skill. Magery adds to a spell's, and so may Eidetic Memory."""
     value = attribute(character, definition.attribute)
@@ -111,9 +106,13 @@ def standing(
         student.system_state.eidetic,
         skill.points,
         None if own_points_only else skill.relative,
-        skill.bonus + skill.talent,
+        _all_bonuses(learner, definition),
         skill.credit,
     )
+
+
+def _all_bonuses(learner: GurpsLearner, definition: GurpsDefinition) -> int:
+    return learner.subject.bonus + learner.subject.talent + boost(learner, definition).levels
 
 
 def default_from_skill(
@@ -122,7 +121,7 @@ def default_from_skill(
     """The level that one default gives. It counts from what the source's own points buy, unless followed."""
     key = fold(default.source)
     source = learner.student.subjects.get(key)
-    if not source or not source.points or key in chain:
+    if not source or source.kind != "skill" or not source.points or key in chain:
         return None
     in_source = Learner(learner.settings, learner.student, source)
     if default.source == definition.follows and len(chain) < LONGEST_CHAIN:
@@ -133,7 +132,7 @@ def default_from_skill(
     if level is None:
         return None
     if definition.kind != "maneuver":
-        level -= source.bonus + source.talent
+        level -= _all_bonuses(in_source, definition_of(in_source))
     if definition.defence:
         level = level // 2 + 3  # The skill's parry or block.
     return level + default.penalty
@@ -195,7 +194,7 @@ def _higher(one: int | None, other: int | None) -> int | None:
 
 def known_level(learner: GurpsLearner) -> int | None:
     """The level, if the skill is known: one without points cannot be taught from."""
-    return standing(learner).level if learner.subject.points else None
+    return standing(learner).level if learner.subject.points and learner.subject.kind == "skill" else None
 
 
 def level_in_play(learner: GurpsLearner) -> int | None:
@@ -228,9 +227,19 @@ def with_more_points(skill: GurpsSkill, points: Decimal) -> GurpsSkill:
 def why_no_next_level(learner: GurpsLearner) -> Message:
     name = learner.subject.name
     now = standing(learner)
+    edition = learner.student.system
+    if now.scale is None and needs_choice_of_skill(edition, name):
+        return messages.WHICH_SKILL(skill=name, choices=listing(_techniques_to_choose(learner), "or"))
     if now.scale is None:
         bases = " or ".join(default.source for default in definition_of(learner).defaults)
-        return messages.MANEUVER_WITHOUT_SKILL(skill=name, student=learner.student.name, bases=bases)
+        lacks = messages.MANEUVER_WITHOUT_SKILL if edition == THIRD else messages.TECHNIQUE_WITHOUT_SKILL
+        return lacks(skill=name, student=learner.student.name, bases=bases)
     if now.level is not None and now.level < HIGHEST_LEVEL:
         return messages.AT_ITS_LIMIT(skill=name, level=now.level)
     return messages.AT_THE_TOP(skill=name, level=HIGHEST_LEVEL)
+
+
+def _techniques_to_choose(learner: GurpsLearner) -> list[str]:
+    """The technique's whole name, as it would be typed, for each combat skill that the character knows."""
+    known = [name for name in COMBAT_SKILLS if learner.as_for(learner.student, name).subject.points]
+    return [f'"{learner.subject.name} ({name})"' for name in known or COMBAT_SKILLS[:1]]

@@ -71,6 +71,16 @@ AT_THE_TOP = Template("gurps.at-top", "{skill} cannot rise above {level}.")
 MANEUVER_WITHOUT_SKILL = Template(
     "gurps.maneuver-base", "{skill} is a maneuver, and {student} must first know {bases}."
 )
+TECHNIQUE_WITHOUT_SKILL = Template(
+    "gurps.technique-base", "{skill} is a technique, and {student} must first know {bases}."
+)
+WHICH_SKILL = Template("gurps.which-skill", "Which skill is {skill} for? Name it in brackets: {choices}.")
+NO_PRICE = Template(
+    "gurps.no-price", "{skill} has no price for a further level. The GM can enter one with skill."
+)
+ONLY_BOUGHT = Template(
+    "gurps.only-bought", "{skill} can be bought, but not studied. Use buy, or change the house rule {rule}."
+)
 BLOCKED = Template("gurps.blocked", "{skill} is blocked, so it needs a teacher.")
 WOUNDED = Template("gurps.wounded", "{student} is wounded. It goes on once wounded=no.")
 DEFAULT_GONE = Template("gurps.default-gone", "{skill} no longer has a default. Stop this, and study it.")
@@ -82,6 +92,10 @@ NOTHING_TO_DRILL = Template(
 
 # Why a teacher will not do.
 CAMP_NEEDS_TEACHER = Template("gurps.camp-teacher", "A bootcamp needs a teacher. Give teacher=.")
+ADVANTAGE_NEEDS_TEACHER = Template("gurps.advantage-teacher", "{skill} cannot be learned without a teacher.")
+TEACHER_HAS_NO_MORE = Template(
+    "gurps.teacher-no-more", "{teacher:capital} has no more {skill} than {student}. Choose another teacher."
+)
 DRILL_NEEDS_TEACHER = Template(
     "gurps.drill-teacher", "A drill needs a teacher on the roster who knows {skill}."
 )

@@ -4,7 +4,7 @@ from drillyard.base.value_types import YES_NO
 from drillyard.rules.method import Obstacle
 from drillyard.rules.settings import house_rule
 from drillyard.systems.gurps import messages
-from drillyard.systems.gurps.definitions import definition_of
+from drillyard.systems.gurps.catalogue import definition_of
 from drillyard.systems.gurps.levels import why_no_next_level
 from drillyard.systems.gurps.state import GurpsLearner
 

@@ -16,8 +16,9 @@ from drillyard.rules.rolls import SUCCESSES, DueRoll, Modifier, Result
 from drillyard.rules.settings import Settings, house_rule
 from drillyard.rules.trainings import Progress, Training
 from drillyard.systems.gurps import messages, obstacles
-from drillyard.systems.gurps.definitions import definition_of
-from drillyard.systems.gurps.levels import attribute, level_with, standing, with_more_points
+from drillyard.systems.gurps.attributes import attribute
+from drillyard.systems.gurps.catalogue import definition_of
+from drillyard.systems.gurps.levels import level_with, standing, with_more_points
 from drillyard.systems.gurps.state import GurpsSkill, GurpsState
 from drillyard.systems.gurps.success_rolls import result_of, success_roll
 

@@ -15,12 +15,22 @@ FOURTH = "gurps4"
 ATTRIBUTES = {THIRD: ("ST", "DX", "IQ", "HT"), FOURTH: ("ST", "DX", "IQ", "HT", "Will", "Per")}
 # Fourth edition. One that is not among a character's `attributes` equals the attribute that it is based on.
 BASED_ON = {"Will": "IQ", "Per": "IQ", "FP": "HT", "HP": "ST"}
+MENTAL_ATTRIBUTES = ("IQ", "Will", "Per")
+MOST_EIDETIC = 2
 LANGUAGE_LEVELS = ("none", "broken", "accented", "native")
 
 SkillKind = Literal["skill", "spell", "maneuver"]  # The fourth edition calls a maneuver a technique.
 TraitKind = Literal["language", "advantage", "talent"]
 # first: to buy an unknown skill. applied: the same, at the price of its study points. level: to buy a level.
 RightKind = Literal["first", "applied", "level"]
+
+
+def split_name(name: str) -> tuple[str, str]:
+    """A name such as `Guns (Pistol)` as its plain name and its specialization, which may be empty."""
+    plain_name, _, in_brackets = name.partition(" (")
+    if not in_brackets.endswith(")"):
+        return name, ""
+    return plain_name, in_brackets.removesuffix(")").strip()
 
 
 class Default(Frozen, frozen=True):
@@ -83,10 +93,7 @@ class GurpsDefinition(Definition, frozen=True):
 
     @property
     def name_and_specialization(self) -> tuple[str, str]:
-        if self.plain_name:
-            return self.plain_name, self.specialization
-        name, _, in_brackets = self.name.partition(" (")
-        return name, in_brackets.removesuffix(")")
+        return (self.plain_name, self.specialization) if self.plain_name else split_name(self.name)
 
 
 class Right(Frozen, frozen=True):

@@ -10,9 +10,10 @@ from drillyard.rules.effects import ChangeSubject, Effects, Say, SpendPoints, ap
 from drillyard.rules.method import Demand, Gauge, Obstacle
 from drillyard.rules.settings import Settings, house_rule
 from drillyard.rules.trainings import Training
-from drillyard.systems.gurps import messages, obstacles
+from drillyard.systems.gurps import messages, obstacles, whole_levels
+from drillyard.systems.gurps.attributes import USUAL_NAMES
 from drillyard.systems.gurps.levels import level_with, standing, with_more_points
-from drillyard.systems.gurps.state import GurpsLearner, GurpsLesson, GurpsSkill, Schooling
+from drillyard.systems.gurps.state import THIRD, GurpsLearner, GurpsLesson, GurpsSkill, Schooling
 from drillyard.systems.gurps.teachers import Teacher, WithHiredGrades, teacher_of, whom_to_hire
 
 TAUGHT_POINTS_AN_HOUR = Decimal("0.1")
@@ -30,19 +31,25 @@ ANY_HOURS = Demand()
 
 
 def price_in_study_points(learner: GurpsLearner) -> Decimal:
-    return standing(learner).price * learner.settings.rule(STUDY_POINTS_PER_POINT)
+    is_skill = learner.subject.kind == "skill"
+    points = standing(learner).price if is_skill else whole_levels.points_to_study(learner)
+    return points * learner.settings.rule(STUDY_POINTS_PER_POINT)
 
 
 def convert(learner: GurpsLearner) -> Effects:
     """Turn study points into the next level."""
-    price = standing(learner).price
     study_price = price_in_study_points(learner)
     skill = replace(learner.subject, study_points=learner.subject.study_points - study_price)
-    skill = with_more_points(skill, price)
-    yield ChangeSubject(skill)
+    if skill.kind != "skill" and (coming := whole_levels.next_level(learner)):
+        level, price = coming
+        yield from whole_levels.gain(learner.with_subject(skill), price)
+    else:
+        price = standing(learner).price
+        skill = with_more_points(skill, price)
+        level = level_with(learner, skill)
+        yield ChangeSubject(skill)
     if learner.settings.rule(SPENDS_POINTS):
         yield SpendPoints(price)
-    level = level_with(learner, skill)
     yield Say(messages.CONVERTED(study_points=study_price, points=price, skill=skill.name, level=level))
 
 
@@ -64,12 +71,12 @@ def with_schooling(skill: GurpsSkill, latest: Schooling) -> GurpsSkill:
     return replace(skill, schooling=(*others, replace(latest, points=points)))
 
 
-class Study(WithHiredGrades):
+class Study(whole_levels.ForEverySubject, WithHiredGrades):
     """Hours earn study points, with no roll."""
 
     name = "study"
     title = "Study"
-    side_effects = ()
+    attributes = USUAL_NAMES[THIRD]
     help = (
         "Ten hours with a teacher earn 1 study point, and ten alone earn half of one. Twenty are worth a "
         "character point, and turn into the next level as soon as they cover its price. "
@@ -79,7 +86,7 @@ class Study(WithHiredGrades):
     house_rules = (STUDY_POINTS_PER_POINT, SPENDS_POINTS, SELF_LEVEL)
 
     def check_terms(self, lesson: GurpsLesson, before: Training | None) -> None:
-        teacher = teacher_of(lesson)
+        teacher = _limiting_teacher(lesson)
         goal = lesson.training.until
         if isinstance(teacher, Teacher) and goal is not None and int(goal) > teacher.level:
             raise _beyond_teacher(lesson, teacher, int(goal)).as_refusal()
@@ -88,6 +95,8 @@ class Study(WithHiredGrades):
         return ANY_HOURS
 
     def obstacle(self, lesson: GurpsLesson) -> Obstacle | None:
+        if lesson.subject.kind != "skill":
+            return whole_levels.obstacle(lesson)
         next_level = standing(lesson).next_level
         if next_level is None:
             return obstacles.no_next_level(lesson)
@@ -115,7 +124,7 @@ class Study(WithHiredGrades):
     def days_until_change(self, lesson: GurpsLesson) -> int:
         if lesson.option(CONVERT):
             wanted = price_in_study_points(lesson)
-        elif isinstance(teacher := teacher_of(lesson), Teacher):
+        elif isinstance(teacher := _limiting_teacher(lesson), Teacher):
             wanted = _ceiling(lesson, teacher)
         else:
             return MOST_DAYS
@@ -125,7 +134,7 @@ class Study(WithHiredGrades):
     def work(self, lesson: GurpsLesson, days: int) -> Effects:
         earned = days * self._earned_a_day(lesson)
         skill = replace(lesson.subject, study_points=lesson.subject.study_points + earned)
-        if not skill.points:
+        if skill.kind == "skill" and not skill.points:
             skill = with_schooling(skill, _schooling(lesson, earned))
         yield ChangeSubject(skill)
         lesson = lesson.with_subject(skill)
@@ -138,7 +147,12 @@ class Study(WithHiredGrades):
         return False
 
     def gauge(self, lesson: GurpsLesson) -> Gauge:
-        return Gauge(lesson.subject.study_points, price_in_study_points(lesson), "study points")
+        return Gauge(lesson.subject.study_points, price_in_study_points(lesson) or 1, "study points")
+
+
+def _limiting_teacher(lesson: GurpsLesson) -> Teacher | Obstacle | None:
+    """Whoever teaches a skill. For anything else it is enough to have more of it, day by day."""
+    return teacher_of(lesson) if lesson.subject.kind == "skill" else None
 
 
 def _beyond_teacher(lesson: GurpsLesson, teacher: Teacher, level: int) -> Obstacle:
@@ -173,6 +187,9 @@ def _schooling(lesson: GurpsLesson, earned: Decimal) -> Schooling:
 
 
 def _may_convert(lesson: GurpsLesson) -> bool:
+    if lesson.subject.kind != "skill":
+        may_rise = whole_levels.falls_short(lesson) and whole_levels.obstacle(lesson) is None
+        return lesson.option(CONVERT) and may_rise
     now = standing(lesson)
     if not lesson.option(CONVERT) or now.next_level is None:
         return False

@@ -1,21 +1,25 @@
 """GURPS characters and skills, as the campaign sees them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
-from drillyard.base.errors import suggestion
+from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
-from drillyard.base.text import count, fold, number
+from drillyard.base.text import count, fold, listing, number
 from drillyard.base.value_types import HIGHEST_LEVEL, HOURS, LEVEL, ValueType, Whole
-from drillyard.rules.characters import ZERO, Level
-from drillyard.rules.effects import Effects, Roll
+from drillyard.rules.characters import ZERO, Level, SubjectKind
+from drillyard.rules.effects import Effects, Roll, apply
 from drillyard.rules.rolls import DueRoll, Modifier, Result
 from drillyard.rules.settings import Settings, house_rule
-from drillyard.rules.system import Break, HiredTeacher, System, Use
+from drillyard.rules.system import Break, HiredTeacher, Purchase, System, Use
 from drillyard.systems.gurps import (
+    abilities,
     applying,
+    attributes,
+    buying,
+    catalogue,
     definitions,
     in_play,
     intensive,
@@ -24,6 +28,10 @@ from drillyard.systems.gurps import (
     rights,
     skill_entry,
     teachers,
+    trait_definitions,
+    trait_entry,
+    traits,
+    whole_levels,
 )
 from drillyard.systems.gurps.hourly import Bootcamp, HourlyStudy, OnTheJob
 from drillyard.systems.gurps.intensive import IntensiveTraining
@@ -40,6 +48,7 @@ from drillyard.systems.gurps.skill_entry import (
 from drillyard.systems.gurps.state import (
     ATTRIBUTES,
     FOURTH,
+    MOST_EIDETIC,
     THIRD,
     GurpsCharacter,
     GurpsDefinition,
@@ -47,16 +56,22 @@ from drillyard.systems.gurps.state import (
     GurpsSkill,
     GurpsState,
     SheetLine,
+    TraitKind,
 )
 from drillyard.systems.gurps.study import Study
 from drillyard.systems.gurps.success_rolls import DICE, LOWEST_TARGET, result_of
 
-EIDETIC = Parameter("eidetic", Whole(0, 2), "Level of Eidetic Memory (GURPS).", "0")
+EIDETIC = Parameter("eidetic", Whole(0, MOST_EIDETIC), "Level of Eidetic Memory (GURPS).", "0")
 MAGERY = Parameter("magery", Whole(0, HIGHEST_LEVEL), "Level of Magery (GURPS).", "0")
 FOURTH_EDITION_FREE_HOURS = house_rule(
     "hours.free.gurps4", HOURS, 12, "Free hours a day for a free gurps4 character."
 )
-SHARED_HOUSE_RULES: tuple[Parameter[Any], ...] = (*teachers.HOUSE_RULES, obstacles.WOUNDS_STALL)
+SHARED_HOUSE_RULES: tuple[Parameter[Any], ...] = (
+    *teachers.HOUSE_RULES,
+    *whole_levels.HOUSE_RULES,
+    obstacles.WOUNDS_STALL,
+)
+MOST_SPECIALIZATIONS_NAMED = 3
 SHARED_METHODS = (QuickLearning(), IntensiveTraining())
 
 
@@ -72,13 +87,17 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
     subject_type = GurpsSkill
     definition_type = GurpsDefinition
     character_keys = (EIDETIC, MAGERY)
+    further_definition_keys = trait_definitions.KEYS_BY_KIND["talent"]
     has_check = True
+    has_prices = True
+    can_waive = True
     breaks = ("session", "adventure")
 
     def attribute_keys(self, settings: Settings, character: GurpsCharacter) -> list[Parameter[Any]]:
-        names = dict.fromkeys([*ATTRIBUTES[self.name], *sorted(character.attributes)])
+        names = dict.fromkeys([*attributes.USUAL_NAMES[self.name], *sorted(character.attributes)])
         return [
-            Parameter(name, LEVEL, "An attribute.", str(levels.attribute(character, name))) for name in names
+            Parameter(name, LEVEL, "An attribute.", str(attributes.attribute(character, name)))
+            for name in names
         ]
 
     def character_values(self, state: GurpsState) -> dict[str, Any]:
@@ -90,25 +109,57 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
         return replace(state, eidetic=eidetic, magery=magery)
 
     def catalogue(self) -> Mapping[str, GurpsDefinition]:
-        return definitions.catalogue(self.name)
+        return catalogue.catalogue(self.name)
+
+    def built_in_definition(self, name: str) -> GurpsDefinition | None:
+        return catalogue.built_in(self.name, name)
+
+    def require_definition(self, settings: Settings, name: str) -> GurpsDefinition:
+        choices = [] if self.definition(settings, name) else catalogue.specializations_of(self.name, name)
+        if not choices:
+            return super().require_definition(settings, name)
+        named = [f'"{each}"' for each in choices if catalogue.ANY not in each][:MOST_SPECIALIZATIONS_NAMED]
+        examples = listing(named, "or") or f'"{choices[0].replace(catalogue.ANY, "…")}"'
+        raise Refusal(f"{name} needs a specialization in brackets, as in {examples}.")
+
+    def keys_of_definition(self, arguments: Arguments) -> tuple[Parameter[Any], ...]:
+        kind = arguments[definitions.KIND]
+        if kind in definitions.SKILL_KINDS:
+            return self.definition_keys
+        own_kind = next(key for key in self.definition_keys if key.name == definitions.KIND.name)
+        return own_kind, *trait_definitions.KEYS_BY_KIND[kind]
 
     def define(self, name: str, arguments: Arguments) -> GurpsDefinition:
-        return definitions.read_definition(self.name, name, arguments)
+        if fold(name) in map(fold, attributes.USUAL_NAMES[self.name]):
+            raise Refusal(f"{name} is an attribute, and needs no definition.")
+        kind = arguments[definitions.KIND]
+        if kind in definitions.SKILL_KINDS:
+            return definitions.read_skill(self.name, name, arguments)
+        return trait_definitions.read_trait(self.name, name, cast(TraitKind, kind), arguments)
+
+    def defined_with(self, definition: GurpsDefinition) -> Iterable[GurpsDefinition]:
+        return traits.language_pair(definition.name)[1:] if definition.kind == "language" else ()
+
+    def subject_kind(self, definition: GurpsDefinition) -> SubjectKind:
+        return "trait" if definition.is_trait else "skill"
 
     def cautions(self, settings: Settings, definition: GurpsDefinition) -> Iterator[str]:
         # Two skills may default to each other, so one of them has to name the other before it exists.
-        for source in (default.source for default in definition.defaults):
-            if source not in ATTRIBUTES[self.name] and not self.definition(settings, source):
-                near = suggestion(source, (known.name for known in self.definitions(settings)))
-                yield f"{source} is not defined yet, so that default counts for nothing.{near}"
+        sources = [each.source for each in definition.defaults if each.source not in ATTRIBUTES[self.name]]
+        for name in (*sources, *trait_definitions.skills_named_by(definition)):
+            is_specialized = definition.is_trait and catalogue.specializations_of(self.name, name)
+            if not self.definition(settings, name) and not is_specialized:
+                near = suggestion(name, (known.name for known in self.definitions(settings)))
+                what = "bonus" if definition.is_trait else "default"
+                yield f"{name} is not defined yet, so that {what} counts for nothing.{near}"
 
     def describe(self, definition: GurpsDefinition) -> str:
-        kind = "" if definition.kind == "skill" else f" {definition.kind}"
-        defaults = definitions.show_defaults(definition).replace(",", ", ")
-        return f"{definition.attribute}/{definition.difficulty}{kind}, default {defaults}"
+        if definition.is_trait:
+            return trait_definitions.describe_trait(definition)
+        return definitions.describe_skill(definition)
 
     def definition_of(self, learner: GurpsLearner) -> GurpsDefinition:
-        return definitions.definition_of(learner)
+        return catalogue.definition_of(learner)
 
     def with_definition(self, subject: GurpsSkill, definition: GurpsDefinition | None) -> GurpsSkill:
         if definition and subject.definition:
@@ -119,34 +170,71 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
         return state.last_import.definitions.get(key) if state.last_import else None
 
     def state_without(self, state: GurpsState, key: str) -> GurpsState:
+        state = traits.state_with_level(state, key, 0)
         return replace(state, drill=None) if state.drill and state.drill.skill == key else state
 
     def level_type(self, settings: Settings) -> ValueType[Any]:
         return LEVEL
 
-    def level(self, learner: GurpsLearner) -> int | None:
+    def level_type_of(self, learner: GurpsLearner) -> ValueType[Any]:
+        return trait_entry.level_type(learner)
+
+    def level(self, learner: GurpsLearner) -> Level | None:
+        if learner.subject.kind == "trait":
+            return whole_levels.level(learner)
         return levels.standing(learner).level
 
-    def level_in_play(self, learner: GurpsLearner) -> int | None:
-        return levels.level_in_play(learner)
+    def level_in_play(self, learner: GurpsLearner) -> Level | None:
+        return self.level(learner) if learner.subject.kind == "trait" else levels.level_in_play(learner)
 
-    def next_level(self, learner: GurpsLearner) -> int | None:
+    def next_level(self, learner: GurpsLearner) -> Level | None:
+        if learner.subject.kind == "trait":
+            coming = whole_levels.next_level(learner)
+            return coming.level if coming else None
         now = levels.standing(learner)
         if now.scale is None:
             raise obstacles.no_next_level(learner).as_refusal()
         return now.next_level
 
     def rank(self, settings: Settings, level: Level) -> int:
-        return int(level)
+        return whole_levels.rank_of(level)
 
     def rests_on(self, learner: GurpsLearner) -> list[str]:
-        return [fold(default.source) for default in definitions.definition_of(learner).defaults]
+        return [fold(default.source) for default in catalogue.definition_of(learner).defaults]
 
     def enter(self, learner: GurpsLearner, arguments: Arguments) -> GurpsSkill:
-        return skill_entry.entered(learner, arguments)
+        if learner.subject.kind == "skill":
+            return skill_entry.entered(learner, arguments)
+        return apply(learner, trait_entry.entry(learner, arguments)).after.subject
+
+    def keys_of_entry(self, learner: GurpsLearner) -> tuple[Parameter[Any], ...]:
+        return self.skill_keys if learner.subject.kind == "skill" else tuple(trait_entry.keys(learner))
+
+    def entry(self, learner: GurpsLearner, arguments: Arguments) -> Effects:
+        if learner.subject.kind == "skill":
+            return super().entry(learner, arguments)
+        return trait_entry.entry(learner, arguments)
+
+    def purchase(self, learner: GurpsLearner, *, waive: bool) -> Purchase:
+        return buying.purchase(learner, waive=waive)
+
+    def missing_prerequisites(self, learner: GurpsLearner) -> str:
+        missing = abilities.missing_for(learner)
+        return abilities.in_words(missing) if missing else ""
+
+    def way_to_prerequisites(self, learner: GurpsLearner, known: Settings) -> Iterable[str]:
+        from drillyard.systems.gurps.spell_chains import way_in_words  # Only a plan needs it.
+
+        return way_in_words(learner, known)
 
     def skill_values(self, learner: GurpsLearner) -> dict[str, Any]:
         subject = learner.subject
+        if subject.kind != "skill":
+            return {
+                POINTS.name: subject.points,
+                STUDY_HOURS.name: subject.study_hours,
+                STUDY_POINTS.name: subject.study_points,
+            }
         return {
             POINTS.name: subject.points,
             STUDY_POINTS.name: subject.study_points,
@@ -157,6 +245,9 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
 
     def remarks(self, learner: GurpsLearner) -> Iterator[str]:
         skill = learner.subject
+        if skill.kind != "skill":
+            yield from whole_levels.remarks(learner)
+            return
         now = levels.standing(learner)
         drill = learner.student.system_state.drill
         if skill.points:
@@ -236,7 +327,7 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
         return replace(now, drill=earlier if is_still_on_the_sheet else None)
 
     def changeable_state(self, state: GurpsState) -> GurpsState:
-        return GurpsState(drill=state.drill)
+        return GurpsState(eidetic=state.eidetic, magery=state.magery, drill=state.drill)
 
     def without_daily_gains(self, subject: GurpsSkill) -> GurpsSkill:
         return replace(subject, study_points=ZERO, study_hours=ZERO, schooling=(), attempts=0, inspired=False)
@@ -248,7 +339,13 @@ class ThirdEdition(Gurps):
     name = THIRD
     title = "GURPS 3e"
     methods = (Study(), *SHARED_METHODS)
-    house_rules = (*SHARED_HOUSE_RULES, *in_play.HOUSE_RULES, *applying.HOUSE_RULES)
+    house_rules = (
+        *SHARED_HOUSE_RULES,
+        *in_play.HOUSE_RULES,
+        *applying.HOUSE_RULES,
+        buying.NEEDS_RIGHT[THIRD],
+        attributes.MULTIPLE_IN_PLAY,
+    )
     play_rules = {**in_play.PLAY_RULES, **applying.PLAY_RULES}
     definition_keys = definitions.definition_keys(THIRD)
     skill_keys = (SKILL_LEVEL, POINTS, STUDY_POINTS, BLOCKED, BONUS)
@@ -260,7 +357,7 @@ class FourthEdition(Gurps):
     name = FOURTH
     title = "GURPS 4e"
     methods = (HourlyStudy(), OnTheJob(), Bootcamp(), *SHARED_METHODS)
-    house_rules = (*SHARED_HOUSE_RULES, FOURTH_EDITION_FREE_HOURS)
+    house_rules = (*SHARED_HOUSE_RULES, FOURTH_EDITION_FREE_HOURS, buying.NEEDS_RIGHT[FOURTH])
     play_rules = in_play.PLAY_RULES
     definition_keys = definitions.definition_keys(FOURTH)
     skill_keys = (SKILL_LEVEL, POINTS, STUDY_HOURS, BONUS, TALENT)
@@ -271,6 +368,8 @@ class FourthEdition(Gurps):
         return super().free_hours(settings, character)
 
     def skill_values(self, learner: GurpsLearner) -> dict[str, Any]:
+        if learner.subject.kind != "skill":
+            return super().skill_values(learner)
         return super().skill_values(learner) | {
             STUDY_HOURS.name: learner.subject.study_hours,
             TALENT.name: learner.subject.talent,

@@ -54,14 +54,20 @@ def teacher_of(lesson: GurpsLesson) -> Teacher | Obstacle | None:
     known = known_level(in_the_skill)
     if known is None:
         return lacks_the_skill(lesson, character)
-    teaching = teaching_level(lesson, character)
+    teacher = Teacher(character.name, known, teaching_level(lesson, character), in_the_skill.subject.points)
+    return _poor_teaching(lesson, character, teacher.teaching) or teacher
+
+
+def lack_of_teaching(lesson: GurpsLesson, teacher: GurpsCharacter) -> Obstacle | None:
+    return _poor_teaching(lesson, teacher, teaching_level(lesson, teacher))
+
+
+def _poor_teaching(lesson: GurpsLesson, teacher: GurpsCharacter, teaching: int) -> Obstacle | None:
     least = lesson.settings.rule(LEAST_TEACHING)
-    if teaching < least:
-        reason = messages.POOR_TEACHING(
-            teacher=character.name, teaching=teaching, least=least, reveals=character.id
-        )
-        return Obstacle(reason, forbids=True)
-    return Teacher(character.name, known, teaching, in_the_skill.subject.points)
+    if teaching >= least:
+        return None
+    reason = messages.POOR_TEACHING(teacher=teacher.name, teaching=teaching, least=least, reveals=teacher.id)
+    return Obstacle(reason, forbids=True)
 
 
 def teaching_level(lesson: GurpsLesson, teacher: GurpsCharacter) -> int:

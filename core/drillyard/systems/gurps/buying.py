@@ -1,0 +1,80 @@
+"""Spending earned points on the next level of a skill, an attribute or a trait."""
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.messages import in_words
+from drillyard.base.value_types import YES_NO
+from drillyard.rules.characters import ZERO
+from drillyard.rules.effects import ChangeSubject, Effects, Say, SpendPoints
+from drillyard.rules.settings import house_rule
+from drillyard.rules.system import Purchase
+from drillyard.systems.gurps import messages, obstacles, study, whole_levels
+from drillyard.systems.gurps.levels import level_with, standing, with_more_points
+from drillyard.systems.gurps.rights import counted
+from drillyard.systems.gurps.state import FOURTH, THIRD, GurpsLearner, Right
+
+NEEDS_RIGHT = {
+    edition: house_rule(
+        f"{edition}.needs_right", YES_NO, usual, f"Buying a {edition} skill takes a right, earned in play."
+    )
+    for edition, usual in ((THIRD, "yes"), (FOURTH, "no"))
+}
+
+
+def purchase(learner: GurpsLearner, *, waive: bool) -> Purchase:
+    """Study points pay if there are enough. Otherwise character points do, and the study so far stays."""
+    is_skill = learner.subject.kind == "skill"
+    if is_skill and standing(learner).next_level is None:
+        raise obstacles.no_next_level(learner).as_refusal()
+    coming = None if is_skill else whole_levels.next_level(learner)
+    if not is_skill and coming is None:
+        raise Refusal(in_words(whole_levels.why_no_next_level(learner)))
+    if learner.subject.study_points >= study.price_in_study_points(learner):
+        return Purchase(ZERO, list(study.convert(learner)))
+    if coming is None:
+        return Purchase(standing(learner).price, list(_buy_skill(learner, waive=waive)))
+    said = messages.BUYS(skill=learner.subject.name, level=coming.level, price=coming.price)
+    return Purchase(
+        coming.price, [*whole_levels.gain(learner, coming.price), SpendPoints(coming.price), Say(said)]
+    )
+
+
+def _buy_skill(learner: GurpsLearner, *, waive: bool) -> Effects:
+    skill = learner.subject
+    price = standing(learner).price
+    right = _right_to_use(learner, waive=waive)
+    bought = replace(skill, rights=counted([*skill.rights, replace(right, times=-1)])) if right else skill
+    bought = with_more_points(bought, price)
+    level = level_with(learner, bought)
+    if right and right.kind == "applied":
+        bought = replace(bought, study_points=ZERO)
+        said = messages.BUYS_APPLIED(
+            skill=skill.name, level=level, price=price, study_points=skill.study_points
+        )
+    else:
+        said = messages.BUYS(skill=skill.name, level=level, price=price)
+    yield ChangeSubject(bought)
+    yield SpendPoints(price)
+    yield Say(said)
+
+
+def _right_to_use(learner: GurpsLearner, *, waive: bool) -> Right | None:
+    """The oldest that will do. One that takes the study points too is used only where nothing else will do."""
+    skill = learner.subject
+    for right in skill.rights:
+        if right.kind == ("level" if skill.points else "first"):
+            return right
+    rule = NEEDS_RIGHT[learner.student.system]
+    if waive:
+        return None
+    if not learner.settings.rule(rule):
+        if skill.blocked:
+            raise obstacles.blocked(learner).as_refusal()
+        return None
+    for right in skill.rights:
+        if right.kind == "applied" and not skill.points:
+            return right
+    raise Refusal(
+        f"{learner.student.name} has no right to buy {skill.name}. A stressful success with it earns one. "
+        f"The GM can give waive=yes, or change the house rule {rule.name}."
+    )
