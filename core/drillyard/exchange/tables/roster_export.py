@@ -48,7 +48,8 @@ def _all_cells(lookup: CampaignLookup) -> Iterator[CellValues]:
                 definitions_in_use.add(definition_id(system.name, key))
             yield cells
     for key, definition in sorted(lookup.state.definitions.items()):
-        if key in definitions_in_use or not definition.imported:
+        is_skill = lookup.ruleset.systems[definition.system].subject_kind(definition) == "skill"
+        if is_skill and (key in definitions_in_use or not definition.imported):
             yield {
                 "system": definition.system,
                 "skill": definition.name,

@@ -103,13 +103,13 @@ def in_words(prerequisite: Prerequisite, *, nested: bool = False) -> str:
     if isinstance(prerequisite, NeedsTrait):
         words = _named("trait", prerequisite.name) + _bounded(prerequisite.level)
         if prerequisite.notes != ANY_TEXT:
-            words += f" ({'not ' if prerequisite.notes.negated else ''}{prerequisite.notes.text})"
+            words += _in_brackets(prerequisite.notes)
     elif isinstance(prerequisite, NeedsAttribute):
         words = " + ".join(prerequisite.names) + _bounded(prerequisite.total)
     elif isinstance(prerequisite, NeedsSkill):
         words = _named("skill", prerequisite.name)
         if prerequisite.specialization != ANY_TEXT:
-            words += f" ({'not ' if prerequisite.specialization.negated else ''}{prerequisite.specialization.text})"
+            words += _in_brackets(prerequisite.specialization)
         words += _bounded(prerequisite.level)
     else:
         words = _spells(prerequisite)
@@ -122,6 +122,10 @@ def _named(noun: str, name: Match) -> str:
     if name.comparison == "is" and not name.negated:
         return f"the {noun} {_as_a_name(name.text)}"
     return f"a {noun} whose name {_tested(name)}"
+
+
+def _in_brackets(match: Match) -> str:
+    return f" (not {match.text})" if match.negated else f" ({match.text})"
 
 
 def _as_a_name(text: str) -> str:

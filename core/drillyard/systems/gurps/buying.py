@@ -59,7 +59,7 @@ def _buy_skill(learner: GurpsLearner, *, waive: bool) -> Effects:
 
 
 def _right_to_use(learner: GurpsLearner, *, waive: bool) -> Right | None:
-    """The oldest that will do. One that takes the study points too is used only where nothing else will do."""
+    """The oldest that will do. One that takes the study points too is used only as a last resort."""
     skill = learner.subject
     for right in skill.rights:
         if right.kind == ("level" if skill.points else "first"):

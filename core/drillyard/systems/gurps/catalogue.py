@@ -1,8 +1,8 @@
 """The skills and traits that are built in, and finding the definition that counts for a character.
 
 Each edition's skills are in a CSV file, which is read when a name is first looked up. A name such as
-`Riding (*)` stands for every specialization that has no row of its own, and a `*` in its defaults for that same
-specialization. A default from a skill without its specialization counts from each one that has a row.
+`Riding (*)` stands for every specialization that has no row of its own, and a `*` in its defaults for that
+same specialization. A default from a skill without its specialization counts from each that has a row.
 """
 
 import csv
@@ -30,10 +30,10 @@ from drillyard.systems.gurps.state import (
 ANY = "*"
 # What a technique such as Feint is usually learned for. Any other skill can be named too.
 COMBAT_SKILLS = (
-    "Broadsword", "Axe/Mace", "Boxing", "Brawling", "Cloak", "Flail", "Force Sword", "Force Whip", "Jitte/Sai",
-    "Judo", "Karate", "Knife", "Kusari", "Lance", "Main-Gauche", "Monowire Whip", "Polearm", "Rapier", "Saber",
-    "Shortsword", "Smallsword", "Spear", "Staff", "Sumo Wrestling", "Tonfa", "Two-Handed Axe/Mace",
-    "Two-Handed Flail", "Two-Handed Sword", "Whip", "Wrestling",
+    "Broadsword", "Axe/Mace", "Boxing", "Brawling", "Cloak", "Flail", "Force Sword", "Force Whip",
+    "Jitte/Sai", "Judo", "Karate", "Knife", "Kusari", "Lance", "Main-Gauche", "Monowire Whip", "Polearm",
+    "Rapier", "Saber", "Shortsword", "Smallsword", "Spear", "Staff", "Sumo Wrestling", "Tonfa",
+    "Two-Handed Axe/Mace", "Two-Handed Flail", "Two-Handed Sword", "Whip", "Wrestling",
 )  # fmt: skip
 
 

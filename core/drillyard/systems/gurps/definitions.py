@@ -2,12 +2,12 @@
 
 import dataclasses
 import re
-from typing import Any
+from typing import Any, cast, get_args
 
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold
-from drillyard.base.value_types import LEVEL, NAME, TEXT, YES_NO, Choice, plain_spelling
+from drillyard.base.value_types import LEVEL, NAME, TEXT, YES_NO, Choice, ValueType, plain_spelling
 from drillyard.systems.gurps.costs import DIFFICULTIES
 from drillyard.systems.gurps.state import (
     ATTRIBUTES,
@@ -16,25 +16,29 @@ from drillyard.systems.gurps.state import (
     Default,
     GurpsDefinition,
     SkillKind,
+    TraitKind,
 )
 
 USUAL_DEFAULT = {"easy": -4, "average": -5, "hard": -6}
 DEFAULT_FORM = re.compile(r"(?P<source>.*?) ?(?:(?P<sign>[-+−–]) ?(?P<size>[0-9]+))?")
 SEPARATOR_OUTSIDE_BRACKETS = re.compile(r"[,;](?![^(]*\))")
-SKILL_KINDS: dict[str, SkillKind] = {
-    "skill": "skill",
-    "spell": "spell",
-    "maneuver": "maneuver",
-    "technique": "maneuver",
-}
+SKILL_KINDS = get_args(SkillKind)
 
 
-class Kinds(Choice[str]):
+class Kinds(ValueType[SkillKind | TraitKind]):
     """An edition's kinds of subject. Either edition's word for a maneuver is read in both."""
 
-    def parse(self, text: str) -> str:
-        typed = plain_spelling(text)
-        return typed if typed in SKILL_KINDS else super().parse(text)
+    closed = True
+
+    def __init__(self, *words: str) -> None:
+        self._words = Choice(*words)
+        self.choices = words
+        self.hint = self._words.hint
+
+    def parse(self, text: str) -> SkillKind | TraitKind:
+        if plain_spelling(text) in ("maneuver", "technique"):
+            return "maneuver"
+        return cast(SkillKind | TraitKind, self._words.parse(text))
 
 
 def maneuver_word(edition: str) -> str:
@@ -72,7 +76,7 @@ def definition_keys(edition: str) -> tuple[Parameter[Any], ...]:
 
 
 def read_skill(edition: str, name: str, arguments: Arguments) -> GurpsDefinition:
-    kind = SKILL_KINDS[arguments[KIND]]
+    kind = arguments[KIND]
     difficulty = arguments[DIFFICULTY]
     if kind == "spell":
         attribute = arguments.get_or(ATTRIBUTE[edition], "IQ")

@@ -9,7 +9,7 @@ from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import count, fold, listing, number
 from drillyard.base.value_types import HIGHEST_LEVEL, HOURS, LEVEL, ValueType, Whole
-from drillyard.rules.characters import ZERO, Level, SubjectKind
+from drillyard.rules.characters import Level, SubjectKind
 from drillyard.rules.effects import Effects, Roll, apply
 from drillyard.rules.rolls import DueRoll, Modifier, Result
 from drillyard.rules.settings import Settings, house_rule
@@ -328,9 +328,6 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
 
     def changeable_state(self, state: GurpsState) -> GurpsState:
         return GurpsState(eidetic=state.eidetic, magery=state.magery, drill=state.drill)
-
-    def without_daily_gains(self, subject: GurpsSkill) -> GurpsSkill:
-        return replace(subject, study_points=ZERO, study_hours=ZERO, schooling=(), attempts=0, inspired=False)
 
 
 class ThirdEdition(Gurps):

@@ -52,7 +52,7 @@ def level(learner: GurpsLearner) -> Level:
 
 
 def next_level(learner: GurpsLearner) -> NextLevel | None:
-    """None if it cannot rise. Neither can one whose next level would cost nothing, as a disadvantage's does."""
+    """None if it cannot rise. Neither can one whose next level has no price, such as a disadvantage."""
     now = rank(learner)
     if learner.subject.kind == "attribute":
         price = attributes.price_of_next_level(learner)
