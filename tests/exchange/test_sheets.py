@@ -163,6 +163,8 @@ def test_a_gca_sheet(table):
         "HT": 10,
         "Will": 11,
         "Per": 13,
+        "FP": 10,
+        "HP": 10,
     }
     skills = ("Guns (Rifle)", "Guns (Pistol)", "Quick Shot", "Scout!", "Glow")
     assert [outlook(table, "Bo", skill) for skill in skills] == [

@@ -146,13 +146,14 @@ def test_each_skill_used_from_default_earns_one_iq_roll_in_order_of_first_use(ya
     reviews = [(roll["character"], roll["skill"], roll["target"]) for roll in yard.rolls()[5:]]
     assert reviews == [("Bo", "Cooking", 10), ("Ann", "Cooking", target), ("Ann", "Bow", target)]
     assert (yard.skill("Bo", "Cooking")["blocked"], yard.skill("Ann", "Cooking")["points"]) == (False, 0)
+    yard.do("rule gurps4.needs_right=yes")
     assert "no right" in yard.refused("buy Ann Bow")
     yard.do("buy Ann Cooking")
     assert (yard.skill("Ann", "Cooking")["level"], yard.character("Ann")["points"]) == (10, 1)
 
 
 def test_that_right_lasts_one_session(yard):
-    yard.do("use Ann Bow rolls=12\nend-session rolls=9\nend-session")
+    yard.do("use Ann Bow rolls=12\nend-session rolls=9\nend-session\nrule gurps4.needs_right=yes")
     assert "no right" in yard.refused("buy Ann Bow")
 
 

@@ -134,6 +134,18 @@ CASES = {
         4,
         3,
     ),
+    "gurps3.needs_right": ("no", "set Ann points=1", lambda box: box.attempt("buy Ann Bow"), False, True),
+    "gurps4.needs_right": ("yes", "set Cy points=1", lambda box: box.attempt("buy Cy Bow"), True, False),
+    "gurps3.attribute_multiple": (1, "set Ann points=25\nbuy Ann ST", unspent, 5, 15),
+    "study.attribute_time": (2, "train Cy HP", needed, 400, 800),
+    "study.talents": ("yes", "", lambda box: box.attempt("train Cy Magery teacher=tutor"), False, True),
+    "study.language_alone": (
+        "0.5",
+        "train Cy Norse kind=language\nadvance",
+        lambda box: last(box).gauge.done,
+        3,
+        6,
+    ),
     "fudge.start": ("Fair", "train Ed Lore", level, "Poor", "Fair"),
     "fudge.least_hours": (2, "train Ed Lore school=1 hours=3", state, "waiting", "active"),
     **{

@@ -98,20 +98,22 @@ def test_a_ruling_is_as_secret_as_its_roll(party, first, then):
 
 
 def test_a_skill_known_only_from_a_hidden_sheet_is_hidden(party):
-    party.do(f"add Bo system=gurps4 player=bo\nimport {VILLAIN}")
-    assert offered(party, "plan Bo ") == ["Teaching "]
-    for line in ('plan Bo "Summon Demo"', "plan Bo Disguise", 'plan Bo "Summon Demon"'):
-        refusal = party.refused(line, ANN)
-        assert "has no skill called" in refusal and "Did you mean" not in refusal
+    party.do("add Bo system=gurps4 player=bo")
+    slips = ('plan Bo "Summon Demo"', "plan Bo Disguise", 'plan Bo "Summon Demon"')
+    built_in = offered(party, "plan Bo ")
+    refusals = [party.refused(line, ANN) for line in slips]
+    party.do(f"import {VILLAIN}")
+    assert offered(party, "plan Bo ") == built_in
+    assert [party.refused(line, ANN) for line in slips] == refusals
     party.do('train Bo "Summon Demon"')
-    assert offered(party, "plan Bo ") == ['"Summon Demon" ', "Teaching "]
+    assert set(offered(party, "plan Bo ")) - set(built_in) == {'"Summon Demon" '}
 
 
 def test_hidden_skills_stay_hidden_through_a_roster(party, tmp_path):
     party.do(f"import {VILLAIN}\nadd Spy\nskill Spy Poisoning attribute=IQ difficulty=hard level=12")
     party.do("export roster r.csv")
     other = party.new(tmp_path / "other", "import r.csv\nadd Bo system=gurps4 player=bo")
-    assert offered(other, "plan Bo ") + offered(other, "plan Ann Poisoni") == ["Teaching "]
+    assert offered(other, "plan Bo Summon") + offered(other, "plan Ann Poisoni") == []
     assert "Poisoning" not in other.do("log", ANN)
 
 
@@ -127,15 +129,15 @@ def test_a_players_sheet_does_not_take_its_defaults_from_a_hidden_one(party):
     def sheet(name, lore):
         default = {"type": "skill", "name": "Hidden Lore", "modifier": -3}
         skills = [
-            {"id": "s1", "name": "Occultism", "difficulty": "iq/a", "points": 2, "defaults": [default]},
+            {"id": "s1", "name": "Cult Lore", "difficulty": "iq/a", "points": 2, "defaults": [default]},
             {"id": "s2", "name": "Hidden Lore", "specialization": lore, "difficulty": "iq/a", "points": 2},
         ]
         return json.loads(VILLAIN.read_text()) | {"profile": {"name": name}, "skills": skills, "spells": []}
 
     party.do(f"import {save('z.gcs', sheet('Zorgon', 'Worm'))} {save('b.gcs', sheet('Bo', 'Faeries'))}")
     party.do("set Bo player=bo")
-    (occultism,) = (each for each in party.state.definitions.values() if each.name == "Occultism")
-    assert [default.source for default in occultism.defaults] == ["Hidden Lore (Faeries)"]
+    (lore,) = (each for each in party.state.definitions.values() if each.name == "Cult Lore")
+    assert [default.source for default in lore.defaults] == ["Hidden Lore (Faeries)"]
 
 
 @pytest.mark.parametrize(

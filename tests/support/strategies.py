@@ -102,6 +102,7 @@ ON_A_CHARACTER = (
     "award {name} points=2 money=100", "award {name} money=-300", "pay {name} Gus 9.5", "remove {name}",
     "use {name} {skill}", "use {name} {skill} rolls=3", "use {name} {skill} rolls=18", "buy {name} {skill}",
     "skill {name} {skill} level=11", "skill {name} {skill} level=Good", "skill {name} {skill} study_points=3",
+    "buy {name} {skill} waive=yes",
     "set {name} upkeep=150/week", "set {name} upkeep=400/month", "set {name} status=job wage=310/month",
     "set {name} status=job wage=100/week for=10", "set {name} place=Harbour", "set {name} place=party",
     "pay {name} fund 40", "pay fund {name} 25",
@@ -194,3 +195,59 @@ _randoms = st.randoms(use_true_random=True)
 # To be played after OPENING: everyone tries to enrol twice, and in a play anything may then happen.
 enrolments = _randoms.map(_enrol)
 plays = _randoms.map(random_play)
+
+
+# Attributes and traits, made so quick to study that a play sees them rise. It follows OPENING.
+ADVANCEMENT = """
+rule study.attribute_time=0.03
+rule study.talents=yes
+define Norse system=gurps4 kind=language
+define Knack system=gurps4 kind=talent points=0.5 skills=Bow,Cooking,Teaching
+define Knack system=gurps3 kind=talent points=1 skills=Bow,Cooking,Teaching
+define Glow system=gurps4 kind=spell difficulty=hard
+award Mate,Ann,Bo,Chief,Cy,Di,Ed points=40
+set Cy Will=14 money=5000
+skill Chief Norse level=accented
+skill Chief Knack level=2
+skill Mate Knack level=2
+skill Cy Norse study_hours=170
+skill Di Norse study_hours=190
+skill Cy Magery study_hours=1950
+skill Cy Glow study_hours=120
+skill Cy Fit study_hours=960
+"""
+ADVANCED_SUBJECTS = {
+    "gurps3": ("DX", "IQ", "Knack", "Bow", "Cooking"),
+    "gurps4": ("DX", "IQ", "IQ", "Will", "Will", "Norse", "Knack", "Magery", "Fit", "Glow", "Bow", "Cooking"),
+}
+ADVANCED_TERMS = (
+    "", "hours=3", "hours=4 until=open", "teacher=tutor hours=4", "teacher=tutor hours=2 fee=0",
+    "teacher={master} hours=4", "teacher={master} until=open", "method=job", "method=bootcamp teacher=master",
+)  # fmt: skip
+ON_AN_ADVANCED_SUBJECT = (
+    "buy {name} {subject}", "buy {name} {subject} until=2", "forget {name} {subject}", "use {name} {subject}",
+    "skill {name} {subject} level=1", "skill {name} {subject} level=12", "buy Ed Wits", "buy Ed Lore",
+    'buy {name} "Language Talent"', "define {subject} system=gurps4 kind=advantage points=1",
+)  # fmt: skip
+
+
+def _about_advancement(random, template):
+    system = random.choice(["gurps3", "gurps4", "gurps4"])
+    names, _ = CAST[system]
+    subject = random.choice(ADVANCED_SUBJECTS[system])
+    return Move(template.format(name=random.choice(names), subject=subject, master=names[0]))
+
+
+def random_advancement(random):
+    def enrolment():
+        return _about_advancement(random, "train {name} {subject} " + random.choice(ADVANCED_TERMS))
+
+    moves = [enrolment() for _ in range(25)]
+    for _ in range(random.randint(0, 6)):
+        moves.append(_about_advancement(random, random.choice(ON_AN_ADVANCED_SUBJECT)))
+        moves.append(Move(random.choice(random.choice([RUNS, ON_A_TRAINING])), random.randrange(24)))
+        moves.append(enrolment())
+    return moves
+
+
+advancements = _randoms.map(random_advancement)

@@ -12,6 +12,7 @@ from drillyard.exchange.names import some_of
 from drillyard.exchange.sheets.sheet import SkillRow
 from drillyard.exchange.sheets.skill_list import SkillList
 from drillyard.rules.characters import Definition
+from drillyard.systems.gurps.catalogue import needs_choice_of_skill
 from drillyard.systems.gurps.state import FOURTH
 
 
@@ -20,6 +21,8 @@ def import_library(draft: Draft, rows: list[SkillRow], source: str) -> None:
     left_out = []
     # A row that is complete comes before one that only has its name once the blanks are gone.
     for row in map(_without_blanks, sorted(rows, key=lambda row: "@" in row.title)):
+        if row.kind == "maneuver" and needs_choice_of_skill(FOURTH, row.title):
+            continue  # The library has a row for each of a few skills, and the built-in one takes any skill.
         if PLACEHOLDER.search(row.name) or (row.kind == "maneuver" and not row.bases):
             left_out.append(row.title)
         elif not PLACEHOLDER.search(row.optional_specialization):
