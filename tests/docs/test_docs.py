@@ -9,7 +9,7 @@ from drillyard.shell.main import ALL_VERBS, SHELL_VERBS, main, read_arguments
 from tests.docs.generate import DOCS, pages
 
 ROOT = DOCS.parent
-PAGES = [ROOT / "README.md", ROOT / "saves" / "README.md", *sorted(DOCS.glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "saves" / "README.md", *sorted(DOCS.rglob("*.md"))]
 
 
 def blocks(page, language):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from math import ceil
 from typing import Any, NamedTuple
 
 import icepool
@@ -73,6 +74,42 @@ def paced():
     return -1, step, lambda left: left == 0
 
 
+def brp_research(start, goal):
+    """INT 13 adds 7. From 81 to 90 every period takes 9 days."""
+
+    def step(level):
+        if level >= goal:
+            return level
+        gain = icepool.d6.map(lambda face: min(goal, level + max(0, face - 2)))
+        return (icepool.d100 + 7 > level).if_else(gain, level)
+
+    return start, step, lambda level: level >= goal
+
+
+def brp_lessons(start, goal, teach):
+    """A day at a time, since a period's length changes with the level. The state holds the hours so far."""
+    fumble_from = 95 + ceil(teach / 20)
+
+    def after(level, total):
+        if total <= teach:
+            return icepool.d6.map(lambda face: (min(goal, level + face), 0))
+        if total >= fumble_from:
+            return icepool.d(3).map(lambda face: (max(0, level - face), 0))
+        return level, 0
+
+    def step(state):
+        level, hours = state
+        if level >= goal:
+            return state
+        return (
+            icepool.d100.map(lambda total: after(level, total))
+            if hours + 10 >= level
+            else (level, hours + 10)
+        )
+
+    return (start, 0), step, lambda state: state[0] >= goal
+
+
 ROPES = "define Ropes attribute=DX difficulty=average default=DX-6\n"
 LORE = "define Lore system=fudge attribute=Wits\n"
 
@@ -96,4 +133,18 @@ PROCESSES = {
         "add Ann system=odnd\ntrain Ann Ropes method=research spend=200", 7, *tries([icepool.d100 <= 20])
     ),
     "OD&D paced, by the week": Process("add Ann system=odnd\ntrain Ann Ropes pace=week", 7, *paced()),
+    "BRP research, 81 to 90": Process(
+        "add Ann system=brp\nskill Ann Spot level=81\ntrain Ann Spot method=research until=90",
+        9,
+        *brp_research(81, 90),
+    ),
+    "BRP lessons, 40 to 55": Process(
+        "add Ann system=brp\ntrain Ann Climb teacher=professional until=55", 1, *brp_lessons(40, 55, 60)
+    ),
+    # Untrained, against the DC 15 of level 1.
+    "Pathfinder project, 5 successes": Process(
+        "add Ann system=pf2e\nwork Ann Map takes=3 skill=Arcana successes=5",
+        3,
+        *tries([icepool.d20 >= 15] * 5),
+    ),
 }

@@ -80,7 +80,10 @@ steps = [{ earn = 1 }, { roll = "1d4", earn = "6 / (dice - 1)", do = "Fatigue = 
 
 [after]
 use = [{ if = "failure", do = "skill.uses += 1" }]
-session = [{ if = "skill.uses", roll = "1d6", at_most = "skill.uses + 2", do = "skill.uses = 0" }, { learn = "success" }]
+session = [
+  { if = "skill.uses", roll = "1d6", at_most = "skill.uses + 2", do = "skill.uses = 0" },
+  { learn = "success" },
+]
 """
 
 

@@ -16,13 +16,15 @@ FILES_A_SEED = 25
 seeds = pytest.mark.parametrize("seed", range(int(os.environ.get("DRILLYARD_EXAMPLES", "4"))))
 
 VALUES = (
-    "0", "-1", "0.00001", "1e12", "1e400", "nan", "true", '""', '"x"', "[]", "[1]", "{}", "{ a = 1 }", "1979-05-27",
-    '"1/0"', '"0d6"', '"{"', '"teacher"', '"skill.level"', '"[b]\\u202e"', "99999999999999999999", '"done"',
+    "0", "-1", "0.00001", "1e12", "1e400", "nan", "true", '""', '"x"', "[]", "[1]", "{}", "{ a = 1 }",
+    "1979-05-27", '"1/0"', '"0d6"', '"{"', '"teacher"', '"skill.level"', '"[b]\\u202e"', '"done"',
+    "99999999999999999999",
 )  # fmt: skip
 NAMES = (
-    "0", "1", "-3", "0.5", "999999999999", "Wits", "Focus", "Fatigue", "skill.level", "skill.xp", "skill.price",
-    "skill_total", "skills['Lore']", "skills[Wits]", "skills", "teacher.Wits", "teacher.skill.level", "students",
-    "workers", "against", "dice", "margin", "success", "size", "made", "'word'", "wounded", "can_check",
+    "0", "1", "-3", "0.5", "999999999999", "Wits", "Focus", "Fatigue", "skill.level", "skill.xp",
+    "skill.price", "skill_total", "skills['Lore']", "skills[Wits]", "skills", "teacher.Wits",
+    "teacher.skill.level", "students", "workers", "against", "dice", "margin", "success", "size", "made",
+    "'word'", "wounded", "can_check",
 )  # fmt: skip
 SHAPES = (
     "{} + {}",

@@ -296,6 +296,7 @@ def test_a_ladder_counts_from_fair():
 
 
 def test_a_plain_roll_in_gurps_has_no_criticals_and_no_lowest_target():
-    rules = 'system = "gurps4"\n[work.it]\nperiod_days = 1\nsteps = [{ roll = "1d6", at_most = 2, earn = "success + critical" }]'
+    steps = '[{ roll = "1d6", at_most = 2, earn = "success + critical" }]'
+    rules = f'system = "gurps4"\n[work.it]\nperiod_days = 1\nsteps = {steps}'
     sandbox = playing(rules, "add Ann money=0\nwork Ann It method=it\nadvance 2 rolls=2,3", system="gurps4")
     assert sheet(sandbox, "Ann")["money"] == 1

@@ -33,7 +33,8 @@ skill Ed Teaching level=12
 add Flo money=200
 """
 STARTS = (
-    "train Ann Lore until=open", "train Ann Tin hours=3 until=4", "train Ann,Bo Lore method=class teacher=Mira",
+    "train Ann Lore until=open", "train Ann Tin hours=3 until=4",
+    "train Ann,Bo Lore method=class teacher=Mira",
     "train Bo Lore method=class teacher=Mira until=open", "train Mira Lore teacher=sage hours=2",
     "train Ann Wits until=4", "train Mira Wits", "work Ann,Bo Pot method=smith skill=Tin size=3",
     "work Bo,Flo Pan method=smith skill=Lore", "work Ann Dice method=gamble", "work Flo,Ann,Ed Raft takes=9",

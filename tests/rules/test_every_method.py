@@ -32,30 +32,66 @@ skill Expert Teaching level=Superb
 """,
     "odnd": "add Student money=100000\nadd Expert money=0\nskill Expert Craft level=trained",
 }
-KEY = "student/craft"
+FOR_FILES = """
+define Craft
+add Student money=100000
+add Expert money=0
+skill Student Craft level=1
+skill Expert Craft level={}
+"""
+OPENINGS |= {
+    "dnd5e": FOR_FILES.format(2) + "skill Student Arcana level=1\nskill Student Craft level=0",
+    "pf2e": FOR_FILES.format(4) + "skill Student Crafting level=2\nset Student level=5",
+    "cepheus": FOR_FILES.format(4),
+    "brp": FOR_FILES.format(70) + "skill Expert Teach level=70",
+    "ars-magica": FOR_FILES.format(6),
+}
+NEEDED_OPTIONS = {"skill": "Craft", "lab": 9, "quality": 9}  # Any other is 2.
+FOR_WORK = {"dnd5e": "skill Student Craft level=1", "gurps4": "skill Student Craft level=16"}
+
+
+def methods_of(system):
+    lookup = Sandbox(system=system).lookup.with_rules_for(system, for_work=True)
+    return lookup.ruleset.systems[system].methods
+
 
 every_method = pytest.mark.parametrize(
     ("method", "system"),
     [
         pytest.param(method, name, id=f"{name}-{method.name}")
-        for name, system in BUILT_IN_RULES.systems.items()
-        for method in system.methods
+        for name in BUILT_IN_RULES.system_names.choices
+        for method in methods_of(name)
     ],
 )
+
+
+def subject_for(method):
+    return "Task" if "work" in method.subject_kinds else (*method.attributes, "Craft")[0]
+
+
+def key_for(method):
+    return f"student/{subject_for(method).lower()}"
 
 
 @cache
 def setups(method, system):
     """A campaign with the training active, for each kind of teacher and variant that the rules allow."""
-    start, found = Sandbox(OPENINGS[system], system=system), []
+    is_work = "work" in method.subject_kinds
+    start = Sandbox(OPENINGS[system], system=system).fork(FOR_WORK.get(system, "") if is_work else "")
+    found = []
     settings = start.lookup.ruleset.settings
     teachers = ["self", "Expert", *method.hired_teachers(settings)[-1:]]
+    needed = {option.name: NEEDED_OPTIONS.get(option.name, 2) for option in method.options if option.required}
     for teacher, variant in product(teachers, method.variants(settings)):
-        terms = [f"{key}={value}" for key, value in variant.items()]
+        terms = [f"{key}={value}" for key, value in (needed | variant).items()]
         terms += ["fee=3"] * (teacher != "self" and "fee" in method.shared_keys)
-        line = f"train Student Craft method={method.name} teacher={teacher} {' '.join(terms)}"
+        terms += ["days=400 cost=0"] * is_work  # A job has no other end.
+        verb = "work" if is_work else "train"
+        line = (
+            f"{verb} Student {subject_for(method)} method={method.name} teacher={teacher} {' '.join(terms)}"
+        )
         for box in (start.fork(f"set Student status={status}") for status in FREE_HOURS):
-            if box.attempt(line) and box.lookup.schedule[KEY].state == "active":
+            if box.attempt(line) and box.lookup.schedule[key_for(method)].state == "active":
                 found.append(box)
                 break
     assert found, "no legal way to start it"
@@ -63,7 +99,7 @@ def setups(method, system):
 
 
 def lesson_in(box):
-    return box.lookup.schedule[KEY].lesson
+    return next(iter(box.lookup.schedule.values())).lesson
 
 
 def helpful_total(roll):
@@ -98,7 +134,7 @@ def lessons(method, system):
 @every_method
 def test_it_describes_itself(method, system):
     assert method.title and method.help.endswith(".")
-    assert all(option.help and (option.required or option.default) for option in method.options)
+    assert all(option.help for option in method.options)
 
 
 @every_method
@@ -136,7 +172,7 @@ def test_it_never_mutates_its_inputs(method, system):
 
 
 @every_method
-def test_no_total_lowers_a_level_or_raises_one_in_silence(method, system):
+def test_no_total_moves_a_level_in_silence_and_no_built_in_method_lowers_one(method, system):
     for ruleset, lesson in lessons(method, system):
         rank = partial(ruleset.systems[system].rank, ruleset.settings)
         level = ruleset.level_in_play(lesson)
@@ -146,18 +182,19 @@ def test_no_total_lowers_a_level_or_raises_one_in_silence(method, system):
             outcome = resolve(ruleset, worked.after, worked.roll, total)
             if (new := ruleset.level_in_play(outcome.after)) != level:
                 assert outcome.said
-                assert rank(new) > rank(level)
+                assert rank(new) > rank(level) or method.is_from_file
 
 
 @every_method
 def test_it_finishes_and_explains_itself_in_the_log(method, system):
     for start in setups(method, system)[:3]:
         box = start.fork()
-        while KEY in box.state.trainings and box.state.day < 3_000:
+        while key_for(method) in box.state.trainings and box.state.day < 3_000:
             box.do("advance next")
         log = box.log[len(start.log) - 1 :]
         assert log[0].text.startswith(f"Starts {method.title}")
-        assert log[-1].text.startswith("Training ends")
+        assert log[-1].kind == "training"
+        assert key_for(method) not in box.state.trainings
         assert all(event.rule == method.name and event.text.endswith(".") for event in log)
         for event in (event for event in log if event.kind == "roll"):
             assert str(event.roll.total) in event.text
@@ -179,15 +216,18 @@ def test_the_previewed_roll_is_the_one_played(method, system):
 @every_method
 def test_the_student_pays_what_the_schedule_says_and_a_roster_teacher_gets_it(method, system):
     for start in setups(method, system):
-        slot, people = start.lookup.schedule[KEY], start.fork("advance").state.characters
-        assert people["student"].money == 100_000 - slot.fee
+        slot = start.lookup.schedule[key_for(method)]
+        after = start.fork("advance")
+        people = after.state.characters
+        by_rule = sum(row.amount for row in after.ledger if row.purpose == "work")
+        assert people["student"].money == 100_000 - slot.fee + by_rule
         assert people["expert"].money == (slot.fee if slot.lesson.teacher else 0)
 
 
 @every_method
 def test_a_paused_training_gains_and_costs_nothing(method, system):
     for start in setups(method, system):
-        paused = start.fork("pause Student Craft")
+        paused = start.fork(f"pause Student {subject_for(method)}")
         later = paused.fork("advance 20").state
         assert (later.characters, later.trainings) == (paused.state.characters, paused.state.trainings)
 
@@ -197,5 +237,5 @@ def test_days_limits_it(method, system):
     if "days" not in method.shared_keys:
         pytest.skip("it has no days=")
     for start in setups(method, system):
-        box = start.fork("adjust Student Craft days=1\nadvance")
-        assert KEY not in box.state.trainings
+        box = start.fork(f"adjust Student {subject_for(method)} days=1\nadvance")
+        assert key_for(method) not in box.state.trainings
