@@ -1,18 +1,15 @@
 """A subproblem's Markov chain: each snapshot played out once, with the chances that lead to the next."""
 
-from collections.abc import Generator, Hashable
+from collections.abc import Hashable
 from decimal import Decimal
-from typing import TypeVar
 
 from drillyard.forecast.branches import branches_of, rollers_of
 from drillyard.forecast.conclusions import Conclusion, conclusion_of
 from drillyard.forecast.periods import Period, period_from
 from drillyard.forecast.purses import NO_PAYMENT, Payment
+from drillyard.forecast.slices import Sliced
 from drillyard.forecast.snapshots import Snapshot
 from drillyard.forecast.subproblem import Subproblem
-
-T = TypeVar("T")
-Work = Generator[None, None, T]  # Yields after each slice of work, and is cancelled by being dropped.
 
 LESSONS_A_SLICE = 48  # Each branch counts as many lessons as the subproblem has trainings.
 
@@ -45,7 +42,7 @@ class MarkovChain:
     def __init__(self) -> None:
         self.nodes: dict[Hashable, Node] = {}
 
-    def rolls_of(self, subproblem: Subproblem, period: Period) -> Work[Node]:
+    def rolls_of(self, subproblem: Subproblem, period: Period) -> Sliced[Node]:
         """A node, outside the chain, that takes no days and makes the rolls at the end of a period."""
         branches_a_slice = max(1, LESSONS_A_SLICE // max(2, len(subproblem.slots)))
         rolls = Node()
@@ -63,7 +60,7 @@ class MarkovChain:
         rolls.edges = list(chances.items())
         return rolls
 
-    def play_out(self, subproblem: Subproblem, node: Node) -> Work[None]:
+    def play_out(self, subproblem: Subproblem, node: Node) -> Sliced[None]:
         """Give a node its edges. Nothing is changed before the last slice, so it is safe to cancel."""
         assert node.snapshot
         period = period_from(subproblem, node.snapshot)

@@ -8,7 +8,6 @@ from typing import NamedTuple, TypeVar
 from drillyard.base.stopping import stop_if_asked
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import State
-from drillyard.forecast.chain import Work
 from drillyard.forecast.conclusions import Conclusion
 from drillyard.forecast.forecast import FinishDistribution, Forecast, PurseRisk
 from drillyard.forecast.related_trainings import (
@@ -19,6 +18,7 @@ from drillyard.forecast.related_trainings import (
     TooManyStudents,
 )
 from drillyard.forecast.schedule_index import ScheduleIndex
+from drillyard.forecast.slices import Sliced
 from drillyard.forecast.solver import Timing
 from drillyard.forecast.solver_cache import SolverCache
 from drillyard.forecast.subproblem import Subproblem
@@ -45,7 +45,7 @@ class Solved(NamedTuple):
     timing: Timing
 
 
-def finish(work: Work[T]) -> T:
+def finish(work: Sliced[T]) -> T:
     """Do all the slices at once."""
     try:
         while True:
@@ -63,7 +63,7 @@ class Forecaster:
         self._solvers = SolverCache()
         self._schedules: dict[int, KnownSchedule] = {}  # By identity, which changes with the state.
 
-    def of(self, lookup: CampaignLookup, training: Training) -> Work[Forecast]:
+    def of(self, lookup: CampaignLookup, training: Training) -> Sliced[Forecast]:
         """A training's forecast, as the lookup's actor may know it."""
         index, forecasts = self._known_schedule(lookup)
         key = training.id, lookup.actor.is_gm, lookup.actor.also_sees
@@ -73,7 +73,7 @@ class Forecaster:
 
     def within(
         self, lookup: CampaignLookup, training: Training, days: int, budget: Decimal | None
-    ) -> Work[Spending]:
+    ) -> Sliced[Spending]:
         """How a training that has odds may end within so many days, having cost no more than a budget."""
         index = self._known_schedule(lookup).by_person
         search = RelatedSearch(lookup, index, index.indexed(index.schedule[training.id]))
@@ -89,7 +89,7 @@ class Forecaster:
             self._schedules[id(schedule)] = KnownSchedule(ScheduleIndex(schedule), {})
         return self._schedules[id(schedule)]
 
-    def _forecast(self, lookup: CampaignLookup, index: ScheduleIndex, training: Training) -> Work[Forecast]:
+    def _forecast(self, lookup: CampaignLookup, index: ScheduleIndex, training: Training) -> Sliced[Forecast]:
         slot = index.schedule[training.id]
         lesson = slot.lesson
         goal = slot.method.goal(lesson)
@@ -125,7 +125,7 @@ class Forecaster:
             other_rollers=tuple(sorted(rollers - {training.student})),
         )
 
-    def _timing(self, search: RelatedSearch) -> Work[Solved]:
+    def _timing(self, search: RelatedSearch) -> Sliced[Solved]:
         """Purses multiply the snapshots, so they are followed only if one of them might not last."""
         related = search.find(unpaid="none")
         others = [each for each in related.trainings if each is not related.main]
@@ -142,12 +142,12 @@ class Forecaster:
                 return solved
         return (yield from self._solve(search, search.find(unpaid="others")))
 
-    def _solve(self, search: RelatedSearch, related: RelatedTrainings) -> Work[Solved]:
+    def _solve(self, search: RelatedSearch, related: RelatedTrainings) -> Sliced[Solved]:
         subproblem = Subproblem(search.lookup, search.index, related)
         timing = yield from self._solvers.solver_for(subproblem).timing(subproblem)
         return Solved(subproblem, timing)
 
-    def _purse_risk(self, search: RelatedSearch, timing: Timing) -> Work[PurseRisk | None]:
+    def _purse_risk(self, search: RelatedSearch, timing: Timing) -> Sliced[PurseRisk | None]:
         main = search.main
         student = main.lesson.student
         has_no_purse = student.money is None and not main.training.from_fund

@@ -13,12 +13,12 @@ from drillyard.campaign import ledger
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.groups import related_trainings
 from drillyard.campaign.training_terms import METHOD, TEACHER, UNTIL, method_named, methods_for, new_lesson
-from drillyard.forecast.chain import Work
 from drillyard.forecast.conclusions import Conclusion
 from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.forecaster import Forecaster
 from drillyard.forecast.keys import BUDGET, BY, GOAL
 from drillyard.forecast.plan_options import Odds, PlanOption, ranked
+from drillyard.forecast.slices import Sliced
 from drillyard.rules.characters import Character, Level
 from drillyard.rules.lessons import Learner, Lesson
 from drillyard.rules.method import Method
@@ -56,7 +56,7 @@ class Candidate(NamedTuple):
 
 def plan(
     forecaster: Forecaster, lookup: CampaignLookup, learner: Learner, arguments: Arguments
-) -> Work[Plan]:
+) -> Sliced[Plan]:
     """A plan that cannot be made is refused by the call itself, before any work."""
     goal = _goal_named(lookup.ruleset, learner, arguments[GOAL])
     methods = methods_for(lookup.ruleset, learner.student, learner.subject)
@@ -90,7 +90,7 @@ def _goal_named(ruleset: Ruleset, learner: Learner, text: str) -> Level | None:
     return goal
 
 
-def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Work[Plan]:
+def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Sliced[Plan]:
     learner = aim.learner
     title = _title(lookup.ruleset, aim)
     if present := lookup.training_in(learner.student, learner.subject.name):
@@ -124,7 +124,7 @@ def _title(ruleset: Ruleset, aim: Aim) -> str:
 
 def _possible_teachers(
     lookup: CampaignLookup, learner: Learner, methods: Sequence[Method]
-) -> Work[list[Character]]:
+) -> Sliced[list[Character]]:
     """Those who have the subject on their sheet, or are better at it than the student even without."""
     ruleset = lookup.ruleset
     student = learner.student
@@ -170,7 +170,9 @@ def _candidates(ruleset: Ruleset, aim: Aim, teachers: Sequence[Character]) -> It
 # Trying it.
 
 
-def _try(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim, candidate: Candidate) -> Work[PlanOption]:
+def _try(
+    forecaster: Forecaster, lookup: CampaignLookup, aim: Aim, candidate: Candidate
+) -> Sliced[PlanOption]:
     method = candidate.method
     terms = {METHOD.key: method.name, **candidate.choices}
     if aim.goal is not None and UNTIL.name in method.shared_keys:
@@ -201,7 +203,7 @@ def _label(candidate: Candidate) -> str:
 
 def _odds(
     forecaster: Forecaster, lookup: CampaignLookup, training: Training, aim: Aim, forecast: Forecast
-) -> Work[Odds | None]:
+) -> Sliced[Odds | None]:
     if forecast.withheld or (forecast.may_depend_on_others and not forecast.distribution.days):
         return None
     days = aim.days or MOST_DAYS

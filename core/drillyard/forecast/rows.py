@@ -1,8 +1,8 @@
 """Forecasts and plans as plain rows for screens. A row holds only what the asking actor may see.
 
-Both entry points return `Work`: a generator that yields after each slice, and is cancelled by being dropped.
+Both entry points return `Sliced`: a generator that yields after each slice, and is cancelled by being dropped.
 
-    from drillyard.forecast.chain import Work
+    from drillyard.forecast.slices import Sliced
     from drillyard.forecast.forecaster import Forecaster, finish
     from drillyard.forecast.keys import BUDGET, BY, GOAL  # The keys that `plan_rows` reads.
 """
@@ -15,12 +15,12 @@ from drillyard.base.parameters import Arguments
 from drillyard.base.text import percent
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.forecast.cells import cost_cell, done_in_forms, first_that_fits, time_forms
-from drillyard.forecast.chain import Work
 from drillyard.forecast.charts import Chart, chart_of
 from drillyard.forecast.forecaster import Forecaster
 from drillyard.forecast.plan_options import PlanOption
 from drillyard.forecast.planner import Plan, plan
 from drillyard.forecast.sentences import sentences
+from drillyard.forecast.slices import Sliced
 from drillyard.rules.lessons import Learner
 
 __all__ = [
@@ -83,7 +83,7 @@ class PlanRows(NamedTuple):
     is_work: bool = False
 
 
-def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: str) -> Work[ForecastRow]:
+def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: str) -> Sliced[ForecastRow]:
     """The forecast of an open training whose student the actor may see."""
     forecast = yield from forecaster.of(lookup, lookup.state.trainings[training_id])
     return ForecastRow(
@@ -97,12 +97,12 @@ def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: st
 
 def plan_rows(
     forecaster: Forecaster, lookup: CampaignLookup, learner: Learner, arguments: Arguments
-) -> Work[PlanRows]:
+) -> Sliced[PlanRows]:
     """A plan that cannot be made is refused by the call itself, before any work."""
     return _rows_of(lookup, learner, plan(forecaster, lookup, learner, arguments))
 
 
-def _rows_of(lookup: CampaignLookup, learner: Learner, planning: Work[Plan]) -> Work[PlanRows]:
+def _rows_of(lookup: CampaignLookup, learner: Learner, planning: Sliced[Plan]) -> Sliced[PlanRows]:
     title, options = yield from planning
     rows = []
     for option in options:

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from drillyard.base.value_types import MOST_DAYS
 from drillyard.forecast.branches import branches_of
-from drillyard.forecast.chain import MarkovChain, Work
+from drillyard.forecast.chain import MarkovChain
 from drillyard.forecast.conclusions import Conclusion
 from drillyard.forecast.forecast import IMPOSSIBLE, UNKNOWN, FinishDistribution, PurseRisk
 from drillyard.forecast.periods import Period, first_period, period_from
 from drillyard.forecast.purses import Payment, Shortfall, purse_after
+from drillyard.forecast.slices import Sliced
 from drillyard.forecast.subproblem import Subproblem
 from drillyard.forecast.sums import Pay, Spending, sum_days, sum_money
 from drillyard.rules.characters import ZERO, Character
@@ -90,7 +91,7 @@ class Solver:
         self._chain = MarkovChain()
         return freed
 
-    def timing(self, subproblem: Subproblem) -> Work[Timing]:
+    def timing(self, subproblem: Subproblem) -> Sliced[Timing]:
         """When the main training ends, and at what cost."""
         passed = []
         days = 0
@@ -117,7 +118,7 @@ class Solver:
             self._timings[key] = timing.later_by(-days_then, -cost_then)
         return timing
 
-    def purse_risk(self, subproblem: Subproblem, money: Decimal | None) -> Work[PurseRisk]:
+    def purse_risk(self, subproblem: Subproblem, money: Decimal | None) -> Sliced[PurseRisk]:
         """Whether the main training stalls for money.
 
         `money` is its student's, if nothing else draws on that. It is None if the snapshots hold the purse.
@@ -151,7 +152,7 @@ class Solver:
             self._purse_risks[key] = risk.later_by(-days_then)
         return risk
 
-    def within(self, subproblem: Subproblem, days: int, budget: Decimal | None) -> Work[Spending]:
+    def within(self, subproblem: Subproblem, days: int, budget: Decimal | None) -> Sliced[Spending]:
         """How the main training may end within so many days, having cost no more than a budget."""
         pay = _pay_nothing if budget is None else _pay_from_a_budget
         period = first_period(subproblem)
@@ -160,14 +161,14 @@ class Solver:
             return Spending({left.days_paid: 1.0}, {}, is_complete=True)
         return (yield from self._sum_money_after(subproblem, period, left, pay, days - period.days))
 
-    def _sum_days_after(self, subproblem: Subproblem, period: Period) -> Work[FinishDistribution]:
+    def _sum_days_after(self, subproblem: Subproblem, period: Period) -> Sliced[FinishDistribution]:
         chain = self._chain  # It may be dropped between two slices.
         start = yield from chain.rolls_of(subproblem, period)
         return (yield from sum_days(subproblem, chain, start))
 
     def _sum_money_after(
         self, subproblem: Subproblem, period: Period, amount: Decimal, pay: Pay, last_day: int = MOST_DAYS
-    ) -> Work[Spending]:
+    ) -> Sliced[Spending]:
         chain = self._chain
         start = yield from chain.rolls_of(subproblem, period)
         return (yield from sum_money(subproblem, chain, start, amount, pay, last_day))

@@ -7,10 +7,11 @@ from heapq import heappop, heappush
 from typing import NamedTuple, TypeVar
 
 from drillyard.base.value_types import MOST_DAYS
-from drillyard.forecast.chain import MarkovChain, Node, Work
+from drillyard.forecast.chain import MarkovChain, Node
 from drillyard.forecast.conclusions import UNCOUNTED, Conclusion
 from drillyard.forecast.forecast import IMPOSSIBLE, FinishDistribution
 from drillyard.forecast.purses import Payment, Shortfall
+from drillyard.forecast.slices import Sliced
 from drillyard.forecast.subproblem import Subproblem
 
 K = TypeVar("K")
@@ -77,7 +78,7 @@ class Visits:
         self.seen: set[Node] = set()
         self.rollers = start.rollers
 
-    def first_visit(self, node: Node) -> Work[int]:
+    def first_visit(self, node: Node) -> Sliced[int]:
         """Play out a node, and return the effort that this is worth.
 
         That is the same if an earlier sum has played it out, so that no answer depends on what was kept.
@@ -91,7 +92,7 @@ class Visits:
         return EFFORT_A_LESSON * lessons + EFFORT_A_BRANCH * branches
 
 
-def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Work[FinishDistribution]:
+def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Sliced[FinishDistribution]:
     """The chance of finishing on each day after the rolls of `start`."""
     arrivals = Arrivals[Node, Paths](Paths)
     for node, chance in start.edges:
@@ -146,7 +147,7 @@ def sum_money(
     amount: Decimal,
     pay: Pay,
     last_day: int = MOST_DAYS,
-) -> Work[Spending]:
+) -> Sliced[Spending]:
     """Spend an amount along every way that the dice can fall, after the rolls of `start`."""
     arrivals = Arrivals[tuple[Node, Decimal], float](float)  # Chances, by node and by the amount left.
     for node, chance in start.edges:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from drillyard.base.errors import Refusal
-from drillyard.forecast.chain import Work
+from drillyard.forecast.slices import Sliced
 from drillyard.session.viewpoint import Viewpoint
 
 T = TypeVar("T")
@@ -17,13 +17,13 @@ class Computation(Generic[T]):
     Otherwise even its absence would tell a player that something had happened.
     """
 
-    def __init__(self, viewpoint: Viewpoint, start: Callable[[], Work[T]]) -> None:
+    def __init__(self, viewpoint: Viewpoint, start: Callable[[], Sliced[T]]) -> None:
         """`start` is called at once, so that a refusal reaches whoever can still correct the request."""
         self._viewpoint = viewpoint
         self._start = start
         self._saved = viewpoint.saved
         self._visible_changes = viewpoint.visible_changes
-        self._work: Work[T] | None = start()
+        self._work: Sliced[T] | None = start()
         self._result: T | None = None
         self._refusal: str | None = None
         self._is_finished = False

@@ -11,8 +11,8 @@ from drillyard.campaign.dice_source import WouldRoll
 from drillyard.campaign.draft import Draft
 from drillyard.commands.declaration import ChangingCommand, Command, Invocation
 from drillyard.commands.drafting import try_out
-from drillyard.forecast.chain import Work
 from drillyard.forecast.rows import ForecastRow, forecast_row
+from drillyard.forecast.slices import Sliced
 from drillyard.session.choices import choices_for
 from drillyard.session.computation import Computation
 from drillyard.session.form_trials import FormTrials, Shape, Texts, Trial, Verdict, asks_for_a_change
@@ -177,7 +177,7 @@ class Form:
         if viewpoint is None or training_id is None:
             return None
 
-        def start() -> Work[ForecastRow]:
+        def start() -> Sliced[ForecastRow]:
             self._follow_campaign()
             draft = self._trial
             if not isinstance(draft, Draft) or training_id not in draft.state.trainings:

@@ -6,8 +6,8 @@ from drillyard.commands.declaration import Invocation
 from drillyard.commands.parser import check_keys
 from drillyard.commands.plan_arguments import learner_to_plan_for, starting
 from drillyard.commands.shorthand import written_out
-from drillyard.forecast.chain import Work
 from drillyard.forecast.rows import PlanOptionRow, PlanRows, plan_rows
+from drillyard.forecast.slices import Sliced
 from drillyard.session.computation import Computation
 from drillyard.session.viewpoint import Viewpoint
 
@@ -16,7 +16,7 @@ def start_plan(viewpoint: Viewpoint, arguments: Arguments) -> Computation[PlanRo
     """`arguments` are those of the verb `plan`."""
     check_keys(Invocation(forecasts.plan, arguments))
 
-    def start() -> Work[PlanRows]:
+    def start() -> Sliced[PlanRows]:
         lookup = viewpoint.lookup
         in_full = written_out(lookup, Invocation(forecasts.plan, arguments)).arguments
         lookup, learner = learner_to_plan_for(lookup, in_full)
