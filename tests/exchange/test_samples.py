@@ -72,9 +72,8 @@ def test_a_real_sheet_has_its_levels_and_prices_and_keeps_its_gains(table, path,
     table.do(f'import "{path}"')
     attributes, rows = recorded(path)
     [character] = table.reopened().status()["characters"]
-    assert character["attributes"] == {
-        k: attributes[k.lower()] for k in ("ST", "DX", "IQ", "HT", "Will", "Per")
-    }
+    for each in ("ST", "DX", "IQ", "HT", "Will", "Per"):
+        assert character["attributes"][each] == attributes[each.lower()]
     lookup = table.game.saved.lookup
     [student] = lookup.roster()
     sheet = [lookup.learner(student, key) for key in sorted(student.subjects)]

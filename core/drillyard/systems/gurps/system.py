@@ -115,7 +115,11 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
         return catalogue.built_in(self.name, name)
 
     def require_definition(self, settings: Settings, name: str) -> GurpsDefinition:
-        choices = [] if self.definition(settings, name) else catalogue.specializations_of(self.name, name)
+        if definition := self.definition(settings, name):
+            return definition
+        if self.name == FOURTH and fold(name) == "very fit":
+            raise Refusal("Very Fit is the second level of Fit. Try Fit until=2.")
+        choices = catalogue.specializations_of(self.name, name)
         if not choices:
             return super().require_definition(settings, name)
         named = [f'"{each}"' for each in choices if catalogue.ANY not in each][:MOST_SPECIALIZATIONS_NAMED]
