@@ -263,6 +263,7 @@ def test_eidetic_memory_helps_to_learn_from_play(yard):
 def test_magery_is_bought_and_raises_and_speeds_spells(yard):
     yard.do("define Glow kind=spell difficulty=hard\nskill Reg Glow points=1\nset Reg magery=1")
     assert "study.talents" in yard.refused("train Reg Magery teacher=master")
+    assert yard.do("plan Reg Magery").count("not studied") == 1
     yard.do("buy Reg Magery\ntrain Reg Glow")
     assert (yard.character("Reg")["magery"], spent(yard, "Reg")) == (2, 10)
     assert (yard.skill("Reg", "Glow")["level"], yard.training("Reg", "Glow")["progress"]["needed"]) == (

@@ -105,6 +105,8 @@ def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Sliced
         if not (option.refusal and lacks_the_subject):  # The rest of the roster would bury the list.
             options.append(option)
         yield
+    if len(options) > 1 and options[0].refusal and len({option.refusal for option in options}) == 1:
+        options = [options[0]._replace(label="any way")]
     way = lookup.ruleset.system_of(learner.student).way_to_prerequisites(learner, lookup.known_settings)
     return Plan(title, ranked(options), tuple(way))
 

@@ -92,7 +92,9 @@ NOTHING_TO_DRILL = Template(
 
 # Why a teacher will not do.
 CAMP_NEEDS_TEACHER = Template("gurps.camp-teacher", "A bootcamp needs a teacher. Give teacher=.")
-ADVANTAGE_NEEDS_TEACHER = Template("gurps.advantage-teacher", "{skill} cannot be learned without a teacher. Give teacher=, or use buy.")
+ADVANTAGE_NEEDS_TEACHER = Template(
+    "gurps.advantage-teacher", "{skill} cannot be learned without a teacher. Give teacher=, or use buy."
+)
 TEACHER_HAS_NO_MORE = Template(
     "gurps.teacher-no-more", "{teacher:capital} has no more {skill} than {student}. Choose another teacher."
 )

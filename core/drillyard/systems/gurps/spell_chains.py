@@ -18,7 +18,7 @@ from drillyard.systems.gurps.prerequisites import (
 )
 from drillyard.systems.gurps.state import GurpsDefinition, GurpsLearner
 
-MOST_TRIES = 4_000  # A need for any ten spells can be met in too many ways to try them all.
+MOST_TRIES = 1_500  # A need for any ten spells can be met in too many ways to try them all.
 LONGEST_CHAIN = 50
 
 Spells = tuple[GurpsDefinition, ...]

@@ -1,5 +1,6 @@
 """Languages, advantages and Talents: a character's level in one, and what they add to skills."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -36,6 +37,23 @@ class Boost(NamedTuple):
 
 
 NO_BOOST = Boost()
+
+
+class _TraitFinder:
+    """Remembers where the traits are on the sheet last read, since each of its skills asks in turn."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Mapping[str, GurpsSkill], int, list[str]] = ({}, 0, [])
+
+    def traits_among(self, subjects: Mapping[str, GurpsSkill]) -> list[GurpsSkill]:
+        sheet, size, keys = self._last
+        if sheet is not subjects or size != len(subjects):  # An import fills its sheet in place.
+            keys = [key for key, subject in subjects.items() if subject.kind == "trait"]
+            self._last = subjects, len(subjects), keys
+        return [subjects[key] for key in keys]
+
+
+_TRAIT_FINDER = _TraitFinder()
 
 
 def language_pair(name: str) -> tuple[GurpsDefinition, GurpsDefinition]:
@@ -105,7 +123,7 @@ def boost(learner: GurpsLearner, skill: GurpsDefinition) -> Boost:
     """What the learner's traits add to a skill or a spell. Magery is counted with the attribute instead."""
     student = learner.student
     total = NO_BOOST
-    for trait in [subject for subject in student.subjects.values() if subject.kind == "trait"]:
+    for trait in _TRAIT_FINDER.traits_among(student.subjects):
         definition = definition_of(Learner(learner.settings, student, trait))
         if definition.bonuses and (level := own_level(student, trait)):
             one = _boost_of(definition, level, skill)
