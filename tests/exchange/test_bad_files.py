@@ -23,7 +23,7 @@ BAD = {
     "equipment": ({"version": 5, "rows": [{"description": "Rope"}]}, "no skills"),
     "other json": ([1], "no sheet"),
     "html": ("<html/>", "no GCA5 sheet"),
-    "workbook": (b"PK\x03\x04\xff", "Save the roster as CSV"),
+    "workbook": (b"PK\x03\x04\xff", "save the roster as xlsx or CSV"),
     "no text": (b"name,IQ\nZo\x81\x8d,9\x90", "Save the file as UTF-8"),
     "deep json": ("[" * 100_000, "line 1: .*100 levels"),
     "deep xml": ("<a>" * 100_000, "line 1: .*100 levels"),

@@ -49,13 +49,13 @@ def fail_renames_to(name, monkeypatch):
 
 
 def while_a_report_is_written(monkeypatch, action):
-    real_lines = exporting.report_lines
+    real_report = exporting.report_of
 
-    def lines(*arguments, **keys):
+    def report_of(*arguments, **keys):
         action()
-        yield from real_lines(*arguments, **keys)
+        return real_report(*arguments, **keys)
 
-    monkeypatch.setattr(exporting, "report_lines", lines)
+    monkeypatch.setattr(exporting, "report_of", report_of)
 
 
 def test_two_exports_to_one_file_refuse_the_whole_script(ann):

@@ -202,13 +202,13 @@ def test_a_report_does_not_wait_out_a_long_command(ann, monkeypatch):
 
 
 def export_while_playing(table, lines, monkeypatch):
-    def report_lines(*arguments, **keys):
+    def report_of(*arguments, **keys):
         table.reopened().do(lines)
-        yield from real_lines(*arguments, **keys)
+        return real_report(*arguments, **keys)
 
-    real_lines = exporting.report_lines
+    real_report = exporting.report_of
     with monkeypatch.context() as patch:
-        patch.setattr(exporting, "report_lines", report_lines)
+        patch.setattr(exporting, "report_of", report_of)
         return table.do("export report")
 
 

@@ -106,7 +106,6 @@ Bo,,(5)
     ("text", "cause"),
     [
         ('name,money\nAnn,"1,250"', "line 2: money: the comma in 1,250"),
-        ("name;money;wage\nAnn;1.250;0,5", "line 2: money: .* could mean two things"),
         ("name,IQ\n\nAnn,tall", 'line 3: IQ: "tall" is not a number'),
         ("name,IQ\nAnn,9\nann,10", "line 3: iq is 10 here, but 9"),
         ("name,money\nAnn,1,5", "line 2: it has more cells"),

@@ -38,6 +38,7 @@ class Reply:
     since: Checkpoint | None = None  # Where a run of days began, for its digest.
     goal_day: int | None = None  # Where a run that stopped early was going.
     files: list[OutputFile] = field(default_factory=list)
+    parts: Callable[[], list[str]] | None = None  # Of a report, each short enough for a chat's message.
     shown_once: bool = False  # It holds a passphrase, which must not stay on a screen.
     failed: bool = False  # A check that ran, and found a fault.
     answered: AnsweredProposal | None = None

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.parameters import Arguments, Parameter, positional
-from drillyard.base.text import UNPRINTABLE
 from drillyard.base.value_types import NAME, YES_NO, Choice, Verbatim
 from drillyard.campaign.draft import Draft
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.reply import OutputFile, Reply
 from drillyard.commands.transaction import Transaction, transaction_command
+from drillyard.exchange.file_names import check_printable, files_named
 from drillyard.exchange.safe_writing import writable_path
 from drillyard.views.campaign_view import CampaignView
 
@@ -17,10 +17,23 @@ FILES = replace(
     positional(
         "FILE",
         Verbatim("files"),
-        "A GCS or GCA5 sheet, a GCS library, a CSV roster, a calendar or a rule file.",
+        "A GCS or GCA5 sheet, a GCS library, a spreadsheet, a calendar, a rule file, or a folder of them.",
         "file",
     ),
-    suffixes=(".gcs", ".gca5", ".skl", ".spl", ".csv", ".tsv", ".json", ".toml"),
+    suffixes=(
+        ".gcs",
+        ".gca5",
+        ".skl",
+        ".spl",
+        ".csv",
+        ".tsv",
+        ".xlsx",
+        ".xlsm",
+        ".xls",
+        ".ods",
+        ".json",
+        ".toml",
+    ),
 )
 WHAT = positional(
     "WHAT", Choice("report", "roster", "log", "ledger"), "A report is Markdown; the others are CSV."
@@ -52,10 +65,8 @@ SECRETS = Parameter("secrets", YES_NO, "Let the report include secrets.", "no")
 def import_(draft: Draft, arguments: Arguments) -> None:
     from drillyard.exchange.importing import import_file
 
-    for line in arguments[FILES].split("\n"):
-        if name := line.strip():
-            _check_printable(name)
-            import_file(draft, name)
+    for name in files_named(arguments[FILES].split("\n"), FILES.suffixes, draft.tell):
+        import_file(draft, name)
 
 
 @transaction_command(
@@ -83,18 +94,13 @@ def export(transaction: Transaction, arguments: Arguments) -> Reply:
     else:
         content = export_table(transaction, what, first_day or 0)
     said = f"Wrote the {what} to {name}. {content.remark}".rstrip()
-    return Reply([said], files=[OutputFile(name, path, overwrite, content.write, said)])
-
-
-def _check_printable(name: str) -> None:
-    if UNPRINTABLE.search(name):
-        raise Refusal(f"The file name {name!r} has a control character, or is not UTF-8. Use another name.")
+    return Reply([said], files=[OutputFile(name, path, overwrite, content.write, said)], parts=content.parts)
 
 
 def _name_to_write(what: str, arguments: Arguments) -> str:
     usual_name = "report.md" if what == "report" else f"{what}.csv"
     name = arguments.get(FILE) or usual_name
-    _check_printable(name)
+    check_printable(name)
     if name == "-":
         raise Misunderstood("export writes only to a file. To print, use status, log or ledger.")
     return name

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from typing import NamedTuple, TextIO
 
 from drillyard.campaign.history.report_marks import Moment
 from drillyard.commands.transaction import Transaction
-from drillyard.exchange.report.markdown import report_lines
+from drillyard.exchange.report.markdown import report_of
+from drillyard.exchange.report.parts import BETWEEN_PARTS, in_parts
 from drillyard.exchange.report.readers import Coverage, Readers, coverage_for, marks_after_report
 from drillyard.exchange.tables.csv_files import write_rows
 from drillyard.exchange.tables.log_and_ledger import ledger_rows, log_rows
@@ -19,6 +21,7 @@ class Export(NamedTuple):
 
     write: Callable[[TextIO], None]
     remark: str = ""
+    parts: Callable[[], list[str]] | None = None  # Of a report.
 
 
 def export_table(transaction: Transaction, what: str, first_day: int) -> Export:
@@ -40,10 +43,15 @@ def export_report(transaction: Transaction, readers: Readers, first_day: int | N
     marks = marks_after_report(saved, readers, first_day)
     if marks != saved.report_marks:
         transaction.saved = replace(saved, report_marks=marks)
-    lines = report_lines(view, coverage, npcs=readers.npcs)
-    return Export(
-        lambda file: file.writelines(f"{line}\n" for line in lines), _what_it_covers(view, coverage)
-    )
+
+    @cache
+    def parts() -> list[str]:
+        return in_parts(report_of(view, coverage, npcs=readers.npcs))
+
+    def write(file: TextIO) -> None:
+        file.write(BETWEEN_PARTS.join(parts()) + "\n")
+
+    return Export(write, _what_it_covers(view, coverage), parts)
 
 
 def _what_it_covers(view: CampaignView, coverage: Coverage) -> str:

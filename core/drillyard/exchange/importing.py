@@ -19,10 +19,11 @@ from drillyard.exchange.json_and_xml import parse_json, parse_xml
 from drillyard.exchange.names import character_name
 from drillyard.exchange.sheets.sheet import Sheet
 from drillyard.exchange.sheets.sheet_import import import_sheet
+from drillyard.exchange.tables.csv_files import CsvTable
 from drillyard.exchange.tables.roster_import import import_roster
 
 WHAT_CAN_BE_IMPORTED = (
-    "Drillyard imports GCS sheets and skill libraries, GCA5 sheets, CSV rosters, Simple Calendar files "
+    "Drillyard imports GCS sheets and skill libraries, GCA5 sheets, spreadsheets, Simple Calendar files "
     "and TOML rule files."
 )
 # The bytes with which such files start.
@@ -30,6 +31,7 @@ WORKBOOKS_AND_ARCHIVES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 PDFS_AND_PICTURES = (b"%PDF", b"\x89PNG", b"\xff\xd8\xff")
 # An editor may have saved a rule file as .txt.
 RULE_FILE_KEY = re.compile(rb"""^(?:\xef\xbb\xbf)?system *= *["'[]""", re.MULTILINE | re.IGNORECASE)
+GCA4_START = re.compile(r"(?:Encoding=.*\s+)?\[System\]\s+version\(", re.IGNORECASE)
 FIRST_BYTES = 4096
 ROOTS_OF_OLD_GCS = ("character", "skill_list", "spell_list")
 
@@ -45,25 +47,37 @@ def import_file(draft: Draft, name: str) -> None:
         return
     start = content.removeprefix(BOM_UTF8).lstrip()
     with blaming_file(name):
-        _refuse_other_formats(start)
+        if content.startswith(WORKBOOKS_AND_ARCHIVES):
+            from drillyard.exchange.tables.workbooks import read_workbook
+
+            import_roster(draft, read_workbook(content), printable(path.name))
+            return
+        if start.startswith(PDFS_AND_PICTURES):
+            raise Refusal(f"this is a PDF or a picture. {WHAT_CAN_BE_IMPORTED}")
         if start.startswith(b"<"):  # XML names its own encoding.
             _import_xml(draft, content, path)
             return
     text = decode(content, name)
     with blaming_file(name):
-        if start.startswith((b"{", b"[")) and path.suffix.casefold() != ".csv":
-            _import_json(draft, parse_json(text), path)
-        else:
-            import_roster(draft, text, printable(path.name))
+        _import_text(draft, content, text, path)
 
 
-def _refuse_other_formats(start: bytes) -> None:
+def _import_text(draft: Draft, content: bytes, text: str, path: Path) -> None:
+    start = text.lstrip()[:FIRST_BYTES]
+    suffix = path.suffix.casefold()
     if not start:
         raise Refusal("the file is empty.")
-    if start.startswith(WORKBOOKS_AND_ARCHIVES):
-        raise Refusal("this is a workbook or an archive. Save the roster as CSV, or unpack it.")
-    if start.startswith(PDFS_AND_PICTURES):
-        raise Refusal(f"this is a PDF or a picture. {WHAT_CAN_BE_IMPORTED}")
+    if suffix == ".gca4" or GCA4_START.match(start):
+        raise Refusal(
+            "this is a sheet of GURPS Character Assistant 4, which cannot be imported. "
+            "Open it in GCA5, save it as .gca5, and import that."
+        )
+    if start.startswith("<"):  # In UTF-16.
+        _import_xml(draft, content, path)
+    elif start.startswith(("{", "[")) and suffix != ".csv":
+        _import_json(draft, parse_json(text), path)
+    else:
+        import_roster(draft, [CsvTable(text)], printable(path.name))
 
 
 def _import_xml(draft: Draft, content: bytes, path: Path) -> None:

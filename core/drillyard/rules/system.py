@@ -239,6 +239,12 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         """Whether an imported sheet lacks something gained here. None without an imported sheet."""
         return None
 
+    def with_imported_numbers(
+        self, character: Character[OwnState, OwnSubject], state: OwnState
+    ) -> Character[OwnState, OwnSubject]:
+        """The character with the attributes of the imported sheet that `state` knows of, if any."""
+        return character
+
     # Teachers and checks, for play and for methods from rule files.
 
     def hired_teachers(self, settings: Settings) -> Mapping[str, HiredTeacher]:

@@ -77,6 +77,7 @@ class UserSession:
         self.progress: JobProgress | None = None  # While a long job goes on.
         self.is_stopping = False
         self.run: UnfinishedRun | None = None
+        self.report_parts: list[str] = []  # Of the last report that this user exported, each to be copied.
         self._hub = hub
         self._viewpoint = viewpoint
         self._monitor = monitor
@@ -204,6 +205,8 @@ class UserSession:
         finally:
             self.progress = None
         reply = job.result()
+        if reply.parts:
+            self.report_parts = reply.parts()
         self.run = run_after(self.run, invocation, reply, self.view)
         return reply
 

@@ -4,6 +4,7 @@ import dataclasses
 from typing import NamedTuple
 
 from drillyard.base.text import fold
+from drillyard.campaign.history.report_marks import Start
 from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.saved_campaign import Proposal, SavedCampaign
 from drillyard.views.digest import Checkpoint, Digest, checkpoint_on
@@ -12,6 +13,7 @@ from drillyard.views.ledger import LedgerView
 from drillyard.views.log import LogView
 from drillyard.views.queue import QueueView
 from drillyard.views.roster import RosterView
+from drillyard.views.sheet_changes import SheetChanges
 from drillyard.views.undo_steps import UndoStepsView
 
 
@@ -68,6 +70,9 @@ class CampaignView:
 
     def checkpoint_on(self, day: int) -> Checkpoint:
         return checkpoint_on(self._saved, day)
+
+    def sheet_changes(self, start: Start) -> SheetChanges:
+        return SheetChanges(self._saved, self._lookup, start)
 
     def digest(self, since: Checkpoint) -> Digest:
         return since.digest_until(self._lookup)

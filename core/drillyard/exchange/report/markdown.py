@@ -1,17 +1,20 @@
 """The report for the group's chat, in Markdown: what each character learned, paid and has under way."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import get_args
 
+from drillyard.base.messages import ShowMoney
 from drillyard.base.stopping import stop_if_asked
-from drillyard.base.text import count, number, printable
+from drillyard.base.text import capitalised, count, number, printable
+from drillyard.exchange.report.parts import Report, Section, TitledList
 from drillyard.exchange.report.readers import Coverage
 from drillyard.exchange.report.tally import CharacterTally, Tally
 from drillyard.rules.characters import SubjectKind
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.queue import TrainingRow
-from drillyard.views.roster import CharacterRow, SubjectRow
+from drillyard.views.roster import CharacterRow, FundRow, SubjectRow, dry_in_words
+from drillyard.views.sheet_changes import NumberChange, SheetChanges
 
 # Markdown's own signs, and those by which a chat makes links, emoji and spoilers.
 MARKUP = re.compile(r"[\\`*_\[\]<>|~#&@]|:(?=\S)|(?<=www)\.|^[-+=]|(?<=^[0-9])[.)]")
@@ -22,52 +25,78 @@ def literal(text: str) -> str:
     return MARKUP.sub(r"\\\g<0>", printable(text))
 
 
-def report_lines(view: CampaignView, coverage: Coverage, *, npcs: bool) -> Iterator[str]:
+def report_of(view: CampaignView, coverage: Coverage, *, npcs: bool) -> Report:
     """`view` is the readers' own."""
     characters = [each for each in view.roster.rows() if npcs or not each.npc]
-    tally = Tally(view, coverage.start, [each.id for each in characters])
-    yield f"# Downtime, {literal(view.when(coverage.first_day))} to {literal(view.when(view.day))}"
+    fund = view.roster.fund()
+    tally = Tally(view, coverage.start, [fund.id, *(each.id for each in characters)])
+    changes = view.sheet_changes(coverage.start)
+    sections = [_about_character(view, character, tally, changes) for character in characters]
+    sections.append(_about_fund(view, fund, tally.characters[fund.id]))
+    sections = [section for section in sections if section.lists]
+    remarks = []
     if tally.is_incomplete:
-        yield from _paragraph("Part of the history is lost, so this report may be incomplete.")
-    is_empty = True
-    for character in characters:
-        stop_if_asked()
-        if lines := list(_about_character(view, character, tally)):
-            yield from _paragraph(f"## {literal(character.name)}")
-            yield from lines
-            is_empty = False
-    if is_empty:
-        yield from _paragraph("Nobody has learned or paid anything, and nothing is under way.")
-    yield from _titled_list(
-        "Secrets", (f"Day {each.day}: {literal(each.sentence)}" for each in tally.secrets)
-    )
+        remarks.append("Part of the history is lost, so this report may be incomplete.")
+    if not sections:
+        remarks.append("Nobody has learned or paid anything, and nothing is under way.")
+    secrets = (f"Day {each.day}: {literal(each.sentence)}" for each in tally.secrets)
+    sections.append(_section("", {"Secrets": secrets}))
+    title = f"Downtime, {literal(view.when(coverage.first_day))} to {literal(view.when(view.day))}"
+    return Report(title, remarks, sections)
 
 
-def _paragraph(line: str) -> list[str]:
-    return ["", line]
+def _section(heading: str, items_by_title: Mapping[str, Iterable[str]]) -> Section:
+    """Without the lists that have no items."""
+    lists = [TitledList(title, list(items)) for title, items in items_by_title.items()]
+    return Section(literal(heading), [each for each in lists if each.items])
 
 
-def _titled_list(title: str, items: Iterable[str]) -> list[str]:
-    """Nothing at all without any items."""
-    lines = [f"- {item}" for item in items]
-    return [*_paragraph(f"**{title}**"), *lines] if lines else []
-
-
-def _about_character(view: CampaignView, character: CharacterRow, tally: Tally) -> Iterator[str]:
+def _about_character(
+    view: CampaignView, character: CharacterRow, tally: Tally, changes: SheetChanges
+) -> Section:
+    stop_if_asked()
     own = tally.characters[character.id]
     subjects = {
         row.key: row for kind in get_args(SubjectKind) for row in view.roster.subjects(character.id, kind)
     }
     trainings = [view.queue.row(training_id) for training_id in view.queue.ids(character.id)]
+    numbers = changes.numbers(character.id)
     sheet_changes = [
-        *_changed_subjects(own, subjects.values(), trainings),
-        *_changed_balances(own, character),
+        *map(_changed_number, numbers),
+        *_changed_subjects(own, subjects.values(), trainings, changes.skills_moved(character.id)),
+        *(
+            f"{literal(name)}: taken off"
+            for key, name in own.subjects_corrected.items()
+            if key not in subjects
+        ),
+        *_changed_balances(own, character, view.roster.runs_dry_in(character.id)),
     ]
-    yield from _titled_list("Learned", _learned(own, subjects))
-    yield from _titled_list("Paid", _amounts(own, character, paid=True))
-    yield from _titled_list("Received", _amounts(own, character, paid=False))
-    yield from _titled_list("Change on the sheet", sheet_changes)
-    yield from _titled_list("Under way", (_under_way(training, tally) for training in trainings))
+    lists = {
+        "Learned": _learned(own, subjects),
+        "Finished": _work(own.finished, subjects),
+        "Failed": _work(own.failed, subjects),
+        "Paid": _amounts(own, character.show_money, paid=True),
+        "Received": _amounts(own, character.show_money, paid=False),
+        "Change on the sheet": sheet_changes,
+        "Under way": (_under_way(training, tally) for training in trainings),
+    }
+    return _section(character.name, lists)
+
+
+def _about_fund(view: CampaignView, fund: FundRow, tally: CharacterTally) -> Section:
+    holds = fund.show_money(fund.money) + dry_in_words(view.roster.runs_dry_in(fund.id))
+    lists = {
+        "Paid": _amounts(tally, fund.show_money, paid=True),
+        "Received": _amounts(tally, fund.show_money, paid=False),
+        "Holds": [holds] if tally.currencies else [],
+    }
+    return _section(fund.name, lists)
+
+
+def _work(times_by_key: Mapping[str, int], subjects: dict[str, SubjectRow]) -> Iterator[str]:
+    for key, times in times_by_key.items():
+        if key in subjects and subjects[key].kind == "work":
+            yield literal(subjects[key].name) + (f" ×{times}" if times > 1 else "")
 
 
 def _learned(tally: CharacterTally, subjects: dict[str, SubjectRow]) -> Iterator[str]:
@@ -77,33 +106,40 @@ def _learned(tally: CharacterTally, subjects: dict[str, SubjectRow]) -> Iterator
             yield f"{literal(subjects[key].name)}: {gain}"
 
 
-def _amounts(tally: CharacterTally, character: CharacterRow, *, paid: bool) -> Iterator[str]:
+def _amounts(tally: CharacterTally, show_money: ShowMoney, *, paid: bool) -> Iterator[str]:
     for heading, total in tally.amounts.items():
         if heading.is_paid == paid:
-            amount = character.show_money(total) if heading.currency == "money" else count(total, "point")
+            amount = show_money(total) if heading.currency == "money" else count(total, "point")
             yield f"{literal(heading.what)}: {amount}"
 
 
+def _changed_number(change: NumberChange) -> str:
+    before = "" if change.before is None else f" (was {change.before})"
+    return literal(f"{capitalised(change.name)}: {change.after}{before}")
+
+
 def _changed_subjects(
-    tally: CharacterTally, subjects: Iterable[SubjectRow], trainings: list[TrainingRow]
+    tally: CharacterTally, subjects: Iterable[SubjectRow], trainings: list[TrainingRow], moved: set[str]
 ) -> Iterator[str]:
     """Against the imported sheet where there is one, since gains stay to be copied until it has them."""
     # Hours and study points gather without a line in the log.
     worked_on = tally.subjects_logged | {training.subject_key for training in trainings if training.days_done}
+    with_news = {*tally.levels, *tally.subjects_corrected, *moved}
     for subject in subjects:
         has_changed = subject.differs_from_import
         if has_changed is None:
-            has_changed = subject.key in tally.levels or (subject.key in worked_on and subject.has_gains)
-        if has_changed:
+            has_changed = subject.key in with_news or (subject.key in worked_on and subject.has_gains)
+        # An attribute's level is among the numbers, so it has a line here only for what else it has gathered.
+        is_told_already = subject.kind == "attribute" and not subject.remarks
+        if has_changed and subject.kind != "work" and not is_told_already:
             level = "no level yet" if subject.own_level is None else str(subject.own_level)
             yield f"{literal(subject.name)}: {', '.join([level, *subject.remarks])}"
 
 
-def _changed_balances(tally: CharacterTally, character: CharacterRow) -> Iterator[str]:
-    currencies = {heading.currency for heading in tally.amounts}
-    if "money" in currencies and character.money is not None:
-        yield f"Money: {character.show_money(character.money)}"
-    if "points" in currencies:
+def _changed_balances(tally: CharacterTally, character: CharacterRow, dry_in: int | None) -> Iterator[str]:
+    if character.money is not None and ("money" in tally.currencies or dry_in):
+        yield f"Money: {character.show_money(character.money)}{dry_in_words(dry_in)}"
+    if "points" in tally.currencies:
         yield f"Unspent points: {number(character.points)}"
 
 

@@ -1,12 +1,13 @@
 """Adding up what the log and the ledger hold about each character of a report."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
 from drillyard.base.text import fold
+from drillyard.campaign import messages
 from drillyard.campaign.history.report_marks import Start
 from drillyard.campaign.model.records import BOOKKEEPING_PURPOSES, Currency, LevelChange
 from drillyard.exchange.recent_history import entries_since, events_since
@@ -14,6 +15,8 @@ from drillyard.views.campaign_view import CampaignView
 from drillyard.views.ledger import EntryRow
 from drillyard.views.log import EventRow
 from drillyard.views.pages import LOST_DAY
+
+JOINING = {messages.JOINS.code, messages.JOINS_WITH.code, messages.JOINS_FROM_FILE.code}
 
 
 class Heading(NamedTuple):
@@ -30,11 +33,16 @@ class CharacterTally:
 
     levels: dict[str, LevelChange] = field(default_factory=dict)  # From the first to the last.
     subjects_logged: set[str] = field(default_factory=set)
+    subjects_corrected: dict[str, str] = field(default_factory=dict)  # With their names.
+    finished: Counter[str] = field(default_factory=Counter)
+    failed: Counter[str] = field(default_factory=Counter)
+    joined_on: int | None = None
+    currencies: set[Currency] = field(default_factory=set)  # Those whose balance has moved.
     amounts: defaultdict[Heading, Decimal] = field(default_factory=lambda: defaultdict(Decimal))
 
 
 class Tally:
-    """The history from a start until now, for some characters."""
+    """The history from a start until now, for some characters or the party fund."""
 
     def __init__(self, view: CampaignView, start: Start, character_ids: Iterable[str]) -> None:
         self.characters = {character_id: CharacterTally() for character_id in character_ids}
@@ -50,10 +58,23 @@ class Tally:
         character = self.characters.get(event.character_id or "")
         if event.secret and (character or not event.character_id):
             self.secrets.append(event)
-        is_correction = event.kind == "change"
-        if not character or not event.subject or is_correction:
+        if not character:
+            return
+        codes = {message.code for message in event.said}
+        if not JOINING.isdisjoint(codes):
+            character.joined_on = event.day
+        if not event.subject:
             return
         key = fold(event.subject)
+        if event.kind == "change":
+            # What the GM enters on the day that someone joins is copied from their sheet.
+            if event.day != character.joined_on:
+                character.subjects_corrected[key] = event.subject
+            return
+        if messages.DONE.code in codes:
+            character.finished[key] += 1
+        if messages.FAILED.code in codes:
+            character.failed[key] += 1
         character.subjects_logged.add(key)
         if event.levels:
             first, _ = character.levels.get(key, event.levels)
@@ -63,6 +84,8 @@ class Tally:
     def _add_entry(self, entry: EntryRow) -> None:
         self.is_incomplete |= entry.day == LOST_DAY
         character = self.characters.get(entry.character_id)
+        if character and entry.purpose != "opening":
+            character.currencies.add(entry.currency)
         if character and entry.purpose not in BOOKKEEPING_PURPOSES:
             heading = Heading(entry.currency, entry.what, is_paid=entry.amount < 0)
             character.amounts[heading] += abs(entry.amount)

@@ -20,8 +20,10 @@ FILLERS = ("0", "no")
 class Cells(NamedTuple):
     """The cells of one row that are not empty, by folded column."""
 
-    line: int
+    where: str  # Such as `line 3`. No two rows of a file have the same.
     texts: dict[str, str]
+    # The cells whose column means something only in some systems, such as Climbing, by their heading.
+    others: dict[str, str]
 
     @property
     def has_skill(self) -> bool:
@@ -36,15 +38,19 @@ class Cells(NamedTuple):
         keys = [parameter.key for parameter in parameters]
         return Arguments({key: self.texts[key] for key in keys if key in self.texts})
 
+    def with_prefix(self, prefix: str) -> dict[str, str]:
+        """The cells whose column starts so, by the rest of its name."""
+        return {key.removeprefix(prefix): text for key, text in self.texts.items() if key.startswith(prefix)}
+
     def is_filled_with_nothing(self, key: str) -> bool:
         """A spreadsheet may fill a whole column with zeros, on the rows of other systems too."""
         return fold(self.texts[key]) in FILLERS
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Any refusal names this row's line. Every long loop over rows passes here."""
+        """Any refusal names this row's place. Every long loop over rows passes here."""
         stop_if_asked()
         try:
             yield
         except Refusal as refusal:
-            raise FileFault(f"line {self.line}", str(refusal)) from None
+            raise FileFault(self.where, str(refusal)) from None

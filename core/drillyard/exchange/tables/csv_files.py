@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import chain, islice
 from typing import NamedTuple, TextIO
@@ -11,10 +11,16 @@ from typing import NamedTuple, TextIO
 from drillyard.base.stopping import stop_if_asked
 from drillyard.base.text import number, printable
 from drillyard.exchange.file_faults import FileFault
+from drillyard.exchange.tables.grids import (
+    MOST_COLUMNS,
+    MOST_LINES,
+    MOST_TITLE_ROWS,
+    Grid,
+    IsHeader,
+    Line,
+    without_repeated_header,
+)
 
-MOST_LINES = 100_000
-MOST_COLUMNS = 500
-MOST_TITLE_ROWS = 50
 LONGEST_HEADER = 50_000
 FEWEST_TELLING_SEPARATORS = 3  # Ordinary text over several lines may well have fewer.
 BYTE_ORDER_MARK = "\ufeff"
@@ -23,21 +29,6 @@ UNCLOSED = "a quote is opened and not closed, so it swallows the rows after it."
 SEPARATORS = ",;\t|"
 # A spreadsheet runs a cell that starts so as a formula, unless an apostrophe comes first.
 FORMULA = re.compile(r"'*[=+\-@]")
-
-
-class Line(NamedTuple):
-    """One row of cells, and the line of the file on which it starts."""
-
-    number: int
-    cells: list[str]
-
-
-class Grid(NamedTuple):
-    """A table as text, without its title and its empty rows."""
-
-    header: Line
-    lines: list[Line]
-    separator: str
 
 
 def write_rows(file: TextIO, rows: Iterable[Iterable[object]]) -> None:
@@ -59,20 +50,28 @@ def _as_cell(value: object) -> str:
     return f"'{text}" if FORMULA.match(text) else text
 
 
-def _without_apostrophe(cell: str) -> str:
+def without_apostrophe(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
-def read_grid(text: str, is_header: Callable[[Sequence[str]], bool]) -> Grid | None:
-    """The header tells the separator, and whatever is above it is a title. None if there is no header."""
-    file = io.StringIO(text.lstrip(BYTE_ORDER_MARK), newline="")
-    for line_number, line in enumerate(islice(file, MOST_TITLE_ROWS), 1):
-        for separator in SEPARATORS:
-            header = Line(line_number, _headings(line, separator))
-            if is_header(header.cells):
-                below = _lines_below(header, file, separator)
-                return Grid(header, [each for each in below if each.cells != header.cells], separator)
-    return None
+class CsvTable(NamedTuple):
+    """The text of a CSV file."""
+
+    text: str
+    name: str = ""
+
+    def grid(self, is_header: IsHeader) -> Grid | None:
+        """The header tells the separator."""
+        if max(map(self.text.count, "\r\n")) > MOST_LINES:
+            raise FileFault(f"line {MOST_LINES + 1}", f"the limit is {MOST_LINES:,} lines.")
+        file = io.StringIO(self.text.lstrip(BYTE_ORDER_MARK), newline="")
+        for line_number, line in enumerate(islice(file, MOST_TITLE_ROWS), 1):
+            for separator in SEPARATORS:
+                header = Line(f"line {line_number}", _headings(line, separator))
+                if is_header(header.cells):
+                    below = _lines_below(header, line_number, file, separator)
+                    return Grid(header, without_repeated_header(header, below), separator)
+        return None
 
 
 def _headings(line: str, separator: str) -> list[str]:
@@ -81,26 +80,25 @@ def _headings(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells[:MOST_COLUMNS]]
 
 
-def _lines_below(header: Line, rest_of_file: Iterable[str], separator: str) -> Iterator[Line]:
+def _lines_below(
+    header: Line, header_number: int, rest_of_file: Iterable[str], separator: str
+) -> Iterator[Line]:
     reader = csv.reader(chain(rest_of_file, [END]), delimiter=separator, skipinitialspace=True)
-    line_number = header.number + 1
+    line_number = header_number + 1
     try:
         for row in reader:
             if row == [END]:
                 return
-            _check(Line(line_number, row), header, separator)
-            cells = [_without_apostrophe(cell.strip()) for cell in row[:MOST_COLUMNS]]
-            if any(cells):
-                yield Line(line_number, cells)
-            line_number = header.number + reader.line_num + 1
+            where = f"line {line_number}"
+            _check(Line(where, row), header, separator)
+            yield Line(where, [without_apostrophe(cell.strip()) for cell in row[:MOST_COLUMNS]])
+            line_number = header_number + reader.line_num + 1
     except csv.Error:
         raise FileFault(f"line {line_number}", f"a cell is too long, or {UNCLOSED}") from None
 
 
 def _check(line: Line, header: Line, separator: str) -> None:
-    where = f"line {line.number}"
-    if line.number > MOST_LINES:
-        raise FileFault(where, f"the limit is {MOST_LINES:,} lines.")
+    where = line.where
     if any(line.cells[MOST_COLUMNS:]):
         raise FileFault(where, f"the limit is {MOST_COLUMNS} columns.")
     separators_in_a_row = len(header.cells) - 1

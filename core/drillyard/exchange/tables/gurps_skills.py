@@ -62,8 +62,11 @@ def _reach_level(draft: Draft, character_id: str, row: Cells) -> bool:
     """Whether the skill had to change."""
     learner = cast(GurpsLearner, draft.learner(draft.state.characters[character_id], row.skill))
     arguments = row.arguments([SKILL_LEVEL, POINTS])
+    level = levels.standing(learner).level
+    if arguments.texts[SKILL_LEVEL.key] == str(level):  # Even one that has grown past what can be typed.
+        return False
     wanted = arguments[SKILL_LEVEL]
-    if wanted is None or wanted == levels.standing(learner).level:
+    if wanted is None or wanted == level:
         return False
     skill = _at_level(learner, wanted, arguments)
     reached = levels.standing(learner.with_subject(skill)).level

@@ -4,7 +4,7 @@ from typing import Any
 
 from drillyard.base.parameters import Parameter, distinct
 from drillyard.base.text import fold
-from drillyard.base.value_types import YES_NO
+from drillyard.base.value_types import MOST_DAYS, NAME, PRICE, YES_NO, Whole
 from drillyard.commands.character_values import GENERAL_KEYS, POINTS, STATUS
 from drillyard.commands.rates import RATE, Rate
 from drillyard.exchange.tables import gurps_columns
@@ -15,10 +15,21 @@ from drillyard.systems.registry import BUILT_IN_RULES
 
 SYSTEMS = BUILT_IN_RULES.systems.values()
 
-OTHER_ATTRIBUTE = "attribute "  # Followed by its name.
+# Each of these is followed by a name.
+OTHER_ATTRIBUTE = "attribute "
+SKILL_HEADING = "skill "  # For a column of one skill's levels.
+SKILL_NUMBER = "number "  # One of the numbers that a rule file gives each skill.
+START = "start "  # Such a number's starting value, in a definition.
+PREFIXES = (OTHER_ATTRIBUTE, SKILL_HEADING, SKILL_NUMBER, START)
+
 UNSPENT_POINTS = "unspent_points"  # The column `points` is a skill's.
 STATUS_AFTER = Parameter("status_after", STATUS.type, "The status that follows when `for` has run out.")
 HIDDEN = Parameter("hidden", YES_NO, "Players may not know of it until one of their sheets has it.", "no")
+WAGE_DAYS = Parameter("wage_days", Whole(0, MOST_DAYS), "Days worked since the last payday.")
+UPKEEP_DAYS = Parameter("upkeep_days", Whole(0, MOST_DAYS), "Days of upkeep since the last payday.")
+FINISHED_WORK = Parameter("finished_work", NAME, "The title of a piece of work that was done.")
+TIMES_FINISHED = Parameter("times_finished", Whole(1, 1_000_000), "How often it was done.", "1")
+PARTY_FUND = Parameter("party_fund", PRICE, "What the party fund holds.")
 
 CHARACTER_KEYS = (*GENERAL_KEYS, *distinct(key for system in SYSTEMS for key in system.character_keys))
 SKILL_KEYS = distinct(key for system in SYSTEMS for key in system.skill_keys)
@@ -32,20 +43,28 @@ CHARACTER_COLUMNS = (
     *gurps_columns.ATTRIBUTE_COLUMNS,
     *(UNSPENT_POINTS if key is POINTS else key.name for key in CHARACTER_KEYS),
     STATUS_AFTER.name,
+    WAGE_DAYS.name,
+    UPKEEP_DAYS.name,
 )
 SKILL_COLUMNS = tuple(key.name for key in (*SKILL_KEYS, *gurps_columns.SKILL_STATE))
 DEFINITION_COLUMNS = tuple(key.name for key in DEFINITION_KEYS)
+LAST_COLUMNS = (HIDDEN.name, FINISHED_WORK.name, TIMES_FINISHED.name, PARTY_FUND.name)
 ALL_COLUMNS = tuple(
-    dict.fromkeys((*FIRST_COLUMNS, *CHARACTER_COLUMNS, *SKILL_COLUMNS, *DEFINITION_COLUMNS, HIDDEN.name))
+    dict.fromkeys((*FIRST_COLUMNS, *CHARACTER_COLUMNS, *SKILL_COLUMNS, *DEFINITION_COLUMNS, *LAST_COLUMNS))
 )
+KNOWN_COLUMNS = set(map(fold, ALL_COLUMNS))
 
 # In these, a spreadsheet's way of formatting a number is understood.
 NUMBER_COLUMNS = {
     "money", UNSPENT_POINTS, "wage", "upkeep", "points", "study_points", "study_hours", "task_points",
-    "credit", "bonus", "talent", "level", *map(fold, gurps_columns.ATTRIBUTE_COLUMNS),
+    "credit", "bonus", "talent", "level", PARTY_FUND.name, *map(fold, gurps_columns.ATTRIBUTE_COLUMNS),
 }  # fmt: skip
 # In these, a dash or n/a is taken as it stands.
-TEXT_COLUMNS = ("name", "skill", "player", "background", "follows", "attribute")
+TEXT_COLUMNS = ("name", "skill", "player", "background", "follows", "attribute", "place", FINISHED_WORK.name)
+
+
+def holds_numbers(column: str) -> bool:
+    return column in NUMBER_COLUMNS or column.startswith((OTHER_ATTRIBUTE, SKILL_NUMBER))
 
 
 def character_values(system: System, character: Character) -> CellValues:
@@ -64,6 +83,8 @@ def character_values(system: System, character: Character) -> CellValues:
         "background": character.background,
         **system.character_values(character.system_state),
         STATUS_AFTER.name: character.status_after,
+        WAGE_DAYS.name: character.wage_days,
+        UPKEEP_DAYS.name: character.upkeep_days,
     }
 
 

@@ -5,24 +5,26 @@ from collections.abc import Mapping
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.messages import NOBODY
+from drillyard.base.parameters import Arguments
 from drillyard.campaign import messages
 from drillyard.campaign.draft import Draft
 from drillyard.exchange.names import some_of
 from drillyard.exchange.tables import gurps_columns
 from drillyard.exchange.tables.cells import Cells
-from drillyard.exchange.tables.roster_columns import DEFINITION_KEYS, HIDDEN
+from drillyard.exchange.tables.roster_columns import DEFINITION_KEYS, HIDDEN, START
 from drillyard.exchange.tables.roster_reading import system_on
 from drillyard.rules.characters import Definition, definition_id
 from drillyard.rules.settings import Settings
 from drillyard.rules.system import System
+from drillyard.systems.registry import BUILT_IN_RULES
 
 RowsByCharacter = Mapping[str, list[Cells]]  # By the character's id.
 
 
 def import_definitions(
     draft: Draft, definition_rows: list[Cells], character_rows: RowsByCharacter, source: str
-) -> dict[int, Definition]:
-    """Put a roster's definitions in the campaign. Returns those that are one sheet's own, by line."""
+) -> dict[str, Definition]:
+    """Put a roster's definitions in the campaign. Returns those that are one sheet's own, by row."""
     found = FoundDefinitions(draft)
     for row in definition_rows:
         with row.blamed():
@@ -34,6 +36,9 @@ def import_definitions(
     definitions = found.for_the_campaign()
     if changed := [each.name for each in definitions if draft.state.definitions.get(each.id) != each]:
         draft.put_definitions(definitions)
+        for each in definitions:
+            if each.system not in BUILT_IN_RULES.systems:  # It refuses a formula that cannot work.
+                draft.ruleset.systems[each.system].cautions(draft.ruleset.settings, each)
         draft.log("rule", messages.DEFINED_FROM_FILE(file=source, skills=some_of(changed), reveals=NOBODY))
     return found.of_sheets
 
@@ -42,7 +47,7 @@ class FoundDefinitions:
     """Those on the rows that have been read so far."""
 
     def __init__(self, draft: Draft) -> None:
-        self.of_sheets: dict[int, Definition] = {}  # By line.
+        self.of_sheets: dict[str, Definition] = {}  # By the place of their row.
         self._draft = draft
         self._shared: dict[str, Definition] = {}  # By id, as are the next two.
         self._open_to_players: set[str] = set()
@@ -50,7 +55,8 @@ class FoundDefinitions:
 
     def read_definition_row(self, row: Cells) -> None:
         system = system_on(self._draft, row) or self._draft.state.system
-        if definition := _definition_on(row, self._draft.ruleset.systems[system]):
+        self._draft.copy_in_rules(system)
+        if definition := _definition_on(row, self._draft.ruleset.systems[system], is_sure=True):
             self._share(definition)
             if not row.arguments([HIDDEN])[HIDDEN]:
                 self._open_to_players.add(definition.id)
@@ -62,7 +68,7 @@ class FoundDefinitions:
         self._first_to_have.setdefault(definition_id(system.name, row.texts["skill"]), character_id)
         definition = _definition_on(row, system)
         if definition and definition.imported:
-            self.of_sheets[row.line] = definition
+            self.of_sheets[row.where] = definition
         elif definition:
             self._share(definition)
 
@@ -91,9 +97,11 @@ class FoundDefinitions:
         return replace(definition, hidden_by=hidden_by)
 
 
-def _definition_on(row: Cells, system: System) -> Definition | None:
-    arguments = row.arguments(DEFINITION_KEYS)
-    if not arguments.texts:
+def _definition_on(row: Cells, system: System, *, is_sure: bool = False) -> Definition | None:
+    """`is_sure` is for a row that can be nothing but a definition, even with no values."""
+    is_from_file = system.name not in BUILT_IN_RULES.systems
+    arguments = Arguments(row.with_prefix(START)) if is_from_file else row.arguments(DEFINITION_KEYS)
+    if not arguments.texts and not (is_sure and is_from_file):
         return None
     allowed = [*system.definition_keys, *gurps_columns.sheet_rules_of(system.name)]
     arguments.allow_only(allowed, f"A {system.title} skill")

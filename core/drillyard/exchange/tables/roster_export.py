@@ -10,12 +10,18 @@ from drillyard.exchange.tables import gurps_columns
 from drillyard.exchange.tables.cells import CellValues
 from drillyard.exchange.tables.roster_columns import (
     ALL_COLUMNS,
+    FINISHED_WORK,
     FIRST_COLUMNS,
     HIDDEN,
     OTHER_ATTRIBUTE,
+    PARTY_FUND,
+    SKILL_NUMBER,
+    START,
+    TIMES_FINISHED,
     character_values,
 )
 from drillyard.rules.characters import Character, Definition, definition_id
+from drillyard.rules.files.state import FileDefinition, FileSkill
 from drillyard.rules.lessons import Learner
 from drillyard.rules.system import System
 
@@ -47,14 +53,25 @@ def _all_cells(lookup: CampaignLookup) -> Iterator[CellValues]:
             else:
                 definitions_in_use.add(definition_id(system.name, key))
             yield cells
+        for _, subject in sorted(character.subjects.items()):
+            if times := subject.times_finished:
+                yield {"name": character.name, FINISHED_WORK.name: subject.name, TIMES_FINISHED.name: times}
     for key, definition in sorted(lookup.state.definitions.items()):
         if key in definitions_in_use or not definition.imported:
             yield {
                 "system": definition.system,
                 "skill": definition.name,
-                HIDDEN.name: bool(definition.hidden_by) or None,
+                HIDDEN.name: _hidden_cell(definition),
                 **_definition_cells(lookup.ruleset.systems[definition.system], definition),
             }
+    if lookup.state.fund:
+        yield {PARTY_FUND.name: lookup.state.fund}
+
+
+def _hidden_cell(definition: Definition) -> bool | None:
+    """A rule file's definition may have no other cell that marks its row as one."""
+    is_hidden = bool(definition.hidden_by)
+    return is_hidden if is_hidden or isinstance(definition, FileDefinition) else None
 
 
 def _character_cells(system: System, character: Character, today: int) -> CellValues:
@@ -76,8 +93,10 @@ def _character_cells(system: System, character: Character, today: int) -> CellVa
 
 
 def _skill_cells(system: System, learner: Learner) -> CellValues:
-    values = system.skill_values(learner)
     cells: CellValues = {"name": learner.student.name, "skill": learner.subject.name}
+    if isinstance(learner.subject, FileSkill):
+        return cells | _numbers_set(system, learner, learner.subject)
+    values = system.skill_values(learner)
     for key in system.skill_keys:
         cells[key.name] = system.level(learner) if key.name == LEVEL_KEY else values[key.name] or None
     if gurps_columns.is_gurps(system.name):
@@ -85,8 +104,18 @@ def _skill_cells(system: System, learner: Learner) -> CellValues:
     return cells
 
 
+def _numbers_set(system: System, learner: Learner, skill: FileSkill) -> CellValues:
+    """A number that still follows its starting value is left out, so that it goes on doing so."""
+    cells: CellValues = {SKILL_NUMBER + name: value for name, value in skill.numbers if name != LEVEL_KEY}
+    if LEVEL_KEY in dict(skill.numbers):
+        cells[LEVEL_KEY] = system.level(learner)
+    return cells
+
+
 def _definition_cells(system: System, definition: Definition) -> CellValues:
     """Each key of `define` is named for a field of the definition, but for those that GURPS writes itself."""
+    if isinstance(definition, FileDefinition):
+        return {START + name: formula for name, formula in definition.starts}
     cells = gurps_columns.definition_cells(definition)
     for key in system.definition_keys:
         if key.name not in cells:

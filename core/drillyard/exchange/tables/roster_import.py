@@ -1,53 +1,65 @@
 """Bringing a roster's characters into a draft. An empty cell changes nothing."""
 
+from collections.abc import Sequence
+
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
 from drillyard.base.parameters import Arguments
 from drillyard.base.text import count, fold
 from drillyard.base.value_types import NAME
-from drillyard.campaign import messages
+from drillyard.campaign import ledger, messages
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.model.records import Purpose
-from drillyard.campaign.roster import add_character
+from drillyard.campaign.roster import MOST_CHARACTERS, add_character
 from drillyard.commands.character_values import POINTS, STATUS, STATUS_FOR, set_values
 from drillyard.exchange.names import some_of
 from drillyard.exchange.sheets.sheet import check_row_count
 from drillyard.exchange.tables import gurps_columns
 from drillyard.exchange.tables.cells import Cells
+from drillyard.exchange.tables.grids import Table
 from drillyard.exchange.tables.roster_columns import (
     CHARACTER_COLUMNS,
+    FINISHED_WORK,
     OTHER_ATTRIBUTE,
+    PARTY_FUND,
     STATUS_AFTER,
+    TIMES_FINISHED,
     UNSPENT_POINTS,
+    UPKEEP_DAYS,
+    WAGE_DAYS,
     character_values,
 )
 from drillyard.exchange.tables.roster_definitions import import_definitions
 from drillyard.exchange.tables.roster_reading import read_roster, system_on
 from drillyard.exchange.tables.roster_skills import import_skills
+from drillyard.exchange.tables.system_columns import SystemColumns
 from drillyard.rules.characters import Character
 from drillyard.rules.system import System
+from drillyard.rules.trainings import FUND
 
-MOST_CHARACTERS = 2_000
 FOLDED_CHARACTER_COLUMNS = set(map(fold, CHARACTER_COLUMNS))
 
 
-def import_roster(draft: Draft, text: str, source: str) -> None:
+def import_roster(draft: Draft, tables: Sequence[Table], source: str) -> None:
     """`source` is the file's name, for messages."""
-    roster = read_roster(text, source, draft.tell)
-    if not roster.characters and not roster.definitions:
+    roster = read_roster(draft, tables, source, draft.tell)
+    if not any(roster):
         raise Refusal("there is nobody under the header row.")
     if len(roster.characters) > MOST_CHARACTERS:
         raise Refusal(f"it has {len(roster.characters):,} characters; the limit is {MOST_CHARACTERS:,}.")
     characters_before = dict(draft.state.characters)
     character_rows = {_find_or_add(draft, rows).id: rows for rows in roster.characters}
     own_definitions = import_definitions(draft, roster.definitions, character_rows, source)
-    for character_id, rows in character_rows.items():
+    system_columns = SystemColumns(draft)
+    for character_id, own_rows in character_rows.items():
+        rows = system_columns.rows_for(draft.state.characters[character_id], own_rows)
         before = characters_before.get(character_id)
         _import_values(draft, character_id, rows, "correction" if before else "opening")
         skill_rows = [row for row in rows if row.has_skill]
         check_row_count(len(skill_rows))
         import_skills(draft, character_id, skill_rows, own_definitions)
+        _import_finished_work(draft, character_id, rows)
         after = draft.state.characters[character_id]
         system = draft.ruleset.system_of(after)
         if before:
@@ -56,6 +68,22 @@ def import_roster(draft: Draft, text: str, source: str) -> None:
             skills = count(len(skill_rows), "skill")
             said = messages.JOINS_FROM_FILE(system=system.title, file=source, values=skills)
         draft.log("change", said, character=character_id)
+    for row in roster.fund:
+        with row.blamed():
+            money = row.arguments([PARTY_FUND])[PARTY_FUND]
+        ledger.move_money(draft, FUND, money - draft.state.fund, "correction")
+    system_columns.tell_what_was_done(source)
+
+
+def _import_finished_work(draft: Draft, character_id: str, rows: list[Cells]) -> None:
+    """A skill that has taken over a work's title keeps the count."""
+    for row in (row for row in rows if FINISHED_WORK.key in row.texts):
+        with row.blamed():
+            arguments = row.arguments([FINISHED_WORK, TIMES_FINISHED])
+            title = arguments[FINISHED_WORK]
+            character = draft.state.characters[character_id]
+            subject = character.subjects.get(fold(title)) or draft.learner_of_work(character, title).subject
+            draft.put_subject(character_id, replace(subject, times_finished=arguments[TIMES_FINISHED]))
 
 
 def _find_or_add(draft: Draft, rows: list[Cells]) -> Character:
@@ -104,15 +132,21 @@ def _set_values(draft: Draft, character: Character, texts: dict[str, str], purpo
             character = gurps_columns.with_attribute(character, name, text)
         elif column == UNSPENT_POINTS:
             keys[POINTS.key] = text
-        elif column != STATUS_AFTER.key:
+        elif column not in (STATUS_AFTER.key, WAGE_DAYS.key, UPKEEP_DAYS.key):
             keys[name] = text
     names_next_status = STATUS_FOR.key in keys and STATUS_AFTER.key in texts
     if names_next_status:
         keys.setdefault(STATUS.key, character.status)
     set_values(draft, character, Arguments(keys), purpose)
+    arguments = Arguments(texts)
+    character = draft.state.characters[character.id]
     if names_next_status:
-        status_after = Arguments(texts)[STATUS_AFTER]
-        draft.put_character(replace(draft.state.characters[character.id], status_after=status_after))
+        character = replace(character, status_after=arguments[STATUS_AFTER])
+    if character.wage_per != "day":
+        character = replace(character, wage_days=arguments.get_or(WAGE_DAYS, character.wage_days))
+    if character.upkeep_per != "day":
+        character = replace(character, upkeep_days=arguments.get_or(UPKEEP_DAYS, character.upkeep_days))
+    draft.put_character(character)
 
 
 def _updated(system: System, before: Character, after: Character, source: str) -> Message:

@@ -1,24 +1,30 @@
-"""Reading a table as a roster: finding its columns, and sorting its rows by character."""
+"""Reading tables as a roster: finding their columns, and sorting their rows by character."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.text import fold
 from drillyard.base.value_types import NAME
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.commands.parameters import system_choice
 from drillyard.exchange.file_faults import FileFault
+from drillyard.exchange.names import some_of
 from drillyard.exchange.tables import roster_columns
 from drillyard.exchange.tables.cells import Cells
-from drillyard.exchange.tables.csv_files import Grid, Line, read_grid
-from drillyard.exchange.tables.number_formats import as_typed, has_decimal_commas
+from drillyard.exchange.tables.grids import MOST_COLUMNS, Grid, Line, Table
+from drillyard.exchange.tables.number_formats import NumberFormat
+from drillyard.exchange.tables.roster_columns import KNOWN_COLUMNS, PARTY_FUND, PREFIXES, START
 
-KNOWN_COLUMNS = set(map(fold, roster_columns.ALL_COLUMNS))
-COLUMNS_ABOUT_A_SKILL = {*roster_columns.SKILL_COLUMNS, *roster_columns.DEFINITION_COLUMNS}
-SYNONYMS = {"character": "name", "character_name": "name", "skill_name": "skill", "defaults": "default"}
-ATTRIBUTE_HEADING = re.compile(r"attribute[ _:]+(?P<name>.+)")
+COLUMNS_OF_DEFINITIONS = {*roster_columns.DEFINITION_COLUMNS, roster_columns.HIDDEN.key}
+SYNONYMS = {
+    "character": "name", "characters": "name", "character_name": "name", "pc": "name", "names": "name",
+    "skill_name": "skill", "skills": "skill", "skill_level": "level", "skill_points": "points",
+    "defaults": "default",
+}  # fmt: skip
+PREFIXED_HEADING = re.compile(rf"(?P<prefix>{'|'.join(map(str.strip, PREFIXES))})[ _:]+(?P<name>.+)", re.I)
+HEADS_THE_CHARACTERS = ("name", "skill", "attribute")  # In a table with a column for each character.
 TOTALS = ("total", "totals", "grand total", "sum")
 EMPTY_MARKS = ("-", "–", "—", "n/a", "#n/a")
 LONGEST_QUOTED = 40
@@ -31,21 +37,32 @@ class Roster(NamedTuple):
 
     characters: list[list[Cells]]  # All the rows of each.
     definitions: list[Cells]  # The rows that belong to no character.
+    fund: list[Cells]
 
 
-def read_roster(text: str, source: str, tell: Tell) -> Roster:
+class Column(NamedTuple):
+    """What a heading stands for. With neither, the column has no heading."""
+
+    key: str = ""  # In a row's `texts`.
+    other: str = ""  # In its `others`.
+
+
+def read_roster(lookup: CampaignLookup, tables: Sequence[Table], source: str, tell: Tell) -> Roster:
     """`tell` is given a sentence for each thing that is passed over."""
-    grid = read_grid(text, _is_header)
-    if not grid:
+    grids = {table.name: _grid_of(lookup, table) for table in tables}
+    if not any(grids.values()):
         raise Refusal(
-            "this is no sheet, library or calendar, and lacks a roster's header row, with the columns "
-            "name, system, skill and level. See the layout that export roster writes."
+            "this is no sheet, library or calendar, and lacks a roster's header row: a column called name, "
+            "and others such as money, DX or Climbing. See the layout that export roster writes."
         )
-    columns = _columns(grid.header, source, tell)
-    rows = [_cells(line, columns, grid) for line in grid.lines]
-    rows = list(_without_footers([row for row in rows if row.texts], source, tell))
-    _unformat_numbers(rows, grid.separator)
-    return _sorted_by_character(rows)
+    if without_header := [name for name, grid in grids.items() if not grid]:
+        tell(f"{source}: passed over, for having no column called name: the sheet {some_of(without_header)}.")
+    roster = Roster([], [], [])
+    by_name: dict[str, list[Cells]] = {}
+    for grid in filter(None, grids.values()):
+        _sort_rows(_rows_of(grid, source, tell), roster, by_name)
+    roster.characters.extend(by_name.values())
+    return roster
 
 
 def system_on(lookup: CampaignLookup, row: Cells) -> str | None:
@@ -54,100 +71,160 @@ def system_on(lookup: CampaignLookup, row: Cells) -> str | None:
     if not text:
         return None
     for system in lookup.ruleset.systems.values():
-        if fold(text) == fold(system.title):
+        if fold(text) in (system.name, fold(system.title)):
             return system.name
-    return system_choice(lookup).read(text)
+    try:
+        return system_choice(lookup).read(text)
+    except Misunderstood as unknown:
+        raise Refusal(f"{unknown} For a game of your own, import its rule file first.") from None
 
 
-def _column_headed(heading: str) -> str:
-    if attribute := ATTRIBUTE_HEADING.fullmatch(fold(heading)):
-        return roster_columns.OTHER_ATTRIBUTE + attribute["name"]
-    key = re.sub("[ -]", "_", fold(heading).strip(":* "))
-    return SYNONYMS.get(key, key)
+# Finding the header, and which way the table runs.
 
 
-def _is_header(cells: Sequence[str]) -> bool:
-    # A quick test comes first, since each line of a title is tried with each separator.
-    if not any("name" in cell.casefold() or "character" in cell.casefold() for cell in cells):
-        return False
-    columns = set(map(_column_headed, cells))
-    return "name" in columns and len(columns & KNOWN_COLUMNS) > 1
+def _grid_of(lookup: CampaignLookup, table: Table) -> Grid | None:
+    """With a row for each character, or for each of their skills."""
+    system = lookup.ruleset.systems[lookup.state.system]
+    skills = {fold(each.name) for each in system.definitions(lookup.ruleset.settings)}
+
+    def known_among(headings: Sequence[str]) -> int:
+        return sum(_column_headed(each).key not in ("", "name") or fold(each) in skills for each in headings)
+
+    if grid := table.grid(lambda cells: _has_names(cells) and known_among(cells) > 0):
+        return grid
+    for is_header in (_has_names, _may_list_characters):
+        grid = table.grid(is_header)
+        if grid and _may_list_characters(grid.header.cells) and len(grid.lines) < MOST_COLUMNS:
+            turned = grid.turned()
+            if known_among(turned.header.cells[1:]):
+                turned.header.cells[0] = "name"
+                return turned
+        if grid and is_header is _has_names:
+            return grid
+    return None
 
 
-def _columns(header: Line, source: str, tell: Tell) -> list[str]:
-    """A column that is passed over has no name."""
-    columns: list[str] = []
-    for heading in header.cells:
-        column = _column_headed(heading)
-        if column and column in columns:
-            raise FileFault(f"line {header.number}", f"there are two columns called {heading}.")
-        is_known = column in KNOWN_COLUMNS or column.startswith(roster_columns.OTHER_ATTRIBUTE)
-        columns.append(column if is_known else "")
-        if heading and not is_known:
-            otherwise = "An attribute's column is headed: attribute NAME."
-            advice = suggestion(column[:LONGEST_QUOTED], roster_columns.ALL_COLUMNS, otherwise)
-            tell(f"{source}: the column {heading[:LONGEST_QUOTED]} is passed over.{advice}")
+def _has_names(cells: Sequence[str]) -> bool:
+    return len(list(filter(None, cells))) > 1 and any(_column_headed(cell).key == "name" for cell in cells)
+
+
+def _may_list_characters(cells: Sequence[str]) -> bool:
+    return any(cells[1:]) and (not cells[0] or _column_headed(cells[0]).key in HEADS_THE_CHARACTERS)
+
+
+def _column_headed(heading: str) -> Column:
+    heading = heading[: NAME.longest + LONGEST_QUOTED].strip(":* ")
+    key = re.sub("[ -]", "_", fold(heading))
+    key = SYNONYMS.get(key, key)
+    if key in KNOWN_COLUMNS:
+        return Column(key=key)
+    prefixed = PREFIXED_HEADING.fullmatch(heading)
+    if not prefixed:
+        return Column(other=heading)
+    prefix = f"{fold(prefixed['prefix'])} "
+    if prefix == roster_columns.SKILL_HEADING:
+        return Column(other=prefix + prefixed["name"])
+    return Column(key=prefix + fold(prefixed["name"]))
+
+
+def _columns(header: Line) -> list[Column]:
+    columns = list(map(_column_headed, header.cells))
+    seen = set()
+    for heading, column in zip(header.cells, columns, strict=True):
+        if column.key in seen:
+            raise FileFault(header.where, f"there are two columns called {heading}.")
+        if column.key:
+            seen.add(column.key)
     return columns
 
 
-def _cells(line: Line, columns: list[str], grid: Grid) -> Cells:
+# The rows of one table.
+
+
+def _rows_of(grid: Grid, source: str, tell: Tell) -> list[Cells]:
+    columns = _columns(grid.header)
+    rows = [_cells(line, columns, grid) for line in grid.lines]
+    rows = list(_without_footers([row for row in rows if row.texts], source, tell))
+    _drop_empty_marks(rows, source, tell)
+    _unformat_numbers(rows, grid.separator)
+    return [row for row in rows if row.texts]
+
+
+def _cells(line: Line, columns: list[Column], grid: Grid) -> Cells:
     if any(line.cells[len(columns) :]):
         cause = f'it has more cells than the header. Put quotes around any with a "{grid.separator}".'
-        raise FileFault(f"line {line.number}", cause)
-    by_column = zip(columns, line.cells, strict=False)
-    texts = {column: cell for column, cell in by_column if column and not _is_empty(column, cell)}
-    return Cells(line.number, texts)
+        raise FileFault(line.where, cause)
+    row = Cells(line.where, {}, {})
+    for column, cell in zip(columns, line.cells, strict=False):
+        if cell and column.key:
+            row.texts[column.key] = cell
+        elif cell and column.other and fold(cell) not in EMPTY_MARKS:
+            # Two columns of remarks may share a heading. As a skill's level, the two together are refused.
+            earlier = row.others.get(column.other, cell)
+            row.others[column.other] = cell if earlier == cell else f"{earlier} and {cell}"
+    return row
 
 
-def _is_empty(column: str, cell: str) -> bool:
-    return not cell or (column not in roster_columns.TEXT_COLUMNS and fold(cell) in EMPTY_MARKS)
+def _drop_empty_marks(rows: list[Cells], source: str, tell: Tell) -> None:
+    """A dash or n/a is an empty cell. Under money that may not be what was meant, so it is told."""
+    without_money = []
+    for row in rows:
+        marked = [column for column, text in row.texts.items() if fold(text) in EMPTY_MARKS]
+        if "money" in marked:
+            without_money.append(f"{row.texts.get('name', '')[:LONGEST_QUOTED]} ({row.where})".lstrip())
+        for column in set(marked).difference(roster_columns.TEXT_COLUMNS):
+            del row.texts[column]
+    if without_money:
+        tell(
+            f"{source}: money is n/a or a dash for {some_of(without_money)}, so it is passed over. "
+            "A new character then has no purse, and can always pay. For an empty purse, write 0."
+        )
 
 
 def _without_footers(rows: list[Cells], source: str, tell: Tell) -> Iterator[Cells]:
     """Totals and remarks under the table would otherwise join the roster."""
-    last_certain = max((row.line for row in rows if "system" in row.texts or row.has_skill), default=0)
-    for row in rows:
+    certain = [index for index, row in enumerate(rows) if "system" in row.texts or row.has_skill]
+    last_certain = max(certain, default=-1)
+    for index, row in enumerate(rows):
         name = row.texts.get("name", "")
         is_total = fold(name).rstrip(":") in TOTALS
-        is_remark = bool(last_certain) and row.texts.keys() == {"name"}
-        if row.line > last_certain and (is_total or is_remark):
+        is_remark = bool(certain) and row.texts.keys() == {"name"} and not row.others
+        if index > last_certain and (is_total or is_remark):
             quoted = name[:LONGEST_QUOTED]
-            tell(f'{source}, line {row.line}: "{quoted}" is passed over. A character needs a system.')
+            tell(f'{source}, {row.where}: "{quoted}" is passed over. A character needs a system.')
         else:
             yield row
 
 
 def _unformat_numbers(rows: list[Cells], separator: str) -> None:
-    """All of a file's numbers together tell what a comma means in it."""
-    cells = [(row, column) for row in rows for column in roster_columns.NUMBER_COLUMNS & row.texts.keys()]
-    decimal_commas = has_decimal_commas([row.texts[column] for row, column in cells], separator)
+    cells = [(row, column) for row in rows for column in row.texts if roster_columns.holds_numbers(column)]
+    number_format = NumberFormat((row.texts[column] for row, column in cells), separator)
     for row, column in cells:
-        row.texts[column] = as_typed(row.texts[column], decimal_commas=decimal_commas)
+        try:
+            row.texts[column] = number_format.as_typed(row.texts[column])
+        except Refusal as doubt:
+            raise FileFault(row.where, str(doubt.at(column))) from None
 
 
-def _sorted_by_character(rows: list[Cells]) -> Roster:
+def _sort_rows(rows: list[Cells], roster: Roster, by_name: dict[str, list[Cells]]) -> None:
     """A skill without a name beside it belongs to the character above."""
-    characters: dict[str, list[Cells]] = {}
-    definitions = []
     current = ""
     for row in rows:
         with row.blamed():
-            about_a_skill = row.texts.keys() & COLUMNS_ABOUT_A_SKILL
-            if about_a_skill and not row.has_skill:
-                raise _names_no_skill(about_a_skill)
+            if PARTY_FUND.key in row.texts:
+                roster.fund.append(row)
             if "name" in row.texts:
                 current = fold(NAME.parse(row.texts["name"]))
-            elif about_a_skill and about_a_skill.isdisjoint(roster_columns.SKILL_COLUMNS):
-                definitions.append(row)
+            elif row.has_skill and _defines_a_skill(row):
+                roster.definitions.append(row)
+                continue
+            elif row.texts.keys() == {PARTY_FUND.key}:
                 continue
             elif not current or not row.has_skill:
                 raise Refusal("the character's name is missing.")
-            characters.setdefault(current, []).append(row)
-    return Roster(list(characters.values()), definitions)
+            by_name.setdefault(current, []).append(row)
 
 
-def _names_no_skill(columns: set[str]) -> Refusal:
-    advice = ""
-    if "points" in columns:
-        advice = f" A character's own points go under {roster_columns.UNSPENT_POINTS}."
-    return Refusal(f"it gives {min(columns)}, but names no skill.{advice}")
+def _defines_a_skill(row: Cells) -> bool:
+    has_definition = any(key in COLUMNS_OF_DEFINITIONS or key.startswith(START) for key in row.texts)
+    return has_definition and row.texts.keys().isdisjoint(roster_columns.SKILL_COLUMNS)

@@ -9,25 +9,30 @@ from drillyard.campaign.draft import Draft
 from drillyard.commands.skills import LEVEL_KEY
 from drillyard.exchange.tables import gurps_columns, gurps_skills
 from drillyard.exchange.tables.cells import Cells
-from drillyard.exchange.tables.roster_columns import SKILL_KEYS
+from drillyard.exchange.tables.roster_columns import SKILL_COLUMNS, SKILL_KEYS, SKILL_NUMBER
 from drillyard.rules.characters import Character, Definition
 from drillyard.rules.lessons import Learner
 from drillyard.rules.system import System
+from drillyard.systems.registry import BUILT_IN_RULES
 
 
 def import_skills(
-    draft: Draft, character_id: str, rows: list[Cells], own_definitions: Mapping[int, Definition]
+    draft: Draft, character_id: str, rows: list[Cells], own_definitions: Mapping[str, Definition]
 ) -> None:
-    """`own_definitions` are by line."""
+    """`own_definitions` are by the place of their row."""
     first_rows: dict[str, Cells] = {}
     for row in rows:
         with row.blamed():
             first = first_rows.setdefault(fold(row.skill), row)
-            if first.texts != row.texts:
-                raise Refusal(f"{row.skill} is already on line {first.line}, with other values.")
-            _enter(draft, draft.state.characters[character_id], row, own_definitions.get(row.line))
+            if _about_the_skill(first) != _about_the_skill(row):
+                raise Refusal(f"{row.skill} is already on {first.where}, with other values.")
+            _enter(draft, draft.state.characters[character_id], row, own_definitions.get(row.where))
     if gurps_columns.is_gurps(draft.state.characters[character_id].system):
         gurps_skills.reach_levels(draft, character_id, list(first_rows.values()))
+
+
+def _about_the_skill(row: Cells) -> dict[str, str]:
+    return {column: text for column, text in row.texts.items() if column not in ("name", "system")}
 
 
 def _enter(draft: Draft, character: Character, row: Cells, own_definition: Definition | None) -> None:
@@ -38,7 +43,8 @@ def _enter(draft: Draft, character: Character, row: Cells, own_definition: Defin
         gurps_skills.enter_without_level(draft, learner, row, arguments, own_definition)
         return
     texts = dict(arguments.texts)
-    if fold(texts.get(LEVEL_KEY, "")) == fold(str(system.level(learner))):
+    may_follow_a_formula = system.name not in BUILT_IN_RULES.systems
+    if fold(texts.get(LEVEL_KEY, "")) == fold(str(system.level(learner))) and not may_follow_a_formula:
         del texts[LEVEL_KEY]  # Entering it again would make the skill count as changed.
     draft.put_subject(character.id, system.enter(learner, Arguments(texts)))
 
@@ -47,6 +53,8 @@ def _learner(draft: Draft, character: Character, skill: str) -> Learner:
     try:
         return draft.learner(character, skill)
     except Refusal as refusal:
+        if not draft.ruleset.system_of(character).defines_in_passing:
+            raise
         raise Refusal(f"{refusal} Or fill in its attribute and difficulty.") from None
 
 
@@ -58,4 +66,7 @@ def _keys_of_skill(system: System, row: Cells) -> Arguments:
     of_other_systems = row.arguments(columns).without(system.skill_keys).texts
     meant = {key: text for key, text in of_other_systems.items() if not row.is_filled_with_nothing(key)}
     Arguments(meant).allow_only(system.skill_keys, f"A {system.title} skill")
-    return row.arguments(system.skill_keys)
+    numbers = row.with_prefix(SKILL_NUMBER)
+    Arguments(numbers).allow_only(system.skill_keys, f"A {system.title} skill")
+    in_own_columns = [key for key in system.skill_keys if key.key in SKILL_COLUMNS]
+    return Arguments({**row.arguments(in_own_columns).texts, **numbers})

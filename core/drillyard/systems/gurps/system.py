@@ -177,6 +177,13 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
     def has_gains(self, subject: GurpsSkill) -> bool:
         return bool(subject.points or subject.study_points or subject.study_hours)
 
+    def with_imported_numbers(self, character: GurpsCharacter, state: GurpsState) -> GurpsCharacter:
+        imported = state.last_import
+        if imported is None:
+            return character
+        as_imported = replace(state, magery=imported.magery, eidetic=character.system_state.eidetic)
+        return replace(character, attributes=imported.attributes, system_state=as_imported)
+
     def differs_from_import(self, learner: GurpsLearner) -> bool | None:
         imported = learner.student.system_state.last_import
         if imported is None:

@@ -1,0 +1,66 @@
+"""A program that reads a workbook from standard input, and prints its visible sheets as JSON.
+
+It is a process of its own because calamine lays out every cell up to the farthest one, and ends the whole
+process if that does not fit in memory. A file of 2 KB can ask for 500 GB.
+"""
+
+import io
+import json
+import sys
+from contextlib import suppress
+
+from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+MOST_MEMORY = 2**30
+MOST_CELLS = 5_000_000
+MOST_CHARACTERS = 16 * 2**20  # One long text can be shared by any number of cells.
+
+
+def main() -> None:
+    with suppress(ImportError, ValueError, OSError):  # Not every system has this limit.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+    answer: object
+    try:
+        answer = _sheets(CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read())))
+    except PasswordError:
+        answer = "locked"
+    except MemoryError:
+        answer = "large"
+    except Exception:  # A damaged file can raise anything.
+        answer = "unreadable"
+    json.dump(answer, sys.stdout)
+
+
+def _sheets(workbook: CalamineWorkbook) -> dict[str, list[list[object]]]:
+    sheets = {}
+    cells = 0
+    characters = 0
+    for each in workbook.sheets_metadata:
+        if each.visible != SheetVisibleEnum.Visible or each.typ != SheetTypeEnum.WorkSheet:
+            continue
+        sheet = workbook.get_sheet_by_name(each.name, load_merged_cells=False)
+        last_row, last_column = sheet.end or (0, 0)
+        cells += (last_row + 1) * (last_column + 1)
+        if cells > MOST_CELLS:
+            raise MemoryError
+        rows = [
+            list(map(_plain, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        ]
+        characters += sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
+        if characters > MOST_CHARACTERS:
+            raise MemoryError
+        sheets[each.name] = rows
+    return sheets
+
+
+def _plain(cell: object) -> object:
+    if isinstance(cell, CellError):
+        return cell.value
+    return cell if isinstance(cell, str | int | float) else str(cell)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""The sheets of an Excel or OpenDocument workbook, as tables."""
+
+import json
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from decimal import Decimal
+from math import isfinite
+from pathlib import Path
+from typing import NamedTuple
+
+from drillyard.base.errors import Refusal
+from drillyard.base.stopping import stop_if_asked
+from drillyard.base.text import number
+from drillyard.base.value_types import DECIMAL_PLACES
+from drillyard.exchange.file_faults import FileFault
+from drillyard.exchange.names import typable
+from drillyard.exchange.tables.csv_files import without_apostrophe
+from drillyard.exchange.tables.grids import (
+    MOST_COLUMNS,
+    MOST_TITLE_ROWS,
+    ExactNumber,
+    Grid,
+    IsHeader,
+    Line,
+    without_repeated_header,
+)
+
+READER = Path(__file__).with_name("workbook_process.py")
+MOST_SECONDS = 20
+SECONDS_BETWEEN_CHECKS = 0.05
+FAULTS = {
+    "locked": "the workbook has a password. Save a copy without one.",
+    "large": (
+        "the workbook is damaged, or too large: the limit is 5,000,000 cells, counted up to the farthest "
+        "that is used. Copy the table into a new workbook, or save it as CSV."
+    ),
+    "unreadable": (
+        "this is an archive, a document or a damaged workbook. Unpack it, or save the roster as xlsx or CSV."
+    ),
+}
+
+Cell = str | int | float
+
+
+class WorkbookSheet(NamedTuple):
+    """One sheet's values, from the cell A1 on. A formula has the value with which it was saved."""
+
+    name: str
+    rows: list[list[Cell]]
+
+    def grid(self, is_header: IsHeader) -> Grid | None:
+        for index in range(min(len(self.rows), MOST_TITLE_ROWS)):
+            header = self._line(index)
+            if is_header(header.cells):
+                below = map(self._line, range(index + 1, len(self.rows)))
+                return Grid(header, without_repeated_header(header, below), sheet=self._where)
+        return None
+
+    @property
+    def _where(self) -> str:
+        return f"sheet {self.name}, "
+
+    def _line(self, index: int) -> Line:
+        stop_if_asked()
+        where = f"{self._where}row {index + 1}"
+        row = self.rows[index]
+        if any(row[MOST_COLUMNS:]):
+            raise FileFault(where, f"the limit is {MOST_COLUMNS} columns.")
+        return Line(where, list(map(_as_text, row[:MOST_COLUMNS])))
+
+
+def _as_text(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return without_apostrophe(cell.strip())
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    # A sum of prices is rarely exact as a float.
+    return ExactNumber(number(Decimal(f"{cell:.{DECIMAL_PLACES}f}"))) if isfinite(cell) else str(cell)
+
+
+def read_workbook(content: bytes) -> list[WorkbookSheet]:
+    """Its visible sheets."""
+    answer = json.loads(_output_of_reader(content) or '"large"')
+    if isinstance(answer, str):
+        raise Refusal(FAULTS[answer])
+    return [WorkbookSheet(typable(name), rows) for name, rows in answer.items()]
+
+
+def _output_of_reader(content: bytes) -> bytes | None:
+    """None if it ran out of memory or of time."""
+    deadline = time.monotonic() + MOST_SECONDS
+    command = [
+        sys.executable,
+        "-P",
+        str(READER),
+    ]  # With -P, it imports nothing from the folder that it is in.
+    pipe = subprocess.PIPE
+    with (
+        subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as reader,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        reading = thread.submit(reader.communicate, content)
+        try:
+            while not reading.done() and time.monotonic() < deadline:
+                stop_if_asked()
+                wait([reading], SECONDS_BETWEEN_CHECKS)
+        finally:
+            reader.kill()
+        output, _ = reading.result()
+    return output if reader.returncode == 0 else None

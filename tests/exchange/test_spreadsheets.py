@@ -1,0 +1,265 @@
+"""A GM's own spreadsheet, in the encodings, layouts and workbooks in which it is saved."""
+
+import csv
+import io
+import zipfile
+from decimal import Decimal
+from pathlib import Path
+from tempfile import mkdtemp
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from odf import opendocument
+from odf import table as odf_table
+from odf import text as odf_text
+
+from drillyard.base.text_files import decode
+from tests.campaign.sandbox import Sandbox
+from tests.exchange.files import fencer, save, sheet
+from tests.support.strategies import OPENING, plays
+from tests.support.table import Table
+
+A_COLUMN_FOR_EACH_SKILL = [
+    ["Name", "DX", "IQ", "Money", "Climbing", "Cooking"],
+    ["Zoë", 12, 11, 1250.5, 13, 12],
+    ["José", 10, 10, 2.125, "", 11],
+]
+LAYOUTS = {
+    "a column for each skill": A_COLUMN_FOR_EACH_SKILL,
+    "a column for each character": list(zip(*A_COLUMN_FOR_EACH_SKILL, strict=True)),
+    "a row for each skill": [
+        ["Name", "DX", "IQ", "Money", "Skill", "Level"],
+        ["Zoë", 12, 11, 1250.5, "Climbing", 13],
+        ["", "", "", "", "Cooking", 12],
+        ["José", 10, 10, 2.125, "Cooking", 11],
+    ],
+}
+
+
+def as_csv(rows, encoding="utf-8", separator=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def as_xlsx(rows, **more_sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, sheet_rows in {"Party": rows, **more_sheets}.items():
+        page = book.create_sheet(name)
+        page.sheet_state = "hidden" if name == "Hidden" else "visible"
+        for row in sheet_rows:
+            page.append(row)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def as_ods(rows):
+    page = odf_table.Table(name="Party")
+    for row in rows:
+        line = odf_table.TableRow(parent=page)
+        for value in row:
+            if isinstance(value, str):
+                odf_text.P(text=value, parent=odf_table.TableCell(valuetype="string", parent=line))
+            else:
+                odf_table.TableCell(valuetype="float", value=value, parent=line)
+    book = opendocument.OpenDocumentSpreadsheet()
+    book.spreadsheet.addElement(page)
+    file = io.BytesIO()
+    book.write(file)
+    return file.getvalue()
+
+
+SAVED_AS = {
+    "utf-8.csv": as_csv,
+    "excel.csv": lambda rows: as_csv(rows, "cp1252"),
+    "unicode.txt": lambda rows: as_csv(rows, "utf-16", "\t"),
+    "book.xlsx": as_xlsx,
+    "book.ods": as_ods,
+}
+
+
+def levels(table, name):
+    return {skill["name"]: skill["level"] for skill in table.character(name)["skills"]}
+
+
+@pytest.mark.parametrize("title", [[], [["The party"], [""]]])
+@pytest.mark.parametrize("name", SAVED_AS)
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout_in_each_kind_of_file(table, layout, name, title):
+    table.do(f"import {save(name, SAVED_AS[name]([*title, *LAYOUTS[layout]]))}")
+    assert [(each["name"], each["money"]) for each in table.status()["characters"]] == [
+        ("Zoë", Decimal("1250.5")),
+        ("José", Decimal("2.125")),
+    ]
+    assert (levels(table, "Zoë"), levels(table, "José")) == ({"Climbing": 13, "Cooking": 12}, {"Cooking": 11})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["name,money\n1.250€,15\n", "½,0\n", "ÉÉ,27\n", "add Åsa\n—\nÇé\n"])
+def test_a_short_text_is_read_right(text, encoding):
+    assert decode(text.encode(encoding), "a file") == text
+
+
+@pytest.mark.parametrize(
+    ("text", "money"),
+    [
+        ("name;money\nAnn;1.250 €", 1250),
+        ("name;money\nAnn;2,125 €", Decimal("2.125")),
+        ("name;money;wage\nAnn;1.250;0,5", 1250),
+        ('name,money\nAnn,"$1,250"', 1250),
+        ("name,money\nAnn,$2.125", Decimal("2.125")),
+        ('name,money,wage\nAnn,"1,250",0.5', 1250),
+        ('name,money\nAnn," $ -   "', 0),
+        ("name,money\nAnn,50 gp", 50),
+        ("name;money\nAnn;1.250.000", 1_250_000),
+    ],
+)
+def test_formatted_money(table, text, money):
+    table.do(f"import {save('in.csv', text)}")
+    assert table.character("Ann")["money"] == money
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name;money\nAnn;1.250", "line 2: money: the dot in 1.250 could mean two things"),
+        ("name\tmoney\nAnn\t1,250", "line 2: money: the comma in 1,250 could mean two things"),
+        ("name,money\nAnn,5 sp", "not a number"),
+        ("name,Climbing\nAnn,good", "line 2, Climbing: level:"),
+        ("name,Climbing,Climbing\nAnn,12,13", "line 2, Climbing: level:"),
+        ("name,system\nAnn,mine", "import its rule file first"),
+    ],
+)
+def test_a_doubt_is_named(table, text, cause):
+    assert cause in table.refused(f"import {save('in.csv', text)}")
+
+
+def test_a_wage_by_the_month_may_be_formatted(table):
+    table.do(f"import {save('in.csv', 'name;wage;upkeep' + chr(10) + 'Ann;1.250 € / month;70 a week')}")
+    ann = table.character("Ann")
+    assert [ann[key] for key in ("wage", "wage_per", "upkeep", "upkeep_per")] == [1250, "month", 70, "week"]
+
+
+def test_no_money_is_told(table):
+    said = table.do(f"import {save('in.csv', as_csv([['name', 'money'], ['Ann', 'n/a']]))}")
+    assert "money is n/a or a dash for Ann (line 2)" in said
+    assert table.character("Ann")["money"] is None
+
+
+def test_each_system_reads_the_columns_that_it_knows(table):
+    rows = [
+        ["Name", "System", "Level", "STR", "Climb", "Athletics", "Riding", "Notes"],
+        ["Ann", "dnd5e", 5, 14, "", "x", "", "tall"],
+        ["Bo", "brp", "", 12, "55%", "", "", ""],
+        ["Cy", "odnd", "", "", "no", "", "yes", "short"],
+    ]
+    assert "Notes is passed over" in table.do(f"import {save('in.csv', as_csv(rows))}")
+    assert table.character("Ann")["attributes"].items() >= {"level": 5, "STR": 14, "proficiency": 3}.items()
+    assert [levels(table, name) for name in ("Ann", "Bo", "Cy")] == [
+        {"Athletics": "proficient"},
+        {"Climb": 55},
+        {"Riding": "trained"},
+    ]
+
+
+def test_a_workbooks_visible_sheets_make_one_roster(table):
+    book = as_xlsx(
+        [["Name", "DX", "Money"], ["Ann", 12, 0.1 + 0.2]],
+        Skills=[["Name", "Skill", "Level"], ["Ann", "Climbing", 13]],
+        Loot=[["Item", "Value"], ["Gem", 5]],
+        Hidden=[["Name", "DX"], ["Zorgon", 18]],
+    )
+    assert "the sheet Loot" in table.do(f"import {save('in.xlsx', book)}")
+    assert [(each["name"], each["money"]) for each in table.status()["characters"]] == [
+        ("Ann", Decimal("0.3"))
+    ]
+    assert levels(table, "Ann") == {"Climbing": 13}
+
+
+def test_a_fault_in_a_workbook_names_its_sheet_and_row(table):
+    book = as_xlsx([[], ["Name", "Money"], ["Ann", "#REF!"]])
+    assert 'in.xlsx, sheet Party, row 3: money: "#REF!"' in table.refused(f"import {save('in.xlsx', book)}")
+
+
+@pytest.mark.parametrize("far_cell", ["XFD1048576", "CV100000"])
+def test_a_workbook_with_a_cell_far_away_is_refused(table, far_cell):
+    book = openpyxl.Workbook()
+    book.active["A1"] = "name"
+    book.active[far_cell] = 1
+    book.save("in.xlsx")
+    assert "5,000,000 cells" in table.refused("import in.xlsx")
+
+
+def test_an_archive_is_no_workbook(table):
+    with zipfile.ZipFile("in.zip", "w") as archive:
+        archive.writestr("a.gcs", "{}")
+    assert "Unpack it" in table.refused("import in.zip")
+
+
+def test_a_sheet_of_gca4_is_named(table):
+    old = "Encoding=UTF-8\r\n[System]\r\nversion(3)\r\n"
+    assert "Open it in GCA5" in table.refused(f"import {save('old.txt', old)}")
+
+
+@pytest.mark.parametrize("names", ["the[party]", "the[party]/*.gcs", "*/?.gcs"])
+def test_a_folder_or_a_pattern_stands_for_its_files(table, names):
+    Path("the[party]").mkdir()
+    save("the[party]/a.gcs", fencer())
+    save("the[party]/b.gcs", sheet(name="Bo"))
+    save("the[party]/._a.gcs", b"\0")
+    save("the[party]/map.png", b"\x89PNG")
+    table.do(f"import {names}")
+    assert [each["name"] for each in table.status()["characters"]] == ["Ada", "Bo"]
+    assert "No file matches" in table.refused("import *.gca5")
+
+
+# Whatever is exported imports.
+
+
+def assert_comes_back(box):
+    """The sheets are the same in a new campaign, and so is a second export."""
+    folder = Path(mkdtemp(dir="saves"))
+    with (folder / "out.csv").open("w", encoding="utf-8", newline="") as file:
+        box.do("export roster unused.csv").files[0].write(file)
+    rules = " ".join(f"{name}={value}" for name, value in box.state.house_rules.items())
+    other = Table.new(folder / "other", f"rule {rules}\nimport {folder / 'out.csv'}")
+    (status,) = box.do("status").data
+    assert (other.status()["characters"], other.status()["fund"]) == (status["characters"], status["fund"])
+    other.do(f"export roster {folder / 'again.csv'}")
+    assert (folder / "again.csv").read_bytes() == (folder / "out.csv").read_bytes()
+    return other
+
+
+@settings(max_examples=10)
+@given(plays)
+def test_any_roster_comes_back(moves):
+    assert_comes_back(Sandbox(OPENING).play(moves))
+
+
+def test_a_large_roster_and_a_level_past_100_come_back():
+    many = "".join(f"add P{number} system=odnd\n" for number in range(2_002))
+    other = assert_comes_back(Sandbox(many + "add Ann DX=99\nskill Ann Climbing level=100\nset Ann DX=100"))
+    assert other.skill("Ann", "Climbing")["level"] == 101
+
+
+@pytest.mark.parametrize("system", ["ars-magica", "brp", "cepheus", "dnd5e", "pf2e"])
+def test_the_characters_of_a_rule_file_come_back(system):
+    demo = Path(__file__).parents[2] / "core" / "drillyard" / "session" / "demos" / f"{system}.txt"
+    script = [line for line in demo.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
+    box = Sandbox("\n".join(script), system=system)
+    box.do("advance 200 pending=roll\ndefine Whittling")
+    other = assert_comes_back(box)
+    assert other.state.definitions.keys() == box.state.definitions.keys()
+
+
+def test_town_life_and_finished_work_come_back():
+    box = Sandbox(
+        "add Ann money=0 status=job wage=300/month upkeep=7/week place=Harbour\naward fund money=12.5\n"
+        + "work Ann Boat takes=1\nadvance 5\n" * 2
+    )
+    other = assert_comes_back(box)
+    assert other.character("Ann")["finished"] == ["Boat", "Boat"]
+    assert other.state.characters["ann"].wage_days == 10
