@@ -1,7 +1,7 @@
 """A program that reads a workbook from standard input, and prints its visible sheets as JSON.
 
 It is a process of its own because calamine lays out every cell up to the farthest one, and ends the whole
-process if that does not fit in memory. A file of 2 KB can ask for 500 GB.
+process if that does not fit in memory. A file of 2 KB can ask for 3 GB.
 """
 
 import io
@@ -29,8 +29,8 @@ def main() -> None:
         answer = "locked"
     except MemoryError:
         answer = "large"
-    except Exception:  # A damaged file can raise anything.
-        answer = "unreadable"
+    except Exception as error:  # A damaged file can raise anything, and calamine's own limit has no type.
+        answer = "large" if "limit exceeded" in str(error) else "unreadable"
     json.dump(answer, sys.stdout)
 
 
