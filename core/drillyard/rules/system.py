@@ -285,6 +285,7 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         """Whether an imported sheet lacks something gained here. None without an imported sheet."""
         return None
 
+<<<<<<< HEAD
     # Earned points and prerequisites.
 
     def purchase(self, learner: Learner[OwnState, OwnSubject], *, waive: bool) -> Purchase:
@@ -298,6 +299,13 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def way_to_prerequisites(self, learner: Learner[OwnState, OwnSubject], known: Settings) -> Iterable[str]:
         """Sentences for a plan: what is missing, and how to get it among the `known` definitions."""
         return ()
+=======
+    def with_imported_numbers(
+        self, character: Character[OwnState, OwnSubject], state: OwnState
+    ) -> Character[OwnState, OwnSubject]:
+        """The character with the attributes of the imported sheet that `state` knows of, if any."""
+        return character
+>>>>>>> next
 
     # Teachers and checks, for play and for methods from rule files.
 
