@@ -14,9 +14,10 @@ from drillyard.commands.drafting import training_changed_by, try_out
 from drillyard.commands.parser import parse
 from drillyard.commands.words import split_line
 from drillyard.forecast.cells import cost_cell
-from drillyard.forecast.chain import Work
+from drillyard.forecast.slices import Sliced
 from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.forecaster import Forecaster
+from drillyard.rules.characters import ZERO
 from drillyard.rules.roll_wording import explanation
 
 NOTABLE_RISK = 0.05
@@ -40,7 +41,7 @@ class RequestReview(NamedTuple):
 
 def review_request(
     saved: SavedCampaign, actor: Actor, verbs: Mapping[str, Command], line: str, forecaster: Forecaster
-) -> Work[RequestReview]:
+) -> Sliced[RequestReview]:
     try:
         trial = try_out(saved, actor, parse(split_line(line), verbs))
     except Refusal as refusal:
@@ -57,17 +58,21 @@ def review_request(
 
 
 def _review_of_payment(draft: Draft) -> RequestReview:
-    paid = next((each for each in draft.entries if each.amount < 0 and draft.sees(each.character)), None)
-    if paid is None:
-        return RequestReview(warnings=tuple(draft.told))
-    payer = draft.saved.state.characters[paid.character]
-    if paid.currency == "points":
-        cost = count(-paid.amount, "point")
+    """What the first who pays anything would pay in all."""
+    outgoing = [each for each in draft.entries if each.amount < 0 and draft.sees(each.character)]
+    payer = draft.saved.state.characters.get(outgoing[0].character) if outgoing else None
+    if payer is None:
+        return RequestReview()
+    currency = outgoing[0].currency
+    own = [each.amount for each in outgoing if (each.character, each.currency) == (payer.id, currency)]
+    amount = -sum(own, ZERO)
+    if currency == "points":
+        cost = count(amount, "point")
         purse = count(payer.points, "point")
     else:
-        cost = draft.ruleset.show_money(payer, -paid.amount)
+        cost = draft.ruleset.show_money(payer, amount)
         purse = "" if payer.money is None else draft.ruleset.show_money(payer, payer.money)
-    return RequestReview(cost=cost, purse=purse, warnings=tuple(draft.told))
+    return RequestReview(cost=cost, purse=purse)
 
 
 def _review_of_training(draft: Draft, forecast: Forecast) -> RequestReview:

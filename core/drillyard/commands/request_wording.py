@@ -9,6 +9,7 @@ from drillyard.base.value_types import PRICE
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.training_terms import METHOD, TEACHER, UNTIL, method_named
 from drillyard.commands.declaration import Invocation
+from drillyard.commands.parameters import PARTY
 from drillyard.commands.party import party_named
 from drillyard.rules.characters import Character, Subject
 
@@ -20,23 +21,22 @@ DEEDS = {
     "pause": "pause {0}",
     "resume": "resume {0}",
     "stop": "give up {0}",
-    "pay": "pay {1} to {0}",
     "use": "use {0}",
     "apply": "try {0} in play",
-    "buy": "buy a level of {0}",
+    "buy": "spend points on {0}",
 }
 
 
 def request_in_words(lookup: CampaignLookup, invocation: Invocation) -> tuple[str, str]:
     """Who asks, and what they want to do. It holds only what the lookup's actor may see."""
     command, arguments = invocation
-    characters = party_named(lookup, Arguments({"<name>": arguments.texts[command.names[0].key]}))
-    first = characters[0]
-    names = [arguments.texts[name.key] for name in command.names[1:] if name in arguments]
+    whose, *names = [arguments.texts[name.key] for name in command.names if name in arguments]
     terms = dict(arguments.without([]).texts)
     if command.verb == "pay":
-        names[1] = _money(lookup, first, names[1])
-    elif names and command.verb != "work":
+        return _payment(lookup, whose, names[0], names[1], terms)
+    characters = party_named(lookup, Arguments({PARTY.key: whose}))
+    first = characters[0]
+    if names and command.verb != "work":
         with suppress(Refusal):
             names[0] = lookup.learner(first, names[0]).subject.name
     deed = DEEDS[command.verb].format(*names) if command.verb in DEEDS else " ".join([command.verb, *names])
@@ -47,14 +47,24 @@ def request_in_words(lookup: CampaignLookup, invocation: Invocation) -> tuple[st
         if terms.pop(METHOD.key, ""):
             subject = Subject(names[0], "work" if command.verb == "work" else "skill")
             details.append(_method_title(lookup, first, subject, arguments))
-    details += [f"{key.replace('_', ' ')} {text}" for key, text in terms.items()]
-    return listing(each.name for each in characters), deed + bracketed(", ".join(details))
+    return listing(each.name for each in characters), deed + _in_brackets(details, terms)
 
 
-def _money(lookup: CampaignLookup, payer: Character, text: str) -> str:
+def _in_brackets(details: list[str], terms: dict[str, str]) -> str:
+    details = details + [f"{key.replace('_', ' ')} {text}" for key, text in terms.items()]
+    return bracketed(", ".join(details))
+
+
+def _payment(lookup: CampaignLookup, payer: str, payee: str, amount: str, terms: dict[str, str]) -> tuple[str, str]:
+    is_from_fund = lookup.is_the_fund(payer)
+    payers = [] if is_from_fund else party_named(lookup, Arguments({PARTY.key: payer}))
+    system = lookup.ruleset.systems[payers[0].system if payers else lookup.state.system]
     with suppress(Refusal):
-        return lookup.ruleset.show_money(payer, PRICE.parse(text))
-    return text
+        amount = system.show_money(PRICE.parse(amount))
+    source = " from the party fund" if is_from_fund else ""
+    payee = "the party fund" if lookup.is_the_fund(payee) else payee
+    who = listing(each.name for each in payers) or lookup.actor.name
+    return who, f"pay {amount}{source} to {payee}{_in_brackets([], terms)}"
 
 
 def _teacher(lookup: CampaignLookup, name: str) -> str:

@@ -82,6 +82,7 @@ class UserSession:
         # For a guest who gave a passphrase: the public key that their client has, or empty if it has none.
         self.key_to_offer: str | None = None
         self.run: UnfinishedRun | None = None
+        self.report_parts: list[str] = []  # Of the last report that this user exported, each to be copied.
         self._hub = hub
         self._viewpoint = viewpoint
         self._monitor = monitor
@@ -230,6 +231,8 @@ class UserSession:
         finally:
             self.progress = None
         reply = job.result()
+        if reply.parts:
+            self.report_parts = reply.parts()
         self.run = run_after(self.run, invocation, reply, self.view)
         return reply
 
