@@ -285,7 +285,12 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         """Whether an imported sheet lacks something gained here. None without an imported sheet."""
         return None
 
-<<<<<<< HEAD
+    def with_imported_numbers(
+        self, character: Character[OwnState, OwnSubject], state: OwnState
+    ) -> Character[OwnState, OwnSubject]:
+        """The character with the attributes of the imported sheet that `state` knows of, if any."""
+        return character
+
     # Earned points and prerequisites.
 
     def purchase(self, learner: Learner[OwnState, OwnSubject], *, waive: bool) -> Purchase:
@@ -299,13 +304,6 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def way_to_prerequisites(self, learner: Learner[OwnState, OwnSubject], known: Settings) -> Iterable[str]:
         """Sentences for a plan: what is missing, and how to get it among the `known` definitions."""
         return ()
-=======
-    def with_imported_numbers(
-        self, character: Character[OwnState, OwnSubject], state: OwnState
-    ) -> Character[OwnState, OwnSubject]:
-        """The character with the attributes of the imported sheet that `state` knows of, if any."""
-        return character
->>>>>>> next
 
     # Teachers and checks, for play and for methods from rule files.
 
