@@ -39,7 +39,7 @@ def clock(monkeypatch):
             "Anya wants to learn Climbing with Mate (Quick Learning Under Pressure)",
         ),
         ("work Anya Raft takes=3", "Anya wants to work on Raft (takes 3)"),
-        ("pay Anya party 5", "Anya wants to pay $5 to the party fund"),
+        ("pay Anya fund 5", "Anya wants to pay $5 to the party fund"),
         ("pay Anya Joe 5", "Anya wants to pay $5 to Joe"),
     ],
 )

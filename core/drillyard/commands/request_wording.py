@@ -55,7 +55,9 @@ def _in_brackets(details: list[str], terms: dict[str, str]) -> str:
     return bracketed(", ".join(details))
 
 
-def _payment(lookup: CampaignLookup, payer: str, payee: str, amount: str, terms: dict[str, str]) -> tuple[str, str]:
+def _payment(
+    lookup: CampaignLookup, payer: str, payee: str, amount: str, terms: dict[str, str]
+) -> tuple[str, str]:
     is_from_fund = lookup.is_the_fund(payer)
     payers = [] if is_from_fund else party_named(lookup, Arguments({PARTY.key: payer}))
     system = lookup.ruleset.systems[payers[0].system if payers else lookup.state.system]
