@@ -12,10 +12,12 @@ import pytest
 
 from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
+from drillyard.commands.permissions import may_use
 from drillyard.session.completion import complete
 from drillyard.session.forms import Form
 from drillyard.session.viewpoint import Viewpoint
 from drillyard.session.visits import visit_of, what_was_missed
+from drillyard.systems.registry import BUILT_IN_RULES
 from tests.exchange.files import fencer, save
 from tests.support import strategies
 from tests.support.screen import opened
@@ -193,3 +195,87 @@ async def test_every_screen_is_the_same_while_the_gm_plays(seed, tmp_path):
                 await screen.type("12342"[turn % 5] + "j")
             assert left.text == right.text
         assert "Zorgon" not in left.text and "Day 0" not in left.lines[0]
+
+
+# By system: two skills of the visible Agnes, the terms on which the hidden Sage teaches the first, and what
+# the Sage's two skills are in each twin.
+GAMES = {
+    "gurps3": ("Climbing", "Bow", "", "Teaching", (("15", "13"), ("19", "16"))),
+    "brp": ("Climb", "Track", "", "Teach", (("70", "40"), ("95", "90"))),
+    "ars-magica": ("Latin", "Hunt", "method=teaching", "Teaching", (("5", "1"), ("9", "6"))),
+    "dnd5e": ("Elvish", "Dwarvish", "", "Arcana", (("proficient", "proficient"), ("expert", "expert"))),
+    "pf2e": ("Diplomacy", "Stealth", "method=retrain", "Arcana", (("expert", "trained"), ("master", "master"))),
+    "cepheus": ("Piloting", "Medicine", None, "Steward", (("1", "1"), ("3", "2"))),
+}
+# In each twin: a hidden helper, a hidden leader with their work, and someone whose name starts like Agnes's.
+HIDDEN_WORKERS = (("Zorgon", "Vole", "Doomsday device", "Agatha"), ("Xerxes", "Wight", "Poisoned well", "Quill"))
+NAME_GUESSES = ("Ag", "Aga", "Z", "Zorgon", "X", "Vole", "W", "Sa", "Sage", "Agnes,Z", "Agnes,Zorgon")
+
+
+def twin_in(system, side, folder):
+    skill, other_skill, terms, second_skill, levels = GAMES[system]
+    helper, leader, secret_work, namesake = HIDDEN_WORKERS[side]
+    script = f"""
+add Agnes player=ann money=900
+add Piet player=ann money=900
+add Ulla player=bo money=900
+add Sage
+add {helper} money={side + 1}00
+add {leader} money={side + 3}00
+add {namesake}
+skill Sage {skill} level={levels[side][0]}
+skill Sage {second_skill} level={levels[side][1]}
+train Agnes {skill} {"" if terms is None else f"teacher=Sage {terms}"}
+work Piet,{helper} Raft method=project takes=30
+work {leader},Ulla "{secret_work}" method=project takes={side + 4}0
+work Ulla Cart method=project takes=5
+work {helper} "{secret_work}" method=project takes=9
+message Beware of {leader} to=bo
+"""
+    return Table.new(folder / str(side) / "voyage", script, system=system)
+
+
+def every_verb_for(table, actor, system):
+    """Each verb that the actor may issue, tried on what is theirs and with guesses at what is hidden."""
+    skill, other_skill, terms, *_ = GAMES[system]
+    lines = ["status", "log", "ledger", "digest", "help", "rule", "add-key x", "rolled Agnes", "message Hello"]
+    for who, what in (("Agnes", skill), ("Piet", "Raft"), ("Ulla", "Cart"), ("Ulla", "Doomsday")):
+        lines += [f"{verb} {who} {what}" for verb in ("forecast", "plan", "pause", "resume", "stop", "rolled")]
+        lines += [f"adjust {who} {what} {change}" for change in ("hours=2", "days=3", "until=4", "until=74")]
+        lines += [f"{verb} {who} {what}" for verb in ("use", "apply", "buy")]
+    lines += ["plan Piet Sled method=project takes=4", f"plan Piet {skill}", f"plan Agnes {other_skill}"]
+    for guess in NAME_GUESSES:
+        lines += [f"{verb} {guess}" for verb in ("status", "ledger")]
+        lines += [f"log character={guess}", f"forecast {guess} {skill}", f"plan {guess} {skill}"]
+        lines += [f"pay Piet {guess} 1", f"pay {guess} Piet 1", f"work {guess} Sled method=project takes=2"]
+        lines += [f"train Piet {skill} teacher={guess} {terms or ''}", f"message Hello to={guess}"]
+    lines += ["messages", "mark-read", "decline 99"]
+    tried = {line.split()[0] for line in lines} | {"requests", "roll"}  # Dice are the same by the same seed.
+    assert tried >= {verb for verb, each in table.game.verbs.items() if may_use(ANN, each)}
+    for line in lines:
+        try:
+            reply = table.game.execute(line, actor)
+            yield line, list(reply.lines), list(reply.data or ())
+        except Refusal as refusal:
+            yield line, str(refusal)
+        if table.game.view(actor).proposals:
+            yield line, table.do("requests", actor), table.do("decline", actor)
+    lookup = table.game.saved.lookup.seen_by(actor)
+    for text in ("status A", "work Agnes,", f"train Piet {skill} teacher=", "plan Ulla ", "message x to="):
+        yield text, complete(text, lookup, table.game.verbs)
+
+
+def test_every_shipped_game_has_twins():
+    assert set(GAMES) >= set(BUILT_IN_RULES.system_names.choices) - {"gurps4", "fudge", "odnd"}
+
+
+@pytest.mark.parametrize("system", GAMES)
+def test_hidden_teachers_helpers_and_namesakes_change_no_answer(system, tmp_path):
+    twins = [twin_in(system, side, tmp_path) for side in (0, 1)]
+    for actor in (ANN, WATCHER):
+        for left, right in zip(*(every_verb_for(table, actor, system) for table in twins), strict=True):
+            assert repr(left).split(", ") == repr(right).split(", "), left[0]
+    for table in twins:  # As the days pass, the teacher's real effect shows, but still no hidden name.
+        table.do("advance 100")
+        told = repr([*every_verb_for(table, ANN, system), group_report(table)])
+        assert not re.search("Xerxes|Wight|Poisoned|Quill|Agatha|Doomsday device", told)

@@ -136,7 +136,7 @@ class Timetable:
         if other := self._busy_with.get(person.id):
             is_teaching = other.training.teacher == person.id
             busy = messages.HOURS_GO_TO_TEACHING if is_teaching else messages.HOURS_GO_TO_STUDY
-            reason = busy(person=person.name, subject=other.subject.name, reveals=person.id)
+            reason = busy(person=person.name, subject=other.subject.name, reveals=_more_hidden(person, other.student).id)
             return Obstacle(reason, behind=other.training.id)
         hours = self._free_hours_of(person)
         too_few = messages.FEW_FREE_HOURS if hours else messages.NO_FREE_HOURS
@@ -152,3 +152,8 @@ class Timetable:
     def _spend(self, person: Character, lesson: Lesson, hours: Decimal, *, whole_day: bool) -> None:
         self._hours_left[person.id] = ZERO if whole_day else self._left_of(person) - hours
         self._busy_with[person.id] = lesson
+
+
+def _more_hidden(first: Character, second: Character) -> Character:
+    """Of two whom one sentence tells about, the one whom fewer may see."""
+    return min(first, second, key=lambda each: (bool(each.player), not each.npc))
