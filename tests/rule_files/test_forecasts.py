@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 
+import icepool
 import pytest
 
 from drillyard.base.errors import Refusal
 from drillyard.rules.dice import odds, read_dice
-from tests.rule_files.games import GUILD, playing
+from tests.rule_files.games import GUILD, playing, with_steps
 
 PARTY = """
 add Ann system=guild
@@ -64,3 +65,25 @@ def test_a_forecast_gives_the_chances_of_play(script, main):
     assert {each["in_days"]: each["chance"] for each in finish if each["in_days"] <= days} == pytest.approx(
         played
     )
+
+
+def forecast_of_steps(steps):
+    sandbox = playing(
+        with_steps(steps, "values.made = 0", "work"), "add Ann system=game\nwork Ann It method=it"
+    )
+    return next(iter(sandbox.do("forecast Ann It").data))
+
+
+def test_many_rolls_in_one_run_are_summed_and_not_tried_in_every_order():
+    steps = (
+        '{ roll = "1d6", do = "made += dice" }, ' * 12
+        + '{ if = "made >= 50", end = "done" }, { end = "failed" }'
+    )
+    assert forecast_of_steps(steps)["finish"][0]["chance"] == pytest.approx(
+        float((12 @ icepool.d6 >= 50).mean())
+    )
+
+
+def test_a_run_with_too_many_ways_is_left_uncounted():
+    steps = '{ roll = "1d100", do = "made = 100 * made + dice" }, ' * 5 + '{ end = "done" }'
+    assert forecast_of_steps(steps)["unfinished"] == 1

@@ -87,18 +87,20 @@ class Whole(ValueType[int]):
         return int(value)
 
 
-class Span(NamedTuple):
+class TypedSpan(NamedTuple):
     """A length of time as it was typed."""
 
     number: Fraction
     unit: Literal["d", "w", "m", "y"]
 
 
-def read_span(text: str) -> Span:
+def read_span(text: str) -> TypedSpan:
     found = SPAN.fullmatch(fold(text))
     if not found:
         raise Misunderstood(f'"{text}" is not a span of time. Try 12 for days, 6w, 2m or 1y.')
-    return Span(read_number(found["number"]), cast(Literal["d", "w", "m", "y"], (found["unit"] or "d")[0]))
+    return TypedSpan(
+        read_number(found["number"]), cast(Literal["d", "w", "m", "y"], (found["unit"] or "d")[0])
+    )
 
 
 class Days(Whole):

@@ -78,6 +78,13 @@ class CampaignLookup:
         names.add(self.state.system)
         return [system for system in self.ruleset.systems.values() if system.name in names]
 
+    def systems_to_explain(self) -> list[System]:
+        """Those in play, with the methods of work that they would copy in."""
+        return [
+            self.with_rules_for(system.name, for_work=True).ruleset.systems[system.name]
+            for system in self.systems_in_play()
+        ]
+
     @property
     def schedule(self) -> Schedule:
         """How the next day would go."""

@@ -11,7 +11,7 @@ from drillyard.rules.characters import Character, Subject
 from drillyard.rules.files.method import FileMethod
 from drillyard.rules.files.model import ANY_SYSTEM, RuleFile
 from drillyard.rules.files.reading import read_rule_file
-from drillyard.rules.files.state import FileDefinition, FileSkill, Period
+from drillyard.rules.files.state import FileDefinition, FileSkill, PeriodProgress
 from drillyard.rules.files.system import FileSystem
 from drillyard.rules.files.vetting import TakenKeys, vet, vet_definition
 from drillyard.rules.settings import RuleText
@@ -117,7 +117,7 @@ def _faults_of_training(draft: Draft, old: FileMethod, training: Training) -> It
     for option in options.values():
         if option.required and option.name not in training.options:
             yield f"has no {option.name}=. Give that option a default."
-    for name, _ in training.progress.values if isinstance(training.progress, Period) else ():
+    for name, _ in training.progress.values if isinstance(training.progress, PeriodProgress) else ():
         if name not in new.rules.values:
             yield f"has the value {name}, which the method lacks."
     if (training.teacher or training.hired) and "teacher" not in new.shared_keys:

@@ -28,7 +28,9 @@ from drillyard.rules.method import Method
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.trainings import Training, training_id
 
-METHOD = Parameter("method", Verbatim("one of the system's methods"), "How it is learned.")
+METHOD = Parameter(
+    "method", Verbatim("one of the system's methods"), "How it is done. Each method has keys of its own."
+)
 TEACHER = Parameter(
     "teacher", NAME, "Someone on the roster, a hired teacher, or self.", "self", source="teacher"
 )

@@ -34,7 +34,7 @@ def summarise(commands: Iterable[Command]) -> list[str]:
 def help_(transaction: Transaction, arguments: Arguments) -> Reply:
     systems = []
     if not isinstance(transaction.loaded, Refusal):  # Help is needed most when the save cannot be read.
-        systems = transaction.loaded.lookup.seen_by(transaction.actor).systems_in_play()
+        systems = transaction.loaded.lookup.seen_by(transaction.actor).systems_to_explain()
     if VERB in arguments:
         return Reply(explain(command_named(arguments[VERB], transaction.verbs), systems))
     offered = offered_verbs(transaction.verbs, transaction.actor, systems)

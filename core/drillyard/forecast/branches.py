@@ -11,7 +11,7 @@ from drillyard.campaign.schedule.slots import Slot
 from drillyard.campaign.schedule.step import Ending, ending_after, goal_reached
 from drillyard.forecast.conclusions import UNCOUNTED, Conclusion, ConclusionKind, conclusion_of
 from drillyard.forecast.periods import Period, cost_of_rule
-from drillyard.forecast.roll_results import results_of
+from drillyard.forecast.roll_results import TooManyTotals, results_of
 from drillyard.forecast.snapshots import Snapshot, without_purse
 from drillyard.forecast.subproblem import Subproblem
 from drillyard.rules.characters import ZERO
@@ -47,6 +47,13 @@ class Path(NamedTuple):
 
 def branches_of(subproblem: Subproblem, period: Period) -> Iterator[Branch]:
     """A period without rolls has one branch."""
+    try:
+        yield from _branches_of(subproblem, period)
+    except TooManyTotals:  # It is raised before the first branch.
+        yield Branch(UNCOUNTED)
+
+
+def _branches_of(subproblem: Subproblem, period: Period) -> Iterator[Branch]:
     if isinstance(period.reached, Conclusion):
         yield Branch(period.reached)
         return

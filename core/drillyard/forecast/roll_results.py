@@ -12,6 +12,12 @@ from drillyard.rules.lessons import Lesson
 from drillyard.rules.rolls import DueRoll
 from drillyard.rules.ruleset import Ruleset
 
+MOST_TOTALS = 5_000  # Of one roll and all that it leads to.
+
+
+class TooManyTotals(Exception):
+    """A rule makes more rolls in a row than a forecast follows."""
+
 
 class RollResult(NamedTuple):
     """What a roll does to the trainings that it decides, by their numbers."""
@@ -25,9 +31,15 @@ def results_of(ruleset: Ruleset, first_roll: DueRoll, lessons: Mapping[int, Less
     any_lesson = next(iter(lessons.values()))
     unrolled = {number: Outcome(lesson, lesson) for number, lesson in lessons.items()}
     merged: dict[Hashable, RollResult] = {}
-    due = [(first_roll, RollResult(unrolled, 1.0))]
-    for roll, so_far in due:  # The list grows as it is read.
+    method = ruleset.method_of(any_lesson)
+    due: dict[Hashable, tuple[DueRoll, RollResult]] = {None: (first_roll, RollResult(unrolled, 1.0))}
+    totals_tried = 0
+    while due:
+        roll, so_far = due.pop(next(iter(due)))
         for total, chance_of_total in _distinct_totals(ruleset, any_lesson, roll):
+            totals_tried += 1
+            if totals_tried > MOST_TOTALS:
+                raise TooManyTotals
             outcomes = {}
             for number, earlier in so_far.outcomes.items():
                 outcome = resolve(ruleset, earlier.after, roll, total)
@@ -35,7 +47,9 @@ def results_of(ruleset: Ruleset, first_roll: DueRoll, lessons: Mapping[int, Less
             chance = so_far.chance * chance_of_total
             # As in play, the last of a class says whether a further roll follows.
             if outcome.roll and not outcome.ended:
-                due.append((outcome.roll, RollResult(outcomes, chance)))
+                future = method.effect_of_earlier_rolls(outcome.after, outcome.roll) or totals_tried
+                chance += due[future][1].chance if future in due else 0.0
+                due[future] = outcome.roll, RollResult(outcomes, chance)
                 continue
             key = tuple([_what_it_leaves(ruleset, each) for each in outcomes.values()])
             if alike := merged.get(key):

@@ -176,6 +176,10 @@ class Method(ABC, Generic[OwnLesson]):
         """Equal for totals that `resolve` treats alike, so that a forecast need try only one of them."""
         return total
 
+    def effect_of_earlier_rolls(self, lesson: OwnLesson, further_roll: DueRoll) -> Hashable | None:
+        """Equal for further rolls with the same future, however they were come to. None if it cannot tell."""
+        return None
+
     def may_roll(self, lesson: OwnLesson) -> bool:
         """False where working on is sure to bring no roll, which spares looking ahead for one."""
         return True

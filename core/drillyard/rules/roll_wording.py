@@ -4,26 +4,34 @@ from drillyard.rules.dice import Throw, read_dice
 from drillyard.rules.rolls import DueRoll, RollRecord
 
 
+def _are_fudge_dice(roll: DueRoll | RollRecord) -> bool:
+    return roll.dice is not None and read_dice(roll.dice).are_fudge_dice
+
+
 def need(roll: DueRoll | RollRecord) -> str:
     """What the dice must show."""
     if roll.target is None:
         score = sum(modifier.value for modifier in roll.modifiers)
-        return f"scores the dice {score:+}" if roll.modifiers else "counts as it falls"
+        return f"scores the dice {score:+}" if roll.modifiers else "any total"
     if roll.reading == "under":
         return f"needs {roll.target}"
-    if roll.dice and read_dice(roll.dice).are_fudge_dice:
+    if _are_fudge_dice(roll):
         return f"needs {roll.target:+} or more"
     return f"needs {roll.target} or more"
 
 
 def explanation(roll: DueRoll | RollRecord) -> str:
     """Each modifier by name, and what they come to."""
+    if not roll.modifiers and roll.target is None and roll.dice:
+        return roll.dice
     if not roll.modifiers:
         return f"{roll.dice} {need(roll)}" if roll.dice else need(roll)
     parts = [f"{modifier.label} {modifier.value:+}" for modifier in roll.modifiers]
     if roll.reading == "under":  # The first is then the level itself, and takes no sign.
         level = roll.modifiers[0]
         parts[0] = f"{level.label} {level.value}"
+    if roll.reading == "over" and roll.target is not None and not _are_fudge_dice(roll):
+        parts.append(f"against {roll.target + sum(modifier.value for modifier in roll.modifiers)}")
     return f"{', '.join(parts)}: {need(roll)}"
 
 

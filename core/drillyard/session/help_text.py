@@ -23,4 +23,4 @@ def _systems_to_explain(campaign: OpenCampaign | None) -> list[System]:
     """Those in play, or every one if there is no campaign that can be read."""
     if campaign is None or campaign.damage:
         return list(BUILT_IN_RULES.systems.values())
-    return campaign.saved.lookup.systems_in_play()
+    return campaign.saved.lookup.systems_to_explain()

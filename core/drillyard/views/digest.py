@@ -136,7 +136,9 @@ def _progress(then: CampaignLookup, now: CampaignLookup, character: Character) -
         slot = now.schedule[training.id]
         earlier = then.state.trainings.get(training.id)
         if slot.state == "active" or training.days_done > (earlier.days_done if earlier else 0):
-            yield f"{slot.lesson.subject.name} ({slot.method.gauge(slot.lesson)})"
+            gauge = slot.method.gauge(slot.lesson)
+            is_daily = gauge.unit == "days" and gauge.needed <= 1
+            yield f"{slot.lesson.subject.name} ({count(training.days_done, 'day') if is_daily else gauge})"
 
 
 def _level_then(then: CampaignLookup, before: Character, subject_name: str) -> Level | None:

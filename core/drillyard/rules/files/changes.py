@@ -9,11 +9,11 @@ from drillyard.rules.files import messages
 from drillyard.rules.files.scope import Scope
 from drillyard.rules.files.sheets import Sheet, SkillAtHand
 from drillyard.rules.files.state import FileSkill
-from drillyard.rules.files.steps import Run
+from drillyard.rules.files.steps import StepsSoFar
 from drillyard.rules.files.values import Value, shown
 
 
-def changes_of(before: Scope, after: Scope, run: Run) -> Iterator[Effect]:
+def changes_of(before: Scope, after: Scope, run: StepsSoFar) -> Iterator[Effect]:
     was = before.sheet.character
     now = after.sheet.character
     for name, level in now.attributes.items():
@@ -38,7 +38,7 @@ def moves_in_level(before: Scope, after: Scope) -> Iterator[Message]:
         yield (messages.RISES if has_risen else messages.FALLS)(name=skill.name, level=str(level))
 
 
-def other_changes(before: Scope, after: Scope, run: Run) -> Iterator[Message]:
+def other_changes(before: Scope, after: Scope, run: StepsSoFar) -> Iterator[Message]:
     skill = after.skill
     changes = list(_character_numbers(before.sheet, after.sheet, skill))
     if skill:

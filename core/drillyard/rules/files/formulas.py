@@ -16,6 +16,7 @@ from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.text import listing
 from drillyard.base.value_types import plain_spelling
 from drillyard.rules.files.values import (
+    HIGHEST_LEVEL,
     LARGEST_NUMBER,
     FormulaError,
     Number,
@@ -138,6 +139,12 @@ class Formula(NamedTuple):
         return error
 
     def _worked_out(self, names: Names, checked: Callable[[Value], T]) -> T:
+        if (
+            isinstance(self.tree, ast.Constant)
+            and type(self.tree.value) is int
+            and abs(self.tree.value) <= HIGHEST_LEVEL
+        ):
+            return checked(self.tree.value)  # Most formulas are a plain small number, which no check refuses.
         evaluator = _PER_THREAD.evaluator
         outer_names = evaluator.names  # A name's value may be another formula.
         evaluator.names = names

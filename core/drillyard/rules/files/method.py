@@ -21,8 +21,8 @@ from drillyard.rules.files.model import MethodRules
 from drillyard.rules.files.rolls import Thrown, as_facts, check_roll, from_facts
 from drillyard.rules.files.scope import AGAINST_KEY, SKILL_KEY, FileLesson, LessonScope, skill_of
 from drillyard.rules.files.sheets import Rulebook
-from drillyard.rules.files.state import Period
-from drillyard.rules.files.steps import STEP, needs_only_result, run_steps, throws_with
+from drillyard.rules.files.state import PeriodProgress
+from drillyard.rules.files.steps import STEP, needs_only_result, roll_names_read, run_steps, throws_with
 from drillyard.rules.files.values import Number, stored
 from drillyard.rules.lessons import FULL_DAY
 from drillyard.rules.method import Demand, Gauge, Method, Obstacle, SharedKey, SideEffect
@@ -39,7 +39,7 @@ TEACHERS_KEYS: tuple[SharedKey, ...] = ("teacher", "travels")
 class FileMethod(Method[FileLesson]):
     """Work fills a period, and the end of each period runs the steps."""
 
-    progress_type = Period
+    progress_type = PeriodProgress
     is_from_file = True
 
     def __init__(self, rules: MethodRules, rulebook: Rulebook) -> None:
@@ -112,7 +112,7 @@ class FileMethod(Method[FileLesson]):
                 variants = [{**each, option.key: choice} for each in variants for choice in choices]
         return variants
 
-    def check_terms(self, lesson: FileLesson, before: Training[Period] | None) -> None:
+    def check_terms(self, lesson: FileLesson, before: Training[PeriodProgress] | None) -> None:
         given = lesson.training.options
         for option in self.options:
             if option.required and not given.get(option.name):
@@ -141,7 +141,7 @@ class FileMethod(Method[FileLesson]):
         names = {name for formula in self.rules.formulas_at_start() for name in formula.names}
         return {name.partition(".")[0] for name in names}
 
-    def complete_terms(self, lesson: FileLesson) -> Training[Period]:
+    def complete_terms(self, lesson: FileLesson) -> Training[PeriodProgress]:
         training = lesson.training
         scope = self._scope(lesson)
         options = {name: text for name, text in training.options.items() if text}
@@ -154,9 +154,9 @@ class FileMethod(Method[FileLesson]):
             raise self.rules.hours_a_day.error(f"it comes to {number(full_day)}, and not 0 to 24 hours.")
         for name in self.rules.values:
             scope[name]
-        return replace(training, options=options, progress=Period(ZERO, full_day, _values_of(scope)))
+        return replace(training, options=options, progress=PeriodProgress(ZERO, full_day, _values_of(scope)))
 
-    def adjusted(self, lesson: FileLesson, before: Training[Period]) -> Effects:
+    def adjusted(self, lesson: FileLesson, before: Training[PeriodProgress]) -> Effects:
         if lesson.progress.undone_rolls is not None:
             yield ChangeProgress(replace(lesson.progress, undone_rolls=None))
 
@@ -294,7 +294,7 @@ class FileMethod(Method[FileLesson]):
             yield from map(Say, run.said)
             yield Roll(run.roll)
             return
-        yield ChangeProgress(Period(ZERO, lesson.progress.full_day, _values_of(after)))
+        yield ChangeProgress(PeriodProgress(ZERO, lesson.progress.full_day, _values_of(after)))
         yield from changes_of(before, after, run)
         yield from map(Say, moves_in_level(before, after))
         # The ledger and the sheet tell of a routine day well enough.
@@ -314,6 +314,21 @@ class FileMethod(Method[FileLesson]):
             return self.rulebook.system.judge(roll, total)
         return total
 
+    def effect_of_earlier_rolls(self, lesson: FileLesson, further_roll: DueRoll) -> Hashable:
+        scope = self._scope(lesson)
+        run = run_steps(self.rules.steps, scope, self.name, from_facts(further_roll.facts))
+        step = further_roll.facts[STEP]
+        of_rolls = tuple([scope.of_rolls[name] for name in self._roll_names_read_from[step]])
+        character = scope.sheet.character
+        skill = scope.skill and character.subjects.get(fold(scope.skill.name))
+        sheet = skill, frozenset(character.attributes.items())
+        return step, further_roll.modifiers, of_rolls, run.earned, _values_of(scope), sheet
+
+    @cached_property
+    def _roll_names_read_from(self) -> list[set[str]]:
+        steps = self.rules.steps
+        return [roll_names_read(steps[index:]) for index in range(len(steps))]
+
     def may_roll(self, lesson: FileLesson) -> bool:
         return any(step.rolls for step in self.rules.steps)
 
@@ -325,6 +340,9 @@ class FileMethod(Method[FileLesson]):
     def gauge(self, lesson: FileLesson) -> Gauge:
         done = lesson.progress.hours
         needed = self._hours_needed_or_none(lesson) or done
+        training = lesson.training
+        if training.days and needed <= _full_day(lesson):  # Each day is a period, so count toward the last.
+            return Gauge(training.days_done, training.days, "days")
         if self.rules.period_unit == "hours":
             return Gauge(done, needed, "hours")
         full_day = _full_day(lesson)

@@ -30,7 +30,7 @@ from drillyard.rules.files.reading_methods import (
     read_word,
 )
 from drillyard.rules.files.sections import Section, read_number, read_text, read_toml
-from drillyard.rules.files.values import HIGHEST_LEVEL, Number, Table, Value
+from drillyard.rules.files.values import HIGHEST_LEVEL, LEVEL_AS_NUMBER, Number, Table, Value
 
 MOST_METHODS = 100
 MOST_SKILLS = 2_000
@@ -131,7 +131,9 @@ def _read_game(top: Section, systems: tuple[str, ...]) -> SystemRules:
 def _read_levels(section: Section) -> dict[str, int]:
     levels: dict[str, int] = {}
     for word, value, where in section.entries():
-        level = read_number(value, where)
+        level = (
+            read_text(value, where, LEVEL_AS_NUMBER) if isinstance(value, str) else read_number(value, where)
+        )
         if not isinstance(level, int) or abs(level) > HIGHEST_LEVEL:
             raise Refusal(f"{where}: a level is a whole number within ±{HIGHEST_LEVEL:,}.")
         if fold(word) in ("next", "open", "none", "auto") or not re.search(r"[^\W\d]", word):

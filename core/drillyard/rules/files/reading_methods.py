@@ -1,6 +1,7 @@
 """Reading a rule file's methods, with their options and steps."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from typing import Any, Literal, cast
 
@@ -46,7 +47,7 @@ ASSIGNMENT = re.compile(r"(?P<target>[\w.]+) ?(?P<sign>[-+]?=)(?!=)(?P<formula>.
 
 def read_word(text: object, where: str) -> str:
     """The name of a system or a method, which must be typed as one word."""
-    word = fold(read_text(text, where, NAME)).replace("_", "-")
+    word = fold(unicodedata.normalize("NFKC", read_text(text, where, NAME))).replace("_", "-")
     if not re.fullmatch(r"\w[\w-]*", word):
         raise Refusal(f"{where}: this name must be one word of letters, digits and -.")
     return word

@@ -10,11 +10,11 @@ from drillyard.base.text import fold
 from drillyard.rules.files.model import MethodRules
 from drillyard.rules.files.rolls import ROLL_NAMES, CheckNames
 from drillyard.rules.files.sheets import Rulebook, Sheet, SheetNames, SkillAtHand, SkillLevels, as_attribute
-from drillyard.rules.files.state import Period
+from drillyard.rules.files.state import PeriodProgress
 from drillyard.rules.files.values import FormulaError, Number, Value, exact, stored
 from drillyard.rules.lessons import Learner, Lesson
 
-FileLesson = Lesson[Any, Any, Period]
+FileLesson = Lesson[Any, Any, PeriodProgress]
 LESSON_NAMES = ("taught", "students", "workers")
 SKILL_KEY = "skill"
 AGAINST_KEY = "against"

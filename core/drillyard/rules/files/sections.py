@@ -14,6 +14,7 @@ from drillyard.base.value_types import NAME, TEXT, Choice, ValueType
 from drillyard.rules.files.formulas import Formula, TextWithFormulas, constant, parse_formula, parse_text
 from drillyard.rules.files.values import LARGEST_NUMBER, Number, exact
 
+T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
 
 LARGEST_FILE = 256 * 1024
@@ -25,7 +26,7 @@ MOST_ENTRIES = 200
 def read_toml(name: str, text: str) -> "Section":
     if len(text) > LARGEST_FILE:
         raise Refusal(f"{name} is larger than the limit of {LARGEST_FILE // 1024} KiB for a rule file.")
-    lines = re.split(r"\r\n?|\n", text)
+    lines = re.split(r"\r\n?|\n", text.replace("\xa0", " "))
     for number, line in enumerate(lines, 1):
         if line.count(".") > MOST_DOTS_IN_A_LINE:
             raise Refusal(f"{name}, line {number}: it has over {MOST_DOTS_IN_A_LINE} dots. Break it up.")
@@ -44,8 +45,8 @@ def _hint(error: str, lines: list[str]) -> str:
     line = lines[int(found[1]) - 1] if found else ""
     if re.search("[“”‘’]", line):
         return ' Use straight quotes ("), not curly ones.'
-    if "\xa0" in line:
-        return " That line has a non-breaking space. Type a plain one."
+    if line.startswith("```"):
+        return " Take out the lines that start with ```."
     if error.startswith(("Invalid value", "Expected newline")):
         return ' Text, dice and formulas go in quotes, as in roll = "2d6".'
     if error.startswith("Invalid initial character") and "{" in line:
@@ -64,7 +65,7 @@ def read_number(value: object, where: str) -> Number:
     return exact(amount)
 
 
-def read_text(value: object, where: str, kind: ValueType[Word]) -> Word:
+def read_text(value: object, where: str, kind: ValueType[T]) -> T:
     if not isinstance(value, str):
         raise Refusal(f"{where}: it must be text, in quotes.")
     try:

@@ -20,7 +20,7 @@ class FileDefinition(Definition, frozen=True):
     starts: tuple[tuple[str, str], ...] = ()
 
 
-class Period(Progress, frozen=True):
+class PeriodProgress(Progress, frozen=True):
     """How far the present period is, and the training's own numbers."""
 
     hours: Decimal = ZERO

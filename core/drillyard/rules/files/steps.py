@@ -17,7 +17,9 @@ from drillyard.rules.files import messages
 from drillyard.rules.files.model import Step
 from drillyard.rules.files.rolls import (
     NAMES_OF_A_MARGIN,
+    NAMES_OF_A_RESULT,
     NAMES_OF_ANY_ROLL,
+    ROLL_NAMES,
     Thrown,
     as_facts,
     check_roll,
@@ -35,7 +37,7 @@ STEP = "step"  # The fact that says which step a roll is for.
 BEFORE_STEPS = -1  # The step of a roll that a run starts with.
 
 
-class Run(NamedTuple):
+class StepsSoFar(NamedTuple):
     """How far the steps got. What they changed is in their scope."""
 
     said: tuple[Message, ...]  # Since the latest roll.
@@ -44,7 +46,7 @@ class Run(NamedTuple):
     ended: Literal["done", "failed"] | None = None
 
 
-def run_steps(steps: Sequence[Step], scope: Scope, purpose: str, throws: Mapping[int, Thrown]) -> Run:
+def run_steps(steps: Sequence[Step], scope: Scope, purpose: str, throws: Mapping[int, Thrown]) -> StepsSoFar:
     """Raises FormulaError, which says where."""
     said: tuple[Message, ...] = ()
     earned = ZERO
@@ -60,7 +62,7 @@ def run_steps(steps: Sequence[Step], scope: Scope, purpose: str, throws: Mapping
             if step.rolls and index not in throws:
                 roll = _roll_for(step, scope)
                 facts = {**roll.facts, **as_facts(throws), STEP: index}
-                return Run(said, replace(roll, purpose=purpose, facts=facts))
+                return StepsSoFar(said, replace(roll, purpose=purpose, facts=facts), earned)
             if step.rolls:
                 scope.of_rolls |= throws[index].names()
                 said = ()  # The log has had them.
@@ -71,8 +73,8 @@ def run_steps(steps: Sequence[Step], scope: Scope, purpose: str, throws: Mapping
             is_placed = isinstance(refusal, FormulaError) and refusal.is_placed
             raise refusal if is_placed else FormulaError(f"{step.where}: {refusal}") from None
         if step.end:
-            return Run(said, None, earned, step.end)
-    return Run(said, None, earned)
+            return StepsSoFar(said, None, earned, step.end)
+    return StepsSoFar(said, None, earned)
 
 
 def _roll_for(step: Step, scope: Scope) -> DueRoll:
@@ -93,7 +95,9 @@ def _roll_for(step: Step, scope: Scope) -> DueRoll:
         roll = check_roll(sheet, skill, scope.against)
         roll = replace(roll, modifiers=roll.modifiers + modifiers_from(step.add, scope))
     reveals = scope.teacher_id if scope.has_read_teacher else None
-    return replace(roll, roller=roller, subject=scope.learner.subject.name, reveals=reveals, hides_need=bool(reveals))
+    return replace(
+        roll, roller=roller, subject=scope.learner.subject.name, reveals=reveals, hides_need=bool(reveals)
+    )
 
 
 def _change_numbers(step: Step, scope: Scope) -> None:
@@ -126,15 +130,21 @@ def throws_with(rulebook: Rulebook, roll: DueRoll, total: int) -> dict[int, Thro
     return {**from_facts(roll.facts), roll.facts.get(STEP, BEFORE_STEPS): made}
 
 
+def roll_names_read(steps: Sequence[Step]) -> set[str]:
+    """What these steps can read of the rolls that were made before them."""
+    read: set[str] = set()
+    for step in steps:
+        read.update(name for formula in step.formulas_before_dice() for name in formula.names)
+        afterwards = {name for formula in step.formulas_after_dice() for name in formula.names}
+        if step.rolls:
+            afterwards -= set(NAMES_OF_ANY_ROLL)
+        if step.checking or (step.throwing and step.throwing.can_fail):
+            afterwards -= {*NAMES_OF_A_MARGIN, *NAMES_OF_A_RESULT}
+        read |= afterwards
+    return read.intersection(ROLL_NAMES)
+
+
 def needs_only_result(steps: Sequence[Step], index: int) -> bool:
     """Whether no formula can read more of this step's roll than whether it passed, and how critically."""
     read = {name for formula in steps[index].formulas_after_dice() for name in formula.names}
-    for later in steps[index + 1 :]:
-        read.update(name for formula in later.formulas_before_dice() for name in formula.names)
-        afterwards = {name for formula in later.formulas_after_dice() for name in formula.names}
-        if later.rolls:
-            afterwards -= set(NAMES_OF_ANY_ROLL)
-        if later.checking or (later.throwing and later.throwing.can_fail):
-            afterwards -= set(NAMES_OF_A_MARGIN)
-        read |= afterwards
-    return read.isdisjoint([*NAMES_OF_ANY_ROLL, "margin"])
+    return (read | roll_names_read(steps[index + 1 :])).isdisjoint([*NAMES_OF_ANY_ROLL, "margin"])

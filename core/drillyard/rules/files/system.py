@@ -10,7 +10,7 @@ from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold, grouped, number
-from drillyard.base.value_types import OrNone, ValueType, Verbatim, Whole, plain_spelling
+from drillyard.base.value_types import OrNone, ValueType, Verbatim, plain_spelling
 from drillyard.rules.characters import Character, Level, SystemState, definition_id
 from drillyard.rules.effects import Effect, Effects, Roll, Say
 from drillyard.rules.files import messages
@@ -22,7 +22,7 @@ from drillyard.rules.files.scope import Scope
 from drillyard.rules.files.sheets import Rulebook, Sheet, SkillAtHand, as_attribute, defined_formula
 from drillyard.rules.files.state import FileDefinition, FileSkill, with_number
 from drillyard.rules.files.steps import run_steps, throws_with
-from drillyard.rules.files.values import HIGHEST_LEVEL, Value, exact, stored
+from drillyard.rules.files.values import LEVEL_AS_NUMBER, Value, exact, stored
 from drillyard.rules.files.vetting import vet_definition
 from drillyard.rules.lessons import Learner
 from drillyard.rules.rolls import DueRoll, Modifier, Reading, Result
@@ -31,7 +31,6 @@ from drillyard.rules.system import Break, PlayRule, System, Use
 
 FileLearner = Learner[SystemState, FileSkill]
 FOLLOWS = "auto"  # Typed for a number, it makes that follow its starting value again.
-LEVEL_AS_NUMBER = Whole(-HIGHEST_LEVEL, HIGHEST_LEVEL)
 FORMULA = Verbatim("a number or a formula")
 MOST_RESULTS_KEPT = 8_192
 TEACHES = "teaches"

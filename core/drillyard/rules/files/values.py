@@ -9,11 +9,12 @@ from math import floor
 
 from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.text import number
-from drillyard.base.value_types import DECIMAL_PLACES, plain_spelling
+from drillyard.base.value_types import DECIMAL_PLACES, Whole, plain_spelling
 
 Number = int | Fraction
 LARGEST_NUMBER = 10**12
 HIGHEST_LEVEL = 1_000
+LEVEL_AS_NUMBER = Whole(-HIGHEST_LEVEL, HIGHEST_LEVEL)
 SCALE: int = 10**DECIMAL_PLACES
 
 
