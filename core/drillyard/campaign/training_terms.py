@@ -203,14 +203,16 @@ def _with_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: 
 
 def _roster_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: str) -> Character:
     student = lesson.student
-    if not lookup.characters_called(name):
+    called = (each for each in lookup.state.characters.values() if fold(each.name) == fold(name))
+    with_open_odds = next((each for each in called if each.open_odds), None)
+    if not (with_open_odds or lookup.characters_called(name)):
         words = method.hired_teachers(lookup.ruleset.settings)
-        known = [*words, *(character.name for character in lookup.roster())]
+        known = [*words, *(character.name for character in lookup.teachers())]
         choices = listing(["self", *words, "someone on the roster"], "or")
         near = suggestion(name, known, f"It takes {choices}.")
         # A player must not learn from this whether a hidden character has that name.
         raise Refusal(f"{method.title} has no teacher called {name}.{near}", reveals=NOBODY)
-    teacher = lookup.character(name)
+    teacher = with_open_odds or lookup.character(name)
     if teacher.id == student.id:
         raise Refusal(f"{student.name} cannot be both student and teacher. To learn alone, use teacher=self.")
     if teacher.id in lesson.training.helpers:
@@ -244,7 +246,7 @@ def _goal_named(ruleset: Ruleset, method: Method, lesson: Lesson, text: str) -> 
     system = ruleset.system_of(lesson.student)
     if fold(text) == "next":
         return ruleset.next_level(lesson) if method.aims_at_next_level else None
-    level_or_open: OrNone[Level] = OrNone(system.level_type(lesson.settings), "open")
+    level_or_open: OrNone[Level] = OrNone(system.level_type_of(lesson), "open")
     return Parameter(UNTIL.name, level_or_open, UNTIL.help).read(text)
 
 

@@ -24,6 +24,8 @@ ROLLS = Parameter(
     gm_only=True,
 )
 WHY = Parameter("why", TEXT, "The reason, for the log.")
+SHORT_TEXT = Text(500)  # Between a player and the GM.
+WHY_ASKED = Parameter("why", SHORT_TEXT, "Your reason, for the GM. It may be left out.")
 SECRET = Parameter("secret", YES_NO, "Hide it from players.", "no", gm_only=True)
 
 
@@ -42,11 +44,15 @@ def learner_named(lookup: CampaignLookup, arguments: Arguments) -> Learner:
 
 
 def skill_named(lookup: CampaignLookup, arguments: Arguments) -> Learner:
-    """Neither an attribute nor a piece of work."""
+    """Not an attribute, a trait or a piece of work."""
     learner = lookup.learner_of_skill(lookup.character(arguments[WHO]), arguments[SKILL])
     if learner.subject.kind == "attribute":
         raise Refusal(
             f"{learner.subject.name} is an attribute, and no skill. To change it, use set or train."
+        )
+    if learner.subject.kind == "trait":
+        raise Refusal(
+            f"{learner.subject.name} is a language or an advantage, and is not rolled like a skill."
         )
     return learner
 

@@ -33,6 +33,7 @@ class Plan(NamedTuple):
 
     title: str
     options: list[PlanOption]
+    prerequisites: tuple[str, ...] = ()  # Sentences on what must come first. The options take it as done.
 
 
 class Aim(NamedTuple):
@@ -82,7 +83,7 @@ def _goal_named(ruleset: Ruleset, learner: Learner, text: str) -> Level | None:
     if is_next:
         goal = ruleset.next_level(learner)
     else:
-        goal = Parameter(GOAL.name, system.level_type(learner.settings), GOAL.help).read(text)
+        goal = Parameter(GOAL.name, system.level_type_of(learner), GOAL.help).read(text)
     if goal is None or ruleset.has_reached(learner, goal):
         advice = "It can rise no further." if goal is None else "Give a higher until=."
         level = ruleset.level(learner)
@@ -101,10 +102,15 @@ def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Sliced
     for candidate in _candidates(lookup.ruleset, aim, teachers):
         option = yield from _try(forecaster, lookup, aim, candidate)
         lacks_the_subject = candidate.teacher and learner.subject.key not in candidate.teacher.subjects
-        if not (option.refusal and lacks_the_subject):  # The rest of the roster would bury the list.
+        is_hidden = candidate.teacher and not lookup.sees(candidate.teacher.id)
+        # The rest of the roster would bury the list, and a refusal would quote a hidden sheet.
+        if not (option.refusal and (lacks_the_subject or is_hidden)):
             options.append(option)
         yield
-    return Plan(title, ranked(options))
+    if len(options) > 1 and options[0].refusal and len({option.refusal for option in options}) == 1:
+        options = [options[0]._replace(label="any way")]
+    way = lookup.ruleset.system_of(learner.student).way_to_prerequisites(learner, lookup.known_settings)
+    return Plan(title, ranked(options), tuple(way))
 
 
 def _title(ruleset: Ruleset, aim: Aim) -> str:
@@ -136,7 +142,7 @@ def _possible_teachers(
         level = ruleset.level(learner.as_for(character))
         return level is not None and (students_level is None or not ruleset.has_reached(learner, level))
 
-    others = [each for each in lookup.roster() if each.system == student.system and each.id != student.id]
+    others = [each for each in lookup.teachers() if each.system == student.system and each.id != student.id]
     teachers = []
     for number, character in enumerate(others, 1):
         if learner.subject.key in character.subjects or is_better(character):
