@@ -51,6 +51,7 @@ ADDITION = "system = {}\n[train.drill]\nperiod_days = {}\nsteps = [{{ learn = 1 
         (game('"Hit Points" = 1'), "only letters, digits and _"),
         (game('A = "B"\nB = "A + 1"'), "in a circle"),
         (game('A = "skill_total"\n[skill]\nlevel = "A"'), "in a circle"),
+        (game("A = \"'martial'\""), "not a word"),
         (game("A = inf"), "within"),
         (game("[skills]\nRun = { speed = 1 }"), "[skill] has no number called speed"),
         (game("[skills]\nRun = { level = 'skills[\"Rum\"]' }"), "no skill called Rum. Did you mean Run?"),

@@ -300,3 +300,14 @@ def test_a_plain_roll_in_gurps_has_no_criticals_and_no_lowest_target():
     rules = f'system = "gurps4"\n[work.it]\nperiod_days = 1\nsteps = {steps}'
     sandbox = playing(rules, "add Ann money=0\nwork Ann It method=it\nadvance 2 rolls=2,3", system="gurps4")
     assert sheet(sandbox, "Ann")["money"] == 1
+
+
+def test_a_modifier_is_refused_where_no_roll_could_take_it(guild):
+    guild.do("work Ann Dice method=gamble")
+    assert "would do nothing" in refusal(guild, "modify Ann Dice +1")
+
+
+def test_the_log_tells_changed_numbers_but_not_a_rules_own_working():
+    steps = '{ roll = "1d6", do = "_old = Wits; Wits += dice", say = "{skill.name} tires." }'
+    sandbox = playing(with_steps(steps, "values._old = 0"), ANN + "train Ann Run\nadvance rolls=3")
+    assert sandbox.log[-1].text == "1d6, rolled 3. Wits 2 → 5. Run tires."

@@ -36,6 +36,11 @@ def put_modifier(draft: Draft, learner: Learner, modifier: Modifier) -> None:
             answer(draft, changed, None)
         return
     training = draft.training_in(learner.student, name)
+    if training and not draft.ruleset.method_of(draft.lesson(training)).takes_rulings:
+        cause = f"{name} has no roll that can pass or fail"
+        if learner.subject.kind != "skill" or not draft.ruleset.system_of(learner.student).has_check:
+            raise Refusal(f"{cause}, so a modifier would do nothing. Use reroll afterwards.")
+        draft.tell(f"The training in {cause}, so this waits for a roll in play.")
     coming = training and next_roll(draft.ruleset, draft.lesson(training))
     if coming and coming.roll.for_class:
         learner = draft.learner(draft.state.characters[coming.roll.roller], name)

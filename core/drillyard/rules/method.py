@@ -76,6 +76,7 @@ class Method(ABC, Generic[OwnLesson]):
     needs_adventure = False
     one_at_a_time = False  # A student may have only one such training open.
     is_from_file = False  # Its rule may read or change any of the student's numbers.
+    takes_rulings = True  # False if it has no roll that a GM's modifier could bear on.
     counts_its_class = False  # It reads the lesson's `class_size`.
     affirms = ""  # What the GM vouches for by starting it.
     # Naming fewer spares the forecasts of the student's other trainings from following it.

@@ -142,7 +142,7 @@ class QueueView:
             gauge=method.gauge(lesson),
             days_done=lesson.training.days_done,
             roll=roll,
-            outlook=self._outlook(slot.state, reason, roll),
+            outlook=self._outlook(slot, reason, roll),
         )
 
     def remarks(self, training_id: str) -> list[str]:
@@ -160,12 +160,15 @@ class QueueView:
             return self.roll_row(replace(coming.roll, day=lookup.state.day + coming.in_days))
         return None
 
-    def _outlook(self, state: TrainingState, reason: str | None, roll: RollRow | None) -> str:
+    def _outlook(self, slot: Slot, reason: str | None, roll: RollRow | None) -> str:
+        state = slot.state
         if roll is None:
             return f"{state.capitalize()}. {reason or 'No roll is needed.'}"
         when = "Waiting since" if state == "pending" else "Next roll on"
         chance = "" if roll.chance is None else f" ({percent(roll.chance)})"
-        return f"{when} {self._lookup.when(roll.day)}: {roll.explanation}{chance}."
+        is_teachers = slot.method.is_from_file and roll.roller != slot.lesson.student.name
+        by = f", by {roll.roller}" if is_teachers else ""
+        return f"{when} {self._lookup.when(roll.day)}{by}: {roll.explanation}{chance}."
 
     def roll_row(self, roll: DueRoll) -> RollRow:
         """Any roll of someone on the roster, without what would give away a hidden teacher."""

@@ -8,7 +8,7 @@ from drillyard.rules.effects import ChangeAttribute, ChangeOtherSubject, ChangeS
 from drillyard.rules.files import messages
 from drillyard.rules.files.scope import Scope
 from drillyard.rules.files.sheets import Sheet, SkillAtHand
-from drillyard.rules.files.state import FileSkill
+from drillyard.rules.files.state import FileSkill, is_shown
 from drillyard.rules.files.steps import StepsSoFar
 from drillyard.rules.files.values import Value, shown
 
@@ -45,28 +45,30 @@ def other_changes(before: Scope, after: Scope, run: StepsSoFar) -> Iterator[Mess
         for name in _skill_numbers(before.sheet, after.sheet, skill):
             now = after.sheet.skill_number(skill, name)
             if name != "xp":
-                changes.append(_change(name, before.sheet.skill_number(skill, name), now))
+                changes.append((name, before.sheet.skill_number(skill, name), now))
             elif now:
                 price = after.sheet.skill_number(skill, "price")
                 yield messages.XP_IS_NOW(name=skill.name, xp=shown(now), price=shown(price))
-    changes += [_change(name, before[name], now) for name, now in after.values.items() if now != before[name]]
-    if changes:
-        yield messages.NUMBERS_CHANGE(changes=", ".join(changes))
+    changes += [(name, before[name], now) for name, now in after.values.items() if now != before[name]]
+    if told := [_in_words(*change) for change in changes if is_shown(change[0])]:
+        yield messages.NUMBERS_CHANGE(changes=", ".join(told))
     if run.earned:
         yield (messages.EARNS if run.earned > 0 else messages.PAYS)(amount=abs(run.earned))
 
 
-def _change(name: str, before: Value, now: Value) -> str:
+def _in_words(name: str, before: Value, now: Value) -> str:
     return f"{name.replace('_', ' ')} {shown(before)} → {shown(now)}"
 
 
-def _character_numbers(before: Sheet, after: Sheet, skill: SkillAtHand | None) -> Iterator[str]:
+def _character_numbers(
+    before: Sheet, after: Sheet, skill: SkillAtHand | None
+) -> Iterator[tuple[str, Value, Value]]:
     for name, level in after.character.attributes.items():
         is_the_level = skill and skill.is_attribute and fold(skill.name) == fold(name)
         if not is_the_level and before.character.attributes.get(name) != level:
             was = before.system.attribute(before.settings, before.character, name)
             if was != level:
-                yield _change(name, str(was), str(level))
+                yield name, str(was), str(level)
 
 
 def _skill_numbers(before: Sheet, after: Sheet, skill: SkillAtHand) -> list[str]:

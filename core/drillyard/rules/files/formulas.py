@@ -118,6 +118,10 @@ class Formula(NamedTuple):
         return isinstance(self.tree, ast.Constant) and self.tree.value == 0
 
     @property
+    def is_a_word(self) -> bool:
+        return isinstance(self.tree, ast.Constant) and isinstance(self.tree.value, str)
+
+    @property
     def reads_other_skills(self) -> bool:
         return not self.names.isdisjoint(["skills", "skill_total"])
 

@@ -21,7 +21,7 @@ from drillyard.rules.files.model import MethodRules
 from drillyard.rules.files.rolls import Thrown, as_facts, check_roll, from_facts
 from drillyard.rules.files.scope import AGAINST_KEY, SKILL_KEY, FileLesson, LessonScope, skill_of
 from drillyard.rules.files.sheets import Rulebook
-from drillyard.rules.files.state import PeriodProgress
+from drillyard.rules.files.state import PeriodProgress, is_shown
 from drillyard.rules.files.steps import STEP, needs_only_result, roll_names_read, run_steps, throws_with
 from drillyard.rules.files.values import Number, stored
 from drillyard.rules.lessons import FULL_DAY
@@ -50,6 +50,7 @@ class FileMethod(Method[FileLesson]):
         self.help = rules.help or "Its rule file says what each period brings."
         self.attributes = rules.attributes
         self.aims_at_next_level = rules.verb == "train"
+        self.takes_rulings = any(step.can_fail for step in rules.steps)
         self.counts_its_class = "students" in rules.names
         if rules.verb == "work":
             self.subject_kinds = ("work",)
@@ -349,7 +350,11 @@ class FileMethod(Method[FileLesson]):
         return Gauge(round(done / full_day, 2), round(needed / full_day, 2), "days")
 
     def remarks(self, lesson: FileLesson) -> list[str]:
-        values = [f"{name.replace('_', ' ')} {number(value)}" for name, value in lesson.progress.values]
+        values = [
+            f"{name.replace('_', ' ')} {number(value)}"
+            for name, value in lesson.progress.values
+            if is_shown(name)
+        ]
         return [f"So far: {', '.join(values)}."] if values else []
 
 

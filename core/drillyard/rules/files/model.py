@@ -94,6 +94,10 @@ class Step(NamedTuple):
     def rolls(self) -> bool:
         return bool(self.throwing or self.checking)
 
+    @property
+    def can_fail(self) -> bool:
+        return bool(self.checking or (self.throwing and self.throwing.can_fail))
+
     def formulas_before_dice(self) -> Iterator[Formula]:
         yield from filter(None, (self.condition, self.checking and self.checking.against))
         yield from self.throwing.formulas() if self.throwing else ()

@@ -98,7 +98,10 @@ def plain_roll(throwing: Throwing, add: Mapping[str, Formula], names: Names, bas
     if throwing.at_least:
         return replace(blank, reading="over", needs=ceil(throwing.at_least.number(names)))
     if throwing.at_most:
-        label = base_label if throwing.at_most.text.casefold() == "skill.level" else "target"
+        written = throwing.at_most.text
+        label = written if written.isidentifier() else "at most"
+        if written.casefold() == "skill.level":
+            label = base_label
         base = Modifier(floor(throwing.at_most.number(names)), label)
         return replace(blank, reading="under", modifiers=(base, *modifiers))
     return blank

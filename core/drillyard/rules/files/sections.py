@@ -76,7 +76,12 @@ def read_text(value: object, where: str, kind: ValueType[T]) -> T:
 
 def read_formula(value: object, where: str) -> Formula:
     if isinstance(value, str):
-        return parse_formula(read_text(value, where, TEXT), where)
+        formula = parse_formula(read_text(value, where, TEXT), where)
+        if formula.is_a_word:
+            raise Refusal(
+                f"{where}: it must come to a number, and not a word. Give each word a number in [tables]."
+            )
+        return formula
     if not isinstance(value, int | Decimal):
         raise Refusal(f"{where}: it must be a number, or a formula in quotes.")
     return constant(read_number(value, where), where)

@@ -21,6 +21,7 @@ from drillyard.rules.system import System
 
 MOST_FOLLOWED = 12  # Starting values, each of which rests on the next.
 WOUNDED = "wounded"
+SKILL_NAME = "skill.name"
 
 
 class Rulebook(NamedTuple):
@@ -143,6 +144,8 @@ class SheetNames:
 
     def __getitem__(self, name: str) -> Value:
         sheet = self.sheet
+        if name == SKILL_NAME:
+            return self.skill.name if self.skill else ""
         if name.startswith("skill."):
             return sheet.skill_number(self.skill, name.removeprefix("skill.")) if self.skill else 0
         if name == "skills":

@@ -34,3 +34,8 @@ def with_number(numbers: Numbers, name: str, value: Decimal | None) -> Numbers:
     """With None, the number follows its starting value again."""
     others = [pair for pair in numbers if pair[0] != name]
     return tuple(sorted(others if value is None else [*others, (name, value)]))
+
+
+def is_shown(name: str) -> bool:
+    """A number whose name starts with _ is only for the rule's own working."""
+    return not name.startswith("_")

@@ -138,7 +138,7 @@ def roll_names_read(steps: Sequence[Step]) -> set[str]:
         afterwards = {name for formula in step.formulas_after_dice() for name in formula.names}
         if step.rolls:
             afterwards -= set(NAMES_OF_ANY_ROLL)
-        if step.checking or (step.throwing and step.throwing.can_fail):
+        if step.can_fail:
             afterwards -= {*NAMES_OF_A_MARGIN, *NAMES_OF_A_RESULT}
         read |= afterwards
     return read.intersection(ROLL_NAMES)

@@ -9,7 +9,7 @@ from typing import Any
 from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
-from drillyard.base.text import fold, grouped, number
+from drillyard.base.text import dollars, fold, grouped, number
 from drillyard.base.value_types import OrNone, ValueType, Verbatim, plain_spelling
 from drillyard.rules.characters import Character, Level, SystemState, definition_id
 from drillyard.rules.effects import ChangeAttribute, ChangeSubject, Effect, Effects, Roll, Say, SpendPoints
@@ -20,7 +20,7 @@ from drillyard.rules.files.reading_methods import ANY_NUMBER
 from drillyard.rules.files.rolls import FOR_CONDITIONS, Thrown, check_roll, result_of_check
 from drillyard.rules.files.scope import Scope
 from drillyard.rules.files.sheets import Rulebook, Sheet, SkillAtHand, as_attribute, defined_formula
-from drillyard.rules.files.state import FileDefinition, FileSkill, with_number
+from drillyard.rules.files.state import FileDefinition, FileSkill, is_shown, with_number
 from drillyard.rules.files.steps import run_steps, throws_with
 from drillyard.rules.files.values import LEVEL_AS_NUMBER, Value, exact, stored
 from drillyard.rules.files.vetting import vet_definition
@@ -121,7 +121,9 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
     def show_money(self, amount: Decimal) -> str:
         if self.rules.money is None:
             return super().show_money(amount)
-        return ("-" if amount < 0 else "") + self.rules.money.replace("{}", grouped(abs(amount)))
+        follows_a_sign = not self.rules.money.startswith("{}")  # As in $0.50, but 0.5 gp.
+        digits = dollars(abs(amount)).removeprefix("$") if follows_a_sign else grouped(abs(amount))
+        return ("-" if amount < 0 else "") + self.rules.money.replace("{}", digits)
 
     # Definitions of skills.
 
@@ -215,7 +217,7 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
                 if key == "xp" and value:
                     price = stored(sheet.skill_number(_at_hand(learner), "price"))
                     yield f"{number(value)} of {number(price)} xp"
-                elif key != "level" and value:
+                elif key != "level" and value and is_shown(key):
                     yield f"{self.rules.skill[key].name} {number(value)}"
         except Refusal as refusal:
             yield str(refusal)

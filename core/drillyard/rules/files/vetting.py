@@ -19,7 +19,7 @@ from drillyard.rules.files.model import (
 )
 from drillyard.rules.files.rolls import NAMES_OF_A_RESULT, ROLL_NAMES
 from drillyard.rules.files.scope import LESSON_NAMES
-from drillyard.rules.files.sheets import WOUNDED, Rulebook, defined_formula
+from drillyard.rules.files.sheets import SKILL_NAME, WOUNDED, Rulebook, defined_formula
 from drillyard.rules.files.state import FileDefinition
 from drillyard.rules.settings import Settings
 
@@ -129,7 +129,7 @@ def _vet_game(game: SystemRules, vocabulary: Vocabulary, taken: TakenKeys) -> No
     for moment, steps in game.after.items():
         if moment == "use" and steps and not game.check:
             raise Refusal(f"{steps[0].where}: the game has no [check], so no skill can be used.")
-        known = {*vocabulary.of_skill, *ROLL_NAMES, "against", "can_check"}
+        known = {*vocabulary.of_skill, *ROLL_NAMES, SKILL_NAME, "against", "can_check"}
         _vet_steps(steps, known, set(), vocabulary, has_teacher=False)
     _require_no_circle(_starts_of_game(game, vocabulary.settings, vocabulary.rulebooks[0].system.name))
 
@@ -168,7 +168,7 @@ def _vet_method(method: MethodRules, vocabulary: Vocabulary, taken: TakenKeys) -
     if method.skill:
         vocabulary.require_skill(method.skill, f"{method.where}.skill")
     own = {*method.options, *method.values, *LESSON_NAMES, "against", "can_check"}
-    known = own | vocabulary.of_skill | vocabulary.of_teacher
+    known = {*own, *vocabulary.of_skill, *vocabulary.of_teacher, SKILL_NAME}
     vocabulary.require(method.formulas_outside_steps(), known)
     for step in method.steps:
         for assignment in step.assignments:
