@@ -234,6 +234,14 @@ class CampaignLookup:
     def when(self, day: int) -> str:
         return f"day {day} ({self.date(day)})" if self.state.calendar else f"day {day}"
 
+    def short_date(self, day: int) -> str:
+        """A date, with its year only if that is not this one. Without a calendar, the day's number."""
+        calendar = self.state.calendar
+        if calendar is None:
+            return f"day {day}"
+        is_another_year = calendar.locate(day).year != calendar.locate(self.state.day).year
+        return calendar.date(day, with_year=is_another_year)
+
     def day_named(self, text: str, *, past: bool = False) -> int:
         """Read a day's number or date. With no year it is the next such day, or with `past` the last."""
         if plain := DAY_NUMBER.fullmatch(fold(text)):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TextIO
 
 from drillyard.base.errors import Refusal
 from drillyard.campaign.model.records import Event
-from drillyard.views.digest import Checkpoint
+from drillyard.views.digest import Checkpoint, Digest
 
 
 class AnsweredProposal(NamedTuple):
@@ -36,6 +36,7 @@ class Reply:
     events: range = range(0)  # Its indexes in the log.
     asides: list[Event] = field(default_factory=list)  # Shown to everyone, but not kept.
     since: Checkpoint | None = None  # Where a run of days began, for its digest.
+    digest: Digest | None = None  # What the lines say, for a screen to lay out as a table.
     goal_day: int | None = None  # Where a run that stopped early was going.
     files: list[OutputFile] = field(default_factory=list)
     shown_once: bool = False  # It holds a passphrase, which must not stay on a screen.

@@ -132,7 +132,7 @@ def digest(view: CampaignView, arguments: Arguments) -> Reply:
             f"This starts on day {found.first_day}, because day {first_day} lies inside one run of days."
         )
     data = {"since": found.first_day, "day": view.day, "characters": found.summaries}
-    return Reply([f"{found.title}:", *lines], [data])
+    return Reply([f"{found.title}:", *lines], [data], digest=found)
 
 
 @report_command(

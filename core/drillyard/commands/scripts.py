@@ -2,6 +2,7 @@
 
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from drillyard.base.errors import Refusal
@@ -9,6 +10,7 @@ from drillyard.base.parameters import Arguments, positional
 from drillyard.base.text_files import decode, read_file
 from drillyard.base.value_types import Verbatim
 from drillyard.campaign.draft import ProgressCallback
+from drillyard.commands.declaration import Invocation
 from drillyard.commands.parser import parse
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
@@ -88,3 +90,11 @@ def _read_standard_input() -> str:
     if len(content) > LARGEST_SCRIPT:
         raise Refusal(f"The script is larger than the limit of {LARGEST_SCRIPT // 2**20} MiB.")
     return decode(content, "The script")
+
+
+def pasted_script(script: str) -> Invocation:
+    """A command that runs lines which were pasted. Each of them is authorised as if it were typed."""
+    command = replace(
+        run, names=(), access="gm", action=lambda transaction, _: run_script(transaction, script, "Pasted")
+    )
+    return command.invoked_with({})

@@ -14,14 +14,17 @@ from typing import Literal, NamedTuple
 from drillyard.base.parameters import Arguments
 from drillyard.base.text import percent
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.training_terms import METHOD, TEACHER
 from drillyard.forecast.cells import cost_cell, done_in_forms, first_that_fits, time_forms
 from drillyard.forecast.chain import Work
 from drillyard.forecast.charts import Chart, chart_of
+from drillyard.forecast.facts import Fact, cost_in_brief, facts, in_brief
 from drillyard.forecast.forecaster import Forecaster
 from drillyard.forecast.plan_options import PlanOption
 from drillyard.forecast.planner import Plan, plan
 from drillyard.forecast.sentences import sentences
 from drillyard.rules.lessons import Learner
+from drillyard.rules.method import Method
 
 __all__ = [
     "GROUP_HEADINGS",
@@ -51,6 +54,10 @@ class ForecastRow(NamedTuple):
     is_certain: bool  # It ends on one known day, if the campaign is just advanced.
     money_ends: bool  # It is sure to stall for want of its fee.
     chart: Callable[[int], Chart | None]  # In at most so many columns. None if it has no day to show.
+    in_brief: str  # When it ends, such as "about 4 days".
+    facts: tuple[Fact, ...]
+    median_days: int | None
+    cost: str  # Empty if it is nothing, or unknown.
 
     def cell(self, width: int) -> str:
         """The longest form that fits, or else the shortest."""
@@ -71,6 +78,10 @@ class PlanOptionRow(NamedTuple):
     is_best: bool = False  # It is the fastest or the cheapest.
     purse_covers: bool = True  # False if the money is sure to end first.
     sentences: tuple[str, ...] = ()
+    in_brief: str = ""  # The time in words.
+    facts: tuple[Fact, ...] = ()
+    title: str = ""  # The label in words, such as "Study with a scholar".
+    affirms: str = ""  # What the GM vouches for by starting it.
 
 
 class PlanRows(NamedTuple):
@@ -92,6 +103,10 @@ def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: st
         is_certain=forecast.is_certain,
         money_ends=forecast.money_ends_first,
         chart=partial(chart_of, forecast),
+        in_brief=in_brief(lookup, forecast),
+        facts=tuple(facts(lookup, forecast)),
+        median_days=forecast.median_days,
+        cost=cost_in_brief(lookup, forecast),
     )
 
 
@@ -116,8 +131,10 @@ def _rows_of(lookup: CampaignLookup, learner: Learner, planning: Work[Plan]) -> 
 def option_row(lookup: CampaignLookup, learner: Learner, option: PlanOption) -> PlanOptionRow:
     """One option of a plan, in words."""
     forecast = option.forecast
+    method = lookup.ruleset.methods[learner.student.system][option.terms[METHOD.key]]
+    title = _title(method, option.terms)
     if forecast is None:
-        return PlanOptionRow(option.label, option.terms, "refused", option.refusal)
+        return PlanOptionRow(option.label, option.terms, "refused", option.refusal, title=title)
     cost = ""
     chance = ""
     if odds := option.odds:
@@ -126,6 +143,8 @@ def option_row(lookup: CampaignLookup, learner: Learner, option: PlanOption) -> 
             cost = cost_cell(forecast, lookup.ruleset.system_of(learner.student).show_money)
     return PlanOptionRow(
         label=option.label,
+        title=title,
+        affirms=method.affirms,
         terms=option.terms,
         group="adventure" if option.needs_adventure else "downtime",
         time=first_that_fits(time_forms(forecast)),
@@ -134,5 +153,14 @@ def option_row(lookup: CampaignLookup, learner: Learner, option: PlanOption) -> 
         marks=option.marks,
         is_best=bool(option.best_for),
         purse_covers=option.purse_covers,
+        in_brief=in_brief(lookup, forecast),
+        facts=tuple(facts(lookup, forecast)),
         sentences=tuple(sentences(lookup, forecast)),
     )
+
+
+def _title(method: Method, terms: Mapping[str, str]) -> str:
+    teacher = terms.get(TEACHER.key)
+    company = {None: "", "self": " alone", "npc": " with an NPC"}.get(teacher, f" with {teacher}")
+    options = [f"{each.name.replace('_', ' ')} {terms[each.key]}" for each in method.options if each.key in terms]
+    return ", ".join([method.title + company, *options])

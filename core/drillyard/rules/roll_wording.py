@@ -20,11 +20,21 @@ def explanation(roll: DueRoll | RollRecord) -> str:
     """Each modifier by name, and what they come to."""
     if not roll.modifiers:
         return f"{roll.dice} {need(roll)}" if roll.dice else need(roll)
+    return f"{modifiers_in_words(roll)}: {need(roll)}"
+
+
+def modifiers_in_words(roll: DueRoll | RollRecord) -> str:
     parts = [f"{modifier.label} {modifier.value:+}" for modifier in roll.modifiers]
-    if roll.reading == "under":  # The first is then the level itself, and takes no sign.
+    if parts and roll.reading == "under":  # The first is then the level itself, and takes no sign.
         level = roll.modifiers[0]
         parts[0] = f"{level.label} {level.value}"
-    return f"{', '.join(parts)}: {need(roll)}"
+    return ", ".join(parts)
+
+
+def spoken_need(roll: DueRoll | RollRecord) -> str:
+    """The need as a GM says it at the table: needs 8 or less."""
+    rolls_under = roll.reading == "under" and roll.target is not None
+    return f"{need(roll)} or less" if rolls_under else need(roll)
 
 
 def veiled_need(roll: DueRoll | RollRecord) -> str:

@@ -108,6 +108,12 @@ def remember(path: Path) -> None:
         note.write_bytes(os.fsencode(os.path.realpath(path)))
 
 
+def forget(path: Path) -> None:
+    """For a campaign that its user has moved on purpose."""
+    with suppress(OSError):
+        _note_of(path).unlink()
+
+
 def _note_of(path: Path) -> Path:
     """Each opened campaign has a file of its own that holds its path, so processes need no lock."""
     digest = blake2b(os.fsencode(os.path.realpath(path)), digest_size=12)

@@ -10,9 +10,9 @@ from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.campaign.training_terms import method_named
+from drillyard.campaign.training_terms import METHOD, method_named
 from drillyard.commands.declaration import Command
-from drillyard.commands.parameters import PARTY, SKILL, system_named
+from drillyard.commands.parameters import PARTY, SKILL, SYSTEM, system_named
 from drillyard.commands.party import EVERYONE, party_named
 from drillyard.commands.work import TITLE
 from drillyard.rules.characters import Subject
@@ -42,6 +42,23 @@ def choices_for(lookup: CampaignLookup, parameter: Parameter[Any], arguments: Ar
     with suppress(Refusal, OSError):
         found += _from_campaign(lookup, parameter, arguments)
     return list(dict.fromkeys(found))
+
+
+def best_first(choices: list[str], typed: str) -> list[str]:
+    """The one that is typed, then those that start with it, then those that contain it."""
+    wanted = fold(typed)
+    found = [each for each in choices if wanted in fold(each)]
+    return sorted(found, key=lambda each: (fold(each) != wanted, not fold(each).startswith(wanted)))
+
+
+def choice_title(lookup: CampaignLookup, parameter: Parameter[Any], choice: str) -> str:
+    """What a game or a method is called in full. Empty for any other choice."""
+    if parameter.key == SYSTEM.key and choice in lookup.ruleset.system_names.choices:
+        return lookup.with_rules_for(choice).ruleset.systems[choice].title
+    if parameter.key == METHOD.key:
+        titles = (each.title for each in lookup.ruleset.all_methods() if each.name == choice)
+        return next(titles, "")
+    return ""
 
 
 def _from_campaign(lookup: CampaignLookup, parameter: Parameter[Any], arguments: Arguments) -> Iterator[str]:

@@ -32,6 +32,8 @@ CALENDAR = Parameter(
     Verbatim("none, gregorian or a file", "none", "gregorian"),
     "Dates beside the days. A file is one from Simple Calendar.",
     "none",
+    source="file",
+    suffixes=(".json",),
 )
 DEMO_NAME = "demo"
 DEMO_SEED = "pilgrim"

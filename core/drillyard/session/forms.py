@@ -13,7 +13,7 @@ from drillyard.commands.declaration import ChangingCommand, Command, Invocation
 from drillyard.commands.drafting import try_out
 from drillyard.forecast.chain import Work
 from drillyard.forecast.rows import ForecastRow, forecast_row
-from drillyard.session.choices import choices_for
+from drillyard.session.choices import best_first, choice_title, choices_for
 from drillyard.session.computation import Computation
 from drillyard.session.form_trials import FormTrials, Shape, Texts, Trial, Verdict, asks_for_a_change
 from drillyard.session.previews import (
@@ -111,11 +111,11 @@ class Form:
     # The choices.
 
     def choices(self, field: Parameter[Any], typed: str) -> list[str]:
-        """The one that is typed, then those that start with it, then those that contain it."""
-        wanted = fold(typed)
         so_far = Arguments({**self.arguments.texts, field.key: typed})
-        found = [each for each in choices_for(self._trials.lookup, field, so_far) if wanted in fold(each)]
-        return sorted(found, key=lambda each: (fold(each) != wanted, not fold(each).startswith(wanted)))
+        return best_first(choices_for(self._trials.lookup, field, so_far), typed)
+
+    def choice_title(self, field: Parameter[Any], choice: str) -> str:
+        return choice_title(self._trials.lookup, field, choice)
 
     def judge(self, field: Parameter[Any], choice: str) -> Verdict:
         """Whether the rules allow a choice. Only teachers and closed lists are tried out."""

@@ -14,7 +14,7 @@ from drillyard.campaign.schedule.step import chance_of_success
 from drillyard.commands.parameters import PARTY, SKILL, system_named
 from drillyard.commands.party import party_named
 from drillyard.forecast.rows import ForecastRow
-from drillyard.rules.roll_wording import explanation
+from drillyard.rules.roll_wording import modifiers_in_words, spoken_need
 from drillyard.session.computation import Computation
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.log import EventRow
@@ -48,7 +48,8 @@ def preview_of_roll(lookup: CampaignLookup, dice: WouldRoll) -> Preview:
         return Preview()
     roller = lookup.state.characters.get(roll.roller)
     chance = chance_of_success(lookup.ruleset.system_of(roller), roll) if roller else None
-    return Preview(roll=ComingRoll(str(roll.dice), explanation(roll), chance))
+    explained = ": ".join(filter(None, [modifiers_in_words(roll), spoken_need(roll)]))
+    return Preview(roll=ComingRoll(str(roll.dice), explained, chance))
 
 
 def preview_of_draft(draft: Draft, forecast: Computation[ForecastRow] | None) -> Preview:

@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Awaitable, Callable, Mapping
+from typing import NamedTuple, Protocol
 
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
@@ -11,7 +11,9 @@ from drillyard.campaign.draft import ProgressCallback
 from drillyard.campaign.model.roles import Actor
 from drillyard.commands.declaration import Command, Invocation
 from drillyard.commands.drafting import try_out
+from drillyard.commands.parameters import PARTY
 from drillyard.commands.parser import parse
+from drillyard.commands.party import party_named
 from drillyard.commands.permissions import authorise, offered_verbs
 from drillyard.commands.reply import Reply
 from drillyard.commands.words import split_line
@@ -22,11 +24,13 @@ from drillyard.session.completion import Completion, complete
 from drillyard.session.computation import Computation
 from drillyard.session.forms import Form
 from drillyard.session.idle_time import IdleScheduler, IdleWork
+from drillyard.session.learnable import Learnable
 from drillyard.session.listener import SessionListener
 from drillyard.session.open_campaign import Change
 from drillyard.session.plans import start_plan
 from drillyard.session.runs import UnfinishedRun, run_after
 from drillyard.session.save_monitor import SaveMonitor
+from drillyard.session.step_sentences import step_sentence
 from drillyard.session.viewpoint import Viewpoint
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Digest
@@ -40,6 +44,15 @@ class JobProgress(NamedTuple):
 
     done: int = 0
     asked: int = 0
+
+
+class SlicedJob(Protocol):
+    """Work that a key may have to wait for, such as a computation."""
+
+    @property
+    def has_answer(self) -> bool: ...
+
+    def do_slice(self) -> None: ...
 
 
 class Hub(Protocol):
@@ -73,7 +86,7 @@ class UserSession:
         self.actor = viewpoint.actor
         self.listener = listener
         self.idle_work = IdleWork(listener, scheduler.wake)
-        self.before_command: Callable[[], None] = lambda: None  # It may refuse one that comes too soon.
+        self.before_command: Callable[[], Awaitable[None]] | None = None  # It may hold back one that is early.
         self.progress: JobProgress | None = None  # While a long job goes on.
         self.is_stopping = False
         self.run: UnfinishedRun | None = None
@@ -137,6 +150,10 @@ class UserSession:
     # Writing a command.
 
     @property
+    def all_verbs(self) -> Mapping[str, Command]:
+        return self._hub.verbs
+
+    @property
     def verbs_in_play(self) -> dict[str, Command]:
         """Those that a key can mean, whether or not this user may issue them."""
         systems = self._systems()
@@ -164,6 +181,18 @@ class UserSession:
         """A form that starts from these arguments."""
         return Form(invocation.command, invocation.arguments.texts, self._viewpoint)
 
+    def learnable(self, students: str) -> Learnable:
+        """What the first of these characters could train in."""
+        return Learnable(self._viewpoint.lookup, students)
+
+    def members_of(self, party: str) -> list[str]:
+        """The names of the characters that a text such as Ann,Bo or all means."""
+        return [each.name for each in party_named(self._viewpoint.lookup, Arguments({PARTY.key: party}))]
+
+    def step_sentence(self, line: str) -> str:
+        """A step of the history, in words."""
+        return step_sentence(line, self._hub.verbs)
+
     def authorise(self, invocation: Invocation) -> None:
         """Refuse what this user's role may not issue."""
         authorise(self.actor, invocation)
@@ -180,7 +209,8 @@ class UserSession:
 
     async def issue(self, invocation: Invocation) -> Reply:
         """The listener has been shown its change by the time that this returns."""
-        self.before_command()
+        if self.before_command:
+            await self.before_command()
         self.is_stopping = False
         latest = JobProgress()
 
@@ -207,7 +237,7 @@ class UserSession:
         self.run = run_after(self.run, invocation, reply, self.view)
         return reply
 
-    async def wait_for(self, computation: Computation[Any]) -> bool:
+    async def wait_for(self, computation: SlicedJob) -> bool:
         """Work on it at once, until it has an answer. False if the user stops it."""
         self.is_stopping = False
         began = time.monotonic()

@@ -58,6 +58,10 @@ class CampaignView:
         calendar = self._lookup.state.calendar
         return calendar.date(day, with_weekday=with_weekday) if calendar else ""
 
+    def short_date(self, day: int) -> str:
+        """Such as 4 April, or day 12 without a calendar."""
+        return self._lookup.short_date(day)
+
     def when(self, day: int) -> str:
         """A day's number, with its date if there is a calendar."""
         return self._lookup.when(day)

@@ -2,8 +2,13 @@
 
 from typing import Any, NamedTuple
 
+from drillyard.base.parameters import Parameter
+from drillyard.base.text import capitalised, listing
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.rules.ruleset import house_rules_of
+from drillyard.rules.ruleset import GENERAL_HOUSE_RULES, house_rules_of
+
+EVERY_GAME = "Every game"
+NOT_IN_PLAY = "Not in play"
 
 
 class HouseRuleRow(NamedTuple):
@@ -16,12 +21,31 @@ class HouseRuleRow(NamedTuple):
     hint: str  # What it takes.
     help: str
     is_relevant: bool  # It belongs to a system in play, or the GM has changed it.
+    title: str
+    group: str  # The systems in play that have it.
 
 
 def house_rule_rows(lookup: CampaignLookup) -> list[HouseRuleRow]:
     """Every house rule of every system, in order of name."""
     changed = lookup.state.house_rules
-    in_play = set(house_rules_of(lookup.systems_in_play()))
+    systems = lookup.systems_in_play()
+    in_play = set(house_rules_of(systems))
+    rules_by_system = {system.title: set(house_rules_of([system])) for system in systems}
+    methods = {method.name: method.title for system in systems for method in system.methods}
+
+    def group_of(rule: Parameter[Any]) -> str:
+        if rule in GENERAL_HOUSE_RULES:
+            return EVERY_GAME
+        return listing(title for title, rules in rules_by_system.items() if rule in rules) or NOT_IN_PLAY
+
+    def title_of(rule: Parameter[Any]) -> str:
+        """Its name in words, with a method's title for its name, and without its system's."""
+        first, *rest = rule.name.replace("_", " ").replace("-", " ").split(".")
+        if rest and any(system.name.replace("-", " ").startswith(first) for system in systems):
+            first, *rest = rest
+        topic = methods.get(first.replace(" ", "-"), capitalised(first))
+        return f"{topic}: {', '.join(rest)}" if rest else topic
+
     return [
         HouseRuleRow(
             name=rule.name,
@@ -31,6 +55,8 @@ def house_rule_rows(lookup: CampaignLookup) -> list[HouseRuleRow]:
             hint=rule.type.hint,
             help=rule.help,
             is_relevant=rule in in_play or rule.name in changed,
+            title=title_of(rule),
+            group=group_of(rule),
         )
         for rule in lookup.ruleset.house_rules
     ]

@@ -1,6 +1,6 @@
 """The ledger as rows, with each entry's purpose put into words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -61,6 +61,23 @@ class EntryRow(NamedTuple):
         return f"{self.what}, {self.days} days at {self.show_money(abs(self.daily_amount))}"
 
 
+class PurseOutlook(NamedTuple):
+    """How a purse changes each day, and for how many days it can go on so."""
+
+    daily: Decimal
+    days_left: int | None  # None if it does not shrink.
+
+
+def balances(rows: Sequence[EntryRow], money: Decimal, points: Decimal) -> list[Decimal]:
+    """The balance after each of one character's entries, given what they have after the last."""
+    held = {"money": money, "points": points}
+    latest_first = []
+    for row in reversed(rows):
+        latest_first.append(held[row.currency])
+        held[row.currency] -= row.amount
+    return latest_first[::-1]
+
+
 class LedgerView(HistoryView[Entry, EntryRow]):
     """The entries that one actor may see, in the order in which they were completed."""
 
@@ -103,6 +120,20 @@ class LedgerView(HistoryView[Entry, EntryRow]):
         state = self._lookup.state
         entries = (state.recurring[key].lasting_until(state.day) for key in sorted(state.recurring))
         return list(filter(None, map(self.row, entries)))
+
+    def outlook(self, character_id: str) -> PurseOutlook:
+        """Where a purse is heading, if every day goes as tomorrow will."""
+        lookup = self._lookup
+        character = lookup.state.characters[character_id]
+        slots = [lookup.schedule[training.id] for training in lookup.trainings_of(character)]
+        fees = sum(slot.fee for slot in slots if slot.state == "active")
+        # Tomorrow's pupils may be hidden, so today's takings stand in for theirs.
+        running = lookup.state.recurring.values()
+        takings = sum(e.amount for e in running if e.character == character_id and e.purpose == "teaching")
+        daily = character.wage_today + takings - character.upkeep - fees
+        if character.money is None or daily >= 0:
+            return PurseOutlook(daily, None)
+        return PurseOutlook(daily, max(0, int(character.money // -daily)))
 
     def all_rows(self, character_id: str | None = None, first_index: int = 0) -> Iterator[EntryRow]:
         """Those that are complete and then those still running, of one character or of all."""

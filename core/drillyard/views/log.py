@@ -1,5 +1,8 @@
 """The log as rows, with each event put into words."""
 
+from collections.abc import Callable
+from itertools import islice, takewhile
+
 from msgspec import Struct
 
 from drillyard.base.errors import Refusal
@@ -13,6 +16,9 @@ from drillyard.campaign.model.records import Event, EventKind, LevelChange
 from drillyard.rules.roll_wording import explanation, veiled_explanation, what_was_thrown
 from drillyard.rules.rolls import Result, RollRecord
 from drillyard.views.pages import LOST_DAY, HistoryView
+
+RECENT_DAYS = 120
+RECENT_EVENTS = 1_000
 
 
 class EventRow(Struct, frozen=True):
@@ -41,11 +47,25 @@ class EventRow(Struct, frozen=True):
         return " ".join([self._in_words(message) for message in self.said])
 
     @property
-    def marked_text(self) -> str:
-        """What happened, with whether it is secret and whose command it was."""
+    def marks(self) -> str:
+        """Whether it is secret and whose command it was, to follow its text."""
         secret = " (secret)" if self.secret else ""
         by = f" (by {self.by})" if self.by else ""
-        return self.text + secret + by
+        return secret + by
+
+    @property
+    def marked_text(self) -> str:
+        return self.text + self.marks
+
+    @property
+    def tells_its_roll(self) -> bool:
+        """Whether `roll` is one of the things that it says, with nothing veiled."""
+        return self.roll is not None and any(each.code == messages.ROLLED.code for each in self.said)
+
+    @property
+    def text_besides_roll(self) -> str:
+        """For a screen that draws the roll itself."""
+        return " ".join([self._in_words(each) for each in self.said if each.code != messages.ROLLED.code])
 
     @property
     def topic(self) -> str:
@@ -144,6 +164,27 @@ class LogView(HistoryView[Event, EventRow]):
             if fold(name) in departed:
                 return departed[fold(name)]
         return lookup.character(name).id
+
+    def recent_rolls(self, character_id: str, most: int, subject: str | None = None) -> list[EventRow]:
+        """One character's latest rolls and gains, newest first."""
+
+        def is_wanted(event: Event) -> bool:
+            is_theirs = event.character == character_id and subject in (None, event.subject)
+            return is_theirs and bool(event.roll or event.levels)
+
+        return self._recent(most, is_wanted)
+
+    def latest_of_note(self, most: int) -> list[EventRow]:
+        """Newest first, without the lines that only enter characters and skills."""
+        return self._recent(most, lambda event: event.kind != "change")
+
+    def _recent(self, most: int, is_wanted: Callable[[Event], bool]) -> list[EventRow]:
+        """It never looks far back. For a player that is measured in days, which no hidden event can alter."""
+        first_day = self._lookup.state.day - RECENT_DAYS
+        start = max(0, self.length - RECENT_EVENTS) if self._actor.is_gm else 0
+        events = self._records.newest_first(range(start, self.length))
+        recent = takewhile(lambda event: event.day >= first_day, events)
+        return list(islice(filter(None, map(self.row, filter(is_wanted, recent))), most))
 
     def first_index_of(self, day: int) -> int:
         """The index of the first event on or after a day, found by halving."""

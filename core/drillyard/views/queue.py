@@ -1,5 +1,8 @@
 """The queue, and the rolls that wait or can be replaced, as rows."""
 
+from collections import defaultdict
+from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 from drillyard.base.frozen import replace
@@ -28,6 +31,8 @@ class RollRow(NamedTuple):
     dice: str
     explanation: str  # Each modifier, and the need.
     need: str
+    spoken_need: str  # Such as "needs 8 or less".
+    modifiers: str  # Empty if they would give away a hidden teacher.
     chance: float | None  # None without a pass or fail, or if it would give away a hidden teacher.
     left: bool  # The GM went on without it.
     is_own: bool  # The actor may make it.
@@ -68,8 +73,14 @@ class TrainingRow(NamedTuple):
     goal: Level | None
     gauge: Gauge
     days_done: int
+    hours: Decimal  # Of the student's free hours, tomorrow.
     roll: RollRow | None  # The next one, or the one that waits.
     outlook: str  # The next roll, or why it is not running, as a sentence.
+
+    @property
+    def how(self) -> str:
+        """The method and the teacher."""
+        return self.method_title if self.teacher == "self" else f"{self.method_title} with {self.teacher}"
 
 
 class QueueView:
@@ -88,6 +99,18 @@ class QueueView:
         if not lookup.sees(student_id):
             return []
         return [training.id for training in lookup.trainings_of(lookup.state.characters[student_id])]
+
+    def ids_aided_by(self, character_id: str) -> list[str]:
+        """Others' trainings in which a character teaches or helps."""
+        return self._aided.get(character_id, [])
+
+    @cached_property
+    def _aided(self) -> dict[str, list[str]]:
+        aided = defaultdict(list)
+        for training in self._lookup.queue():
+            for person in training.people[1:]:
+                aided[person].append(training.id)
+        return aided
 
     def id_of(self, student_id: str, subject: str) -> str:
         """The id that a student's training in a subject has, if there is one."""
@@ -139,6 +162,7 @@ class QueueView:
             goal=method.goal(lesson),
             gauge=method.gauge(lesson),
             days_done=lesson.training.days_done,
+            hours=lesson.hours if slot.state == "active" and method.demand(lesson).free_hours else Decimal(0),
             roll=roll,
             outlook=self._outlook(slot.state, reason, roll),
         )
@@ -179,6 +203,8 @@ class QueueView:
             dice=roll.dice,
             explanation=roll_wording.explanation(roll) if is_open else roll_wording.veiled_explanation(roll),
             need=roll_wording.need(roll) if is_open else roll_wording.veiled_need(roll),
+            spoken_need=roll_wording.spoken_need(roll) if is_open else roll_wording.veiled_need(roll),
+            modifiers=roll_wording.modifiers_in_words(roll) if is_open else "",
             chance=chance_of_success(lookup.ruleset.system_of(roller), roll) if shows_target else None,
             left=roll.left,
             is_own=is_own,

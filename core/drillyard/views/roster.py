@@ -118,6 +118,12 @@ class RosterView:
             show_money=system.show_money,
         )
 
+    def free_hours(self, character_id: str) -> Decimal:
+        """A day's hours for training and work, in the character's present status."""
+        character = self._character(character_id)
+        ruleset = self._lookup.ruleset
+        return ruleset.system_of(character).free_hours(ruleset.settings, character)
+
     def heading(self, character_id: str) -> SheetHeading:
         character = self._character(character_id)
         system = self._lookup.ruleset.system_of(character)

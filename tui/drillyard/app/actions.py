@@ -1,142 +1,199 @@
 """From a key, a form or the prompt to a command, and from its reply to the screen."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from drillyard.app import hotkeys
 from drillyard.app.context import ScreenContext
-from drillyard.app.dialogs.form import FormDialog
-from drillyard.app.dialogs.pager import Pager
-from drillyard.app.dialogs.planner import Planner
-from drillyard.app.news_pane import Item
-from drillyard.app.pages.page import Page
-from drillyard.app.styled_text import NOTICE, PLAIN
+from drillyard.app.hotkeys import Selection
+from drillyard.app.news import Item
+from drillyard.app.styled_text import BAD, PLAIN
 from drillyard.base.errors import Refusal
-from drillyard.commands import days, forecasts, proposals, reports, rolls_and_notes, rulings
+from drillyard.campaign.training_terms import TEACHER
+from drillyard.commands import days, forecasts, proposals, reports, rolls_and_notes, rulings, trainings
 from drillyard.commands.declaration import Command, Hotkey, Invocation
 from drillyard.commands.parameters import PARTY, SKILL
+from drillyard.commands.reply import Reply
 from drillyard.exchange.commands import FILES, import_
+from drillyard.session.labels import verb_title
 from drillyard.session.runs import is_held_up
+from drillyard.views.log import EventRow
 from drillyard.views.queue import RollRow
 
-NEWS_LINES = 4  # A longer answer opens in the pager.
+NEWS_LINES = 4  # A longer answer opens in the reader.
 FOLLOWED_EVENTS = 50
 Texts = dict[str, str]
 
 
 class Actions:
-    def __init__(self, context: ScreenContext, page: Callable[[], Page]) -> None:
-        self.context, self.stack, self.page = context, context.stack, page
+    """Dialogs are imported when they are first opened, which keeps Textual's inputs out of the start."""
+
+    def __init__(self, context: ScreenContext) -> None:
+        self.context = context
+        self.app = context.app
         self.session = context.session
-        self.offers_run = True  # Escape hides the offer, but the run can still be continued.
-        self.first_day = context.session.view.day
-        self.remembered: dict[str, Texts] = {}  # What a verb's form starts from next time.
+        self.follow: Callable[[EventRow], None] = lambda event: None  # The page in view sets it.
+        self._remembered: dict[str, Texts] = {}  # What a verb's form starts from next time.
 
-    async def hotkey(self, key: str) -> bool:
+    # Keys.
+
+    async def press_hotkey(self, key: str, scope: str, selection: Selection) -> bool:
         """False if no command has this key here."""
-        if not (meant := self._meaning_of(key)):
-            return False
-        hotkey, invocation = meant
-        self.session.authorise(invocation)
-        if not hotkey.at_once:
-            form = self.session.form(invocation)
-            self.stack.open(FormDialog(self.stack, self.context, form, self._submit, hotkey.focus))
-        elif any(
-            parameter.required and parameter not in invocation.arguments
-            for parameter in invocation.command.names
-        ):
-            raise Refusal(f"{hotkey.label} needs a row to act on.")
-        else:
-            await self._press(invocation)
-        return True
-
-    def _meaning_of(self, key: str) -> tuple[Hotkey, Invocation] | None:
-        bound = hotkeys.bound(self.session.verbs_in_play, self.page().scope)
         meanings = [
-            (each, command.invoked_with(self._texts(each, command)))
-            for each, command in bound
-            if each.key == key
+            (hotkey, command.invoked_with(self._texts(hotkey, command, selection)))
+            for hotkey, command in hotkeys.bound(self.session.verbs_in_play, scope)
+            if hotkey.key == key
         ]
         if len(meanings) > 1:  # Commands share a key only if at most one can act, as with pause and resume.
-            meanings = [
-                (each, invocation) for each, invocation in meanings if self.session.would_accept(invocation)
-            ] or meanings
-        return meanings[0] if meanings else None
+            meanings = [each for each in meanings if self.session.would_accept(each[1])] or meanings
+        if meanings:
+            await self._begin(*meanings[0])
+        return bool(meanings)
+
+    async def choose(self, command: Command, scope: str, selection: Selection) -> None:
+        """From the palette: as by its key, or else through its form."""
+        keys = [hotkey for hotkey, each in hotkeys.bound({command.verb: command}, scope)]
+        with_forms = [hotkey for hotkey in keys if not hotkey.at_once]
+        has_fields = command.names or command.keys or command.dynamic_parameters
+        plain = Hotkey("", "", verb_title(command), at_once=not has_fields)
+        hotkey = next(iter(with_forms or keys), plain)
+        await self._begin(hotkey, command.invoked_with(self._texts(hotkey, command, selection)))
 
     async def continue_run(self) -> None:
         if not self.session.run:
             raise Refusal("There is no run of days to continue. D starts one.")
-        await self._press(self.session.run.remainder)
+        await self._issue_at_once(self.session.run.remainder)
 
-    async def _press(self, invocation: Invocation) -> None:
+    async def _begin(self, hotkey: Hotkey, invocation: Invocation) -> None:
+        command, arguments = invocation
+        self.session.authorise(invocation)
+        if command in (trainings.train, forecasts.plan):
+            from drillyard.app.dialogs.subjects import SubjectsDialog
+
+            await self.app.open_dialog(SubjectsDialog(self.context, self, arguments))
+        elif self._needs_no_total(invocation):
+            await self.issue(invocation)
+        elif not hotkey.at_once:
+            await self.open_form(invocation, hotkey.focus)
+        elif any(name.required and name not in arguments for name in command.names):
+            raise Refusal(f"{hotkey.label} needs a row to act on.")
+        else:
+            await self._issue_at_once(invocation)
+
+    def _needs_no_total(self, invocation: Invocation) -> bool:
+        """Whether it answers a roll for which only the app may throw the dice."""
+        if invocation.command is not rolls_and_notes.rolled:
+            return False
+        rolls = self.session.rolls_to_answer()
+        return any(_names_of(roll) == invocation.arguments.texts and not roll.takes_total for roll in rolls)
+
+    async def _issue_at_once(self, invocation: Invocation) -> None:
         if invocation.command is days.advance and is_held_up(self.session.view):
             raise Refusal("A roll waits. Press r to make it, or to leave it for later.")
         await self.issue(invocation)
 
-    async def _submit(self, invocation: Invocation) -> None:
-        await self.issue(invocation)
-        if invocation.command is rolls_and_notes.rolled and any(
-            not roll.left for roll in self.session.rolls_to_answer()
-        ):
-            await self.hotkey(
-                rolls_and_notes.rolled.hotkeys[0].key
-            )  # Or the next total would be taken for keys.
-
-    def _texts(self, hotkey: Hotkey, command: Command) -> Texts:
-        view, texts = self.session.view, hotkeys.texts_for(command, hotkey, self.page().selection())
+    def _texts(self, hotkey: Hotkey, command: Command, selection: Selection) -> Texts:
+        view = self.session.view
+        texts = hotkeys.texts_for(command, hotkey, selection)
         if command is rolls_and_notes.rolled:
-            return _one_of(
-                self.session.rolls_to_answer(), texts, "No roll waits for you. R makes a free roll."
-            )
+            none = "No roll waits for you. R makes a free roll."
+            return _one_of(self.session.rolls_to_answer(), texts, none)
         if command is rulings.reroll and view.actor.is_gm:
-            if self.page().scope == "log" and SKILL.key in texts:
+            if selection.is_of_log and SKILL.key in texts:
                 return texts
-            return _one_of(
-                view.queue.replaceable_rolls(),
-                texts,
-                "No roll of today can be replaced. 6 undoes to any step.",
-            )
-        if proposals.NUMBER in command.names and (waiting := view.proposals):
-            return {proposals.NUMBER.key: str(waiting[0].number)}  # The one in view, whatever happens next.
-        if command is reports.digest and self.first_day < view.day:
-            return {reports.SINCE.key: str(self.first_day)}
-        return texts if hotkey.at_once else texts | self.remembered.get(command.verb, {})
+            none = "No roll of today can be replaced. 6 undoes to any step."
+            return _one_of(view.queue.replaceable_rolls(), texts, none)
+        if proposals.NUMBER in command.names and view.proposals:
+            return {proposals.NUMBER.key: str(view.proposals[0].number)}  # The one in view.
+        if command is reports.digest and self.context.first_day < view.day:
+            return {reports.SINCE.key: str(self.context.first_day)}
+        if hotkey.at_once:
+            return texts
+        return texts | self._only_character(command, selection) | self._remembered.get(command.verb, {})
+
+    def _only_character(self, command: Command, selection: Selection) -> Texts:
+        """A player who has one character need never name them."""
+        if self.session.actor.is_gm or not command.names:
+            return {}
+        own = [each.name for each in self.session.view.roster.rows() if each.is_own]
+        first = command.names[0]
+        if len(own) == 1 and first.source in ("character", "party") and command.access != "everyone":
+            return {first.key: own[0]}
+        return {}
+
+    # Dialogs.
+
+    async def open_form(self, invocation: Invocation, focus: str = "", *, whole: bool = False) -> None:
+        from drillyard.app.dialogs.command_forms import form_dialog
+
+        await self.app.open_dialog(form_dialog(self.context, self, invocation, focus, whole=whole))
+
+    async def compare_ways(self, invocation: Invocation, students: str = "") -> None:
+        """A `plan` that cannot be made is refused before anything closes."""
+        from drillyard.app.dialogs.ways import WaysDialog
+
+        await self.app.open_dialog(WaysDialog(self.context, self, invocation.arguments, students))
+
+    async def read(self, item: Item) -> None:
+        from drillyard.app.dialogs.reader import Reader
+
+        view = self.session.view
+        reader = Reader(item.title, lambda width: item.table(view, width)[:2], item.text)
+        await self.app.open_dialog(reader)
+
+    # Commands.
+
+    async def submit(self, invocation: Invocation) -> None:
+        """From a form. One roll's form leads to the next's, or that total would be taken for keys."""
+        await self.issue(invocation)
+        coming = [roll for roll in self.session.rolls_to_answer() if roll.takes_total and not roll.left]
+        if invocation.command is rolls_and_notes.rolled and coming:
+            await self.open_form(rolls_and_notes.rolled.invoked_with(_names_of(coming[0])))
 
     async def issue(self, invocation: Invocation) -> None:
-        """The one way in which a key, a form or the prompt acts."""
-        context = self.context
+        """The one way in which a key, a form or the prompt acts. Any dialog closes, unless it is refused."""
         if invocation.command is forecasts.plan:
-            self.stack.open(Planner(context, invocation.arguments, self.issue))
+            await self.compare_ways(invocation)
             return
         reply = await self.session.issue(invocation)
-        said = list(reply.lines)
-        if reply.shown_once or (len(said) > NEWS_LINES and not reply.events):
-            self.read(Item(str(invocation), [(text, NOTICE if reply.failed else PLAIN) for text in said]))
-        else:
-            context.news.answer(context.session.view, reply)
+        await self.app.close_dialog()
         self._remember(invocation)
+        await self._tell(invocation, reply)
         if not reply.since and (latest := self.session.view.log.latest(reply.events[-FOLLOWED_EVENTS:], 1)):
-            self.page().follow(latest[0])
+            self.follow(latest[0])
         if digest := self.session.take_digest_of_run():
-            context.news.sum_up(self.session.view, digest, reply)
+            self.context.news.add(Item(digest.title, digest=digest))
+
+    async def _tell(self, invocation: Invocation, reply: Reply) -> None:
+        said = [(line, BAD if reply.failed else PLAIN) for line in reply.lines]
+        if reply.digest:
+            caveats = said[1 + max(1, len(reply.digest.rows)) :]
+            await self.read(Item(f"Digest: {reply.digest.title}", caveats, digest=reply.digest))
+        elif reply.shown_once or (len(said) > NEWS_LINES and not reply.events):
+            await self.read(Item(str(invocation), said))
+        else:
+            self.context.news.answer(reply)
 
     def _remember(self, invocation: Invocation) -> None:
-        texts = invocation.arguments.texts
-        if invocation.command is days.advance and texts:
-            self.offers_run = True
-            if days.STOP in invocation.arguments:
-                self.remembered[days.advance.verb] = {days.STOP.key: texts[days.STOP.key]}
-        elif invocation.command is import_ and (folder := Path(texts[FILES.key].split("\n")[0]).parent).name:
-            self.remembered[import_.verb] = {FILES.key: f"{folder.as_posix()}/"}
+        command, arguments = invocation
+        texts = arguments.texts
+        if command is days.advance and texts:
+            self.context.offers_run = True
+            if days.STOP in arguments:
+                self._remembered[command.verb] = {days.STOP.key: texts[days.STOP.key]}
+        elif command is import_ and (folder := Path(texts[FILES.key].split("\n")[0]).parent).name:
+            self._remembered[command.verb] = {FILES.key: f"{folder.as_posix()}/"}
+        elif command is trainings.train and TEACHER in arguments:
+            self.context.last_teacher = texts[TEACHER.key]
 
-    def read(self, item: Item) -> None:
-        self.stack.open(Pager(self.stack, item.title, lambda width: item.lines(width, sys.maxsize)))
+
+def _names_of(roll: RollRow) -> Texts:
+    return {PARTY.key: roll.roller, SKILL.key: roll.subject}
 
 
 def _one_of(rolls: list[RollRow], selected: Texts, otherwise: str) -> Texts:
     """The names of the first of these rolls that the selected row could mean, or else of the first."""
     if not rolls:
         raise Refusal(otherwise)
-    named = [{PARTY.key: roll.roller, SKILL.key: roll.subject} for roll in rolls]
+    named = [_names_of(roll) for roll in rolls]
     return next((names for names in named if selected.items() <= names.items()), named[0])

@@ -1,66 +1,113 @@
-"""The Textual app: it passes keys to a stack, and paints what the stack draws."""
+"""The Textual app: its themes, and the pages of the campaign that is open."""
 
-from collections.abc import Callable
-from contextvars import copy_context
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from textual import events
-from textual.app import App, ComposeResult
+from textual.command import CommandPalette
+from textual.filter import LineFilter
 
-from drillyard.app.editor import LONGEST_TEXT, Pasted
-from drillyard.app.line_widget import LineWidget
-from drillyard.app.screen_stack import BaseScreen, ScreenStack
+from drillyard.app import preferences
+from drillyard.app.actions import Actions
+from drillyard.app.base_app import BaseApp
+from drillyard.app.colour_depth import FILTERS, ColourDepth
+from drillyard.app.context import ScreenContext
+from drillyard.app.pages.history import HistoryPage
+from drillyard.app.pages.ledger import LedgerPage
+from drillyard.app.pages.log import LogPage
+from drillyard.app.pages.page import Page
+from drillyard.app.pages.queue import QueuePage
+from drillyard.app.pages.roster import RosterPage
+from drillyard.app.pages.rules import RulesPage
+from drillyard.app.palette import Commands
+from drillyard.app.themes import DARK, TERMINAL, THEMES
+
+PAGES: tuple[type[Page], ...] = (RosterPage, QueuePage, LogPage, LedgerPage, RulesPage, HistoryPage)
 
 
-class Drillyard(App[None]):
+def first_page(context: ScreenContext) -> type[Page]:
+    return QueuePage if context.session.view.queue.ids() else RosterPage
+
+
+class Drillyard(BaseApp):
+    """A subclass says what it shows first."""
+
     TITLE = "Drillyard"
-    ENABLE_COMMAND_PALETTE = False  # It can write screenshots to the disk of whoever serves.
+    CSS_PATH = Path(__file__).with_name("drillyard.tcss")
+    COMMANDS = {Commands}  # Textual's own could write a screenshot to the disk of whoever serves.
+    ALLOW_SELECT = False
 
-    def __init__(self, first_screen: Callable[[ScreenStack], BaseScreen], **options: Any) -> None:
-        super().__init__(ansi_color=True, **options)
-        self.line_widget = LineWidget()
-        self.stack = ScreenStack(self._paint, lambda: self._as_itself(self.exit))
-        self._own_context = copy_context()
-        self._first_screen = first_screen
+    def __init__(self, user: str, depth: ColourDepth | None = None, **options: Any) -> None:
+        """`user` is whose theme it has. Without a `depth`, that is this process's terminal's."""
+        super().__init__(**options)
+        self.animation_level = "none"
+        self.scroll_sensitivity_y = 1.0
+        self._user = user
+        self._depth = depth or self._own_depth()
+        self.no_color = self._depth == "none"
+        self._actions: Actions | None = None
+        self._pages: dict[str, Page] = {}  # Each is built on first use.
+        for theme in THEMES.values():
+            self.register_theme(theme)
+        usual = DARK if self._depth in ("256", "truecolor") else TERMINAL
+        chosen = TERMINAL if self.no_color else THEMES.get(preferences.theme_of(user) or "", usual)
+        self.theme = chosen.name
 
-    def compose(self) -> ComposeResult:
-        yield self.line_widget
+    def _own_depth(self) -> ColourDepth:
+        if self.no_color:
+            return "none"
+        depths: dict[str | None, ColourDepth] = {"standard": "standard", "256": "256"}
+        return depths.get(self.console.color_system, "truecolor")
 
-    def on_mount(self) -> None:
-        self._own_context = copy_context()
-        with self.stack.guarded():
-            self.stack.show(self._first_screen(self.stack))
-            self._paint()
-        self.run_worker(self.stack.take_keys())
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return FILTERS[self._depth]
 
-    async def on_unmount(self) -> None:
-        await self.shut_down()
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return DARK.variables
 
-    async def shut_down(self) -> None:
-        self.stack.close()
-        while self.stack.endings:
-            await self.stack.endings.pop()()
+    def action_choose_theme(self, name: str) -> None:
+        self.theme = name
+        preferences.remember_theme(self._user, name)
 
-    def on_resize(self, event: events.Resize) -> None:
-        with self.stack.guarded():
-            self.line_widget.show(self.stack.draw(*event.size))
+    async def show_first_screen(self) -> None:
+        raise NotImplementedError
 
-    def _paint(self) -> None:
-        self._as_itself(lambda: self.line_widget.show(self.stack.draw(*self.size)))
+    async def on_mount(self) -> None:
+        self.keep_context()
+        try:
+            await self.show_first_screen()
+        except Exception as failure:
+            self.fail(failure)
+        self.start_taking_keys()
 
-    def _as_itself(self, action: Callable[[], None]) -> None:
-        """Textual finds "the" app by context, and another user's command may be what calls this one."""
-        self._own_context.copy().run(action)
+    async def action_quit(self) -> None:
+        self.leave()
 
-    def take_input(self, event: events.Key | events.Paste) -> None:
-        if isinstance(event, events.Paste):
-            self.stack.press(Pasted(event.text[:LONGEST_TEXT]))
-        else:
-            self.stack.press(event.character if event.is_printable and event.character else event.key)
+    async def action_command_palette(self) -> None:  # type: ignore[override]
+        if not self.screen.is_modal:
+            await self.push_screen(CommandPalette(placeholder="What would you like to do?"))
+            self.screen.set_focus(self.screen.query("Input").first())
 
-    async def on_event(self, event: events.Event) -> None:
-        # Keys skip Textual's focus chain, in which those typed ahead can reach a widget that has just closed.
-        if isinstance(event, events.Key | events.Paste):
-            self.take_input(event)
-        else:
-            await super().on_event(event)
+    # The pages of a campaign.
+
+    async def show_campaign(self, context: ScreenContext) -> None:
+        self._actions = Actions(context)
+        await self.action_show_page(first_page(context).KEY)
+
+    async def action_show_page(self, key: str) -> None:
+        assert self._actions
+        if key not in self._pages:
+            kinds = [kind for kind in PAGES if kind.is_for(self._actions.session.actor)]
+            kind = next(each for each in kinds if key == each.KEY)
+            self._pages[key] = kind(self._actions, kinds)
+            self.install_screen(self._pages[key], key)
+        self._pages[key].reload()
+        await self.show_screen(self._pages[key])
+
+    async def drop_pages(self) -> None:
+        """Once none of them is in view."""
+        self._actions = None
+        while self._pages:
+            _, page = self._pages.popitem()
+            self.uninstall_screen(page)
+            await page.remove()

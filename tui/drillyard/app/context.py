@@ -1,9 +1,7 @@
-"""What all the parts of one user's screen share: their session, their dialogs and their news."""
+"""What all the screens of one user at one campaign share: their session and their news."""
 
-from collections.abc import Callable
-
-from drillyard.app.news_pane import Item, News
-from drillyard.app.screen_stack import ScreenStack
+from drillyard.app.base_app import BaseApp, BaseScreen
+from drillyard.app.news import Item, News
 from drillyard.app.styled_text import BAD
 from drillyard.campaign.model.roles import Actor
 from drillyard.session.changes import SeenChange
@@ -12,35 +10,40 @@ from drillyard.session.listener import SessionListener
 
 # An Escape that was typed ahead is meant for what comes after the job, unless the job takes this long.
 TYPED_AHEAD_SECONDS = 0.4
+RECALLED_LINES = 50
 
 
 class ScreenContext(SessionListener):
-    """It joins the hub, and passes on to the screen all that the session tells it."""
+    """It joins the hub, and passes on to the screens all that the session tells it."""
 
-    def __init__(self, hub: CampaignHub, stack: ScreenStack, actor: Actor) -> None:
-        self.stack = stack
+    def __init__(self, app: BaseApp, hub: CampaignHub, actor: Actor) -> None:
+        self.app = app
         self.news = News()
-        self.on_change: Callable[[SeenChange], None] = lambda change: None
         self.session = hub.join(actor, self)
+        app.session = self.session
+        self.typed_lines = self.session.view.steps.recent_lines(RECALLED_LINES)
+        self.first_day = self.session.view.day
+        self.offers_run = True  # Escape hides the offer, but the run can still be continued.
+        self.last_teacher = ""
 
     def show_change(self, change: SeenChange) -> None:
         self.news.tell_of(self.session.view, change)
-        self.on_change(change)
-        for dialog in self.stack.dialogs:
-            dialog.refresh(change)
+        for screen in self.app.screen_stack:
+            if isinstance(screen, BaseScreen):
+                screen.follow_campaign(is_visible=change.is_visible)
 
     def redraw(self) -> None:
-        self.stack.redraw()
+        self.app.request_redraw()
 
     def show_progress(self, seconds_waited: float) -> None:
         may_stop = seconds_waited > TYPED_AHEAD_SECONDS and not self.session.is_stopping
-        if may_stop and self.stack.take_waiting_stop_key():
+        if may_stop and self.app.gate.take_stop_key():
             self.session.stop()
-        self.stack.paint()
+        self.app.redraw_soon()
 
     def show_fault(self, fault: str) -> None:
         self.news.add(Item("Fault", [(fault, BAD)]))
-        self.stack.redraw()
+        self.redraw()
 
     def fail(self, failure: Exception) -> None:
-        self.stack.fail(failure)
+        self.app.fail(failure)

@@ -1,41 +1,66 @@
-"""The text of `?`: the keys of this screen, and the rule behind the selected row."""
+"""The text of `?`: the keys that work for this user, by task; then a legend; then the rule in hand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from drillyard.app import hotkeys
-from drillyard.app.pages.page import Page
-from drillyard.app.styled_text import BLANK, BOLD, DIM, KEY, PLAIN, Line, fit, paragraphs
+from drillyard.app.event_rows import KIND_MARKS, RESULT_MARKS
+from drillyard.app.styled_text import HEADING, KEY, MUTED, PLAIN, Line, Span
+from drillyard.app.widgets.charts import bar
+from drillyard.app.widgets.columns import Cell, Column, Row, paragraph
+from drillyard.commands.declaration import Command
 
-KEY_COLUMN = 26
+Keys = Sequence[tuple[str, str]]
+
+ENTRY_WIDTH = 24
+MOST_ACROSS = 5
+TASKS = {
+    "Passing time": ("advance", "undo", "redo", "digest", "end-session", "end-adventure"),
+    "Training and work": ("train", "work", "plan", "approve", "decline"),
+    "Rolls and notes": ("rolled", "roll", "reroll", "reveal", "note"),
+}
+OTHER_TASKS = "Characters, money and files"
+LEGEND: Sequence[tuple[Line, str]] = [
+    *(([mark], str(result)) for result, mark in RESULT_MARKS.items()),
+    ([KIND_MARKS["level"]], "a new level"),
+    ([KIND_MARKS["stall"]], "stalled"),
+    ([KIND_MARKS["ruling"]], "a ruling"),
+    ([KIND_MARKS["note"]], "a note"),
+    (bar(0.5, 4), "way to the goal"),
+    ([("~", PLAIN)], "rests on dice"),
+]
 
 
-def key_grid(title: str, keys: Sequence[tuple[str, str]], width: int) -> list[Line]:
-    across = max(1, (width - 1) // KEY_COLUMN)
-    rows = (keys[start : start + across] for start in range(0, len(keys), across))
-    grid: list[Line] = [
-        [span for key, label in row for span in ((f" {key:>6} ", KEY), (fit(label, KEY_COLUMN - 8), PLAIN))]
-        for row in rows
-    ]
-    return [[(f" {title}", BOLD)], *grid] if keys else []
-
-
-def help_lines(page: Page, width: int) -> list[Line]:
-    verbs = page.context.session.offered_verbs
-    own = hotkeys.hints(verbs, page.scope, general=False) + [
-        pair for pair in page.own_keys if pair not in hotkeys.GENERAL_KEYS
-    ]
-    explained = paragraphs(page.explain(), width)
+def help_table(
+    verbs: Mapping[str, Command], scope: str, own_keys: Keys, moves: Keys, rule: Sequence[str], width: int
+) -> tuple[list[Column], list[Row]]:
+    across = max(1, min(MOST_ACROSS, width // ENTRY_WIDTH))
+    sections = {"On this screen": [*hotkeys.labels(verbs, scope).items(), *own_keys], **_by_task(verbs)}
+    sections["Getting around"] = list(moves)
+    rows = []
+    for title, keys in sections.items():
+        rows += _grid(title, [([(name, KEY)], label) for name, label in keys], across)
     others = sorted(verb for verb, each in verbs.items() if not each.hotkeys)
-    return [
-        *explained,
-        *([BLANK] if explained else []),
-        *key_grid("On this screen", own, width),
-        *key_grid(
-            "Everywhere",
-            [*hotkeys.hints(verbs, page.scope, general=True), *hotkeys.GENERAL_KEYS],
-            width,
-        ),
-        *paragraphs(
-            [f"Only at the : prompt: {', '.join(others)}. Type help VERB there for any command."], width, DIM
-        ),
-    ]
+    rows.append(paragraph([(f"Also at the : prompt: {', '.join(others)}. help VERB explains one.", MUTED)]))
+    rows += _grid("Legend", LEGEND, across)
+    rows += [paragraph([(text, PLAIN)], () if number else [[("The rule", HEADING)]]) for number, text in enumerate(rule)]
+    return [Column("", 12, fills=True)] * across, rows
+
+
+def _by_task(verbs: Mapping[str, Command]) -> dict[str, list[tuple[str, str]]]:
+    listed = {verb for task in TASKS.values() for verb in task}
+    tasks = {**TASKS, OTHER_TASKS: tuple(verb for verb in verbs if verb not in listed)}
+    return {
+        title: list(hotkeys.labels({verb: verbs[verb] for verb in task if verb in verbs}, "").items())
+        for title, task in tasks.items()
+    }
+
+
+def _grid(title: str, entries: Sequence[tuple[Line, str]], across: int) -> Iterator[Row]:
+    for start in range(0, len(entries), across):
+        cells: list[Cell] = [_entry(mark, label) for mark, label in entries[start : start + across]]
+        yield Row(cells, above=() if start else [[(title, HEADING)]])
+
+
+def _entry(mark: Line, label: str) -> Line:
+    padding: Span = (" " * max(0, 3 - sum(len(text) for text, _ in mark)), PLAIN)
+    return [padding, *mark, (f" {label}", PLAIN)]

@@ -7,22 +7,17 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from drillyard.app.app import Drillyard
-from drillyard.app.campaign_screen import CampaignScreen
 from drillyard.app.context import ScreenContext
-from drillyard.app.news_pane import Item, greeting, telling
-from drillyard.app.picker import Picker
+from drillyard.app.news import greeting
+from drillyard.app.preferences import AT_THE_MACHINE
 from drillyard.app.process import on_ending_signals, tune_interpreter
-from drillyard.app.screen_stack import BaseScreen, ScreenStack
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.commands.declaration import Command
 from drillyard.session.hub import CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.session.visits import Visit
-from drillyard.views.campaign_view import CampaignView
 
 TERMINAL_CHECK_SECONDS = 0.5
-RECALLED_EVENTS = 200  # Searched, for the few that are told.
-MOST_RECALLED = 3
 
 
 class Guest(NamedTuple):
@@ -32,55 +27,64 @@ class Guest(NamedTuple):
     last_visit: Visit | None
 
 
-def local_app(
-    campaign: OpenCampaign | None,
-    verbs: Mapping[str, Command],
-    equip: Callable[[CampaignHub], object] = lambda hub: None,
-    guest: Guest | None = None,
-) -> Drillyard:
-    """The GM's own app, on a campaign or on the picker. `equip` may give the hub verbs of its own."""
+class LocalApp(Drillyard):
+    """The GM's own app, on a campaign or on the picker."""
 
-    def open_screen(stack: ScreenStack, campaign: OpenCampaign) -> CampaignScreen:
-        equip(hub := CampaignHub(campaign))
-        context = ScreenContext(hub, stack, guest.actor if guest else LOCAL_GM)
+    def __init__(
+        self,
+        campaign: OpenCampaign | None,
+        verbs: Mapping[str, Command],
+        equip: Callable[[CampaignHub], object] = lambda hub: None,
+        guest: Guest | None = None,
+    ) -> None:
+        """`equip` may give the hub verbs of its own."""
+        super().__init__(AT_THE_MACHINE)
+        self._campaign = campaign
+        self._verbs = verbs
+        self._equip = equip
+        self._guest = guest
+        self._hub: CampaignHub | None = None
+
+    async def show_first_screen(self) -> None:
+        await (self._play(self._campaign) if self._campaign else self.action_show_campaigns())
+
+    async def _play(self, campaign: OpenCampaign) -> None:
+        self._hub = CampaignHub(campaign)
+        self._equip(self._hub)
+        guest = self._guest
+        context = ScreenContext(self, self._hub, guest.actor if guest else LOCAL_GM)
         if guest:
             context.news.add(greeting(context.session.view, guest.last_visit))
-        else:
-            context.news.add(welcome(context.session.view))
-            context.news.fresh = False
-        stack.endings.append(hub.close)
-        return CampaignScreen(context)
+        await self.show_campaign(context)
 
-    def first_screen(stack: ScreenStack) -> BaseScreen:
-        return (
-            open_screen(stack, campaign)
-            if campaign
-            else Picker(stack, verbs, lambda chosen: stack.show(open_screen(stack, chosen)))
-        )
+    async def action_show_campaigns(self) -> None:
+        from drillyard.app.picker import Picker
 
-    return Drillyard(first_screen)
+        await self.show_screen(Picker(self._verbs, self._play))
+        await self.drop_pages()
+        await self.close_campaign()
 
+    async def close_campaign(self) -> None:
+        self.close_session()
+        hub = self._hub
+        self._hub = None
+        if hub:
+            await hub.close()
 
-def welcome(view: CampaignView) -> Item:
-    """Where the campaign was left: its latest notes, rolls and gains, newest first."""
-    recent = view.log.rows(range(max(0, view.log.length - RECALLED_EVENTS), view.log.length))
-    told = [event for event in recent if event.kind in ("note", "roll", "level")]
-    return Item(
-        "Lately" if told else f"Day {view.day}",
-        telling(told[::-1][:MOST_RECALLED], dated=True),
-    )
+    async def on_unmount(self) -> None:
+        await self.close_campaign()
 
 
-async def _leave(app: Drillyard, asked: asyncio.Event) -> None:
+async def _leave(app: LocalApp, asked: asyncio.Event) -> None:
     """End on a signal, or when the terminal goes away without one."""
     while os.isatty(0) and not asked.is_set():
         with suppress(TimeoutError):
             await asyncio.wait_for(asked.wait(), TERMINAL_CHECK_SECONDS)
     if os.isatty(0):
-        app.stack.quit()
+        app.leave()
         return
     # Textual would spin on the dead input, and cannot restore a terminal that is gone. All is saved.
-    await app.shut_down()
+    await app.close_campaign()
     os._exit(0)
 
 
@@ -91,14 +95,15 @@ def launch(
     guest: Guest | None = None,
 ) -> int:
     async def play() -> int:
-        app, asked = local_app(campaign, verbs, equip, guest), asyncio.Event()
+        app = LocalApp(campaign, verbs, equip, guest)
+        asked = asyncio.Event()
         watch = asyncio.create_task(_leave(app, asked))
         tune_interpreter()
         on_ending_signals(asked.set)
-        await app.run_async(mouse=False)  # The mouse stays the terminal's, for copying a digest.
+        await app.run_async()
         watch.cancel()
-        if app.stack.failure:
-            raise app.stack.failure
+        if app.failure:
+            raise app.failure
         return app.return_code or 0
 
     return asyncio.run(play())

@@ -1,108 +1,219 @@
-"""The first screen: open a campaign, make a new one, or try the demo."""
+"""The first screen: open a campaign, make a new one, or try a demo."""
 
-import itertools
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from rich.style import Style
+from textual.app import ComposeResult
+from textual.binding import Binding
 
-from drillyard.app.dialogs.form import FormDialog
-from drillyard.app.screen_stack import BaseScreen, ScreenStack
-from drillyard.app.styled_text import BAD, BOLD, DIM, Line, block, key_hints, paragraph
-from drillyard.app.table import Table, cells, plain
+from drillyard.app.base_app import BaseScreen, key
+from drillyard.app.dialogs.command_forms import FileForm
+from drillyard.app.dialogs.form import Submit
+from drillyard.app.dialogs.question import Confirmation
+from drillyard.app.styled_text import ACCENT, BAD, BOLD, HEADING, KEY, MUTED, PLAIN, Line, content_of, width_of
+from drillyard.app.widgets.chrome import KeyFooter, Text
+from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
+from drillyard.app.widgets.long_table import LongTable
+from drillyard.base.errors import Refusal
 from drillyard.base.parameters import positional
+from drillyard.base.text import count
 from drillyard.base.value_types import NAME
 from drillyard.commands.declaration import Command, Invocation
 from drillyard.saves.locations import KnownCampaign, campaigns, locate, saves_folder
 from drillyard.saves.storage import NewerSave
-from drillyard.session import create
+from drillyard.session import create, library
 from drillyard.session.forms import Form
+from drillyard.session.labels import verb_title
 from drillyard.session.open_campaign import OpenCampaign
 
 CAMPAIGN = positional("NAME", NAME, "What the campaign is called.")
+NEW_NAME = positional("CALLED", NAME, "The new name.")
 NEW = replace(create.NEW, names=(CAMPAIGN,))
-NAME_WIDTH = 28
-ACTIONS = (("New campaign…", ""), ("New demo", "A ship's company, with every method under way"))
+RENAME = Command(verb="rename", help="Rename the campaign. Its guests must then be invited again.", names=(NEW_NAME,))
+COPY = Command(verb="copy", help="Make a copy to try things on. It has no guests.", names=(NEW_NAME,))
+STARTS = (
+    ("n", "New campaign…", "Choose a game and a calendar"),
+    ("d", "Try the demo", "A ship's company, with lessons under way"),
+    ("D", "A demo of another game…", "There is one for every game"),
+)
+LOGO = (
+    "╺┳┓┏━┓╻╻  ╻  ╻ ╻┏━┓┏━┓╺┳┓",
+    " ┃┃┣┳┛┃┃  ┃  ┗┳┛┣━┫┣┳┛ ┃┃",
+    "╺┻┛╹┗╸╹┗━╸┗━╸ ╹ ╹ ╹╹┗╸╺┻┛",
+)
+TAGLINE = "Training and downtime for tabletop RPGs"
 
 
 class Picker(BaseScreen):
-    def __init__(
-        self, stack: ScreenStack, verbs: Mapping[str, Command], play: Callable[[OpenCampaign], None]
-    ) -> None:
-        self.stack, self.verbs, self.play = stack, verbs, play
-        self.known = campaigns()
-        self.table = Table()
-        self.table.resize(len(self.known) + len(ACTIONS))
-        self.table.cursor = 0 if self.known else 1
-        self.error = ""
-        self.damaged: OpenCampaign | None = None
+    """The user's campaigns, the latest played first."""
 
-    async def press(self, key: str) -> None:
-        damaged, self.damaged, self.error = self.damaged, None, ""
-        action = self.table.cursor - len(self.known)
-        if key in ("q", "escape"):
-            self.stack.quit()
-        elif key == "n" or (key == "enter" and action == 0):
-            self.stack.open(FormDialog(self.stack, None, Form(NEW, {}), self._create))
-        elif key == "d" or (key == "enter" and action == 1):
-            self._open(create.open_demo(_unused_demo_path(), self.verbs))
-        elif key == "enter":
-            self._open(OpenCampaign.open(self.known[self.table.cursor].path, self.verbs))
-        elif key == "r" and damaged:
-            damaged.execute("restore")
-            self._open(damaged)
+    BINDINGS = [
+        key("enter", "open", "Open", "Enter"),
+        key("n", "new", "New"),
+        key("d", "demo", "Demo"),
+        key("D", "other_demo"),
+        key("e", "rename", "Rename"),
+        key("c", "copy", "Copy"),
+        key("x", "remove", "Remove"),
+        key("r", "restore", "Restore the latest backup"),
+        key("q,escape", "app.quit"),
+    ]
+
+    def __init__(self, verbs: Mapping[str, Command], play: Callable[[OpenCampaign], Awaitable[None]]) -> None:
+        super().__init__()
+        self._verbs = verbs
+        self._play = play
+        self._error = ""
+        self._damaged: OpenCampaign | None = None
+        self.table = LongTable("campaigns", classes="pane")
+        self._notes = LongTable("whereabouts", has_cursor=False)
+        self._footer = KeyFooter()
+        self._reload()
+        self.table.cursor.move_to(0 if self._known else 1)
+
+    def _reload(self, chosen: Path | None = None) -> None:
+        self._known = campaigns()
+        self._summaries: dict[Path, library.CampaignSummary | None] = {}
+        self.table.cursor.resize(len(self._known) + len(STARTS))
+        self.table.cursor.find((str(each.path) for each in self._known), str(chosen))
+
+    def compose(self) -> ComposeResult:
+        logo = Text("logo")
+        logo.show(content_of(*([(line, KEY)] for line in LOGO), [(TAGLINE, MUTED)]))
+        yield from (logo, self.table, self._notes, self._footer)
+
+    async def prepare(self) -> None:
+        self.set_focus(self.table)
+
+    @property
+    def _selected(self) -> KnownCampaign | None:
+        return self.table.cursor.among(self._known)
+
+    def before_key(self, name: str) -> None:
+        self._error = ""
+        if name != "r":
+            self._damaged = None
+
+    def show_refusal(self, message: str) -> None:
+        self._error = message
+
+    # Drawing.
+
+    def footer_keys(self) -> tuple[Iterable[Binding], Sequence[Binding]]:
+        wanted = ["r"] * bool(self._damaged) + ["enter", "n", "d"] + ["e", "c", "x"] * bool(self._selected)
+        by_key = {each.key: each for each in self.BINDINGS if isinstance(each, Binding)}
+        return [by_key[name] for name in wanted], [key("q", "app.quit", "Quit")]
+
+    def draw(self) -> None:
+        columns = [
+            column_for("Campaign", (each.name for each in self._known), 24, 32)._replace(least=24),
+            Column("Day", 5, 26),
+            Column("Game", 10, 22, optional=1),
+            Column("Party", 16, fills=True, optional=2),
+            Column("Last played", 16, optional=3),
+        ]
+        if not self._known:
+            columns = [column._replace(title="") for column in columns]
+        self.table.set_titles([("Campaigns" if self._known else "Welcome", BOLD)])
+        self.table.show(columns, self._cells)
+        selected = self._selected
+        where = f"Kept in {selected.path}" if selected else f"New campaigns are kept in {saves_folder()}"
+        self._notes.show_rows((), [paragraph([(self._error, BAD) if self._error else (where, MUTED)])])
+        self._footer.bindings_changed(self)
+
+    def _cells(self, index: int) -> Row:
+        if index >= len(self._known):
+            name, title, about = STARTS[index - len(self._known)]
+            above = [(), [("Start", HEADING)]] if index == len(self._known) and index else []
+            return Row([[(title, ACCENT)], [(f"{name}  ", KEY), (about, MUTED)]], above, spans_from=1)
+        known = self._known[index]
+        if known.path not in self._summaries:
+            self._summaries[known.path] = library.summary_of(known.path)
+        summary = self._summaries[known.path]
+        if summary is None or known.last_played is None:
+            return Row([[(known.name, BOLD)], [("! cannot be read", BAD)]], spans_from=1)
+        day = [(str(summary.day), PLAIN), (f" · {summary.date}" * bool(summary.date), MUTED)]
+        played = [(f"{known.last_played:%Y-%m-%d %H:%M}", MUTED)]
+        return Row([[(known.name, BOLD)], partial(_day_cell, day), summary.system, ", ".join(summary.party), played])
+
+    # Opening.
+
+    async def action_open(self) -> None:
+        if selected := self._selected:
+            await self._open(OpenCampaign.open(selected.path, self._verbs))
         else:
-            self.table.move(key)
+            actions = (self.action_new, self.action_demo, self.action_other_demo)
+            await actions[self.table.cursor.index - len(self._known)]()
 
-    async def _create(self, line: Invocation) -> None:
-        path = locate(line.arguments[CAMPAIGN])
-        create.create_campaign(path, line.arguments)
-        self._open(OpenCampaign.open(path, self.verbs))
-
-    def _open(self, campaign: OpenCampaign) -> None:
+    async def _open(self, campaign: OpenCampaign) -> None:
         if campaign.damage:
-            self.damaged = None if isinstance(campaign.damage, NewerSave) else campaign
+            self._damaged = None if isinstance(campaign.damage, NewerSave) else campaign
             raise campaign.damage
-        self.play(campaign)
+        await self._play(campaign)
 
-    def refuse(self, message: str) -> bool:
-        self.error = message
-        return True
+    async def action_restore(self) -> None:
+        if campaign := self._damaged:
+            campaign.execute("restore")
+            await self._open(campaign)
 
-    def header(self, width: int) -> list[Line]:
-        return [[(" Drillyard", BOLD), ("  Training and downtime for tabletop RPGs", DIM)], ()]
+    async def _ask(self, command: Command, submit: Submit, texts: Mapping[str, str] = {}) -> None:
+        await self.app.open_dialog(FileForm(Form(command, texts), submit, verb_title(command)))
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        def row(index: int) -> list[tuple[str, Style]]:
-            texts = (
-                _summary(self.known[index]) if index < len(self.known) else ACTIONS[index - len(self.known)]
-            )
-            return plain(cells(texts, [NAME_WIDTH, width - NAME_WIDTH - 2]))
+    async def action_new(self) -> None:
+        async def make(invocation: Invocation) -> None:
+            path = locate(invocation.arguments[CAMPAIGN])
+            create.create_campaign(path, invocation.arguments)
+            await self._open(OpenCampaign.open(path, self._verbs))
 
-        note = paragraph(self.error or self._whereabouts(), width, BAD if self.error else DIM)
-        return block([*self.table.draw(row, width, height - len(note)), *note], height)
+        await self._ask(NEW, make)
 
-    def _whereabouts(self) -> str:
-        if self.table.cursor < len(self.known):
-            return f"Kept in {self.known[self.table.cursor].path}"
-        return f"New campaigns are kept in {saves_folder()}"
+    async def action_demo(self) -> None:
+        await self._open_demo(create.DEMO.invoked_with({}))
 
-    def footer(self, width: int) -> Line:
-        repair = [("r", "Restore the latest backup")] if self.damaged else []
-        return key_hints(
-            [*repair, ("Enter", "Open"), ("↑↓", "Choose"), ("n", "New"), ("d", "Demo"), ("q", "Quit")], width
-        )
+    async def action_other_demo(self) -> None:
+        await self._ask(create.DEMO, self._open_demo)
+
+    async def _open_demo(self, invocation: Invocation) -> None:
+        """A demo that has been played is listed like any campaign, so this one starts afresh."""
+        system = invocation.arguments[create.DEMO_SYSTEM]
+        path = library.unused_path(locate(create.demo_name(system)))
+        await self._open(create.open_demo(path, self._verbs, system))
+
+    # Renaming, copying and removing.
+
+    def _chosen(self) -> KnownCampaign:
+        if self._selected is None:
+            raise Refusal("Choose a campaign first.")
+        return self._selected
+
+    async def _ask_for_name(self, command: Command, name: str, act: Callable[[Path, str], Path]) -> None:
+        path = self._chosen().path
+
+        async def submit(invocation: Invocation) -> None:
+            self._reload(act(path, invocation.arguments[NEW_NAME]))
+            await self.app.close_dialog()
+
+        await self._ask(command, submit, {NEW_NAME.key: name})
+
+    async def action_rename(self) -> None:
+        await self._ask_for_name(RENAME, self._chosen().name, library.rename_campaign)
+
+    async def action_copy(self) -> None:
+        await self._ask_for_name(COPY, library.unused_path(self._chosen().path).name, library.copy_campaign)
+
+    async def action_remove(self) -> None:
+        known = self._chosen()
+
+        async def remove() -> None:
+            library.remove_campaign(known.path)
+            self._reload()
+            await self.app.close_dialog()
+
+        lines = [f"Its folder is moved to {library.removed_folder()}, from where it can be moved back."]
+        await self.app.open_dialog(Confirmation(f"Remove {known.name}?", lines, "Remove", remove))
 
 
-def _unused_demo_path() -> Path:
-    """A demo that has been played is listed like any campaign, so this one starts afresh."""
-    numbered = (f"{create.DEMO_NAME}-{number}" for number in itertools.count(2))
-    paths = map(locate, itertools.chain([create.DEMO_NAME], numbered))
-    return next(path for path in paths if not path.exists())
-
-
-def _summary(known: KnownCampaign) -> tuple[str, str]:
-    if known.last_played is None:
-        return known.name, "damaged"
-    return known.name, f"last played {known.last_played:%Y-%m-%d %H:%M}"
+def _day_cell(day: Line, width: int) -> Line:
+    return day if width_of(day) <= width else day[:1]

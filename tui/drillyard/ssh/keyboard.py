@@ -1,4 +1,4 @@
-"""Turning a client's bytes into keys. Textual's parser is private to it, and is used only here."""
+"""Turning a client's bytes into events. Textual's parser is private to it, and is used only here."""
 
 import asyncio
 from codecs import getincrementaldecoder
@@ -14,12 +14,14 @@ ESCAPE = b"\x1b"
 PASTE_MARKS = "\x1b[200~\x1b[201~"
 PAUSE_SECONDS = ESCAPE_DELAY + 0.005
 
+Input = events.Key | events.Paste | events.MouseEvent
+
 
 class Keyboard:
-    """Passes on keys and pastes, and drops every other kind of input."""
+    """Passes on keys, pastes and the mouse, and drops every other kind of input."""
 
     def __init__(
-        self, press: Callable[[events.Key | events.Paste], None], give_up: Callable[[str], None]
+        self, press: Callable[[Input], None], give_up: Callable[[str], None]
     ) -> None:
         """`give_up` is told why no more can be read."""
         self._press = press
@@ -56,7 +58,7 @@ class Keyboard:
             self._unparsed_bytes = 0
             if isinstance(message, events.Paste) and len(message.text.encode()) > limits.LONGEST_PASTE:
                 self._refuse_paste()
-            elif isinstance(message, events.Key | events.Paste):
+            elif isinstance(message, Input):
                 self._press(message)
 
     def _refuse_paste(self) -> None:

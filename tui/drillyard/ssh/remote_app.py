@@ -2,36 +2,53 @@
 
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from rich.console import Console
 from textual import events
 from textual.driver import Driver
-from textual.filter import NoColor
 from textual.geometry import Size
-from textual.widget import Widget
 
 from drillyard.app.app import Drillyard
-from drillyard.app.screen_stack import BaseScreen, ScreenStack
+from drillyard.app.colour_depth import ColourDepth
+from drillyard.app.context import ScreenContext
 
-# The other screen, no cursor, no wrapping, and marked pastes; then all of it back.
-ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
-RESTORE = "\x1b[?2004l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
+# The other screen, no cursor, no wrapping, marked pastes, and the mouse's buttons, drags and wheel.
+# Mere movement is not asked for, since it would use up a guest's allowance of input.
+ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h\x1b[?1000h\x1b[?1002h\x1b[?1006h"
+RESTORE = "\x1b[?1006l\x1b[?1002l\x1b[?1000l\x1b[?2004l\x1b[?7h\x1b[0m\x1b[?1049l\x1b[?25h"
+TERMINALS_WITH_ALL_COLOURS = ("direct", "kitty", "ghostty", "alacritty", "wezterm", "foot")
+
+
+def colour_depth(terminal: str, environment: Mapping[str, str]) -> ColourDepth:
+    """From the little that a client tells of its terminal."""
+    if environment.get("NO_COLOR"):
+        return "none"
+    says_so = environment.get("COLORTERM") in ("truecolor", "24bit")
+    if says_so or any(name in terminal for name in TERMINALS_WITH_ALL_COLOURS):
+        return "truecolor"
+    return "256" if "256" in terminal else "standard"
 
 
 class RemoteApp(Drillyard):
     """Neither the server's terminal nor its environment has any say in what it sends."""
 
+    is_at_the_machine = False
+
     def __init__(
-        self, first_screen: Callable[[ScreenStack], BaseScreen], send: Callable[[str], None], *, colour: bool
+        self,
+        user: str,
+        depth: ColourDepth,
+        join: Callable[["RemoteApp"], ScreenContext],
+        send: Callable[[str], None],
     ) -> None:
-        super().__init__(first_screen, driver_class=ChannelDriver)
+        super().__init__(user, depth, driver_class=ChannelDriver)
         self.send = send
-        self._painted: list[Widget] = []
-        self.line_widget.filters = [] if colour else [NoColor()]
+        self.before_leaving: Callable[[], None] = lambda: None
+        self._join = join
         self.console = Console(
             file=io.StringIO(),
-            color_system="standard",
+            color_system="truecolor",  # The app's filters keep to the client's depth.
             force_terminal=True,
             legacy_windows=False,
             no_color=False,
@@ -42,20 +59,27 @@ class RemoteApp(Drillyard):
         self._capture_stdout = sys.stdout  # type: ignore[assignment]
         self._capture_stderr = sys.stderr  # type: ignore[assignment]
 
+    async def show_first_screen(self) -> None:
+        if self.is_leaving:  # They were gone before their first frame, so their digest is still to come.
+            return
+        await self.show_campaign(self._join(self))
+
     async def run_until_closed(self, size: tuple[int, int]) -> None:
         try:
-            await self.run_async(mouse=False, size=size)
+            await self.run_async(size=size)
         finally:
-            self.stack.close()
-            self._as_itself(self._drop_painted_lines)
+            self.close_session()
 
-    def _drop_painted_lines(self) -> None:
-        """A cache in Textual would keep them after the app has ended: 135 kB for each connection."""
-        for widget in self._painted:
-            widget.refresh()
+    def close_session(self) -> None:
+        if self.session:
+            self.before_leaving()
+        super().close_session()
 
-    def on_mount(self) -> None:
-        self._painted = [self.line_widget, self.screen]
+    def receive(self, event: events.Key | events.Paste | events.MouseEvent) -> None:
+        if isinstance(event, events.MouseEvent):
+            self.as_itself(lambda: self.post_message(event))
+        else:
+            self.take_input(event)
 
     def resize(self, columns: int, rows: int) -> None:
         size = Size(columns, rows)

@@ -7,17 +7,14 @@ from dataclasses import dataclass, field
 
 import asyncssh
 
-from drillyard.app.campaign_screen import CampaignScreen
 from drillyard.app.context import ScreenContext
-from drillyard.app.news_pane import greeting
-from drillyard.app.screen_stack import ScreenStack
-from drillyard.base.errors import Refusal
+from drillyard.app.news import greeting
 from drillyard.campaign.model.roles import Actor
 from drillyard.session.hub import CampaignHub
 from drillyard.session.visits import visit_of
 from drillyard.ssh import limits
 from drillyard.ssh.keyboard import Keyboard
-from drillyard.ssh.remote_app import RESTORE, RemoteApp
+from drillyard.ssh.remote_app import RESTORE, RemoteApp, colour_depth
 from drillyard.ssh.visit_file import VisitFile
 
 PARTING_SECONDS = 2  # For the last bytes to go out, before the connection is cut.
@@ -58,12 +55,13 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         return self.app is None
 
     def session_started(self) -> None:
-        if self._channel.get_terminal_type() is None:
+        terminal = self._channel.get_terminal_type()
+        if terminal is None:
             self.end("Drillyard needs a terminal. Try ssh -t.")
             return
-        wants_colour = not self._channel.get_environment().get("NO_COLOR")
-        self.app = RemoteApp(self._first_screen, self._send, colour=wants_colour)
-        self._keyboard = Keyboard(self.app.take_input, self.end)
+        depth = colour_depth(terminal, self._channel.get_environment())
+        self.app = RemoteApp(self._actor.name, depth, self._join, self._send)
+        self._keyboard = Keyboard(self.app.receive, self.end)
         task = asyncio.create_task(self._run_app(self.app))
         self._shared.app_tasks.add(task)
         task.add_done_callback(self._shared.app_tasks.discard)
@@ -96,34 +94,27 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
             columns, rows, *_ = self._channel.get_terminal_size()
             await app.run_until_closed(limits.window_size(columns, rows))
         finally:
-            if failure := app.stack.failure or app.return_code:
+            if failure := app.failure or app.return_code:
                 self._shared.report(f"{self._actor.name}'s screen failed: {failure!r}")
                 self.end("Your screen failed. Nothing is lost; connect again.")
             self.end()
             self.app = None
             self._keyboard = None
 
-    def _first_screen(self, stack: ScreenStack) -> CampaignScreen:
-        context = ScreenContext(self._shared.hub, stack, self._actor)
+    def _join(self, app: RemoteApp) -> ScreenContext:
+        context = ScreenContext(app, self._shared.hub, self._actor)
         session = context.session
-        session.before_command = self._refuse_if_too_soon
-        if self._is_ending:  # They were gone before their first frame, so their digest is still to come.
-            stack.quit()
-            return CampaignScreen(context)
+        session.before_command = self._wait_for_allowance
         visits = self._shared.visits
         name = self._actor.name
-        try:
-            context.news.add(greeting(session.view, visits.last_visit_of(name)))
-            return CampaignScreen(context, on_close=lambda: visits.note(name, visit_of(session.view)))
-        except Exception:
-            session.close()  # No screen exists to do that.
-            raise
+        context.news.add(greeting(session.view, visits.last_visit_of(name)))
+        app.before_leaving = lambda: visits.note(name, visit_of(session.view))
+        return context
 
-    def _refuse_if_too_soon(self) -> None:
-        if not self._commands.take():
-            raise Refusal(
-                f"That is more than {limits.COMMANDS_A_SECOND} commands a second, so this one was dropped."
-            )
+    async def _wait_for_allowance(self) -> None:
+        """Commands that come too fast are slowed and not dropped, so that typing ahead loses none."""
+        while not self._commands.take():
+            await asyncio.sleep(1 / limits.COMMANDS_A_SECOND)
 
     def _send(self, text: str) -> None:
         if self._is_ending:
@@ -143,7 +134,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         if self._keyboard:
             self._keyboard.stop_waiting()
         if self.app:
-            self.app.stack.quit()
+            self.app.leave()
         restore = RESTORE if self.app else ""
         last_line = f"{reason}\r\n" if reason else ""
         with suppress(OSError):

@@ -131,7 +131,7 @@ class Calendar(Frozen, frozen=True):
             first_of_month = self.first_weekday + self.days_before(date.year, in_weeks=True) + this_year
         return self.weekdays[(first_of_month + date.day - 1) % len(self.weekdays)]
 
-    def date(self, campaign_day: int, *, with_weekday: bool = False) -> str:
+    def date(self, campaign_day: int, *, with_weekday: bool = False, with_year: bool = True) -> str:
         """A day's date in words."""
         date = self.locate(campaign_day)
         month = self.months[date.month]
@@ -142,7 +142,10 @@ class Calendar(Frozen, frozen=True):
         is_one_day_festival = month.festival and self.month_lengths(date.year)[date.month] == 1
         if not is_one_day_festival:
             words.append(str(date.day + month.first_number - 1))
-        return " ".join([*words, month.name, self.year_name(date.year)])
+        words.append(month.name)
+        if with_year:
+            words.append(self.year_name(date.year))
+        return " ".join(words)
 
 
 GREGORIAN = Calendar(

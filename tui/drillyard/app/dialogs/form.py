@@ -1,143 +1,307 @@
 """The form of any command, made from its declaration."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
-from drillyard.app.context import ScreenContext
-from drillyard.app.dialogs.form_sheet import FormSheet
-from drillyard.app.dialogs.preview import preview_lines
-from drillyard.app.editor import Editor, is_text
-from drillyard.app.screen_stack import Dialog, ScreenStack
-from drillyard.app.styled_text import BAD, CHOSEN, FIELD, Line, key_hints, paragraph
+from textual import events
+from textual.actions import SkipAction
+from textual.containers import Container, Vertical
+from textual.widget import Widget
+from textual.widgets import Input, OptionList
+
+from drillyard.app.base_app import NARROW, key
+from drillyard.app.dialogs.choice_list import Choice, ChoiceList, window_of
+from drillyard.app.dialogs.dialog import Dialog, KeyButton
+from drillyard.app.dialogs.field_list import Completer, FieldInput, FieldList
+from drillyard.app.dialogs.preview import preview_rows
+from drillyard.app.styled_text import MUTED, PLAIN, content_of
+from drillyard.app.widgets.chrome import Text
+from drillyard.app.widgets.columns import Row, paragraph
 from drillyard.base.parameters import Parameter
 from drillyard.base.text import fold
 from drillyard.commands.declaration import Invocation
-from drillyard.session.changes import SeenChange
-from drillyard.session.form_trials import MOST_JUDGED
+from drillyard.session.form_trials import MOST_JUDGED, Verdict
 from drillyard.session.forms import Form
+from drillyard.session.labels import field_label, is_seldom_given, verb_title
 
-FIELD_STEPS = {"tab": 1, "down": 1, "shift+tab": -1, "up": -1}
+Field = Parameter[Any]
+Submit = Callable[[Invocation], Awaitable[None]]
+
+MOST_AT_FIRST = 8  # Fields, before "More" is opened.
+SHOWN_FROM_FOCUS = 2  # If a key opens the form at one field, so many are shown from there on.
+HEIGHT_OF_THE_REST = 7  # The margins, the frame, the buttons and the rule above the notes.
+HELP_HEIGHT = 4  # Of the help and the choices, where they stand beneath the fields.
 
 
 class FormDialog(Dialog):
-    def __init__(
-        self,
-        stack: ScreenStack,
-        context: ScreenContext | None,
-        form: Form,
-        submit: Callable[[Invocation], Awaitable[None]],
-        focus: str = "",
-    ) -> None:
-        self.stack, self.context, self.form, self.submit = stack, context, form, submit
-        self.editor = Editor()
-        self.error = ""
+    """The fields, beside them the choices for the one in focus, and beneath them what Enter would do."""
+
+    BINDINGS = [
+        key("enter", "submit"),
+        key("tab", "next_field(1)"),
+        key("shift+tab", "next_field(-1)"),
+        key("down", "step(1)"),
+        key("up", "step(-1)"),
+        key("right", "cycle(1)"),
+        key("left", "cycle(-1)"),
+        key("ctrl+o", "show_all"),
+        key("pagedown", "page(1)"),
+        key("pageup", "page(-1)"),
+    ]
+
+    def __init__(self, form: Form, submit: Submit, label: str, focus: str = "", *, whole: bool = False) -> None:
+        """`label` is that of the button that submits it."""
+        super().__init__()
+        self.form = form
+        self.focus_key = ""
+        self.typed: str | None = None  # None until the first key, while the value stands selected.
+        self._submit = submit
+        self._label = label
+        self._opens_at = focus
+        self._is_whole = whole
+        self._has_changed = False
+        self.fields = FieldList()
+        self.choices = ChoiceList()
+        self._help = Text("help")
+        self._top = Container(id="top")
+        self._button = KeyButton(label, "enter", is_main=True)
+
+    def compose_body(self) -> Iterable[Widget]:
+        with self._top:
+            yield self.fields
+            yield Vertical(self._help, self.choices, id="side")
+        yield self.notes
+
+    def buttons(self) -> Sequence[KeyButton]:
+        return self._button, KeyButton("Cancel", "escape")
+
+    async def prepare(self) -> None:
+        form = self.form
         keys = [field.key for field in form.fields]
-        first_empty = next((field.key for field in form.command.names if not form.text(field)), None)
+        empty_names = [field.key for field in form.command.names if not form.text(field)]
         after_names = keys[min(len(form.command.names), len(keys) - 1)] if keys else ""
-        self._go_to(focus if focus in keys else first_empty or after_names)
+        await self._go_to(self._opens_at if self._opens_at in keys else next(iter(empty_names), after_names))
+
+    # The fields.
 
     @property
-    def field(self) -> Parameter[Any] | None:
+    def field(self) -> Field | None:
         """None while the field in focus is gone, as when someone else has removed its character."""
-        return next((field for field in self.form.fields if field.key == self.focus), None)
+        return next((field for field in self.form.fields if field.key == self.focus_key), None)
 
-    def _go_to(self, key: str) -> None:
-        self.focus = key
-        self.typing = False  # Until the first key, the value stands selected, and typing replaces it.
-        self.typed = ""  # What narrows the choices.
-        self.editor.reset(text := self.form.text(self.field) if self.field else "")
-        if self._is_folder(text):
-            self.typing, self.typed = True, text
+    @property
+    def input(self) -> FieldInput:
+        return self.fields.inputs[self.focus_key]
 
-    def _is_folder(self, text: str) -> bool:
-        return bool(self.field and self.field.source == "file" and text.endswith("/"))
+    def _shown_fields(self) -> list[Field]:
+        fields = self.form.fields
+        if self._is_whole:
+            return fields
+        keys = [field.key for field in fields]
+        if self._opens_at in keys:
+            usual = fields[keys.index(self._opens_at) :][:SHOWN_FROM_FOCUS]
+        else:
+            usual = [field for field in fields if not is_seldom_given(self.form.command, field)][:MOST_AT_FIRST]
+        return [field for field in fields if field in usual or self._must_show(field)]
 
-    def refresh(self, change: SeenChange) -> None:
-        if not self.typing and self.field:
-            self.editor.reset(self.form.text(self.field))
+    def _must_show(self, field: Field) -> bool:
+        is_lacking = field.required and not field.default
+        return field.positional or is_lacking or field in self.form.arguments or field.key == self.focus_key
 
-    def refuse(self, message: str) -> bool:
-        self.error = message
-        return True
+    async def update_fields(self) -> None:
+        """The input in focus stays even if its field goes, so that typing never spills into another."""
+        if not self.is_attached:
+            return
+        form = self.form
+        shown = self._shown_fields()
+        labels = {field.key: field_label(form.command, field) for field in shown}
+        if self.focus_key in self.fields.labels:
+            labels.setdefault(self.focus_key, self.fields.labels[self.focus_key])
+        await self.fields.arrange_fields(labels)
+        for field in shown:
+            if field.key != self.focus_key:
+                self.fields.inputs[field.key].put(form.text(field))
+            elif self.typed is None:
+                self.input.put(self.text_to_edit(field))
+                self.select_text()
 
-    async def press(self, key: str) -> None:
-        self.error, field = "", self.field
-        if key == "escape":
-            self.stack.dismiss(self)
-        elif field and key in ("enter", "tab") and self._is_folder(self.form.text(field)):
-            self._open_folder(field)
-        elif key == "enter":
-            await self._finish()
-        elif field and key in ("down", "up") and field.source == "file" and not self.form.fields[1:]:
-            self._cycle(field, FIELD_STEPS[key])
-        elif key in FIELD_STEPS and (keys := [each.key for each in self.form.fields]):
-            self._go_to(keys[(keys.index(field.key) + FIELD_STEPS[key]) % len(keys) if field else 0])
-        elif field and key in ("left", "right") and self._cycles(field):
-            self._cycle(field, 1 if key == "right" else -1)
-        elif field:
-            self._type(field, key)
+    def text_to_edit(self, field: Field) -> str:
+        return self.form.text(field)
 
-    def _cycles(self, field: Parameter[Any]) -> bool:
-        at_end = self.editor.cursor == len(self.editor.text)
-        return bool(self.form.choices(field, self.typed)) and (at_end or not self.typing)
+    def select_text(self) -> None:
+        self.input.select_all()
 
-    def _cycle(self, field: Parameter[Any], step: int) -> None:
-        choices = self.form.choices(field, self.typed)
-        folded, present = [fold(choice) for choice in choices], fold(self.form.text(field))
-        outside = -1 if step > 0 else 0  # One step from here is the first choice, or the last.
-        start = folded.index(present) if present in folded else outside
+    async def _go_to(self, field_key: str) -> None:
+        self.focus_key = field_key
+        self.typed = None
+        await self.update_fields()
+        if field_key:
+            self.input.suggester = Completer(self.completed)
+            self.set_focus(self.input)
+
+    def follow_campaign(self, *, is_visible: bool) -> None:
+        self._has_changed = True
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        clicked = event.widget
+        if isinstance(clicked, FieldInput) and clicked is self.focused and clicked.field_key != self.focus_key:
+            self.app.act(partial(self._go_to, clicked.field_key))
+
+    async def action_next_field(self, step: int) -> None:
+        """Going past the last field in view opens "More"."""
+        keys = [field.key for field in self._shown_fields()]
+        hidden = [field.key for field in self.form.fields if field.key not in keys]
+        index = keys.index(self.focus_key) + step if self.focus_key in keys else 0
+        if hidden and index == len(keys):
+            self._is_whole = True
+            await self._go_to(hidden[0])
+        elif keys:
+            await self._go_to(keys[index % len(keys)])
+
+    async def action_step(self, step: int) -> None:
+        await self.action_next_field(step)
+
+    async def action_show_all(self) -> None:
+        self._is_whole = True
+        await self.update_fields()
+
+    async def action_page(self, direction: int) -> None:
+        await self.notes.action_page(direction)
+
+    # Typing and choosing.
+
+    def completed(self, text: str) -> str:
+        """The choice that starts with this text, if there is one. A space at its end keeps it as it is."""
+        field = self.field
+        nearest = next(iter(self.form.choices(field, text)), "") if field and text.strip() else ""
+        is_start = nearest and not text.endswith(" ") and fold(nearest[: len(text)]) == fold(text)
+        return nearest if is_start else text
+
+    async def on_input_changed(self, event: Input.Changed) -> None:
+        field = self.field
+        if field and event.input is self.input:
+            self.typed = event.value
+            self.enter(field, self.completed(event.value))
+            await self.update_fields()
+
+    def enter(self, field: Field, text: str) -> None:
+        is_choice = text in self.form.choices(field, text)[:1]
+        self.form.enter(field, text, self.form.judge(field, text).needs if is_choice else {})
+        self.notes.rewind()
+
+    def offered(self, field: Field) -> list[str]:
+        return self.form.choices(field, self.typed or "")
+
+    async def action_cycle(self, step: int) -> None:
+        field = self.field
+        choices = self.offered(field) if field else []
+        if not (field and choices and (self.typed is None or self.input.cursor_at_end)):
+            raise SkipAction
+        present = self._index_among(field, choices)
+        start = (-1 if step > 0 else 0) if present is None else present
         for distance in range(1, min(len(choices), MOST_JUDGED) + 1):
-            verdict = self.form.judge(field, choices[(start + step * distance) % len(choices)])
-            if not verdict.refusal:
-                self.form.enter(field, verdict.choice, verdict.needs)
-                self.editor.reset(verdict.choice)
-                self.typing = field.source == "file"
+            choice = choices[(start + step * distance) % len(choices)]
+            if not self.form.judge(field, choice).refusal:
+                await self.choose(field, choice)
                 return
 
-    def _open_folder(self, field: Parameter[Any]) -> None:
-        self.editor.reset(self.form.text(field))
-        self._type(field, "end")
+    async def choose(self, field: Field, choice: str) -> None:
+        self.enter(field, choice)
+        self.input.put(choice)
+        self.select_text()
+        await self.update_fields()
 
-    def _type(self, field: Parameter[Any], key: str) -> None:
-        if not self.typing and (is_text(key) or key == "delete"):
-            self.editor.reset("")
-        if not self.editor.edit(key):
-            return
-        self.typing, self.typed = True, self.editor.text
-        text, needs = self.editor.text, {}
-        if is_text(key) and self.editor.cursor == len(text) and not self._is_folder(text):
-            nearest = next(iter(self.form.choices(field, text)), "")
-            if text.strip() and fold(nearest[: len(text)]) == fold(text):
-                text, needs = nearest, dict(self.form.judge(field, nearest).needs)
-        self.form.enter(field, text, needs)
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if field := self.field:
+            self.app.act(partial(self.take_clicked, field, self.choices.choices[event.option_index].value))
 
-    async def _finish(self) -> None:
+    async def take_clicked(self, field: Field, choice: str) -> None:
+        await self.choose(field, choice)
+
+    def _index_among(self, field: Field, choices: list[str]) -> int | None:
+        present = fold(self.text_to_edit(field))
+        return next((index for index, choice in enumerate(choices) if fold(choice) == present), None)
+
+    async def action_submit(self) -> None:
         form = self.form
         if missing := form.first_missing():
-            self.error = f"{missing.name.capitalize()} is needed."
-            self._go_to(missing.key)
+            await self._go_to(missing.key)
+            self.error = f"Fill in “{field_label(form.command, missing)}” first."
         elif warning := form.take_conflict_warning():
             self.error = warning
         elif form.awaits_preview:
             await form.preview_files()
         else:
-            await self.submit(form.invocation)
-            self.stack.dismiss(self)
+            await self._submit(form.invocation)
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        sheet, text = FormSheet(self.form, self.field, self.typed, width), self.editor.text
-        ghost = self.form.text(self.field)[len(text) :] if self.field else ""
-        value = self.editor.draw(sheet.value_width, ghost, FIELD) if self.typing else [(text or " ", CHOSEN)]
-        outcome = (
-            paragraph(self.error, width, BAD)
-            if self.error
-            else preview_lines(self.context, self.form.preview, width)
-        )
-        return sheet.draw(value, outcome, height)
+    # Drawing.
 
-    def footer(self, width: int) -> Line:
-        if self.context and not self.context.session.actor.is_gm and self.form.command.access == "proposal":
-            action = "Propose"
-        else:
-            action = "Preview" if self.form.awaits_preview else "Do it"
-        return key_hints([("Enter", action), ("Tab ↑↓", "Field"), ("←→", "Choose"), ("Esc", "Cancel")], width)
+    def draw(self) -> None:
+        if self._has_changed:
+            self._has_changed = False
+            self.app.act(self.update_fields)
+        form = self.form
+        field = self.field
+        hidden = [field_label(form.command, each) for each in form.fields if each.key not in self.fields.labels]
+        self.fields.draw(self.focus_key, hidden)
+        self._help.show(content_of([(_help_on(field) if field else "", MUTED)]), layout=True)
+        self._draw_choices(field)
+        self._fit(len(self.fields.labels) + bool(hidden))
+        label = "Preview" if form.awaits_preview else self._label
+        self._button.show(label)
+        self.set_titles(verb_title(form.command), [("Enter", label), *self.hints(), ("Esc", "Cancel")])
+        self.show_notes(self.outcome())
+
+    def hints(self) -> list[tuple[str, str]]:
+        return [("Tab", "Next field"), ("←→", "Choose")]
+
+    def outcome(self) -> list[Row]:
+        """Until there is a preview, what the command is for."""
+        rows = list(preview_rows(self.app.session, self.form.preview))
+        rows = rows or [paragraph([(self.form.command.help, MUTED)])]
+        if brief := self.form.skill_in_brief():
+            rows.append(paragraph([(brief, MUTED)]))
+        return rows
+
+    def _draw_choices(self, field: Field | None) -> None:
+        if field is None:
+            self.choices.show([], None)
+            return
+        offered = self.offered(field)
+        chosen = self._index_among(field, offered)
+        window = window_of(len(offered), chosen)
+        verdicts = [
+            self.form.judge(field, choice) if number < MOST_JUDGED else Verdict(choice)
+            for number, choice in enumerate(offered[window])
+        ]
+        lines = [self.choice_line(field, verdict) for verdict in verdicts]
+        self.choices.show(lines, None if chosen is None else chosen - window.start)
+
+    def choice_line(self, field: Field, verdict: Verdict) -> Choice:
+        choice = verdict.choice
+        if verdict.refusal:
+            why = verdict.refusal if verdict.refusal.startswith(f"{choice} ") else f"{choice}: {verdict.refusal}"
+            return Choice(choice, [(f"✗ {why}", MUTED)], is_refused=True)
+        mark = "●" if fold(choice) == fold(self.form.text(field)) else "○"
+        title = self.form.choice_title(field, choice)
+        return Choice(choice, [(f"{mark} {choice}  ", PLAIN), ("" if fold(title) == fold(choice) else title, MUTED)])
+
+    def _fit(self, rows: int) -> None:
+        """A form with choices keeps room for them, so that it does not jump about."""
+        width, height = self.app.size
+        command = self.form.command
+        is_roomy = command.dynamic_parameters or any(name.source == "file" for name in command.names)
+        notes = max(3, height // 5) + 1 if is_roomy else 4
+        room = max(2, height - HEIGHT_OF_THE_REST - notes + 2)
+        beneath = HELP_HEIGHT if width < NARROW else 0
+        is_spaced = 2 * rows + beneath <= room
+        least = max(9, height // 4) if is_roomy else 5
+        self.fields.set_class(is_spaced, "-spaced")
+        self._top.styles.height = min(room, max(least, rows * (1 + is_spaced) + beneath))
+        self.notes.styles.height = notes
+
+
+def _help_on(field: Field) -> str:
+    has_range = field.type.hint[:1].isdigit() and not field.type.choices
+    return f"{field.help} {field.type.hint}." if has_range else field.help

@@ -1,28 +1,25 @@
-"""Drawing what a form's command would do."""
+"""What a form's command would do, as rows."""
 
 from collections.abc import Iterator
 
-from drillyard.app.context import ScreenContext
-from drillyard.app.news_pane import Said, telling
-from drillyard.app.styled_text import BAD, NOTICE, PLAIN, Line, paragraph
+from drillyard.app.event_rows import mark_of
+from drillyard.app.styled_text import BAD, BOLD, NOTICE, PLAIN
+from drillyard.app.widgets.columns import Row, fact_row, paragraph
 from drillyard.base.text import percent
 from drillyard.session.previews import Preview
+from drillyard.session.user_session import UserSession
 
 
-def preview_lines(context: ScreenContext | None, preview: Preview, width: int) -> list[Line]:
-    return [line for text, style in _said(context, preview) for line in paragraph(text, width, style, hang=2)]
-
-
-def _said(context: ScreenContext | None, preview: Preview) -> Iterator[Said]:
+def preview_rows(session: UserSession | None, preview: Preview) -> Iterator[Row]:
     if preview.refusal:
-        yield preview.refusal, BAD
+        yield paragraph([(f"✗ {preview.refusal}", BAD)])
     if roll := preview.roll:
         odds = "" if roll.chance is None else f" ({percent(roll.chance)})"
-        yield f"{roll.dice}. {roll.explanation}{odds}.", PLAIN
-    events = telling(preview.events, dated=False)
+        yield paragraph([(f"{roll.dice}  ", BOLD), (roll.explanation, PLAIN), (odds, BOLD)])
+    events = [paragraph([mark_of(event), (f" {event.sentence}", PLAIN)]) for event in preview.events]
     yield from events[:1]
-    if context and preview.forecast and (forecast := context.session.idle_work.result_of(preview.forecast)):
-        yield " ".join(forecast.sentences), PLAIN
-    yield from ((remark, PLAIN) for remark in preview.remarks)
-    yield from ((line, NOTICE) for line in preview.told)
+    yield from (paragraph([(line, NOTICE)]) for line in preview.told)
+    if session and preview.forecast and (forecast := session.idle_work.result_of(preview.forecast)):
+        yield from (fact_row(*fact) for fact in forecast.facts)
+    yield from (paragraph([(remark, PLAIN)]) for remark in preview.remarks)
     yield from events[1:]

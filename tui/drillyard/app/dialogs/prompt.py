@@ -1,82 +1,153 @@
 """The `:` prompt, with completion and history."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Iterable
+from functools import partial
 
+from textual import events
+from textual.actions import SkipAction
+from textual.message import Message
+from textual.suggester import Suggester
+from textual.widget import Widget
+from textual.widgets import OptionList
+
+from drillyard.app.base_app import key
 from drillyard.app.context import ScreenContext
-from drillyard.app.editor import Editor
-from drillyard.app.screen_stack import Dialog
-from drillyard.app.styled_text import BAD, BOLD, CHOSEN, DIM, PLAIN, Line, block, key_hints, paragraph, rule
-from drillyard.base.text import fold
-from drillyard.commands.declaration import Invocation
+from drillyard.app.dialogs.choice_list import Choice, ChoiceList, window_of
+from drillyard.app.dialogs.dialog import Dialog, Issuer, LineInput
+from drillyard.app.dialogs.question import Confirmation
+from drillyard.app.styled_text import MUTED, PLAIN
+from drillyard.app.widgets.columns import paragraph
+from drillyard.base.text import count, fold
+from drillyard.commands.scripts import pasted_script
 from drillyard.session.completion import Completion
+from drillyard.session.user_session import UserSession
 
-MOST_SHOWN = 30
+
+class NextWord(Suggester):
+    """The rest of the word that is being typed."""
+
+    def __init__(self, session: UserSession) -> None:
+        super().__init__(use_cache=False, case_sensitive=True)
+        self._session = session
+
+    async def get_suggestion(self, value: str) -> str | None:
+        start, words, _ = self._session.complete(value)
+        typed = value[start:]
+        if typed and words and fold(words[0]).startswith(fold(typed)):
+            return value + words[0][len(typed) :]
+        return None
+
+
+class PromptInput(LineInput):
+    """Several pasted lines are a script, and not one line."""
+
+    class ScriptPasted(Message):
+        """It holds the lines."""
+
+        def __init__(self, script: str) -> None:
+            super().__init__()
+            self.script = script
+
+    def on_paste(self, event: events.Paste) -> None:
+        if len(event.text.strip().splitlines()) > 1:
+            event.prevent_default()
+            event.stop()
+            self.post_message(self.ScriptPasted(self.value + event.text.strip()))
 
 
 class Prompt(Dialog):
-    def __init__(
-        self, context: ScreenContext, history: list[str], issue: Callable[[Invocation], Awaitable[None]]
-    ) -> None:
-        self.context, self.history, self.issue = context, history, issue
-        self.editor = Editor()
-        self.error = ""
-        self.recalled = len(history)
-        self.unfinished = ""  # What was being typed before history was recalled.
-        self.cycle: tuple[Completion, int] | None = None  # While Tab steps through the completions.
+    """Any line of the command language. One that is refused stays, to be corrected."""
+
+    DEFAULT_CLASSES = "-at-foot"
+    BINDINGS = [
+        key("enter", "run"),
+        key("tab", "complete(1)"),
+        key("shift+tab", "complete(-1)"),
+        key("up", "recall(-1)"),
+        key("down", "recall(1)"),
+        key("backspace", "close_if_empty"),
+    ]
+
+    def __init__(self, context: ScreenContext, issuer: Issuer) -> None:
+        super().__init__()
+        self._session = context.session
+        self._issuer = issuer
+        self._history = context.typed_lines
+        self._recalled = len(self._history)
+        self._unfinished = ""  # What was being typed before history was recalled.
+        self._cycle: tuple[Completion, int] | None = None  # While Tab steps through the completions.
+        self.input = PromptInput(placeholder="A command, such as: advance 6w", select_on_focus=False)
+        self.input.suggester = NextWord(self._session)
+        self.choices = ChoiceList()
+
+    def compose_body(self) -> Iterable[Widget]:
+        return self.choices, self.input, self.notes
+
+    async def prepare(self) -> None:
+        self.set_focus(self.input)
+
+    def before_key(self, name: str) -> None:
+        super().before_key(name)
+        if not name.endswith("tab"):
+            self._cycle = None
 
     def _completion(self) -> Completion:
-        if self.cycle:
-            return self.cycle[0]
-        return self.context.session.complete(self.editor.text[: self.editor.cursor])
+        if self._cycle:
+            return self._cycle[0]
+        return self._session.complete(self.input.value[: self.input.cursor_position])
 
-    async def press(self, key: str) -> None:
-        if key in ("tab", "shift+tab"):
-            self._complete(1 if key == "tab" else -1)
+    def draw(self) -> None:
+        completion = self._completion()
+        chosen = self._cycle[1] if self._cycle else None
+        window = window_of(len(completion.words), chosen)
+        verbs = self._session.offered_verbs if completion.start == 0 else {}
+        choices = []
+        for word in completion.words[window]:
+            about = verbs[word.strip()].help if word.strip() in verbs else ""
+            choices.append(Choice(word, [(f"{word:<15}", PLAIN), (about, MUTED)]))
+        self.choices.show(choices, None if chosen is None else chosen - window.start)
+        self.set_titles("Command", [("Enter", "Run"), ("Tab", "Complete"), ("Esc", "Cancel"), ("↑↓", "History")])
+        self.show_notes([paragraph([(completion.hint, MUTED)])])
+
+    async def action_run(self) -> None:
+        text = self.input.value.strip()
+        if not text:
+            await self.app.close_dialog()
             return
-        self.cycle = None
-        text = self.editor.text.strip()
-        if key == "escape" or (key in ("enter", "backspace") and not self.editor.text):
-            self.context.stack.dismiss(self)
-        elif key == "enter":
-            self.history[:] = [*(line for line in self.history if line != text), text]
-            self.recalled = len(self.history) - 1
-            await self.issue(self.context.session.parse(text))
-            self.context.stack.dismiss(self)
-        elif key in ("up", "down"):
-            self.unfinished = self.editor.text if self.recalled == len(self.history) else self.unfinished
-            self.recalled = max(0, min(len(self.history), self.recalled + (1 if key == "down" else -1)))
-            self.editor.reset([*self.history, self.unfinished][self.recalled])
-            self.error = ""
-        else:
-            self.editor.edit(key)
+        self._history[:] = [*(line for line in self._history if line != text), text]
+        self._recalled = len(self._history) - 1
+        await self._issuer.issue(self._session.parse(text))
 
-    def _complete(self, step: int) -> None:
-        completion, editor = self._completion(), self.editor
-        if not completion.words:
-            return
-        index = ((self.cycle[1] + step) if self.cycle else min(0, step)) % len(completion.words)
-        after = editor.text[editor.cursor :]
-        editor.reset(editor.text[: completion.start] + completion.words[index])
-        editor.text += after
-        self.cycle = (completion, index) if completion.words[1:] else None
+    async def action_close_if_empty(self) -> None:
+        if self.input.value:
+            raise SkipAction
+        await self.app.close_dialog()
 
-    def refuse(self, message: str) -> bool:
-        self.error = message
-        return True
+    def action_recall(self, step: int) -> None:
+        if self._recalled == len(self._history):
+            self._unfinished = self.input.value
+        self._recalled = max(0, min(len(self._history), self._recalled + step))
+        self.input.put([*self._history, self._unfinished][self._recalled])
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        completion, current = self._completion(), self.cycle[1] if self.cycle else -1
-        typed, first = self.editor.text[completion.start :], max(0, current - 3)
-        ghost = completion.words[0] if completion.words and typed and not self.cycle else ""
-        ghost = ghost[len(typed) :] if fold(ghost).startswith(fold(typed)) else ""
-        words: Line = [
-            span
-            for index, word in enumerate(completion.words[first : first + MOST_SHOWN], first)
-            for span in ((" ", PLAIN), (word.strip(), CHOSEN if index == current else DIM), (" ", PLAIN))
-        ]
-        below = paragraph(self.error, width, BAD) if self.error else [[(f" {completion.hint}", PLAIN)]]
-        lines = [rule(width, "Command"), [(" :", BOLD), *self.editor.draw(width - 2, ghost)], words, *below]
-        return block(lines, min(height, max(5, len(lines))))
+    def action_complete(self, step: int) -> None:
+        completion = self._completion()
+        if completion.words:
+            index = (self._cycle[1] + step if self._cycle else min(0, step)) % len(completion.words)
+            self._take(completion, completion.words[index])
+            self._cycle = (completion, index) if completion.words[1:] else None
 
-    def footer(self, width: int) -> Line:
-        return key_hints([("Enter", "Run"), ("Tab", "Complete"), ("↑↓", "History"), ("Esc", "Cancel")], width)
+    def _take(self, completion: Completion, word: str) -> None:
+        before = self.input.value[: completion.start] + word
+        self.input.put(before + self.input.value[self.input.cursor_position :])
+        self.input.cursor_position = len(before)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self._take(self._completion(), self.choices.choices[event.option_index].value)
+        self._cycle = None
+        self.app.request_redraw()
+
+    def on_prompt_input_script_pasted(self, event: PromptInput.ScriptPasted) -> None:
+        lines = event.script.splitlines()
+        title = f"Run these {count(len(lines), 'line')} as a script, all or nothing?"
+        offer = Confirmation(title, lines, "Run script", partial(self._issuer.issue, pasted_script(event.script)))
+        self.app.act(partial(self.app.open_dialog, offer))

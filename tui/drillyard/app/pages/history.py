@@ -1,78 +1,88 @@
 """The steps of undo, to go back or forward to any of them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from rich.style import Style
+from textual.widget import Widget
 
-from drillyard.app.context import ScreenContext
-from drillyard.app.nearby_rows import NearbyRows
+from drillyard.app.actions import Actions
+from drillyard.app.base_app import key
 from drillyard.app.pages.page import Page
-from drillyard.app.styled_text import Line
-from drillyard.app.table import Column, cells, heading, plain, widths
+from drillyard.app.styled_text import GOOD, MUTED, NOTICE, PLAIN
+from drillyard.app.widgets.columns import Column, Row
+from drillyard.app.widgets.history_table import HistoryTable
 from drillyard.base.errors import Refusal
+from drillyard.campaign.model.roles import Actor
 from drillyard.commands import undo
 from drillyard.views.pages import LOST_DAY
 from drillyard.views.undo_steps import StepRow
 
-COLUMNS = (Column("Step", 7), Column("Day", 6), Column("", 6), Column("Command", 56, 200))
-
 
 class HistoryPage(Page):
-    title, scopes = "History", ("history",)
-    own_keys = (("Enter", "Go back to here"), ("/", "Filter"))
-    news_height = 3
+    """Only a GM has it, since a command's line may hold secrets."""
 
-    def __init__(self, context: ScreenContext) -> None:
-        super().__init__(context)
-        self.nearby: NearbyRows[StepRow] | None = None
+    TITLE = "History"
+    KEY = "6"
+    SCOPES = ("history",)
+    FIRST_IN_FOOTER = "uU"
+    BINDINGS = [key("enter", "enter", "Go back to here", "Enter"), key("slash", "filter", "Filter")]
 
-    def refresh(self) -> None:
-        steps = self.context.session.view.steps
-        self.nearby = NearbyRows(
+    def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
+        super().__init__(actions, kinds)
+        self.table: HistoryTable[StepRow] = HistoryTable("steps", self.session)
+
+    @classmethod
+    def is_for(cls, actor: Actor) -> bool:
+        return actor.is_gm
+
+    def compose_body(self) -> Iterable[Widget]:
+        return [self.table]
+
+    def panes(self) -> Sequence[Widget]:
+        return [self.table]
+
+    def reload(self) -> None:
+        steps = self.view.steps
+        self.table.load(
             steps.length,
             lambda indexes, backward: steps.pages(indexes, self._is_wanted, backward=backward),
             max(0, steps.in_force - 1) if steps.in_force < steps.length else None,
         )
 
     def _is_wanted(self, step: StepRow) -> bool:
-        return self.admits(step.description)
+        return not self.filter or self.admits(step.description, self.session.step_sentence(step.line))
 
-    async def press(self, key: str) -> bool:
-        assert self.nearby
-        if key != "enter" or not self.nearby.rows:
-            return self.nearby.move(key)
-        step, done = (
-            self.nearby.rows[self.nearby.table.cursor][0] + 1,
-            self.context.session.view.steps.in_force,
-        )
-        if step == done:
+    async def action_enter(self) -> None:
+        await self.table.until_row_is_found()
+        if not self.table.nearby.rows:
+            return
+        index, _ = self.table.nearby.rows[self.table.cursor.index]
+        done = self.view.steps.in_force
+        if index + 1 == done:
             raise Refusal("The campaign already stands at this step. Choose an earlier one, or press u.")
-        line = (undo.redo if step > done else undo.undo).invoked_with({undo.TO_STEP.key: str(step)})
-        reply = await self.context.session.issue(line)
-        self.context.news.answer(self.context.session.view, reply)
-        return True
+        command = undo.redo if index >= done else undo.undo
+        await self.actions.issue(command.invoked_with({undo.TO_STEP.key: str(index + 1)}))
 
     def explain(self) -> Iterator[str]:
         yield "Enter puts the campaign as it stood just after the selected step."
         yield "Undone steps can be redone until a new command replaces them. A backup is taken first."
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        nearby, done, sizes = self.nearby, self.context.session.view.steps.in_force, widths(COLUMNS, width)
-        assert nearby
-        if nearby.searching:
-            self.context.session.idle_work.request(nearby, nearby.search)
-        if not nearby.rows:
-            return self.empty("Nothing has been done yet.", width, height)
+    def draw_body(self, width: int, height: int) -> None:
+        steps = self.view.steps
+        undone = steps.length - steps.in_force
+        self.table.set_titles(self.pane_title(self.TITLE), [(f"{undone} undone", NOTICE)] * bool(undone))
+        columns = [
+            Column("Step", max(4, len(str(steps.length))), to_right=True, optional=1),
+            Column("When", 8, 18),
+            Column("", 6),
+            Column("What was done", 20, fills=True, wraps=True),
+        ]
+        self.table.show_history(columns, self._cells, self.advice("Nothing has been done yet."))
 
-        def row(index: int) -> list[tuple[str, Style]]:
-            index, step = nearby.rows[index]
-            state = "undone" if index >= done else "now" if index == done - 1 else ""
-            return plain(
-                cells(
-                    [str(index + 1), "?" if step.day == LOST_DAY else str(step.day), state, step.description],
-                    sizes,
-                ),
-                index >= done,
-            )
-
-        return [heading(COLUMNS, sizes), *nearby.table.draw(row, width, height - 1)]
+    def _cells(self, row: int) -> Row:
+        index, step = self.table.nearby.rows[row]
+        done = self.view.steps.in_force
+        state = ("undone", NOTICE) if index >= done else ("now" * (index == done - 1), f"bold {GOOD}")
+        when = "?" if step.day == LOST_DAY else self.view.short_date(step.day)
+        sentence = (self.session.step_sentence(step.line), MUTED if index >= done else PLAIN)
+        by = (f" (by {step.by})" * bool(step.by), MUTED)
+        return Row([[(str(index + 1), MUTED)], [(when, MUTED)], [state], [sentence, by]])

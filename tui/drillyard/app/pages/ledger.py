@@ -1,97 +1,139 @@
 """The ledger: each character's totals, and the lines behind the selected one's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 
-from rich.style import Style
+from textual.widget import Widget
 
-from drillyard.app.context import ScreenContext
-from drillyard.app.nearby_rows import NearbyRows
+from drillyard.app.actions import Actions
+from drillyard.app.pages.page import Page
 from drillyard.app.pages.people import PeoplePage
-from drillyard.app.styled_text import Line, rule
-from drillyard.app.table import Column, cells, heading, plain, widths
-from drillyard.base.text import number
-from drillyard.views.ledger import EntryRow
+from drillyard.app.styled_text import BAD, BOLD, GOOD, MUTED, PLAIN, Line, joined
+from drillyard.app.widgets.columns import Column, Row, column_for
+from drillyard.app.widgets.history_table import HistoryTable
+from drillyard.base.text import count, number
+from drillyard.views.ledger import EntryRow, balances
+from drillyard.views.pages import LOST_DAY
 from drillyard.views.roster import CharacterRow
 
-TOTALS = (
-    Column("Character", 14, 28),
-    *(Column(title, 11, 18) for title in ("Money in", "Money out", "Purse")),
-    *(Column(title, 8, 12) for title in ("Pts in", "Pts out", "Pts left")),
+SOON = 14  # Days. A purse that will be empty by then is a warning.
+MEASURED_ROWS = 60
+ENTRY_COLUMNS = (
+    Column("When", 9, 24),
+    Column("For", 12, 30, fills=True, wraps=True),
+    Column("Amount", 8, 13, to_right=True),
+    Column("Balance", 8, 13, to_right=True, optional=1),
 )
-ENTRIES = (Column("Days", 13), Column("Amount", 14, 20), Column("For", 48, 110))
 
 
 class LedgerPage(PeoplePage):
-    title, scopes = "Ledger", ("ledger",)
-    own_keys = (("Tab", "Entries"), ("/", "Filter"))
-    news_height = 3
+    """Money and points, with a running balance."""
 
-    def __init__(self, context: ScreenContext) -> None:
-        super().__init__(context)
-        self._entries: dict[str, NearbyRows[EntryRow]] = {}
+    TITLE = "Ledger"
+    KEY = "4"
+    SCOPES = ("ledger",)
+    FIRST_IN_FOOTER = "dDw$u"
+    inner: HistoryTable[EntryRow]
 
-    def refresh(self) -> None:
-        super().refresh()
-        self._entries = {}
+    def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
+        super().__init__(actions, kinds)
+        self.inner = HistoryTable("entries", self.session)
+        self._owner: CharacterRow | None = None  # Of the entries that are loaded.
+        self._balances: list[Decimal] = []
 
-    def refresh_in_place(self) -> None:
+    def compose_body(self) -> Iterable[Widget]:
+        return self.table, self.inner
+
+    def reload(self) -> None:
+        super().reload()
+        self._owner = None
+        self.load_inner()
+
+    def reload_in_place(self) -> None:
         """The rows that it holds are still the whole of what this user may see."""
 
-    def _nearby(self, character: CharacterRow) -> NearbyRows[EntryRow]:
-        if character.id not in self._entries:
-            ledger = self.context.session.view.ledger
+    def load_inner(self) -> None:
+        character = self.selected
+        if character is None or character is self._owner:
+            return
+        self._owner = character
+        self._balances = []
+        ledger = self.view.ledger
 
-            def is_theirs(row: EntryRow) -> bool:
-                return row.character_id == character.id
+        def is_theirs(row: EntryRow) -> bool:
+            return row.character_id == character.id
 
-            nearby = NearbyRows(
-                ledger.length,
-                lambda indexes, backward: ledger.pages(indexes, is_theirs, backward=backward),
-                extra=list(filter(is_theirs, ledger.still_running())),
-            )
-            self._entries = {character.id: nearby}
-        return self._entries[character.id]
-
-    def move_inside(self, key: str) -> bool:
-        return bool(self.selected and self._nearby(self.selected).move(key))
+        self.inner.load(
+            ledger.length,
+            lambda indexes, backward: ledger.pages(indexes, is_theirs, backward=backward),
+            extra=list(filter(is_theirs, ledger.still_running())),
+        )
 
     def explain(self) -> Iterator[str]:
         yield "A daily amount is one line while it stays the same. Without a purse, they can always pay."
+        yield "How long a purse lasts supposes that every day goes as tomorrow will."
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        if not self.selected:
-            return self.empty("The ledger is empty until there is someone on the roster.", width, height)
-        sizes, entry_sizes = widths(TOTALS, width), widths(ENTRIES, width)
-        nearby = self._nearby(self.selected)
-        if nearby.searching:
-            self.context.session.idle_work.request(nearby, nearby.search)
+    def draw_body(self, width: int, height: int) -> None:
+        self.fit_list(height)
+        self.load_inner()
+        self.table.set_titles(self.pane_title("Purses"), [(self.table.cursor.position, MUTED)] * bool(self.people))
+        advice = self.advice("The ledger is empty until there is someone on the roster.")
+        self.table.show(self._total_columns(), self._totals, advice)
+        self.inner.display = self.selected is not None
+        if character := self.selected:
+            self.inner.set_titles(joined([[(character.name, BOLD)], self._lasts(character)]))
+            self.inner.show_history(ENTRY_COLUMNS, self._entry, self.advice("No money or points have moved yet."))
 
-        def totals(index: int) -> list[tuple[str, Style]]:
-            each = self.people[index]
-            purse = "none" if each.money is None else each.show_money(each.money)
-            points = map(number, (each.points_in, each.points_out, each.points))
-            return plain(
-                cells(
-                    [
-                        each.name,
-                        each.show_money(each.money_in),
-                        each.show_money(each.money_out),
-                        purse,
-                        *points,
-                    ],
-                    sizes,
-                )
-            )
-
-        def entry(index: int) -> list[tuple[str, Style]]:
-            line = nearby.rows[index][1]
-            return plain(cells([line.span, line.signed_amount, line.description], entry_sizes))
-
-        rows = min(len(self.people), (height - 3) // 2)
+    def _total_columns(self) -> list[Column]:
         return [
-            heading(TOTALS, sizes),
-            *self.table.draw(totals, width, rows, focused=not self.inside),
-            rule(width, f"{self.selected.name}  {self.table.position()}".strip()),
-            heading(ENTRIES, entry_sizes),
-            *nearby.table.draw(entry, width, height - rows - 3, focused=self.inside or None),
+            column_for("Who", (each.name for each in self.people[:MEASURED_ROWS]), 8, 28),
+            Column("Money in", 9, 13, to_right=True, optional=2),
+            Column("Money out", 9, 13, to_right=True, optional=2),
+            Column("Purse", 8, 13, to_right=True),
+            Column("A day", 6, 10, to_right=True, optional=1),
+            Column("Points in", 9, to_right=True, optional=4),
+            Column("out", 4, to_right=True, optional=4),
+            Column("Points", 6, to_right=True, optional=3),
+            Column("At this rate", 14, fills=True),
         ]
+
+    def _totals(self, index: int) -> Row:
+        each = self.people[index]
+        show = each.show_money
+        purse = [("none", MUTED)] if each.money is None else [(show(each.money), BOLD)]
+        daily = self.view.ledger.outlook(each.id).daily
+        rate = [(f"+{show(daily)}", GOOD)] if daily > 0 else [(show(daily) if daily else "", PLAIN)]
+        points = map(number, (each.points_in, each.points_out, each.points))
+        money = [show(each.money_in), show(each.money_out), purse, rate]
+        return Row([[(each.name, BOLD)], *money, *points, self._lasts(each)])
+
+    def _lasts(self, character: CharacterRow) -> Line:
+        days = self.view.ledger.outlook(character.id).days_left
+        if days is None:
+            return ()
+        when = f"empty {self.view.short_date(self.view.day + days)}" if days else "empty now"
+        return [(f"! {when}", BAD)] if days <= SOON else [(when, PLAIN)]
+
+    def _entry(self, index: int) -> Row:
+        entry = self.inner.nearby.rows[index][1]
+        amount = [(entry.signed_amount, GOOD if entry.amount > 0 else PLAIN)]
+        return Row([lambda width: [(self._days(entry, width), MUTED)], entry.description, amount, self._balance(index)])
+
+    def _days(self, entry: EntryRow, width: int) -> str:
+        if entry.day == LOST_DAY or not self.view.has_calendar:
+            return f"day {entry.span}" if len(entry.span) + 4 <= width else entry.span
+        first = self.view.short_date(entry.day)
+        whole = f"{first} – {self.view.short_date(entry.day + entry.days - 1)}"
+        return whole if entry.days > 1 and len(whole) <= width else first
+
+    def _balance(self, index: int) -> Line:
+        """It is counted back from today, so it is known only while the latest entries are held."""
+        owner = self._owner
+        nearby = self.inner.nearby
+        entry = nearby.rows[index][1]
+        if owner is None or not nearby.reaches_end or (entry.currency == "money" and owner.money is None):
+            return ()
+        if len(self._balances) != len(nearby.rows):
+            self._balances = balances([row for _, row in nearby.rows], owner.money or Decimal(0), owner.points)
+        balance = self._balances[index]
+        return [(owner.show_money(balance) if entry.currency == "money" else count(balance, "point"), BOLD)]

@@ -1,113 +1,137 @@
 """The dice log."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
-from rich.style import Style
+from textual.widget import Widget
 
-from drillyard.app.context import ScreenContext
-from drillyard.app.dialogs.question import Question
-from drillyard.app.nearby_rows import NearbyRows
-from drillyard.app.news_pane import style_of
-from drillyard.app.pages.page import Page, Selection
-from drillyard.app.styled_text import DIM, Line, rule, wrap
-from drillyard.app.table import Column, cells, heading, widths
+from drillyard.app.actions import Actions
+from drillyard.app.base_app import WIDE, key
+from drillyard.app.event_rows import day_heading, event_columns, event_row
+from drillyard.app.hotkeys import Selection
+from drillyard.app.pages.page import BORDERS, Page
+from drillyard.app.styled_text import BOLD, KEY, MUTED, PLAIN
+from drillyard.app.widgets.columns import Row, paragraph
+from drillyard.app.widgets.history_table import HistoryTable
+from drillyard.app.widgets.long_table import LongTable
 from drillyard.commands import reports
 from drillyard.commands.parser import parse
 from drillyard.commands.words import Word, split_line
 from drillyard.views.log import EventRow, LogFilter
 
+MEASURED_ROWS = 200
+
 
 class LogPage(Page):
-    title, scopes = "Log", ("log",)
-    own_keys = (("/", "Filter"), ("g", "Go to day"))
-    filter_hint = "Words, or character=NAME skill=NAME kind=roll (also level, ruling, note, stall…)."
-    news_height = 3
+    """Once a day has passed, the lines that set the campaign up are folded away."""
 
-    def __init__(self, context: ScreenContext) -> None:
-        super().__init__(context)
-        self.wanted = LogFilter()
-        self.nearby: NearbyRows[EventRow] | None = None
+    TITLE = "Log"
+    KEY = "3"
+    SCOPES = ("log",)
+    FIRST_IN_FOOTER = "dD"
+    FILTER_HINT = "Words, or character=NAME skill=NAME kind=roll (also level, ruling, note, stall…)."
+    HAS_NEWS_BESIDE = False
+    BINDINGS = [
+        key("slash", "filter", "Filter"),
+        key("g", "go_to_day", "Go to day"),
+        key("space", "unfold", "Set-up lines", "Space"),
+    ]
 
-    def refresh(self) -> None:
-        view, wanted, earlier = self.context.session.view, self.wanted, self.nearby
-        self.nearby = NearbyRows(
-            view.log.length,
-            lambda indexes, backward: view.log.pages(indexes, wanted, backward=backward),
-            earlier.index if earlier else None,
-        )
-        if earlier and earlier.index is not None:
-            self.nearby.table.top = self.nearby.table.cursor - (earlier.table.cursor - earlier.table.top)
+    def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
+        super().__init__(actions, kinds)
+        self.table: HistoryTable[EventRow] = HistoryTable("log", self.session)
+        self._rule = LongTable("rule", has_cursor=False, classes="pane")
+        self._wanted = LogFilter()
+        self._is_unfolded = False
 
-    def refresh_in_place(self) -> None:
+    def compose_body(self) -> Iterable[Widget]:
+        return self.table, self._rule
+
+    def panes(self) -> Sequence[Widget]:
+        return [self.table]
+
+    @property
+    def _is_folded(self) -> bool:
+        return self.view.day > 0 and not self._is_unfolded and not self.filter
+
+    def reload(self) -> None:
+        cursor = self.table.cursor
+        anchor = self.table.nearby.index
+        rows_above = cursor.index - cursor.top
+        self._load(anchor)
+        if anchor is not None:
+            cursor.top = cursor.index - rows_above
+
+    def _load(self, anchor: int | None) -> None:
+        log = self.view.log
+        wanted = _is_after_set_up if self._is_folded else self._wanted
+        self.table.load(log.length, lambda indexes, backward: log.pages(indexes, wanted, backward=backward), anchor)
+
+    def reload_in_place(self) -> None:
         """The rows that it holds are still the whole of what this user may see."""
 
     def set_filter(self, text: str) -> None:
         arguments = parse([Word(None, "log"), *split_line(text)], {"log": reports.log}).arguments
         arguments.allow_only(reports.FILTER_KEYS, "The filter")
-        self.wanted, self.nearby = reports.log_filter(self.context.session.view, arguments), None
-        super().set_filter(text)
+        self._wanted = reports.log_filter(self.view, arguments)
+        self.filter = text
+        self._load(None)
 
     def follow(self, event: EventRow) -> None:
-        if self.nearby:
-            self.nearby.jump(None)
+        self.table.nearby.jump(None)
 
-    async def press(self, key: str) -> bool:
-        if key == "g":
-            self.context.stack.open(
-                Question(self.context.stack, "Go to day", "A day's number, or its date.", self._go_to)
-            )
-            return True
-        return bool(self.nearby and self.nearby.move(key))
+    def action_unfold(self) -> None:
+        self._is_unfolded = not self._is_unfolded
+        self._load(0 if self._is_unfolded else None)
+
+    async def action_go_to_day(self) -> None:
+        from drillyard.app.dialogs.question import Question
+
+        await self.app.open_dialog(Question("Go to day", "A day's number, or its date.", self._go_to))
 
     def _go_to(self, text: str) -> None:
-        if self.nearby and text.strip():
-            view = self.context.session.view
-            self.nearby.jump(view.log.first_index_of(view.past_day_named(text)))
-            self.nearby.table.top = self.nearby.table.cursor
+        if text.strip():
+            self.table.nearby.jump(self.view.log.first_index_of(self.view.past_day_named(text)))
+            self.table.cursor.top = self.table.cursor.index
+
+    async def until_selection_is_known(self) -> None:
+        await self.table.until_row_is_found()
 
     def selection(self) -> Selection:
-        event = self.nearby.selected if self.nearby else None
+        event = self.table.nearby.selected
         if not (event and event.character):
             return Selection()
-        return Selection(event.character, event.subject or "")
+        return Selection(event.character, event.subject or "", is_of_log=True)
 
     def explain(self) -> Iterator[str]:
-        if self.nearby and (event := self.nearby.selected):
+        if event := self.table.nearby.selected:
             yield event.dated_sentence
-            yield from filter(None, [self.context.session.view.log.rule_behind(event)])
+            yield from filter(None, [self.view.log.rule_behind(event)])
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        nearby, view = self.nearby, self.context.session.view
-        assert nearby
-        if nearby.searching:
-            self.context.session.idle_work.request(nearby, nearby.search)
-        if not nearby.rows:
-            return (
-                [[(" Searching…", DIM)]]
-                if nearby.searching
-                else self.empty("Nothing is logged yet.", width, height)
-            )
-        dated = view.has_calendar
-        columns = [
-            Column("Day", max(3, len(str(view.day)))),
-            Column("Who", 8, 20),
-            Column("Skill", 11, 24),
-        ]
-        if dated:
-            columns.insert(1, Column("Date", 15, 22))
-        columns.append(Column("What happened", 32 if dated else 50, 220))
-        sizes = widths(columns, width)
-        sizes[-1] = width - len(sizes) - sum(sizes[:-1])
+    def draw_body(self, width: int, height: int) -> None:
+        nearby = self.table.nearby
+        rule_width = width // 4 if width >= WIDE else 0
+        self._rule.display = bool(rule_width)
+        if rule_width:
+            self._rule.styles.width = rule_width
+            self._rule.set_titles([("The rule behind it", BOLD)])
+            self._rule.show_rows((), [paragraph([(text, PLAIN)], [()]) for text in self.explain()])
+        if self.filter and not nearby.has_answer:
+            subtitle = [("Searching…", MUTED)]
+        else:
+            subtitle = [("Space", KEY), (" unfolds the set-up", MUTED)] * self._is_folded
+        self.table.set_titles(self.pane_title(self.TITLE), subtitle)
+        inner = width - rule_width - BORDERS
+        columns = event_columns([event for _, event in nearby.rows[-MEASURED_ROWS:]], inner)
+        advice = self.advice("Nothing is logged yet.", ("d", "passes a day"), ("N", "writes a note"))
+        self.table.show_history(columns, partial(self._cells, inner), advice)
 
-        def row(index: int) -> list[tuple[str, Style]]:
-            event = nearby.rows[index][1]
-            day, date = ("?", "") if event.day < 0 else (str(event.day), view.date(event.day))
-            who = event.character or ""
-            first, *rest = wrap(event.marked_text, sizes[-1])
-            when = [day, date] if dated else [day]
-            lines = [cells([*when, who, event.subject or "", first], sizes)]
-            lines += [" " * (width - 1 - sizes[-1]) + text for text in rest]
-            return [(line, style_of(event)) for line in lines]
+    def _cells(self, width: int, index: int) -> Row:
+        rows = self.table.nearby.rows
+        event = rows[index][1]
+        starts_a_day = index == 0 or rows[index - 1][1].day != event.day
+        return event_row(event, width, [day_heading(self.view, event.day)] if starts_a_day else ())
 
-        top = rule(width, "Searching…") if nearby.searching and self.filter else heading(columns, sizes)
-        return [top, *nearby.table.draw(row, width, height - 1)]
+
+def _is_after_set_up(event: EventRow) -> bool:
+    return event.day != 0 or event.kind != "change"

@@ -1,78 +1,345 @@
-"""What the campaign's screen asks of each of its pages."""
+"""What every page of a campaign has: the header, the tabs, the news, the banner, the footer and their keys.
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import NamedTuple
+A new page is a subclass, listed in `app.PAGES`. `reload` takes its rows from the view and `draw_body` shows them.
+The commands whose hotkeys name one of its scopes get their keys, their forms and their help by themselves.
+"""
 
-from drillyard.app.context import ScreenContext
-from drillyard.app.styled_text import DIM, Line, block, paragraph
+from collections.abc import Iterable, Sequence
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Container
+from textual.widget import Widget
+
+from drillyard.app import hotkeys
+from drillyard.app.actions import Actions
+from drillyard.app.base_app import WIDE, BaseScreen, key
+from drillyard.app.clipboard import copy
+from drillyard.app.header import banner, header
+from drillyard.app.help import help_table
+from drillyard.app.hotkeys import Selection
+from drillyard.app.styled_text import BOLD, KEY, MUTED, NOTICE, PLAIN, Line
+from drillyard.app.widgets.chrome import KeyFooter, PageTabs, Text
+from drillyard.app.widgets.long_table import LongTable
+from drillyard.base.errors import Refusal
 from drillyard.base.text import fold
+from drillyard.campaign.model.roles import Actor
+from drillyard.views.campaign_view import CampaignView
 from drillyard.views.log import EventRow
 
+CHROME_HEIGHT = 3  # The header, the tabs and the footer.
+BORDERS = 2
+LEAST_BODY_HEIGHT = 6
+LEAST_NEWS_HEIGHT = 4
+KEY_NAMES = {"space": "Space", "enter": "Enter"}
+LAST_IN_FOOTER = (
+    key("ctrl+p", "command_palette", "Commands"),
+    key("question_mark", "help", "Help"),
+    key("q", "leave", "Quit"),
+)
+GENERAL_IN_FOOTER = "WPSuwNRIX"  # Where there is room.
+LEAST_WIDTH_FOR_QUIT = 60
 
-class Selection(NamedTuple):
-    """What the cursor and the marks give to a command."""
 
-    character: str = ""
-    skill: str = ""
-    party: tuple[str, ...] = ()
-    on_sheet: bool = False  # The skill is a sheet's row, so a new command may be meant for it.
-    keys: dict[str, str] = {}
+class Page(BaseScreen):
+    """One tab."""
 
+    TITLE: ClassVar[str]
+    KEY: ClassVar[str]  # The digit that shows it.
+    SCOPES: ClassVar[tuple[str, ...]]  # One for each pane with keys of its own, as hotkeys name them.
+    FIRST_IN_FOOTER: ClassVar[str] = "dDn"
+    FILTER_HINT: ClassVar[str] = "Words that a row must contain."
+    HAS_NEWS_BESIDE: ClassVar[bool] = True  # In a wide terminal. Otherwise it stays beneath.
 
-class Page(ABC):
-    title: str
-    scopes: tuple[str, ...]  # One for each pane with keys of its own. Commands name them in their hotkeys.
-    own_keys: tuple[tuple[str, str], ...] = ()
-    filter_hint = "Words that a row must contain."
-    news_height = 5
+    BINDINGS = [
+        key("colon", "prompt", "Type a command"),
+        key("slash", "filter", "Filter"),
+        key("C", "continue_run", "Continue a run"),
+        key("v", "read_news", "Latest news, whole"),
+        key("ctrl+y", "copy_news", "Copy the news"),
+        key("enter", "enter", "Same as e", "Enter"),
+        key("escape", "back_out", "Back out", "Esc"),
+        key("ctrl+o", "leave('campaigns')", "Campaigns"),
+        key("question_mark", "help", "Help"),
+        key("q", "leave('quit')", "Quit"),
+        key("tab", "next_pane(1)"),
+        key("shift+tab", "next_pane(-1)"),
+    ]
 
-    def __init__(self, context: ScreenContext) -> None:
-        self.context = context
+    def __init__(self, actions: Actions, kinds: Sequence[type["Page"]]) -> None:
+        """`kinds` are all the pages that this user has."""
+        super().__init__()
+        self.actions = actions
+        self.context = actions.context
+        self.session = actions.session
         self.filter = ""
-        self.words: tuple[str, ...] = ()
+        self.kinds = kinds
+        self._last_keys = ("", "")
+        self._item_drawn = self.context.news.shown
+        self._header = Text("header")
+        self._tabs = PageTabs(self._tab_titles(), self.KEY)
+        self._banner = Text("banner")
+        self._news = LongTable("news", has_cursor=False, classes="pane")
+        self._footer = KeyFooter()
+        self._main = Container(id="main", classes="-news-beside" * self.HAS_NEWS_BESIDE)
+        for kind in kinds:
+            self._bindings.bind(kind.KEY, f"app.show_page('{kind.KEY}')", priority=True)
+        declared = (hotkey for verb in self.session.all_verbs.values() for hotkey in verb.hotkeys)
+        for name in {hotkey.key for hotkey in declared if hotkey.page in ("", *self.SCOPES)}:
+            self._bindings.bind(name, f"hotkey({name!r})", priority=True)
+
+    @classmethod
+    def is_for(cls, actor: Actor) -> bool:
+        return True
+
+    @classmethod
+    def tab_title(cls, view: CampaignView) -> str:
+        return cls.TITLE
+
+    @property
+    def view(self) -> CampaignView:
+        return self.session.view
+
+    # What each page supplies.
+
+    def compose_body(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def panes(self) -> Sequence[Widget]:
+        """Those that Tab moves between. The first has the focus at the start."""
+        raise NotImplementedError
+
+    def reload(self) -> None:
+        """Take the rows from the session's present view. It touches no widget but a table's cursor."""
+
+    def reload_in_place(self) -> None:
+        """After a change that this user may not see, which must move no cursor and restart no search."""
+        self.reload()
+
+    def draw_body(self, width: int, height: int) -> None:
+        raise NotImplementedError
+
+    def body_height(self, room: int) -> int:
+        """How much of this room it has a use for. The news gets the rest."""
+        return room
 
     @property
     def scope(self) -> str:
-        return self.scopes[0]
-
-    @property
-    def moves(self) -> tuple[tuple[str, str], ...]:
-        """Those of its own keys that the footer offers now."""
-        return self.own_keys
-
-    @abstractmethod
-    def refresh(self) -> None:
-        """Take the rows from the session's present view."""
-
-    def refresh_in_place(self) -> None:
-        """After a change that this user may not see, which must move no cursor and restart no search."""
-        self.refresh()
-
-    @abstractmethod
-    def draw(self, width: int, height: int) -> list[Line]: ...
-
-    @abstractmethod
-    async def press(self, key: str) -> bool:
-        """False for a key that is not this screen's."""
+        return self.SCOPES[0]
 
     def selection(self) -> Selection:
         return Selection()
+
+    async def until_selection_is_known(self) -> None:
+        """For a page that may still be searching for its rows."""
 
     def explain(self) -> Iterable[str]:
         """The rule behind the selected row."""
         return ()
 
-    def follow(self, event: EventRow) -> None:  # noqa: B027
+    def follow(self, event: EventRow) -> None:
         """Move to what the user's own command was about."""
 
+    def back_out(self) -> bool:
+        """False if Escape has nothing to end on this page."""
+        return False
+
+    # For the pages to use.
+
     def set_filter(self, text: str) -> None:
-        self.filter, self.words = text, tuple(fold(text).split())
-        self.refresh()
+        self.filter = text
+        self.reload()
 
     def admits(self, *texts: str) -> bool:
-        return all(word in fold(" ".join(texts)) for word in self.words)
+        return all(word in fold(" ".join(texts)) for word in fold(self.filter).split())
 
-    def empty(self, advice: str, width: int, height: int) -> list[Line]:
-        text = f'Nothing matches "{self.filter}". Escape clears the filter.' if self.filter else advice
-        return block([(), *paragraph(text, width, DIM)], height)
+    def pane_title(self, title: str) -> Line:
+        return [(title, BOLD), (f" · filter: {self.filter}" if self.filter else "", NOTICE)]
+
+    def advice(self, what: str, *keys: tuple[str, str]) -> list[Line]:
+        """For an empty pane: why it is so, and the keys that would fill it."""
+        if self.filter:
+            return [(), [(f'Nothing matches "{self.filter}". Escape clears the filter.', MUTED)]]
+        offered = {name for scope in ("", *self.SCOPES) for name in hotkeys.labels(self.session.offered_verbs, scope)}
+        steps = [[(f"{name}  ", KEY), (does, PLAIN)] for name, does in keys if name in offered]
+        return [(), [(what, MUTED)], *steps]
+
+    # Coming into view, and drawing.
+
+    def compose(self) -> ComposeResult:
+        yield self._header
+        yield self._tabs
+        with self._main:
+            yield Container(*self.compose_body(), id="body")
+            yield self._news
+        yield self._banner
+        yield self._footer
+
+    async def prepare(self) -> None:
+        self.actions.follow = self.follow
+        if self.focused is None:
+            self.set_focus(self.panes()[0])
+
+    def follow_campaign(self, *, is_visible: bool) -> None:
+        if is_visible:
+            self.reload()
+        else:
+            self.reload_in_place()
+
+    def show_refusal(self, message: str) -> None:
+        self.context.news.refuse(message)
+
+    def _tab_titles(self) -> dict[str, str]:
+        return {kind.KEY: kind.tab_title(self.view) for kind in self.kinds}
+
+    def draw(self) -> None:
+        width, height = self.app.size
+        self._header.show(header(self.session, width))
+        self._tabs.show(self._tab_titles(), width)
+        waiting = banner(self.session, width - 2, offers_run=self.context.offers_run)
+        lines = min(height // 4, waiting.get_height({}, max(1, width - 2))) if waiting else 0
+        self._banner.show(waiting)
+        self._banner.styles.height = lines
+        room = height - CHROME_HEIGHT - lines
+        if width >= WIDE and self.HAS_NEWS_BESIDE:
+            news_width = width * 2 // 5
+            self._draw_news(news_width, room, room)
+            self.draw_body(width - news_width, room)
+        else:
+            least = max(LEAST_NEWS_HEIGHT, room // 6, room - self.body_height(room))
+            most = room - LEAST_BODY_HEIGHT if self.context.news.shown.digest else room // 2
+            self.draw_body(width, room - self._draw_news(width, least, max(least, most)))
+        self._footer.bindings_changed(self)
+
+    def _draw_news(self, width: int, least: int, most: int) -> int:
+        """Fresh news may take more than its least height. Returns the height."""
+        news = self.context.news
+        item = news.shown
+        inner = width - BORDERS
+        columns, rows, own = item.table(self.view, inner, news.earlier_events(self.view))
+        needed = BORDERS + self._news.height_of(columns, rows[:own], inner, most)
+        height = max(least, min(most, needed)) if news.is_fresh else least
+        self._news.styles.width = width
+        self._news.styles.height = height
+        self._news.set_class(item is news.refusal, "-refused")
+        keys = [("v", KEY), (" shows all ", MUTED)] * (needed > height)
+        keys += [("^y", KEY), (" copies", MUTED)] * bool(item.digest)
+        self._news.set_titles([(item.title, BOLD)], keys)
+        if item is not self._item_drawn:
+            self._item_drawn = item
+            self._news.rewind()
+        self._news.show_rows(columns, rows, [[("Rolls, gains and notes will show here.", MUTED)]])
+        return height
+
+    # Keys.
+
+    def own_keys(self) -> list[Binding]:
+        """Those of this page that are not commands."""
+        return [each for each in vars(type(self)).get("BINDINGS", ()) if each.description]
+
+    def general_keys(self) -> list[Binding]:
+        """Those of every page that are not commands, and that work for this user."""
+        actor = self.session.actor
+        works = {"C": actor.is_gm, "ctrl+o": actor.local}
+        described = [each for each in Page.BINDINGS if isinstance(each, Binding) and each.description]
+        return [each for each in described if works.get(each.key, True)]
+
+    def footer_keys(self) -> tuple[Iterable[Binding], Sequence[Binding]]:
+        verbs = self.session.offered_verbs
+        labels = hotkeys.labels(verbs, self.scope)
+        labels |= {name: label for name, label in hotkeys.labels(verbs, "").items() if name not in labels}
+        first = [name for name in self.FIRST_IN_FOOTER if name in labels]
+        on_page = list(hotkeys.labels(verbs, self.scope))
+        general = [name for name in GENERAL_IN_FOOTER if name in labels]
+        copying = [key("ctrl+y", "copy_news", "Copy")] if self.context.news.latest.digest else []
+
+        def bindings(names: list[str]) -> list[Binding]:
+            return [key(name, f"hotkey({name!r})", labels[name]) for name in names]
+
+        wanted = [*copying, *bindings(first), *self.own_keys(), *bindings(on_page), *bindings(general)]
+        return wanted, LAST_IN_FOOTER if self.app.size.width >= LEAST_WIDTH_FOR_QUIT else LAST_IN_FOOTER[:-1]
+
+    def before_key(self, name: str) -> None:
+        self._last_keys = (self._last_keys[1], name)
+        if name not in ("v", "ctrl+y"):
+            self.context.news.turn_away()
+
+    def on_key(self, event: events.Key) -> None:
+        if event.is_printable:
+            self.show_refusal(_does_nothing(KEY_NAMES.get(event.key, event.character or "")))
+
+    async def action_hotkey(self, name: str) -> None:
+        if any(each.key == name and each.page for each, _ in hotkeys.bound(self.session.verbs_in_play, self.scope)):
+            await self.until_selection_is_known()
+        if not await self.actions.press_hotkey(name, self.scope, self.selection()):
+            raise Refusal(_does_nothing(name))
+
+    async def action_enter(self) -> None:
+        if not await self.actions.press_hotkey("e", self.scope, self.selection()):
+            raise Refusal(_does_nothing("Enter"))
+
+    def action_next_pane(self, step: int) -> None:
+        panes = list(self.panes())
+        present = panes.index(self.focused) if self.focused in panes else -step
+        self.set_focus(panes[(present + step) % len(panes)])
+
+    def action_back_out(self) -> None:
+        if warnings := self.session.warnings:
+            self.session.dismiss(warnings[0])
+        elif self.back_out():
+            return
+        elif self.filter:
+            self.set_filter("")
+        else:
+            self.context.offers_run = False
+
+    async def action_prompt(self) -> None:
+        from drillyard.app.dialogs.prompt import Prompt
+
+        await self.app.open_dialog(Prompt(self.context, self.actions))
+
+    async def action_filter(self) -> None:
+        from drillyard.app.dialogs.question import Question
+
+        await self.app.open_dialog(Question("Filter", self.FILTER_HINT, self.set_filter, self.filter, is_live=True))
+
+    async def action_continue_run(self) -> None:
+        await self.actions.continue_run()
+
+    async def action_read_news(self) -> None:
+        if not self.context.news.shown.text:
+            raise Refusal("There is no news yet. 3 shows the log.")
+        await self.actions.read(self.context.news.shown)
+
+    async def action_copy_news(self) -> None:
+        if not self.context.news.shown.text:
+            raise Refusal("There is no news to copy yet. S makes a digest.")
+        await copy(self.app, self.context.news.shown.text)
+
+    async def action_help(self) -> None:
+        from drillyard.app.dialogs.reader import Reader
+
+        keys = [(self.app.get_key_display(each), each.description) for each in self.own_keys()]
+        moves = [(f"{self.kinds[0].KEY}-{self.kinds[-1].KEY}", "Change screen"), ("↑↓ j k", "Move")]
+        moves += [("^p", "Search commands")]
+        moves += [(self.app.get_key_display(each), each.description) for each in self.general_keys()]
+        verbs = self.session.offered_verbs
+        rule = list(self.explain())
+        await self.app.open_dialog(
+            Reader(f"Help: {self.TITLE}", lambda width: help_table(verbs, self.scope, keys, moves, rule, width))
+        )
+
+    async def action_leave(self, where: str) -> None:
+        if where == "campaigns" and not self.session.actor.local:
+            raise Refusal("Only the GM at the machine can open another campaign.")
+        before, this = self._last_keys
+        if self.session.actor.local and self.session.present[1:] and before != this:
+            again = "q again to quit" if where == "quit" else "Ctrl+O again to leave"
+            raise Refusal(f"Others are connected, and leaving ends their game. Press {again}.")
+        await self.app.run_action("quit" if where == "quit" else "show_campaigns")
+
+
+def _does_nothing(name: str) -> str:
+    return f"{name} does nothing on this screen. ? lists the keys."

@@ -1,50 +1,82 @@
 """What the roster and the ledger share: a list of characters, and a second pane about the selected one."""
 
-from abc import abstractmethod
+from collections.abc import Sequence
 
-from drillyard.app.context import ScreenContext
-from drillyard.app.pages.page import Page, Selection
-from drillyard.app.table import Table
+from textual.widget import Widget
+
+from drillyard.app.actions import Actions
+from drillyard.app.base_app import key
+from drillyard.app.hotkeys import Selection
+from drillyard.app.pages.page import BORDERS, Page
+from drillyard.app.widgets.long_table import LongTable
 from drillyard.views.log import EventRow
 from drillyard.views.roster import CharacterRow
 
 
 class PeoplePage(Page):
-    def __init__(self, context: ScreenContext) -> None:
-        super().__init__(context)
-        self.table = Table()
+    """Tab, or the arrows, move between its two panes."""
+
+    BINDINGS = [key("right,l", "focus_pane(-1)"), key("left,h", "focus_pane(0)")]
+    inner: LongTable
+
+    def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
+        super().__init__(actions, kinds)
+        self.table = LongTable("people", classes="pane")
         self.people: list[CharacterRow] = []
-        self.inside = False  # The keys go to the second pane.
+
+    def panes(self) -> Sequence[Widget]:
+        return [self.table, self.inner] if self.people else [self.table]
 
     @property
     def selected(self) -> CharacterRow | None:
-        return self.people[self.table.cursor] if self.people else None
+        return self.table.cursor.among(self.people)
 
-    def refresh(self) -> None:
-        before, self.people = self.selected, self.context.session.view.roster.rows()
-        if self.words:
-            self.people = [
-                c for c in self.people if self.admits(c.name, c.player, c.status, c.system, *c.subject_keys)
-            ]
-        self.table.resize(len(self.people))
+    @property
+    def is_inside(self) -> bool:
+        return self.focused is self.inner and bool(self.people)
+
+    def reload(self) -> None:
+        before = self.selected
+        self.people = self.view.roster.rows()
+        if self.filter:
+            self.people = list(filter(self._matches, self.people))
+        self.table.cursor.resize(len(self.people))
         self._select(before.id if before else None)
-        self.inside &= bool(self.people)
+
+    def _matches(self, each: CharacterRow) -> bool:
+        return self.admits(each.name, each.player, each.status, each.system, *each.subject_keys)
 
     def _select(self, character_id: str | None) -> None:
-        self.table.find((each.id for each in self.people), character_id)
+        self.table.cursor.find((each.id for each in self.people), character_id)
 
     def follow(self, event: EventRow) -> None:
         self._select(event.character_id)
 
-    @abstractmethod
-    def move_inside(self, key: str) -> bool: ...
-
-    async def press(self, key: str) -> bool:
-        if key in ("tab", "shift+tab", "left", "right", "h", "l") or (key == "escape" and self.inside):
-            toggled = not self.inside if key.endswith("tab") else key in ("right", "l")
-            self.inside = toggled and bool(self.people)
-            return True
-        return self.move_inside(key) if self.inside else self.table.move(key)
-
     def selection(self) -> Selection:
         return Selection(self.selected.name) if self.selected else Selection()
+
+    def load_inner(self) -> None:
+        """Give the second pane the selected character's rows, unless it has them."""
+        raise NotImplementedError
+
+    def before_key(self, name: str) -> None:
+        super().before_key(name)
+        if not self.people:
+            self.set_focus(self.table)
+        if self.is_inside:  # A key typed ahead comes before the drawing that would count the rows.
+            self.load_inner()
+
+    def action_focus_pane(self, index: int) -> None:
+        self.set_focus(self.panes()[index])
+
+    def back_out(self) -> bool:
+        was_inside = self.is_inside
+        self.set_focus(self.table)
+        return was_inside
+
+    def fit_list(self, height: int) -> int:
+        """The list takes what it needs, up to nearly half. Returns the height that is left."""
+        needed = BORDERS + 1 + len(self.people)
+        taken = min(needed, max(BORDERS + 2, height * 9 // 20)) if self.people else height
+        self.table.styles.height = taken
+        return height - taken

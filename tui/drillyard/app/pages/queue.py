@@ -1,174 +1,204 @@
 """The training queue, and the odds of the selected training."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
-from rich.style import Style
+from textual.containers import Horizontal
+from textual.widget import Widget
 
-from drillyard.app.context import ScreenContext
-from drillyard.app.pages.page import Page, Selection
-from drillyard.app.styled_text import (
-    BAD,
-    DIM,
-    NOTICE,
-    PLAIN,
-    Line,
-    bar,
-    beside,
-    clipped,
-    fit,
-    histogram,
-    paragraphs,
-    rule,
-)
-from drillyard.app.table import Column, Table, cells, heading, widths
-from drillyard.base.text import number, percent
+from drillyard.app.actions import Actions
+from drillyard.app.base_app import NARROW
+from drillyard.app.event_rows import brief_roll
+from drillyard.app.hotkeys import Selection
+from drillyard.app.pages.page import BORDERS, Page
+from drillyard.app.pages.training_cells import STATE_TONES, end_cell, level_cell, next_cell, share_of_way
+from drillyard.app.styled_text import ACCENT, BOLD, HEADING, MUTED, PLAIN, Line, content_of, joined, text_of
+from drillyard.app.widgets.charts import bar, finish_chart
+from drillyard.app.widgets.columns import FACT_COLUMNS, Column, Row, column_for, fact_row
+from drillyard.app.widgets.long_table import LongTable
+from drillyard.base.text import bracketed, listing, percent
 from drillyard.forecast.rows import ForecastRow
 from drillyard.views.log import EventRow
 from drillyard.views.queue import TrainingRow
-from drillyard.views.roster import level_text
 
-COLUMNS = (
-    Column("Student", 8, 22),
-    Column("Skill", 12, 24),
-    Column("How", 16, 24),
-    Column("Level", 9, 20),
-    Column("Progress", 8, 22),
-    Column("Next roll", 10, 16),
-    Column("Done in", 10, 14),
-)
-STATE_STYLES = {"active": PLAIN, "waiting": DIM, "paused": DIM, "stalled": BAD, "pending": NOTICE}
-FRACTION_WIDTH = 7
-DETAIL_HEIGHTS = {26: 8, 13: 5}  # Of the selected training's pane, by the least height of the page.
-SPARE_DETAIL = 2  # More for that pane, when the queue is short.
-
-
-def first_that_fits(width: int, *texts: str) -> str:
-    return next((text for text in texts if len(text) <= width), texts[-1])
-
-
-def chart_lines(forecast: ForecastRow | None, width: int, height: int) -> list[Line]:
-    """The chance of finishing on each day, over an axis of days from now."""
-    if not (forecast and (drawn := forecast.chart(width - 2))):
-        return []
-    first, last, chances = drawn
-    if first == last:
-        return []
-    repeats = max(1, (width - 2) // len(chances))
-    rows = histogram([chance for chance in chances for _ in range(repeats)], height - 1)
-    left, right = f"in {first}d", f"{last}d"
-    axis = left + right.rjust(max(len(rows[0]) - len(left), len(right) + 1))
-    return [*([(f" {row}", PLAIN)] for row in rows), [(f" {axis}", DIM)]]
+MEASURED_ROWS = 24  # The first so many decide the widths of the columns.
+DETAIL_HEIGHT = 6
+TALL_DETAIL_HEIGHT = 12  # From here on, the rule and the past rolls are shown too.
+LEAST_LIST_HEIGHT = 5
+ONE_LINE_WIDTH = 70  # Below this, a training takes two lines.
+TALLEST_CHART = 16
+PAST_ROLLS = 12
 
 
 class QueuePage(Page):
-    title, scopes = "Queue", ("queue",)
+    """Who learns or makes what, how far they are, and when they will be done."""
 
-    def __init__(self, context: ScreenContext) -> None:
-        super().__init__(context)
-        self.table = Table()
-        self.trainings: list[str] = []  # By id.
+    TITLE = "Queue"
+    KEY = "2"
+    SCOPES = ("queue",)
+    FIRST_IN_FOOTER = "dDnPuepx"
+
+    def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
+        super().__init__(actions, kinds)
+        self.table = LongTable("queue", classes="pane")
+        self._facts = LongTable("facts", has_cursor=False)
+        self._chart = LongTable("chart", has_cursor=False)
+        self._detail = Horizontal(self._facts, self._chart, id="detail", classes="pane")
+        self._detail_title: Line = ()
+        self._ids: list[str] = []
         self._rows: dict[str, TrainingRow] = {}
+        self._shares: dict[str, float | None] = {}  # Each stays until its new forecast is ready.
+
+    def compose_body(self) -> Iterable[Widget]:
+        return self.table, self._detail
+
+    def panes(self) -> Sequence[Widget]:
+        return [self.table]
 
     @property
-    def selected(self) -> str | None:
-        return self.trainings[self.table.cursor] if self.trainings else None
+    def selected(self) -> TrainingRow | None:
+        training = self.table.cursor.among(self._ids)
+        return self._row(training) if training else None
 
-    def refresh(self) -> None:
-        before = self.selected
-        self.trainings, self._rows = self.context.session.view.queue.ids(), {}
-        if self.words:
-            self.trainings = [training for training in self.trainings if self._matches(training)]
-        self.table.resize(len(self.trainings))
-        self.table.find(self.trainings, before)
+    def reload(self) -> None:
+        cursor = self.table.cursor
+        before = cursor.among(self._ids)
+        self._ids = self.view.queue.ids()
+        self._rows = {}
+        if self.filter:
+            self._ids = list(filter(self._matches, self._ids))
+        cursor.resize(len(self._ids))
+        cursor.find(self._ids, before)
 
     def _matches(self, training: str) -> bool:
-        row = self.context.session.view.queue.summary(training)
+        row = self.view.queue.summary(training)
         return self.admits(row.student, row.subject, row.method, row.teacher, row.state)
 
     def follow(self, event: EventRow) -> None:
         if event.character_id and event.subject:
-            self.table.find(
-                self.trainings, self.context.session.view.queue.id_of(event.character_id, event.subject)
-            )
-
-    async def press(self, key: str) -> bool:
-        return self.table.move(key)
+            self.table.cursor.find(self._ids, self.view.queue.id_of(event.character_id, event.subject))
 
     def _row(self, training: str) -> TrainingRow:
         if training not in self._rows:
-            self._rows[training] = self.context.session.view.queue.row(training)
+            self._rows[training] = self.view.queue.row(training)
         return self._rows[training]
 
     def _forecast(self, training: str) -> ForecastRow | None:
-        session = self.context.session
-        return session.idle_work.result_of(session.forecast(training))
+        return self.session.idle_work.result_of(self.session.forecast(training))
 
     def selection(self) -> Selection:
-        row = self._row(self.selected) if self.selected else None
+        row = self.selected
         return Selection(row.student, row.subject) if row else Selection()
 
     def explain(self) -> Iterator[str]:
-        if self.selected:
-            row = self._row(self.selected)
+        if row := self.selected:
             yield f"{row.method_title}. {row.method_help}"
-            yield from self._details(self.selected)
+            yield " ".join([row.outlook, f"{row.gauge}.", *self.view.queue.remarks(row.id)])
+            if forecast := self._forecast(row.id):
+                yield " ".join(forecast.sentences)
 
-    def _details(self, training: str) -> Iterator[str]:
-        row = self._row(training)
-        done, needed, unit = row.gauge
-        remarks = self.context.session.view.queue.remarks(training)
-        yield " ".join([row.outlook, f"{number(done)} of {number(needed)} {unit}.", *remarks])
-        if forecast := self._forecast(training):
-            yield " ".join(forecast.sentences)
+    # Layout.
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        if not self.selected:
-            return self.empty(
-                "No training is under way. Press n to start one, or P to compare ways.", width, height
-            )
-        sizes = widths(COLUMNS, width)
-        detail = next((rows for least, rows in DETAIL_HEIGHTS.items() if height >= least), 0)
-        spare = height - 1 - detail - len(self.trainings)
-        detail += min(SPARE_DETAIL, max(0, spare // 2)) if detail else 0
-        self._forecast(self.selected)  # First in line for this frame's time.
-        rows = self.table.draw(
-            lambda index: self._cells(self.trainings[index], sizes, width), width, height - 1 - detail
+    def _list_height(self, width: int) -> int:
+        rows = [self._row(training) for training in self._ids[:MEASURED_ROWS]]
+        lines = len(self._ids) * (2 if width < ONE_LINE_WIDTH else 1) + sum(map(_tells_why, rows))
+        return max(LEAST_LIST_HEIGHT, BORDERS + 1 + lines) if rows else BORDERS + 6
+
+    def body_height(self, room: int) -> int:
+        detail = max(DETAIL_HEIGHT, room // 3) if self._ids and room > 24 else DETAIL_HEIGHT * bool(self._ids)
+        return self._list_height(self.app.size.width) + detail
+
+    def draw_body(self, width: int, height: int) -> None:
+        row = self.selected
+        detail = max(DETAIL_HEIGHT, height // 3, height - self._list_height(width))
+        self._detail.display = row is not None and height - detail >= LEAST_LIST_HEIGHT
+        self._detail.styles.height = detail
+        if row:
+            self._draw_detail(row, width - BORDERS, detail - BORDERS)  # Its forecast is first in line.
+        self.table.set_titles(self.pane_title(self.TITLE), [(self.table.cursor.position, MUTED)] * bool(row))
+        advice = self.advice(
+            "No training is under way.",
+            ("n", "starts one, and compares the ways"),
+            ("W", "starts a project or a job"),
         )
+        self.table.show(self._columns(width), partial(self._cells, width), advice)
+
+    # The list.
+
+    def _columns(self, width: int) -> list[Column]:
+        rows = [self._row(training) for training in self._ids[:MEASURED_ROWS]]
+        who = column_for("Who", map(_who, rows), 6, 24)
+        what = column_for("What", (row.subject for row in rows), 10, 30)
+        level = column_for("Level", (text_of(level_cell(row)) for row in rows), 11, 24)
+        if width < ONE_LINE_WIDTH:
+            return [who, what._replace(least=6, fills=True), level._replace(least=5)]
+        how = column_for("How", (row.how for row in rows), 22, 36, optional=2)
         return [
-            heading(COLUMNS, sizes),
-            *rows,
-            *(self._draw_detail(self.selected, width, detail) if detail else ()),
+            who,
+            what,
+            level,
+            Column("Progress", 8, 20, fills=True, optional=1),
+            Column("Next", 19, 24),
+            Column("Done in", 13, 26),
+            how,
         ]
 
-    def _cells(self, training: str, sizes: list[int], width: int) -> list[tuple[str, Style]]:
-        row, forecast = self._row(training), self._forecast(training)
-        (done, needed, _), level = row.gauge, level_text(row.level)
-        method, teacher = row.method, "" if row.teacher == "self" else row.teacher
-        how = first_that_fits(sizes[2], f"{method}, {teacher}", f"{method} {teacher}") if teacher else method
-        if row.goal is not None:
-            level = first_that_fits(sizes[3], f"{level} → {row.goal}", f"→ {row.goal}", f"→{row.goal}")
-        fraction = first_that_fits(
-            FRACTION_WIDTH, f"{number(done)}/{number(needed)}", f"{int(done)}/{number(needed)}"
-        )
-        drawn = bar(float(done) / float(needed or 1), sizes[4] - FRACTION_WIDTH - 1)
-        progress = f"{drawn} {fraction}" if len(drawn) > 2 else fraction
-        coming: str = "no roll" if row.state == "active" else row.state
-        if row.roll:
-            day, chance = row.roll.day, "" if row.roll.chance is None else percent(row.roll.chance)
-            when = "now" if row.state == "pending" else first_that_fits(sizes[5] - 4, f"day {day}", f"d{day}")
-            coming = f"{when:<{sizes[5] - 5}} {chance:>3}"
-        done_in = forecast.cell(sizes[6]) if forecast else "…"
-        style = STATE_STYLES[row.state]
-        texts = [row.student, row.subject, how, level, progress, coming, done_in]
-        lines = [(cells(texts, sizes), style)]
-        if row.reason and row.state in ("waiting", "stalled"):
-            lines.append((fit(f"  └ {row.reason}", width - 1), style))
-        return lines
+    def _cells(self, width: int, index: int) -> Row:
+        row = self._row(self._ids[index])
+        forecast = self._forecast(row.id)
+        if forecast:
+            self._shares[row.id] = share_of_way(row, forecast)
+        way = partial(bar, self._shares.get(row.id) or 0, tone=STATE_TONES[row.state])
+        names = [[(_who(row), BOLD)], [(row.subject, ACCENT)], level_cell(row)]
+        why: list[Line] = [[(f"└ {row.reason}", STATE_TONES[row.state])]] if _tells_why(row) else []
+        coming = next_cell(self.view, row)
+        if width < ONE_LINE_WIDTH:
+            return Row(names, below=[joined([way(6), coming], " "), *why])
+        end = partial(end_cell, forecast)
+        return Row([*names, way, coming, end, [(row.how, MUTED)]], below=why, indent=1)
 
-    def _draw_detail(self, training: str, width: int, height: int) -> list[Line]:
-        row, chart_width = self._row(training), width // 4
-        title = f"{row.student}, {row.subject}: {row.terms}  {self.table.position()}"
-        drawn = chart_lines(self._forecast(training), chart_width, height - 1)
-        left = width - chart_width - 1 if drawn else width
-        text = clipped(paragraphs(self._details(training), left), height - 1, left)
-        return [rule(width, title.rstrip()), *(beside(text, left, drawn) if drawn else text)]
+    # The selected training.
+
+    def _draw_detail(self, row: TrainingRow, width: int, height: int) -> None:
+        forecast = self._forecast(row.id)
+        title = joined([[(row.student, BOLD)], [(row.subject, ACCENT)], [(row.terms, PLAIN)]])
+        if title != self._detail_title:
+            self._detail_title = title
+            self._detail.border_title = content_of(title)
+        facts = list(self._fact_rows(row, forecast, is_tall=height >= TALL_DETAIL_HEIGHT))
+        chart_width = width * 3 // 10 if width >= NARROW - BORDERS else 0
+        chart_height = min(height, TALLEST_CHART)
+        titled = chart_height > DETAIL_HEIGHT
+        chart = finish_chart(self.view, forecast, chart_width - 2, chart_height - titled) if forecast else []
+        heading: list[Line] = [[("When it may finish", MUTED)]] if titled else []
+        self._chart.styles.width = chart_width if chart else 0
+        self._chart.show_rows([Column("", 1, fills=True)], [Row([line]) for line in heading + chart])
+        self._facts.show_rows(FACT_COLUMNS, facts)
+
+    def _fact_rows(self, row: TrainingRow, forecast: ForecastRow | None, *, is_tall: bool) -> Iterator[Row]:
+        if row.reason and row.roll is None:
+            yield fact_row(row.state.capitalize(), row.reason, STATE_TONES[row.state])
+        if roll := row.roll:
+            when = "now" if row.state == "pending" else self.view.short_date(roll.day)
+            chance = "" if roll.chance is None else f", {percent(roll.chance)}"
+            need = (f"{roll.spoken_need.removeprefix('needs ')} on {roll.dice}{chance}", BOLD)
+            yield fact_row("Next roll", [(f"{when}: ", PLAIN), need, (bracketed(roll.modifiers), MUTED)])
+        else:
+            yield fact_row("So far", str(row.gauge))
+        yield from (fact_row(*fact) for fact in forecast.facts) if forecast else [fact_row("Finished", "…")]
+        if row.helpers:
+            yield fact_row("Helpers", listing(row.helpers))
+        yield from (fact_row("Note", remark) for remark in self.view.queue.remarks(row.id))
+        if not is_tall:
+            return
+        yield Row(above=[(), [(row.method_title, HEADING)]], below=[[(row.method_help, MUTED)]])
+        if rolls := self.view.log.recent_rolls(row.student_id, PAST_ROLLS, row.subject):
+            yield Row(above=[(), [("Rolls so far", HEADING)]], below=[brief_roll(self.view, each) for each in rolls])
+
+
+def _who(row: TrainingRow) -> str:
+    return f"{row.student} +{len(row.helpers)}" if row.helpers else row.student
+
+
+def _tells_why(row: TrainingRow) -> bool:
+    return bool(row.reason) and row.state in ("waiting", "stalled")

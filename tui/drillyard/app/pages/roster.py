@@ -1,132 +1,217 @@
-"""The roster, and the selected character's sheet."""
+"""The party at a glance, and the selected character's sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
-from rich.style import Style
+from textual.containers import Container
+from textual.widget import Widget
 
-from drillyard.app.context import ScreenContext
-from drillyard.app.pages.page import Selection
+from drillyard.app.actions import Actions
+from drillyard.app.base_app import NARROW, key
+from drillyard.app.event_rows import brief_roll
+from drillyard.app.hotkeys import Selection
+from drillyard.app.pages.page import Page
 from drillyard.app.pages.people import PeoplePage
-from drillyard.app.styled_text import BOLD, DIM, Line, beside, block, paragraph
-from drillyard.app.table import Column, Table, cells, heading, plain, widths
-from drillyard.base.text import fold
+from drillyard.app.pages.training_cells import STATE_TONES, STATE_WORDS, end_cell, level_cell, next_cell
+from drillyard.app.styled_text import ACCENT, BAD, BOLD, GOOD, HEADING, KEY, MUTED, PLAIN, Line, joined
+from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
+from drillyard.app.widgets.long_table import LongTable
+from drillyard.base.text import count, fold, number
+from drillyard.views.campaign_view import CampaignView
 from drillyard.views.log import EventRow
 from drillyard.views.roster import CharacterRow, SubjectRow, level_text
 
-PEOPLE = (Column(" Name", 12, 28), Column("Status", 10))
-SKILLS = (Column("Skill", 17, 30), Column("Level", 9), Column("Notes", 25, 70))
-SKILL_ROWS = 5  # The sheet's heading gives way before fewer than these are shown.
+RECENT_ROLLS = 10
+MEASURED_ROWS = 60
+LEAST_HEIGHT_FOR_STACK = 8
 
 
 class RosterPage(PeoplePage):
-    title, scopes = "Roster", ("roster", "sheet")
-    own_keys = (("Tab", "Skills"), ("Space", "Mark"), ("*", "Mark all but NPCs"))
+    """Marked characters take a command together."""
 
-    def __init__(self, context: ScreenContext) -> None:
-        super().__init__(context)
-        self.skills = Table()
-        self.marked: set[str] = set()
-        self._sheets: dict[str, list[SubjectRow]] = {}
+    TITLE = "Roster"
+    KEY = "1"
+    SCOPES = ("roster", "sheet")
+    FIRST_IN_FOOTER = "andDes"
+    BINDINGS = [key("space", "mark", "Mark", "Space"), key("asterisk", "mark_party", "Mark all but NPCs")]
 
-    def refresh(self) -> None:
-        super().refresh()
-        self._sheets = {}
+    def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
+        super().__init__(actions, kinds)
+        self.inner = LongTable("skills", classes="pane")
+        self._about = LongTable("about", has_cursor=False, classes="pane")
+        self._sheet = Container(self.inner, self._about, id="sheet")
+        self._marked: set[str] = set()
+        self._skills: list[SubjectRow] = []
+        self._skills_of: str | None = None
+
+    def compose_body(self) -> Iterable[Widget]:
+        return self.table, self._sheet
+
+    def reload(self) -> None:
+        super().reload()
+        self._skills_of = None
 
     @property
     def scope(self) -> str:
-        return "sheet" if self.inside else "roster"
+        return "sheet" if self.is_inside else "roster"
 
-    @property
-    def moves(self) -> tuple[tuple[str, str], ...]:
-        return (("Tab", "Back"),) if self.inside else self.own_keys
-
-    def _sheet(self) -> list[SubjectRow]:
-        if self.selected and self.selected.id not in self._sheets:
-            self._sheets = {self.selected.id: self.context.session.view.roster.subjects(self.selected.id)}
-        sheet = self._sheets[self.selected.id] if self.selected else []
-        self.skills.resize(len(sheet))
-        return sheet
+    def load_inner(self) -> None:
+        character = self.selected
+        if character and character.id != self._skills_of:
+            self._skills_of = character.id
+            self._skills = self.view.roster.subjects(character.id)
+            self.inner.cursor.resize(len(self._skills))
 
     def _skill(self) -> SubjectRow | None:
-        sheet = self._sheet()
-        return sheet[self.skills.cursor] if sheet and self.inside else None
-
-    def move_inside(self, key: str) -> bool:
-        self._sheet()  # A key typed ahead comes before the drawing that would count the skills.
-        return self.skills.move(key)
+        self.load_inner()
+        return self.inner.cursor.among(self._skills) if self.is_inside else None
 
     def follow(self, event: EventRow) -> None:
         super().follow(event)
-        if self.selected and (key := fold(event.subject or "")) in self.selected.subject_keys:
-            self.skills.cursor = sorted(self.selected.subject_keys).index(key)
+        self.load_inner()
+        self.inner.cursor.find((skill.key for skill in self._skills), fold(event.subject or ""))
 
-    async def press(self, key: str) -> bool:
-        if key == " " and self.selected:
-            self.marked ^= {self.selected.id}
-            self.table.move("down")
-        elif key == "*":
-            party = {character.id for character in self.people if not character.npc}
-            self.marked = set() if self.marked == party else party
-        elif key == "escape" and self.marked and not self.inside:
-            self.marked = set()
-        else:
-            return await super().press(key)
-        return True
+    def action_mark(self) -> None:
+        if self.selected:
+            self._marked ^= {self.selected.id}
+            self.table.cursor.move_to(self.table.cursor.index + 1)
+
+    def action_mark_party(self) -> None:
+        party = {character.id for character in self.people if not character.npc}
+        self._marked = set() if self._marked == party else party
+
+    def back_out(self) -> bool:
+        if super().back_out():
+            return True
+        had_marks = bool(self._marked)
+        self._marked = set()
+        return had_marks
 
     def selection(self) -> Selection:
-        skill, party = self._skill(), tuple(c.name for c in self.people if c.id in self.marked)
+        skill = self._skill()
+        party = tuple(each.name for each in self.people if each.id in self._marked)
         return super().selection()._replace(skill=skill.name if skill else "", party=party, on_sheet=True)
 
     def explain(self) -> Iterator[str]:
-        view = self.context.session.view
         if self.selected and (skill := self._skill()):
-            yield f"{skill.name}: {view.roster.definition(self.selected.id, skill.key) or 'trained or not'}."
+            yield f"{skill.name}: {self.view.roster.definition(self.selected.id, skill.key) or 'trained or not'}."
             yield from filter(None, ["; ".join(skill.remarks).capitalize()])
             if skill.training_id:
-                training = view.queue.row(skill.training_id)
+                training = self.view.queue.row(skill.training_id)
                 yield f"{training.method_title}. {training.method_help}"
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        if not self.selected:
-            advice = (
-                "Press a to add a character, or I to import sheets."
-                if self.context.session.actor.is_gm
-                else ""
-            )
-            return self.empty(f"Nobody is on the roster yet. {advice}", width, height)
-        left = min(40, max(24, width // 4))
-        sizes = widths(PEOPLE, left)
+    # The party.
 
-        def row(index: int) -> list[tuple[str, Style]]:
-            character = self.people[index]
-            name = f"{'✓' if character.id in self.marked else ' '}{character.name}"
-            status = f"{character.status}!" if character.wounded else character.status
-            return plain(cells([name, status], sizes), character.npc)
+    def draw_body(self, width: int, height: int) -> None:
+        room = self.fit_list(height)
+        marked = sum(each.id in self._marked for each in self.people)
+        subtitle = joined([[(f"{marked} marked" * bool(marked), GOOD)], [(self.table.cursor.position, MUTED)]])
+        self.table.set_titles(self.pane_title("Party"), subtitle)
+        advice = self.advice(
+            "Nobody is on the roster yet.", ("a", "adds a character"), ("I", "imports character sheets")
+        )
+        self.table.show(self._columns(), self._cells, advice)
+        self._sheet.display = self.selected is not None
+        if self.selected:
+            self._draw_sheet(self.selected, width, room)
 
-        people = [heading(PEOPLE, sizes), *self.table.draw(row, left, height - 1, focused=not self.inside)]
-        return beside(people, left, self._draw_sheet(self.selected, width - left - 1, height))
+    def _columns(self) -> list[Column]:
+        people = self.people[:MEASURED_ROWS]
+        return [
+            column_for("Name", (f"✓ {each.name}" for each in people), 10, 30),
+            Column("Status", 9, optional=2),
+            column_for("Purse", map(_purse, people), 10, 14)._replace(to_right=True),
+            Column("Points", 6, to_right=True, optional=3),
+            Column("Doing", 16, 30, fills=True),
+            Column("Until", 14, 24, optional=1),
+            column_for("Player", (each.player for each in people), 16, 16, optional=4),
+        ]
 
-    def _draw_sheet(self, character: CharacterRow, width: int, height: int) -> list[Line]:
-        view, sheet, sizes = self.context.session.view, self._sheet(), widths(SKILLS, width)
-        above = view.roster.heading(character.id)
-        lines = paragraph(f"{character.name}: {', '.join(above.facts)}", width, BOLD)
-        for text, style in ((above.attributes_text, Style()), (character.background, DIM)):
-            lines += paragraph(text, width, style)[:2] if text else []
-        lines = [*lines[: max(1, height - SKILL_ROWS - 1)], heading(SKILLS, sizes)]
-        if not sheet:
-            return block(
-                [*lines, [(" None yet. Press s to enter one, or n to start learning one.", DIM)]], height
-            )
+    def _cells(self, index: int) -> Row:
+        each = self.people[index]
+        name = [("✓ " * (each.id in self._marked), GOOD), (each.name, MUTED if each.npc else BOLD)]
+        status = [("wounded", BAD)] if each.wounded else [(each.status, MUTED if each.status == "free" else PLAIN)]
+        points = [(number(each.points), BAD if each.points < 0 else PLAIN if each.points else MUTED)]
+        player = [("NPC" if each.npc else each.player, MUTED)]
+        return Row([name, status, _purse(each), points, self._doing(each), partial(self._until, each), player])
 
-        def row(index: int) -> list[tuple[str, Style]]:
-            skill = sheet[index]
-            notes = list(skill.remarks)
-            if skill.training_id:
-                state = view.queue.summary(skill.training_id).state
-                notes.append("training" if state == "active" else f"training, {state}")
-            has_room = sizes[-1] > SKILLS[-1].most // 2
-            if has_room and (definition := view.roster.definition(character.id, skill.key)):
-                notes.append(definition)
-            return plain(cells([skill.name, level_text(skill.level), "; ".join(notes)], sizes))
+    def _doing(self, character: CharacterRow) -> Line:
+        queue = self.view.queue
+        parts: list[Line] = []
+        for training in map(queue.summary, queue.ids(character.id)):
+            state = "" if training.state == "active" else f" ({STATE_WORDS[training.state]})"
+            parts.append([(training.subject + state, STATE_TONES[training.state])])
+        for training in map(queue.summary, queue.ids_aided_by(character.id)):
+            role = "teaching" if training.teacher == character.name else "helping"
+            if (part := [(f"{role} {training.student}", PLAIN)]) not in parts:
+                parts.append(part)
+        return joined(parts, ", ") or [("idle", MUTED)]
 
-        return lines + self.skills.draw(row, width, height - len(lines), focused=self.inside or None)
+    def _until(self, character: CharacterRow, width: int) -> Line:
+        """When the last of their trainings should end, or the first warning about one."""
+        ids = self.view.queue.ids(character.id)
+        forecasts = [self.session.idle_work.result_of(self.session.forecast(each)) for each in ids]
+        known = list(filter(None, forecasts))
+        if len(known) < len(ids):
+            return end_cell(None, width)
+        troubled = [each for each in known if each.money_ends or each.median_days is None]
+        if troubled or not known:
+            return end_cell(troubled[0], width) if troubled else ()
+        last = self.view.day + max(each.median_days or 0 for each in known)
+        about = "" if all(each.is_certain for each in known) else "about "
+        return [(about, MUTED), (self.view.short_date(last), PLAIN)]
+
+    # The sheet.
+
+    def _draw_sheet(self, character: CharacterRow, width: int, height: int) -> None:
+        self.load_inner()
+        is_stacked = width < NARROW
+        self._sheet.set_class(is_stacked, "-stacked")
+        self._about.display = not is_stacked or height >= LEAST_HEIGHT_FOR_STACK
+        self._about.set_titles(joined([[(character.name, BOLD)], [(character.system_title, PLAIN)]]))
+        self._about.show_rows((), list(self._about_rows(character)))
+        self.inner.set_titles([("Skills", BOLD)], [] if self.is_inside else [("Tab", KEY)])
+        skills = self._skills
+        columns = [
+            column_for("Skill", (each.name for each in skills), 10, 30),
+            column_for("Level", (level_text(each.level) for each in skills), 10, 14),
+            Column("Notes", 8, fills=True, optional=1),
+        ]
+        advice = [[("None yet.", MUTED)], *self.advice("", ("s", "enters one"), ("n", "starts learning one"))[2:]]
+        rows = partial(self._skill_cells, self.view, character.id, skills)
+        self.inner.show(columns, rows, advice)
+
+    def _skill_cells(self, view: CampaignView, character_id: str, skills: list[SubjectRow], index: int) -> Row:
+        skill = skills[index]
+        notes: list[Line] = [[("; ".join(skill.remarks), PLAIN)]]
+        if skill.training_id:
+            state = view.queue.summary(skill.training_id).state
+            notes.insert(0, [("training" if state == "active" else STATE_WORDS[state], STATE_TONES[state])])
+        notes.append([(view.roster.definition(character_id, skill.key), MUTED)])
+        return Row([skill.name, [(level_text(skill.level), BOLD)], joined(notes)])
+
+    def _about_rows(self, character: CharacterRow) -> Iterator[Row]:
+        view = self.view
+        heading = view.roster.heading(character.id)
+        if heading.attributes:
+            pairs = ([(f"{name}\xa0", MUTED), (str(level), BOLD)] for name, level in heading.attributes.items())
+            yield paragraph(joined(pairs, "  "))
+        yield paragraph([(", ".join(heading.facts[1:]), PLAIN)])
+        trainings = [view.queue.row(each) for each in view.queue.ids(character.id)]
+        free = view.roster.free_hours(character.id)
+        used = sum(each.hours for each in trainings)
+        hours = f"{number(used)} of {count(free, 'free hour')} a day"
+        yield Row(above=[joined([[("Trainings" if trainings else "No training", HEADING)], [(hours, MUTED)]])])
+        for each in trainings:
+            yield paragraph(joined([[(each.subject, ACCENT)], level_cell(each), next_cell(view, each)], "  "))
+        if heading.finished:
+            yield paragraph([(heading.finished_text, PLAIN)], [[("Finished work", HEADING)]])
+        if rolls := view.log.recent_rolls(character.id, RECENT_ROLLS):
+            yield Row(above=[[("Recent rolls", HEADING)]])
+            yield from (paragraph(brief_roll(view, each)) for each in rolls)
+        if character.background:
+            yield paragraph([(character.background, MUTED)], [[("Background", HEADING)]])
+
+
+def _purse(character: CharacterRow) -> str:
+    return "-" if character.money is None else character.show_money(character.money)

@@ -1,58 +1,80 @@
 """The house rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from rich.style import Style
+from textual.widget import Widget
 
-from drillyard.app.context import ScreenContext
-from drillyard.app.pages.page import Page, Selection
-from drillyard.app.styled_text import BOLD, PLAIN, Line, block, paragraphs, rule
-from drillyard.app.table import Column, Table, cells, heading, widths
-from drillyard.views.house_rules import HouseRuleRow
+from drillyard.app.actions import Actions
+from drillyard.app.base_app import key
+from drillyard.app.hotkeys import Selection
+from drillyard.app.pages.page import Page
+from drillyard.app.styled_text import BOLD, HEADING, MUTED, NOTICE, PLAIN, joined
+from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
+from drillyard.app.widgets.long_table import LongTable
+from drillyard.views.house_rules import EVERY_GAME, HouseRuleRow
 
-COLUMNS = (Column("House rule", 25), Column("Value", 9, 12), Column("Meaning", 43, 90))
-DETAIL_HEIGHT = 3
+LEAST_HEIGHT_FOR_DETAIL = 12
 
 
 class RulesPage(Page):
-    title, scopes = "Rules", ("rules",)
-    own_keys = (("/", "Filter"),)
-    news_height = 3
+    """Those of the systems in play, grouped by system."""
 
-    def __init__(self, context: ScreenContext) -> None:
-        super().__init__(context)
-        self.table = Table()
-        self.rules: list[HouseRuleRow] = []
+    TITLE = "Rules"
+    KEY = "5"
+    SCOPES = ("rules",)
+    FIRST_IN_FOOTER = "e"
+    HAS_NEWS_BESIDE = False
+    BINDINGS = [key("slash", "filter", "Filter")]
 
-    def refresh(self) -> None:
-        rules = self.context.session.view.house_rules()
-        self.rules = [each for each in rules if each.is_relevant and self.admits(each.name, each.help)]
-        self.table.resize(len(self.rules))
+    def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
+        super().__init__(actions, kinds)
+        self.table = LongTable("rules", classes="pane")
+        self._detail = LongTable("meaning", has_cursor=False, classes="pane")
+        self._rules: list[HouseRuleRow] = []
 
-    async def press(self, key: str) -> bool:
-        return self.table.move(key)
+    def compose_body(self) -> Iterable[Widget]:
+        return self.table, self._detail
+
+    def panes(self) -> Sequence[Widget]:
+        return [self.table]
+
+    @property
+    def selected(self) -> HouseRuleRow | None:
+        return self.table.cursor.among(self._rules)
+
+    def reload(self) -> None:
+        rules = [each for each in self.view.house_rules() if each.is_relevant]
+        wanted = [each for each in rules if self.admits(each.name, each.title, each.help)]
+        self._rules = sorted(wanted, key=lambda each: (each.group != EVERY_GAME, each.group))
+        self.table.cursor.resize(len(self._rules))
 
     def selection(self) -> Selection:
-        return Selection(keys={each.name: each.text for each in self.rules[self.table.cursor :][:1]})
+        return Selection(keys={self.selected.name: self.selected.text} if self.selected else {})
 
     def explain(self) -> Iterator[str]:
-        for each in self.rules[self.table.cursor :][:1]:
-            yield f"{each.help} It takes {each.hint}; the default is {each.default}."
+        if rule := self.selected:
+            yield f"{rule.help} It takes {rule.hint}; the default is {rule.default}."
 
-    def draw(self, width: int, height: int) -> list[Line]:
-        if not self.rules:
-            return self.empty("", width, height)
-        sizes, detail = widths(COLUMNS, width), DETAIL_HEIGHT if height > 3 * DETAIL_HEIGHT else 0
-
-        def row(index: int) -> list[tuple[str, Style]]:
-            each = self.rules[index]
-            value = each.text
-            shown, style = (value, PLAIN) if value == each.default else (f"{value} *", BOLD)
-            return [(cells([each.name, shown, each.help], sizes), style)]
-
-        rows = self.table.draw(row, width, height - 1 - detail)
-        return [
-            heading(COLUMNS, sizes),
-            *rows,
-            *block([rule(width, self.table.position()), *paragraphs(self.explain(), width)], detail),
+    def draw_body(self, width: int, height: int) -> None:
+        rule = self.selected
+        changed = sum(each.text != each.default for each in self._rules)
+        subtitle = joined([[(f"* {changed} changed" * bool(changed), NOTICE)], [(self.table.cursor.position, MUTED)]])
+        self.table.set_titles(self.pane_title("House rules"), subtitle)
+        columns = [
+            column_for("Rule", (each.title for each in self._rules), 22, 44),
+            Column("Value", 7, 12),
+            Column("Default", 7, optional=2),
+            Column("Meaning", 30, fills=True, optional=1),
         ]
+        self.table.show(columns, self._cells, self.advice("There are no house rules."))
+        self._detail.display = rule is not None and height >= LEAST_HEIGHT_FOR_DETAIL
+        if rule:
+            self._detail.set_titles(joined([[(rule.title, BOLD)], [(rule.name, MUTED)]]))
+            self._detail.show_rows((), [paragraph([(text, PLAIN)]) for text in self.explain()])
+
+    def _cells(self, index: int) -> Row:
+        each = self._rules[index]
+        starts_a_group = index == 0 or self._rules[index - 1].group != each.group
+        value = [(each.text, BOLD)] if each.text == each.default else [(f"{each.text} *", f"bold {NOTICE}")]
+        cells = [[(each.title, PLAIN)], value, [(each.default, MUTED)], [(each.help, MUTED)]]
+        return Row(cells, [[(each.group, HEADING)]] if starts_a_group else ())

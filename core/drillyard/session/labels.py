@@ -1,0 +1,127 @@
+"""What a screen calls the verbs and their fields. One that is not listed is called by its own name."""
+
+from typing import Any
+
+from drillyard.base.parameters import Parameter
+from drillyard.base.text import capitalised
+from drillyard.commands.declaration import Command
+
+# Each is also the button that does it.
+VERB_TITLES = {
+    "advance": "Advance days",
+    "train": "Start training",
+    "work": "Start work",
+    "adjust": "Adjust training",
+    "pause": "Pause training",
+    "resume": "Resume training",
+    "stop": "Stop training",
+    "add": "Add character",
+    "set": "Edit character",
+    "remove": "Remove character",
+    "define": "Define skill",
+    "skill": "Enter skill",
+    "forget": "Remove skill",
+    "rolled": "Roll",
+    "roll": "Free roll",
+    "note": "Write note",
+    "reveal": "Reveal rolls",
+    "modify": "Add modifier",
+    "reroll": "Overrule roll",
+    "mishap": "Record mishap",
+    "use": "Use skill",
+    "apply": "Apply skill",
+    "circumstance": "Declare circumstance",
+    "calendar": "Set calendar",
+    "rule": "Change house rule",
+    "plan": "Compare ways",
+    "run": "Run script",
+    "new": "Create campaign",
+    "demo": "Open demo",
+}
+# Other words by which someone may look for a verb.
+SEARCH_WORDS = {
+    "train": "teach teacher learn study practise lesson",
+    "work": "craft project research job make",
+    "advance": "week month time skip pass downtime",
+    "add": "new create player npc",
+    "award": "give loot gold xp experience reward",
+    "digest": "summary report copy",
+    "plan": "teach odds fastest cheapest",
+    "invite": "player share remote",
+    "rule": "settings options",
+    "restore": "backup recover",
+}
+# By key, or by verb and key.
+FIELD_LABELS: dict[str | tuple[str, str], str] = {
+    "<name>": "Who",
+    ("add", "<name>"): "Name",
+    ("new", "<name>"): "Name",
+    ("invite", "<name>"): "Guest",
+    ("revoke", "<name>"): "Guest",
+    "<span>": "How long",
+    "<n>": "Number",
+    "<total>": "The dice show",
+    "<title>": "What",
+    ("advance", "to"): "Or until",
+    "stop": "Stop early for",
+    "pending": "Players' rolls",
+    "rolls": "Table rolls",
+    "system": "Game",
+    "dice": "Who rolls",
+    "money": "Money",
+    "for": "For how long",
+    "wounded_for": "Wounded for",
+    "wage": "Daily wage",
+    "upkeep": "Daily upkeep",
+    "npc": "An NPC",
+    "name": "New name",
+    "eidetic": "Eidetic Memory",
+    "until": "Goal",
+    "days": "For how long",
+    "hours": "Hours a day",
+    "fee": "Daily fee",
+    "travels": "Teacher travels",
+    "cost": "One-off cost",
+    "first": "First in queue",
+    "position": "Place in queue",
+    "why": "Reason",
+    "by": "Deadline",
+    "since": "Since day",
+    "today": "Today's date",
+    "npcs": "With NPCs",
+    "secrets": "With secrets",
+}
+# The keys that a form keeps under "More", unless they have been given a value.
+TERMS_SELDOM_GIVEN = ("days", "hours", "fee", "travels", "cost", "position", "convert", "private")
+VALUES_SELDOM_GIVEN = (
+    *("dice", "points", "status", "for", "wounded", "wounded_for", "player"),
+    *("wage", "upkeep", "npc", "background", "name", "eidetic", "magery"),
+)
+SELDOM_GIVEN = {
+    "train": TERMS_SELDOM_GIVEN,
+    "work": (*TERMS_SELDOM_GIVEN, "teacher"),
+    "adjust": ("travels", "position", "convert", "private"),
+    "add": VALUES_SELDOM_GIVEN,
+    "set": VALUES_SELDOM_GIVEN,
+    "skill": ("study_points", "study_hours", "task_points", "blocked", "bonus", "talent"),
+    "advance": ("rolls",),
+    "new": ("seed",),
+}
+
+
+def verb_title(command: Command) -> str:
+    return VERB_TITLES.get(command.verb) or _in_words(command.verb)
+
+
+def field_label(command: Command, field: Parameter[Any]) -> str:
+    listed = FIELD_LABELS.get((command.verb, field.key)) or FIELD_LABELS.get(field.key)
+    return listed or _in_words(field.name.casefold() if field.positional else field.name)
+
+
+def is_seldom_given(command: Command, field: Parameter[Any]) -> bool:
+    return field.key in SELDOM_GIVEN.get(command.verb, ()) and not field.required
+
+
+def _in_words(name: str) -> str:
+    """A house rule's name has dots, and stays as it is typed."""
+    return name if "." in name else capitalised(name.replace("_", " ").replace("-", " "))

@@ -1,0 +1,110 @@
+"""The user's campaigns as a list shows them, and renaming, copying and removing one."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from drillyard.base.errors import Refusal
+from drillyard.saves.folder import LOCK_FILE, Folder
+from drillyard.saves.locations import data_folder, forget, remember
+from drillyard.systems.registry import BUILT_IN_RULES
+
+LOCK_SECONDS = 1
+
+
+class CampaignSummary(NamedTuple):
+    """Where a campaign stands."""
+
+    day: int
+    date: str  # Empty without a calendar.
+    system: str
+    party: list[str]
+    trainings: int
+
+
+def summary_of(path: Path) -> CampaignSummary | None:
+    """None if it cannot be read. Nothing is written."""
+    try:
+        lookup = Folder(path, BUILT_IN_RULES).load().lookup
+    except (Refusal, OSError):
+        return None
+    state = lookup.state
+    return CampaignSummary(
+        day=state.day,
+        date=state.calendar.date(state.day) if state.calendar else "",
+        system=lookup.ruleset.systems[state.system].title,
+        party=[each.name for each in lookup.roster() if not each.npc],
+        trainings=len(state.trainings),
+    )
+
+
+def rename_campaign(path: Path, name: str) -> Path:
+    target = _free_path_beside(path, name)
+    with _idle(path, "renamed"):
+        pass
+    with _reporting(path, "renamed"):
+        path.rename(target)
+    forget(path)
+    remember(target)
+    return target
+
+
+def copy_campaign(path: Path, name: str) -> Path:
+    target = _free_path_beside(path, name)
+    with _idle(path, "copied"):
+        try:
+            shutil.copytree(path, target, ignore=shutil.ignore_patterns(LOCK_FILE))
+        except OSError:
+            shutil.rmtree(target, ignore_errors=True)
+            raise
+    remember(target)
+    return target
+
+
+def removed_folder() -> Path:
+    return data_folder() / "removed"
+
+
+def remove_campaign(path: Path) -> Path:
+    """It is only moved aside, so that a mistake loses nothing. Returns where to."""
+    target = unused_path(removed_folder() / path.name)
+    with _idle(path, "removed"):
+        target.parent.mkdir(parents=True, exist_ok=True)
+    with _reporting(path, "removed"):
+        shutil.move(path, target)
+    forget(path)
+    return target
+
+
+def unused_path(path: Path) -> Path:
+    """The path itself, or else the first such with a number after it."""
+    numbered = (path.with_name(f"{path.name}-{number}") for number in count(2))
+    return next(each for each in numbered if not each.exists()) if path.exists() else path
+
+
+def _free_path_beside(path: Path, name: str) -> Path:
+    if Path(name).name != name or name in ("", ".."):
+        raise Refusal(f"{name} is a path. Give a plain name, without slashes.")
+    target = path.with_name(name)
+    with _reporting(target, "made"):
+        if target.exists():
+            raise Refusal(f"There is already a {name} in {path.parent}. Choose another name.")
+    return target
+
+
+@contextmanager
+def _idle(path: Path, done: str) -> Iterator[None]:
+    """No other process writes within the block. A folder cannot be moved on Windows while it lasts."""
+    with _reporting(path, done), Folder(path, BUILT_IN_RULES).locked(LOCK_SECONDS):
+        yield
+
+
+@contextmanager
+def _reporting(path: Path, done: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(f"{path} cannot be {done}: {error.strerror or error}.") from None

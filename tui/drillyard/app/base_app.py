@@ -1,0 +1,235 @@
+"""What the app and its screens promise each other: keys in order, one dialog at a time, and redrawing."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from contextvars import copy_context
+from functools import partial
+from typing import Any
+
+from textual import events, getters
+from textual.app import App
+from textual.binding import ActiveBinding, Binding
+from textual.command import CommandPalette
+from textual.screen import Screen
+
+from drillyard.app.key_gate import Action, Input, KeyGate, is_ignored, is_stop_key, until_handled
+from drillyard.app.widgets.long_table import LongTable
+from drillyard.base.errors import Refusal
+from drillyard.session.user_session import UserSession
+
+FRAME_SECONDS = 0.05  # While more keys wait, frames are drawn no more often than this.
+PAGING_KEYS = ("pageup", "pagedown")
+PALETTE_ROUNDS = 3  # A key in the palette starts a search, whose result starts a selection.
+NARROW = 80  # Below this width, panes stack.
+WIDE = 150
+
+
+def key(keys: str, action: str, description: str = "", shown_as: str | None = None) -> Binding:
+    """A binding that the gate carries out itself, and so waits for."""
+    return Binding(keys, action, description, key_display=shown_as, priority=True)
+
+
+class BaseApp(App[None]):
+    """It takes keys through the gate, and draws its screens anew after each."""
+
+    is_at_the_machine = True
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.gate = KeyGate()
+        self.session: UserSession | None = None  # None on the list of campaigns.
+        self.failure: Exception | None = None
+        self.is_leaving = False
+        self.is_redraw_due = False
+        self._drawn_at = 0.0
+        self._own_context = copy_context()
+
+    def keep_context(self) -> None:
+        self._own_context = copy_context()
+
+    def start_taking_keys(self) -> None:
+        self.run_worker(self.gate.feed(self._handle), group="keys")
+
+    # Input.
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.take_input(event)
+        else:
+            await super().on_event(event)
+
+    def take_input(self, event: events.Key | events.Paste) -> None:
+        if self.is_leaving or (isinstance(event, events.Key) and is_ignored(event)):
+            return
+        if self.session:
+            self.session.note_key_press()
+        if self.session and self.session.progress and is_stop_key(event):
+            self.session.stop()
+            self.gate.clear()  # Those keys counted on the job's result.
+        else:
+            self.gate.put(event)
+
+    def act(self, action: Action) -> None:
+        """For a message handler, which cannot itself wait for a screen to open or close."""
+        self.gate.put_first(action)
+
+    async def _handle(self, new: Input) -> None:
+        try:
+            await self._deliver(new)
+        except Refusal as refusal:
+            self._own_screens()[-1].show_refusal(str(refusal))
+        except Exception as failure:
+            self.fail(failure)
+        await self._until_settled()
+        if not self.gate.has_waiting or time.monotonic() > self._drawn_at + FRAME_SECONDS:
+            self.redraw()
+
+    async def _deliver(self, new: Input) -> None:
+        screen = self.screen
+        if not isinstance(new, events.Event):
+            await new()
+            return
+        if isinstance(new, events.Key):
+            if new.key in ("ctrl+c", "ctrl+q"):
+                new = events.Key("escape" if screen.is_modal else "q", None)
+            if new.key in PAGING_KEYS:  # How far they go depends on the layout.
+                self.redraw()
+                await screen.wait_for_refresh()
+            if isinstance(screen, BaseScreen):
+                screen.before_key(new.key)
+        await super().on_event(new)
+
+    async def _until_settled(self) -> None:
+        screen = self.screen
+        await until_handled((screen.focused or screen).ancestors_with_self)
+        for _ in range(PALETTE_ROUNDS if isinstance(screen, CommandPalette) else 0):
+            while any(each.node is screen and not each.is_finished for each in self.workers):
+                await until_handled([screen])
+            await until_handled([*reversed(screen.walk_children()), screen, self])
+
+    # Screens.
+
+    def _own_screens(self) -> list["BaseScreen"]:
+        return [each for each in self.screen_stack if isinstance(each, BaseScreen)]
+
+    async def open_dialog(self, dialog: "BaseScreen") -> None:
+        """It takes the place of any that is open."""
+        with self.batch_update():
+            await self.close_dialog()
+            await self.push_screen(dialog)
+            await dialog.prepare()
+            self.redraw()
+
+    async def close_dialog(self) -> None:
+        if self.screen.is_modal:
+            await self.pop_screen()
+
+    async def show_screen(self, screen: "BaseScreen") -> None:
+        """In place of the page in view."""
+        with self.batch_update():
+            await self.close_dialog()
+            await (self.switch_screen(screen) if self._own_screens() else self.push_screen(screen))
+            await screen.prepare()
+            self.redraw()
+
+    def request_redraw(self) -> None:
+        """Soon, unless a key is being handled, which ends with that anyway."""
+        if not self.gate.is_busy:
+            self.redraw_soon()
+
+    def redraw_soon(self) -> None:
+        if not self.is_redraw_due:
+            self.is_redraw_due = True
+            self.as_itself(partial(self.call_later, self.redraw))
+
+    def redraw(self) -> None:
+        self.is_redraw_due = False
+        self._drawn_at = time.monotonic()
+        if self.is_leaving:
+            return
+        if self.session:
+            self.session.idle_work.begin_frame()
+        try:
+            for screen in reversed(self._own_screens()):
+                if screen.is_mounted:
+                    screen.draw()
+        except Exception as failure:
+            self.fail(failure)
+
+    def on_resize(self) -> None:
+        self.redraw_soon()
+
+    def as_itself(self, action: Callable[[], object]) -> None:
+        """Textual finds "the" app by context, and another user's command may be what calls this one."""
+        self._own_context.copy().run(action)
+
+    # Ending.
+
+    def fail(self, failure: Exception) -> None:
+        """A fault in one user's screen ends that screen, and reaches nobody else."""
+        self.failure = self.failure or failure
+        self.leave()
+
+    def leave(self) -> None:
+        """The app takes a moment to end, and the keys that still wait must not act in it."""
+        self.is_leaving = True
+        self.gate.clear()
+        self.close_session()
+        self.as_itself(self.exit)
+
+    def close_session(self) -> None:
+        session = self.session
+        self.session = None
+        if session:
+            session.close()
+
+
+class BaseScreen(Screen[None]):
+    """A page, the list of campaigns, or a dialog."""
+
+    app = getters.app(BaseApp)
+    AUTO_FOCUS = ""  # `prepare` sets it, before the next key.
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-normal"), (WIDE, "-wide")]
+
+    async def prepare(self) -> None:
+        """It has just come into view."""
+
+    def draw(self) -> None:
+        """Bring its widgets up to date."""
+
+    def before_key(self, name: str) -> None:
+        """Called for each key, whatever then handles it."""
+
+    def show_refusal(self, message: str) -> None:
+        raise NotImplementedError
+
+    def follow_campaign(self, *, is_visible: bool) -> None:
+        """The session has a new view. This may be called by another user's task, so it touches no widget."""
+
+    def on_long_table_moved(self, message: LongTable.Moved) -> None:
+        message.stop()
+        self.app.request_redraw()
+
+    def on_descendant_focus(self) -> None:
+        self.app.request_redraw()
+
+    # The footer.
+
+    def footer_keys(self) -> tuple[Iterable[Binding], Sequence[Binding]]:
+        """Those to show as far as there is room, and those that must follow them."""
+        return (), ()
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """What the footer shows. Left to itself, it would run off the screen."""
+        wanted, last = self.footer_keys()
+        room = self.app.size.width - sum(map(self._width_in_footer, last))
+        shown: dict[str, Binding] = {}
+        for binding in wanted:
+            if binding.key not in shown and self._width_in_footer(binding) <= room:
+                shown[binding.key] = binding
+                room -= self._width_in_footer(binding)
+        return {each.key: ActiveBinding(self, each, True) for each in (*shown.values(), *last)}
+
+    def _width_in_footer(self, binding: Binding) -> int:
+        return len(self.app.get_key_display(binding)) + len(binding.description) + 3

@@ -1,0 +1,199 @@
+"""The forms that do more than the plain one: those that name files, and the one that starts work."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from drillyard.app.base_app import key
+from drillyard.app.context import ScreenContext
+from drillyard.app.dialogs.choice_list import Choice
+from drillyard.app.dialogs.dialog import Issuer, KeyButton, submit_label
+from drillyard.app.dialogs.form import Field, FormDialog, Submit
+from drillyard.app.styled_text import ACCENT, GOOD, PLAIN
+from drillyard.app.widgets.columns import Row, paragraph
+from drillyard.base.errors import Refusal
+from drillyard.base.text import listing
+from drillyard.campaign.training_terms import METHOD
+from drillyard.commands import forecasts, work
+from drillyard.commands.declaration import Invocation
+from drillyard.commands.parameters import SKILL, WHO
+from drillyard.session.form_trials import Verdict
+from drillyard.session.forms import Form
+
+UP = "../"
+
+
+class FileForm(FormDialog):
+    """Folders open as they are chosen. Where a command takes several files, they are picked one by one."""
+
+    BINDINGS = [key("ctrl+a", "pick_all")]
+
+    def __init__(self, form: Form, submit: Submit, label: str, focus: str = "", *, whole: bool = False) -> None:
+        super().__init__(form, submit, label, focus, whole=whole)
+        self._picked: list[str] = []
+        self._takes_several = form.command.rest == "\n"
+        self._path: str | None = None  # What stands in the input, if there may be several.
+
+    @property
+    def _file_field(self) -> Field | None:
+        field = self.field
+        return field if field and field.source == "file" else None
+
+    def text_to_edit(self, field: Field) -> str:
+        return self.form.text(field) if self._path is None else self._path
+
+    def select_text(self) -> None:
+        """Typing goes on from a folder."""
+        is_folder = self._file_field is not None and self.input.value.endswith("/")
+        self.input.select_on_focus = not is_folder
+        if not is_folder:
+            super().select_text()
+
+    def completed(self, text: str) -> str:
+        return text if self._file_field and text.endswith("/") else super().completed(text)
+
+    def offered(self, field: Field) -> list[str]:
+        if field.source != "file":
+            return super().offered(field)
+        typed = _folder_of(self.text_to_edit(field)) if self.typed is None else self.typed
+        found = self.form.choices(field, typed)
+        return [*found, typed + UP] if typed == _folder_of(typed) else found
+
+    def enter(self, field: Field, text: str) -> None:
+        if field.source == "file" and self._takes_several:
+            self._path = text
+            text = "\n".join(self._picked) or text
+        super().enter(field, text)
+
+    async def choose(self, field: Field, choice: str) -> None:
+        if field.source == "file" and self.typed is None:  # Stepping onto a folder does not open it.
+            self.typed = _folder_of(self.text_to_edit(field))
+        await super().choose(field, choice)
+
+    async def take_clicked(self, field: Field, choice: str) -> None:
+        await self.choose(field, choice)
+        await self._open_or_pick()
+
+    async def _open_or_pick(self) -> bool:
+        """False if what stands in the input is neither to be opened nor picked."""
+        field = self._file_field
+        path = self.text_to_edit(field) if field else ""
+        if field is None or not path:
+            return False
+        if not path.endswith("/"):
+            if not self._takes_several:
+                return False
+            self._picked = [each for each in self._picked if each != path] if path in self._picked else [*self._picked, path]
+            self.enter(field, path)
+            self.typed = _folder_of(path)
+            self.input.put(path)
+            self.input.select_all()
+            return True
+        if path == self.typed:
+            return False
+        self.typed = _without_detour(path)
+        await self.choose(field, self.typed)
+        self.input.cursor_position = len(self.typed)
+        return True
+
+    async def action_next_field(self, step: int) -> None:
+        if step < 0 or not await self._open_or_pick():
+            await super().action_next_field(step)
+
+    async def action_step(self, step: int) -> None:
+        field = self._file_field
+        if field and len(self.form.fields) == 1:
+            if self.offered(field):
+                self.input.cursor_position = len(self.input.value)
+                await self.action_cycle(step)
+        else:
+            await super().action_next_field(step)
+
+    async def action_pick_all(self) -> None:
+        field = self._file_field
+        if field is None or not self._takes_several:
+            self.input.action_home()
+            return
+        files = [each for each in self.offered(field) if not each.endswith("/")]
+        self._picked = list(dict.fromkeys([*self._picked, *files]))
+        self.enter(field, self.text_to_edit(field))
+
+    async def action_submit(self) -> None:
+        field = self._file_field
+        is_on_folder = field is not None and self.text_to_edit(field).endswith("/")
+        if is_on_folder and await self._open_or_pick():
+            return
+        if is_on_folder and not self._picked:
+            raise Refusal("That is a folder. Choose a file in it.")
+        await super().action_submit()
+
+    def choice_line(self, field: Field, verdict: Verdict) -> Choice:
+        path = verdict.choice
+        if field.source != "file" or path in field.type.choices:
+            return super().choice_line(field, verdict)
+        name = path.removeprefix(_folder_of(path.rstrip("/")))
+        if path.endswith("/"):
+            return Choice(path, [(f"▸ {name}", ACCENT)])
+        return Choice(path, [(f"✓ {name}", GOOD)] if path in self._picked else [(f"  {name}", PLAIN)])
+
+    def hints(self) -> list[tuple[str, str]]:
+        if self._takes_several:
+            return [("↑↓", "Choose"), ("Tab", "Pick or open"), ("^a", "Pick all")]
+        return super().hints()
+
+    def outcome(self) -> list[Row]:
+        if not (self._picked and self.form.awaits_preview):
+            return super().outcome()
+        names = listing(Path(each).name for each in self._picked)
+        return [paragraph([(f"{len(self._picked)} picked: ", GOOD), (names, PLAIN)])]
+
+
+def _folder_of(path: str) -> str:
+    return path[: path.rfind("/") + 1]
+
+
+def _without_detour(folder: str) -> str:
+    """sheets/../ is where sheets lies."""
+    inner = folder.removesuffix(UP)
+    is_detour = inner != folder and inner.rstrip("/") not in ("", "~", ".") and not inner.endswith(UP)
+    return _folder_of(inner.rstrip("/")) if is_detour else folder
+
+
+class WorkForm(FormDialog):
+    """Work has no list to choose from, so its form comes first, and leads to the comparison of ways."""
+
+    BINDINGS = [key("ctrl+t", "compare")]
+
+    def __init__(self, context: ScreenContext, issuer: Issuer, invocation: Invocation, *, whole: bool) -> None:
+        session = context.session
+        super().__init__(session.form(invocation), issuer.submit, submit_label(session, invocation), whole=whole)
+        self._session = session
+        self._issuer = issuer
+
+    def buttons(self) -> Sequence[KeyButton]:
+        return KeyButton("Compare ways", "ctrl+t"), *super().buttons()
+
+    def hints(self) -> list[tuple[str, str]]:
+        return [*super().hints(), ("^t", "Compare")]
+
+    async def action_compare(self) -> None:
+        texts = self.form.arguments.texts
+        method = next((self.form.text(field) for field in self.form.fields if field.key == METHOD.key), None)
+        if method is None or work.TITLE.key not in texts:
+            raise Refusal("Say who does it and what it is first.")
+        workers = self._session.members_of(texts[work.WORKERS.key])
+        about = {WHO.key: workers[0], SKILL.key: texts[work.TITLE.key], METHOD.key: method}
+        known = {field.key for field in self._session.form(forecasts.plan.invoked_with(about)).fields}
+        options = {name: text for name, text in texts.items() if name in known}
+        await self._issuer.compare_ways(forecasts.plan.invoked_with(options | about), ",".join(workers))
+
+
+def form_dialog(
+    context: ScreenContext, issuer: Issuer, invocation: Invocation, focus: str, *, whole: bool
+) -> FormDialog:
+    command = invocation.command
+    if command is work.work:
+        return WorkForm(context, issuer, invocation, whole=whole)
+    names_a_file = any(each.source == "file" for each in (*command.names, *command.keys))
+    kind = FileForm if names_a_file else FormDialog
+    session = context.session
+    return kind(session.form(invocation), issuer.submit, submit_label(session, invocation), focus, whole=whole)

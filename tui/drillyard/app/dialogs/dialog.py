@@ -1,0 +1,138 @@
+"""What all dialogs have: a frame, buttons, and a place for refusals and for a long job's progress."""
+
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.content import Content
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Button, Input
+
+from drillyard.app.base_app import BaseScreen, key
+from drillyard.app.header import progress_line
+from drillyard.app.styled_text import BAD, BOLD, KEY, MUTED, Line, content_of, joined, width_of
+from drillyard.app.widgets.columns import FACT_COLUMNS, Row, paragraph
+from drillyard.app.widgets.long_table import LongTable
+from drillyard.base.text import UNPRINTABLE
+from drillyard.commands.declaration import Invocation
+from drillyard.session.labels import verb_title
+from drillyard.session.user_session import UserSession
+
+LONGEST_TEXT = 4_000
+
+
+class Issuer(Protocol):
+    """Where a dialog sends what the user has decided."""
+
+    async def issue(self, invocation: Invocation) -> None: ...
+
+    async def submit(self, invocation: Invocation) -> None: ...
+
+    async def open_form(self, invocation: Invocation, focus: str = "", *, whole: bool = False) -> None: ...
+
+    async def compare_ways(self, invocation: Invocation, students: str = "") -> None: ...
+
+
+def submit_label(session: UserSession, invocation: Invocation) -> str:
+    is_proposal = invocation.command.access == "proposal" and not session.actor.is_gm
+    return "Ask the GM" if is_proposal else verb_title(invocation.command)
+
+
+class LineInput(Input):
+    """One line of text, into which nothing that could act on a terminal can be pasted."""
+
+    def __init__(self, value: str = "", placeholder: str = "", *, select_on_focus: bool = True) -> None:
+        super().__init__(value, placeholder, compact=True, select_on_focus=select_on_focus)
+        self.cursor_blink = False  # An idle screen sends nothing.
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        room = max(0, LONGEST_TEXT - len(self.value) + abs(end - start))
+        super().replace(UNPRINTABLE.sub(" ", text)[:room], start, end)
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Textual would keep only the first line."""
+        event.text = " ".join(event.text.strip("\r\n").splitlines())
+
+    def put(self, text: str) -> None:
+        """Set its text without that counting as typing."""
+        if text != self.value:
+            with self.prevent(Input.Changed):
+                self.value = UNPRINTABLE.sub(" ", text)
+            self.cursor_position = len(text)
+
+
+class KeyButton(Button, can_focus=False):
+    """A click is as its key, so that it takes its turn among the keys."""
+
+    def __init__(self, label: str, key_name: str, *, is_main: bool = False) -> None:
+        super().__init__(Content(label), compact=True, classes="-main" * is_main)
+        self._key_name = key_name
+        self.active_effect_duration = 0
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        event.stop()
+        self.app.simulate_key(self._key_name)
+
+    def show(self, label: str) -> None:
+        if str(self.label) != label:
+            self.label = Content(label)
+            self.refresh(layout=True)
+
+
+class Dialog(ModalScreen[None], BaseScreen):
+    """Escape closes it."""
+
+    AUTO_FOCUS = ""
+    BINDINGS = [key("escape", "close")]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.error = ""
+        self.frame = Vertical(id="frame")
+        self.notes = LongTable("notes", has_cursor=False)
+        self._titles: tuple[str, Line] = ("", ())
+
+    def compose(self) -> ComposeResult:
+        with self.frame:
+            yield from self.compose_body()
+            if buttons := self.buttons():
+                yield Horizontal(*buttons, id="buttons")
+
+    def compose_body(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def buttons(self) -> Sequence[KeyButton]:
+        return ()
+
+    async def action_close(self) -> None:
+        await self.app.close_dialog()
+
+    def before_key(self, name: str) -> None:
+        self.error = ""
+
+    def show_refusal(self, message: str) -> None:
+        self.error = message
+
+    def set_titles(self, title: str, hints: Sequence[tuple[str, str]]) -> None:
+        """As many of the keys as fit are shown on the frame's lower edge."""
+        room = (self.frame.outer_size.width or self.app.size.width) - 6
+        shown = [[(name, KEY), (f" {label}", MUTED)] for name, label in hints]
+        while width_of(joined(shown, "  ")) > room and shown:
+            shown.pop()
+        titles = (title, joined(shown, "  "))
+        if titles != self._titles:
+            self._titles = titles
+            self.frame.border_title = content_of([(title, BOLD)])
+            self.frame.border_subtitle = content_of(titles[1])
+
+    def show_notes(self, rows: Sequence[Row]) -> None:
+        """A long job's progress, or a refusal, takes their place."""
+        session = self.app.session
+        if session and session.progress:
+            rows = [paragraph(progress_line(session))]
+        elif self.error:
+            rows = [paragraph([(f"✗ {self.error}", f"bold {BAD}")])]
+        self.notes.show_rows(FACT_COLUMNS, rows)

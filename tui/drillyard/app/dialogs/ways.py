@@ -1,0 +1,245 @@
+"""The second step of training someone: every way to do it, side by side."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from textual.actions import SkipAction
+from textual.containers import Horizontal
+from textual.widget import Widget
+from textual.widgets import Input, Label
+
+from drillyard.app.base_app import key
+from drillyard.app.context import ScreenContext
+from drillyard.app.dialogs.dialog import Dialog, Issuer, KeyButton, LineInput, submit_label
+from drillyard.app.styled_text import BAD, BOLD, GOOD, HEADING, MUTED, NOTICE, PLAIN
+from drillyard.app.widgets.columns import Column, Row, column_for, fact_row, paragraph
+from drillyard.app.widgets.long_table import LongTable
+from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
+from drillyard.campaign.training_terms import TEACHER
+from drillyard.commands import forecasts, trainings
+from drillyard.commands.declaration import Invocation
+from drillyard.commands.parameters import PARTY
+from drillyard.forecast.keys import BUDGET, BY, GOAL
+from drillyard.forecast.rows import GROUP_HEADINGS, PlanOptionRow, PlanRows
+from drillyard.session.forms import Form
+from drillyard.session.labels import field_label
+from drillyard.session.plans import invocation_for
+
+TOO_DEAR = "More than the purse holds:"
+HEADINGS = [GROUP_HEADINGS["downtime"], TOO_DEAR, GROUP_HEADINGS["adventure"], GROUP_HEADINGS["refused"]]
+MOST_VERDICTS = 12
+FRAME_HEIGHT = 9
+
+
+def _heading_of(way: PlanOptionRow) -> str:
+    return TOO_DEAR if way.group == "downtime" and not way.purse_covers else GROUP_HEADINGS[way.group]
+
+
+class WaysDialog(Dialog):
+    """The ways are worked out for the first student. Each of the others gets a verdict on the chosen one."""
+
+    BINDINGS = [
+        key("enter", "start"),
+        key("q", "close"),
+        key("m,ctrl+o", "more_options"),
+        key("tab", "next_input(1)"),
+        key("shift+tab", "next_input(-1)"),
+        key("down,j", "move(1)"),
+        key("up,k", "move(-1)"),
+        key("home,end,pageup,pagedown", "move_far"),
+    ]
+
+    def __init__(self, context: ScreenContext, issuer: Issuer, arguments: Arguments, students: str) -> None:
+        """A line that cannot be planned is refused here, where it can still be corrected."""
+        super().__init__()
+        self._session = context.session
+        self._issuer = issuer
+        self._texts = dict(arguments.texts)
+        self._computation = self._session.plan(arguments)
+        self._students = self._session.members_of(students) if students else []
+        self._preferred_teacher = context.last_teacher
+        self._plan: PlanRows | None = None
+        self._ways: list[PlanOptionRow] = []
+        self._mistake = ""  # In the goal, the deadline or the budget.
+        self._forms: dict[str, Form] = {}  # By line, for the verdicts.
+        self.table = LongTable("ways")
+        self.inputs = {each: LineInput(self._texts.get(each.key, ""), each.default) for each in (GOAL, BY, BUDGET)}
+
+    def compose_body(self) -> Iterable[Widget]:
+        with Horizontal(id="aims"):
+            for parameter, each in self.inputs.items():
+                yield Label(field_label(forecasts.plan, parameter))
+                yield each
+        yield self.table
+        yield self.notes
+
+    def buttons(self) -> Sequence[KeyButton]:
+        self._button = KeyButton(submit_label(self._session, trainings.train.invoked_with({})), "enter", is_main=True)
+        return KeyButton("More options", "ctrl+o"), self._button, KeyButton("Cancel", "escape")
+
+    async def prepare(self) -> None:
+        self.set_focus(self.table)
+
+    def action_next_input(self, step: int) -> None:
+        order: list[Widget] = [self.table, *self.inputs.values()]
+        present = order.index(self.focused) if self.focused in order else 0
+        self.set_focus(order[(present + step) % len(order)])
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        aims = {parameter.key: each.value.strip() for parameter, each in self.inputs.items()}
+        texts = {name: text for name, text in (self._texts | aims).items() if text}
+        if texts == self._texts and not self._mistake:
+            return
+        try:
+            self._computation = self._session.plan(Arguments(texts))
+        except Refusal as refusal:
+            self._mistake = str(refusal)
+        else:
+            self._texts = texts
+            self._mistake = ""
+
+    # The ways.
+
+    def _current_plan(self) -> PlanRows | None:
+        """When it has been worked out again, the cursor returns to the way that the user had moved to."""
+        plan = self._computation.result
+        if plan and plan is not self._plan:
+            cursor = self.table.cursor
+            chosen = cursor.among(self._ways)
+            is_first = self._plan is None
+            self._plan = plan
+            self._ways = sorted(plan.options, key=lambda way: HEADINGS.index(_heading_of(way)))
+            cursor.resize(len(self._ways))
+            if is_first:
+                open_ways = [way for way in self._ways if _heading_of(way) == HEADINGS[0]]
+                cursor.find((way.terms.get(TEACHER.key, "self") for way in open_ways), self._preferred_teacher)
+            elif chosen:
+                cursor.find((way.label for way in self._ways), chosen.label)
+        return plan
+
+    async def _chosen(self) -> tuple[PlanRows, PlanOptionRow] | None:
+        """A key typed ahead waits for the ways that it is meant for."""
+        if not await self._session.wait_for(self._computation):
+            await self.app.close_dialog()
+            return None
+        plan = self._current_plan()
+        way = self.table.cursor.among(self._ways)
+        return (plan, way) if plan and way else None
+
+    async def action_move(self, rows: int) -> None:
+        if await self._chosen():
+            self.set_focus(self.table)
+            await self.table.action_move(rows)
+
+    async def action_move_far(self) -> None:
+        """The table's own keys act once it has its rows."""
+        if await self._chosen():
+            self.draw()
+            raise SkipAction
+
+    def _for(self, students: Sequence[str], plan: PlanRows, way: PlanOptionRow) -> Invocation:
+        """A goal that was not asked for is each student's own next level."""
+        command, arguments = invocation_for(plan, way)
+        texts = {**arguments.texts, PARTY.key: ",".join(students) or plan.student}
+        if len(self._students) > 1 and GOAL.key not in self._texts:
+            texts.pop(GOAL.key, None)
+        return command.invoked_with(texts)
+
+    def _form_of(self, student: str, plan: PlanRows, way: PlanOptionRow) -> Form:
+        invocation = self._for([student], plan, way)
+        if str(invocation) not in self._forms:
+            self._forms[str(invocation)] = self._session.form(invocation)
+        return self._forms[str(invocation)]
+
+    def _is_for_each(self, plan: PlanRows) -> bool:
+        return len(self._students) > 1 and not plan.is_work
+
+    async def action_start(self) -> None:
+        if self._mistake:
+            raise Refusal(self._mistake)
+        if not (chosen := await self._chosen()):
+            return
+        plan, way = chosen
+        students = self._students
+        if self._is_for_each(plan):
+            students = [each for each in students if not self._form_of(each, plan, way).preview.refusal]
+        if way.refusal and not (self._is_for_each(plan) and students):
+            raise Refusal(f"{way.refusal} More options (m) may mend that.")
+        await self._issuer.issue(self._for(students, plan, way))
+
+    async def action_more_options(self) -> None:
+        if chosen := await self._chosen():
+            invocation = self._for(self._students, *chosen)
+            self._session.authorise(invocation)
+            await self._issuer.open_form(invocation, whole=True)
+
+    # Drawing.
+
+    def draw(self) -> None:
+        self._session.idle_work.result_of(self._computation)
+        plan = self._current_plan()
+        way = self.table.cursor.among(self._ways) if plan else None
+        label = submit_label(self._session, invocation_for(plan, way)) if plan and way else "Start"
+        hints = [("Enter", label), ("m", "More options"), ("Tab", "Goal"), ("Esc", "Cancel")]
+        self.set_titles(plan.title if plan else "Compare ways", hints)
+        self._fit()
+        if not (plan and way):
+            text = self._computation.refusal or ("There is no way to do it." if plan else "Working out the odds…")
+            self.table.show((), lambda index: Row() if index else paragraph([(text, MUTED)]), [[(text, MUTED)]])
+            self.show_notes(())
+            return
+        self._button.show(label)
+        rows = [self._row(index) for index in range(len(self._ways))]
+        self.table.show_rows(self._columns(), rows)
+        self.show_notes(list(self._details(plan, way)))
+
+    def _fit(self) -> None:
+        height = self.app.size.height
+        notes = max(4, min(height // 4, 4 + len(self._students)))
+        self.notes.styles.height = notes + 1
+        wanted = len(self._ways) + len(HEADINGS) + sum(bool(way.refusal) for way in self._ways)
+        self.table.styles.height = max(2, min(max(10, wanted), height - FRAME_HEIGHT - notes + 2))
+
+    def _columns(self) -> list[Column]:
+        ways = self._ways
+        return [
+            column_for("Way", (way.title for way in ways), 18, 44),
+            column_for("Time", (way.in_brief for way in ways), 13, 26),
+            column_for("Cost", (way.cost for way in ways), 10, 14)._replace(to_right=True),
+            Column("Chance", 6, to_right=True, optional=2),
+            Column("", 8, 18, fills=True, optional=1),
+        ]
+
+    def _row(self, index: int) -> Row:
+        way = self._ways[index]
+        heading = _heading_of(way)
+        is_new_group = heading != (_heading_of(self._ways[index - 1]) if index else HEADINGS[0])
+        above = [[(heading.rstrip(":"), HEADING)]] if is_new_group else []
+        if way.refusal:
+            return Row([[(way.title, MUTED)], [(f"✗ {way.refusal}", MUTED)]], above, spans_from=1)
+        if not way.purse_covers:
+            return Row([[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance, ""], above)
+        title = [(way.title, BOLD if way.is_best else PLAIN)]
+        return Row([title, way.in_brief, way.cost, way.chance, [(way.marks, GOOD if way.is_best else NOTICE)]], above)
+
+    def _details(self, plan: PlanRows, way: PlanOptionRow) -> Iterator[Row]:
+        if self._mistake:
+            yield paragraph([(f"✗ {self._mistake}", BAD)])
+        elif self._is_for_each(plan):
+            yield from (self._verdict(each, plan, way) for each in self._students[:MOST_VERDICTS])
+        elif way.refusal:
+            yield paragraph([(f"✗ {way.refusal}", BAD)])
+        else:
+            yield from (fact_row(*fact) for fact in way.facts)
+            if way.affirms:
+                yield fact_row("Mind", way.affirms, NOTICE)
+
+    def _verdict(self, student: str, plan: PlanRows, way: PlanOptionRow) -> Row:
+        preview = self._form_of(student, plan, way).preview
+        if preview.refusal:
+            return fact_row(student, f"✗ Left out. {preview.refusal}", BAD)
+        forecast = preview.forecast and self._session.idle_work.result_of(preview.forecast)
+        if not forecast:
+            return fact_row(student, "✓")
+        text = ", ".join(filter(None, [forecast.in_brief, forecast.cost]))
+        return fact_row(student, f"! {text}", BAD) if forecast.money_ends else fact_row(student, f"✓ {text}", GOOD)

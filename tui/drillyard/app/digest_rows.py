@@ -1,0 +1,54 @@
+"""A digest as a table: who, gained, progress made, spent, left, and what needs attention."""
+
+from drillyard.app.styled_text import BAD, BOLD, GOOD, MUTED, PLAIN, Line, joined
+from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
+from drillyard.views.digest import Digest, DigestRow
+
+LEAST_WIDTH_FOR_TABLE = 70
+
+
+def digest_text(digest: Digest) -> list[str]:
+    """As it is copied."""
+    return [f"{digest.title}:", *(f"{name}: {text}" for name, text in digest.summaries.items())]
+
+
+def digest_table(digest: Digest, width: int) -> tuple[list[Column], list[Row]]:
+    """A column with nothing in it is left out."""
+    rows = digest.rows
+    if not rows:
+        return [], [paragraph([("Nothing has happened.", MUTED)])]
+    if width < LEAST_WIDTH_FOR_TABLE:
+        return [], [paragraph([(f"{row.name}: ", BOLD), (row.summary, PLAIN)]) for row in rows]
+    columns = [
+        column_for("Who", (row.name for row in rows), 8, 24)._replace(wraps=True),
+        _list_column("Gained", [[*row.gained, *filter(None, [row.points])] for row in rows]),
+        _list_column("Progress made", [row.progress for row in rows]),
+        _money_column("Spent", [row.spent for row in rows]),
+        _money_column("Earned", [row.earned for row in rows]),
+        _money_column("Left", [row.left for row in rows]),
+        _list_column("Needs attention", [row.attention for row in rows]),
+    ]
+    return columns, [Row(_cells(row)) for row in rows]
+
+
+def _list_column(title: str, lists: list[list[str]]) -> Column:
+    longest = max(len(", ".join(each)) for each in lists)
+    return Column(title, len(title) if longest else 0, longest + len(title), wraps=True)
+
+
+def _money_column(title: str, amounts: list[str]) -> Column:
+    longest = max(map(len, amounts))
+    return Column(title, longest and max(longest, len(title)), to_right=True)
+
+
+def _cells(row: DigestRow) -> list[Line]:
+    name = [(row.name, BOLD), (" (joined)" * row.has_joined, MUTED)]
+    return [
+        name,
+        joined([[(", ".join(row.gained), GOOD)], [(row.points, MUTED)]], ", "),
+        [(", ".join(row.progress), PLAIN)],
+        [(row.spent, PLAIN)],
+        [(row.earned, PLAIN)],
+        [(row.left, BOLD)],
+        [(", ".join(row.attention), BAD)],
+    ]

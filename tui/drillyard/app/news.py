@@ -1,0 +1,142 @@
+"""What has just happened, as one user is told of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from drillyard.app.digest_rows import digest_table, digest_text
+from drillyard.app.event_rows import event_columns, rows_by_day
+from drillyard.app.styled_text import BAD, BOLD, MUTED, NOTICE, PLAIN, Span
+from drillyard.app.widgets.columns import Column, Row, paragraph
+from drillyard.base.text import count, listing
+from drillyard.campaign.model.roles import ROLE_TITLES
+from drillyard.commands.reply import Reply
+from drillyard.session.changes import MOST_EVENTS, SeenChange
+from drillyard.session.visits import Visit, what_was_missed
+from drillyard.views.campaign_view import CampaignView
+from drillyard.views.digest import Digest
+from drillyard.views.log import EventRow
+
+TODAY = "Today"
+EARLIER_EVENTS = 40
+
+
+@dataclass
+class Item:
+    """One piece of news, or a report."""
+
+    title: str
+    said: list[Span] = field(default_factory=list)  # A paragraph each, before the events.
+    events: Sequence[EventRow] = ()
+    afterword: list[Span] = field(default_factory=list)
+    digest: Digest | None = None
+    change: SeenChange | None = None
+
+    def table(
+        self, view: CampaignView, width: int, earlier: Sequence[EventRow] = ()
+    ) -> tuple[list[Column], list[Row], int]:
+        """Its columns, its rows followed by those of earlier events, and how many rows are its own."""
+        said = [paragraph([span]) for span in self.said]
+        afterword = [paragraph([span]) for span in self.afterword]
+        if self.digest:
+            columns, rows = digest_table(self.digest, width)
+            return columns, [*rows, *said, *afterword], len(rows) + len(said) + len(afterword)
+        own = [*said, *rows_by_day(view, self.events, width, view.day), *afterword]
+        last_day = self.events[-1].day if self.events else None
+        columns = event_columns([*self.events, *earlier], width)
+        return columns, [*own, *rows_by_day(view, earlier, width, last_day)], len(own)
+
+    @property
+    def text(self) -> str:
+        """As it is copied."""
+        lines = digest_text(self.digest) if self.digest else []
+        lines += [text for text, _ in self.said]
+        lines += [event.dated_sentence for event in self.events]
+        lines += [text for text, _ in self.afterword]
+        return "\n".join(lines)
+
+
+def greeting(view: CampaignView, last_visit: Visit | None) -> Item:
+    """What a guest is told on arriving."""
+    if last_visit is None:
+        own = listing(each.name for each in view.roster.rows() if each.is_own)
+        plays = own and not view.actor.is_gm
+        role = f"You play {own}." if plays else f"You are here as a {ROLE_TITLES[view.actor.role]}."
+        return Item("Welcome", [(f"{role} Press ? for the keys.", PLAIN)])
+    absence = what_was_missed(view, last_visit)
+    said: list[Span] = []
+    if (day := absence.retold_from) is not None:
+        said.append((f"Steps were undone. This is the log from day {day}, as it now stands.", NOTICE))
+    for move in absence.levels:
+        said.append((f"{move.topic}: {'new' if move.before is None else move.before} → {move.after}.", BOLD))
+    if not said and not absence.events:
+        said.append(("Nothing to report.", MUTED))
+    days = f", {count(absence.days, 'day')} ago" if absence.days else ""
+    return Item(f"Since you were last here{days}", said, absence.events[::-1])
+
+
+class News:
+    """The latest item, and the log behind it."""
+
+    def __init__(self) -> None:
+        self.latest = Item("Lately")
+        self.refusal: Item | None = None  # It stands in front until the next key.
+        self.is_fresh = False  # It may take more room, until the user turns to something else.
+        self._log: list[EventRow] | None = None
+
+    @property
+    def shown(self) -> Item:
+        return self.refusal or self.latest
+
+    def add(self, item: Item) -> None:
+        self.latest = item
+        self.refusal = None
+        self.is_fresh = True
+
+    def turn_away(self) -> None:
+        self.refusal = None
+        self.is_fresh = False
+
+    def refuse(self, message: str) -> None:
+        self.refusal = Item("Refused", [(message, BAD)])
+        self.is_fresh = True
+
+    def earlier_events(self, view: CampaignView) -> list[EventRow]:
+        """The end of the log, newest first, without set-up lines and what the item itself tells."""
+        if self._log is None:
+            self._log = view.log.latest_of_note(EARLIER_EVENTS)
+        told = self.shown.events[-2 * EARLIER_EVENTS :]
+        return [event for event in self._log if event not in told]
+
+    def tell_of(self, view: CampaignView, change: SeenChange) -> None:
+        if change.is_visible:
+            self._log = None
+        item = Item(TODAY, [(answer, NOTICE) for answer in change.answers], change=change)
+        if change.was_replaced:
+            item.said.append((f"The save was replaced by another version. It is {view.when(view.day)}.", NOTICE))
+        elif change.is_undo:
+            what = f": {change.undone_step.description}" if change.undone_step else ""
+            item.said.append((f"Undone{what}. It is {view.when(view.day)}.", NOTICE))
+        elif change.digest:
+            item.title = change.digest.title
+            item.digest = change.digest
+        elif change.day_changed and not change.events:
+            item.said.append(("Nothing to report.", MUTED))
+        else:
+            item.events = change.events[-MOST_EVENTS:]
+        if item.said or item.events or item.digest:
+            self.add(item)
+
+    def answer(self, reply: Reply) -> None:
+        """Add what a command said to its own issuer."""
+        said = [(line, NOTICE) for line in reply.lines]
+        item = self.latest
+        if not said:
+            return
+        if not (item.change and item.change.came_with(reply)):
+            self.add(Item(TODAY, said))
+        elif item.change.is_undo:  # Undo's own words replace "Undone".
+            item.said = said
+        elif reply.since:
+            item.said = said + item.said
+        else:
+            item.afterword = said

@@ -1,0 +1,89 @@
+"""The three themes. In the first two, all text has a contrast of 4.5 or more with what lies behind it."""
+
+from dataclasses import replace
+
+from textual.theme import BUILTIN_THEMES, Theme
+
+
+def _variables(*, muted: str, track: str, cursor: str, primary: str, text: str, back: str) -> dict[str, str]:
+    return {
+        "muted": muted,
+        "track": track,
+        "row-cursor": cursor,
+        "row-cursor-style": "none",
+        "veil": f"{back} 70%",
+        "on-primary": back,
+        "border": primary,
+        "border-blurred": track,
+        "footer-key-foreground": primary,
+        "footer-description-foreground": text,
+        "block-cursor-background": cursor,
+        "block-cursor-foreground": text,
+        "block-cursor-blurred-background": cursor,
+        "block-cursor-blurred-foreground": text,
+        "input-selection-background": track,
+        "input-selection-foreground": text,
+        "scrollbar": track,
+        "scrollbar-hover": muted,
+        "scrollbar-active": primary,
+        "scrollbar-background": back,
+        "scrollbar-background-hover": back,
+        "scrollbar-background-active": back,
+    }
+
+
+DARK = Theme(
+    name="dark",
+    primary="#ebb55f",
+    secondary="#74c7e3",
+    accent="#ebb55f",
+    success="#86d993",
+    error="#ff9191",
+    warning="#d5aeff",
+    foreground="#e1e5ec",
+    background="#14171d",
+    surface="#1b1f27",
+    panel="#272d39",
+    variables=_variables(
+        muted="#a0aaba", track="#465063", cursor="#2c3649", primary="#ebb55f", text="#e1e5ec", back="#14171d"
+    ),
+)
+LIGHT = Theme(
+    name="light",
+    dark=False,
+    primary="#874600",
+    secondary="#0a5c7d",
+    accent="#874600",
+    success="#17652c",
+    error="#ad1d27",
+    warning="#6a38ad",
+    foreground="#23272e",
+    background="#faf7f0",
+    surface="#fffdf8",
+    panel="#ece5d5",
+    variables=_variables(
+        muted="#565c67", track="#c2b9a3", cursor="#eee0bf", primary="#874600", text="#23272e", back="#faf7f0"
+    ),
+)
+# Nothing is known of the terminal's background, so only its text colour and reversal are relied on.
+TERMINAL = replace(
+    BUILTIN_THEMES["ansi-dark"],
+    name="terminal",
+    primary="ansi_blue",
+    accent="ansi_blue",
+    warning="ansi_magenta",
+    variables={
+        **BUILTIN_THEMES["ansi-dark"].variables,
+        "muted": "ansi_default",
+        "track": "ansi_bright_black",
+        "row-cursor": "ansi_default",
+        "row-cursor-style": "reverse",
+        "veil": "transparent",
+        "on-primary": "ansi_bright_white",
+        "border": "ansi_blue",
+        "border-blurred": "ansi_bright_black",
+        "footer-key-foreground": "ansi_blue",
+    },
+)
+THEMES = {theme.name: theme for theme in (DARK, LIGHT, TERMINAL)}
+THEME_TITLES = {DARK.name: "Dark", LIGHT.name: "Light", TERMINAL.name: "The terminal's own colours"}

@@ -1,0 +1,289 @@
+"""A table that makes only the rows in view, so that its length costs nothing."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import Binding
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from drillyard.app.styled_text import KEY, MUTED, PLAIN, Line, Tone, content_of, fitted
+from drillyard.app.widgets.columns import Column, ColumnLayout, Row, paragraph
+from drillyard.app.widgets.row_cursor import RowCursor
+from drillyard.base.text import printable
+
+MARGIN = 2  # For the cursor's mark.
+SCROLLBAR = 1
+
+
+class ShownLine(NamedTuple):
+    """One line in view."""
+
+    spans: Line
+    row: int | None = None
+    is_lit: bool = False
+
+
+class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
+    """Rows may take several lines each, so it scrolls by rows and not by lines."""
+
+    COMPONENT_CLASSES = {"long-table--cursor"}
+    BINDINGS = [
+        Binding("up,k", "move(-1)", priority=True),
+        Binding("down,j", "move(1)", priority=True),
+        Binding("pageup", "page(-1)", priority=True),
+        Binding("pagedown", "page(1)", priority=True),
+        Binding("home", "to_start", priority=True),
+        Binding("end", "to_end", priority=True),
+    ]
+
+    class Moved(Message):
+        """The mouse has moved its cursor."""
+
+    def __init__(
+        self,
+        id: str,
+        *,
+        has_cursor: bool = True,
+        can_focus: bool | None = None,
+        clicks_to_choose: int = 2,
+        classes: str = "",
+    ) -> None:
+        """So many clicks on a row are as Enter, and none never are."""
+        super().__init__(id=id, classes=classes)
+        self.can_focus = has_cursor if can_focus is None else can_focus
+        self.cursor = RowCursor()
+        self._has_cursor = has_cursor
+        self._clicks_to_choose = clicks_to_choose
+        self._columns: Sequence[Column] = ()
+        self._row: Callable[[int], Row] = lambda index: Row()
+        self._if_empty: Sequence[Line] = ()
+        self._titles: tuple[Line, Line] = ((), ())
+        self._lines: list[ShownLine] = []
+        self._made: dict[int, list[ShownLine]] = {}
+        self._layout = ColumnLayout((), 0)
+        self._laid_out_for = Size()
+        self._lines_skipped = 0  # Of the top row, which may be taller than the table.
+        self._last_top = 0
+        self._styles_by_tone: dict[tuple[Tone, bool], Style] = {}
+        self._is_placing_scrollbar = False
+
+    # What it shows.
+
+    def show(
+        self, columns: Sequence[Column], row: Callable[[int], Row], if_empty: Sequence[Line] = ()
+    ) -> None:
+        """The cursor knows how many rows there are."""
+        self._columns = columns
+        self._row = row
+        self._if_empty = if_empty
+        self._redraw()
+
+    def show_rows(self, columns: Sequence[Column], rows: Sequence[Row], if_empty: Sequence[Line] = ()) -> None:
+        self.cursor.resize(len(rows))
+        self.show(columns, rows.__getitem__, if_empty)
+
+    def set_titles(self, title: Line, subtitle: Line = ()) -> None:
+        if (title, subtitle) != self._titles:
+            self._titles = (title, subtitle)
+            self.border_title = content_of(title) if title else None
+            self.border_subtitle = content_of(subtitle) if subtitle else None
+
+    def rewind(self) -> None:
+        self.cursor.index = 0
+        self.cursor.top = 0
+        self._lines_skipped = 0
+
+    # Layout.
+
+    @property
+    def _margin(self) -> int:
+        return MARGIN if self._has_cursor else 1
+
+    @property
+    def _has_heading(self) -> bool:
+        return any(column.title for column in self._columns)
+
+    @property
+    def _room(self) -> int:
+        return max(1, self.size.height - self._has_heading)
+
+    def height_of(self, columns: Sequence[Column], rows: Sequence[Row], width: int, most: int) -> int:
+        """The lines that these rows would take in a table so wide, counted no further than `most`."""
+        layout = ColumnLayout(columns, width - self._margin - SCROLLBAR)
+        height = int(any(column.title for column in columns))
+        for row in rows:
+            if height >= most:
+                break
+            height += len(row.above) + len(layout.lines_of(row))
+        return min(height, most)
+
+    def _redraw(self) -> None:
+        earlier = self._lines
+        self._lay_out()
+        lines = self._lines
+        changed = [y for y in range(max(len(earlier), len(lines))) if earlier[y : y + 1] != lines[y : y + 1]]
+        if changed:
+            self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
+        self._place_scrollbar()
+
+    def _lay_out(self) -> None:
+        self._laid_out_for = self.size
+        self._made = {}
+        self._lines = []
+        self._last_top = 0
+        if not self.size.area:
+            return
+        self._layout = ColumnLayout(self._columns, self.size.width - self._margin - SCROLLBAR)
+        margin = (" " * self._margin, PLAIN)
+        if not self.cursor.length:
+            advice = [each for line in self._if_empty for each in self._layout.lines_of(paragraph(line))]
+            self._lines = [ShownLine([margin, *line]) for line in advice]
+            return
+        if self._has_heading:
+            titles = self._layout.lines_of(Row([[(column.title, MUTED)] for column in self._columns]))
+            self._lines = [ShownLine([margin, *titles[0]])]
+        self._lines += self._lines_in_view()
+
+    def _lines_in_view(self) -> list[ShownLine]:
+        cursor = self.cursor
+        cursor.top = max(0, min(cursor.top, cursor.length - 1))
+        if self._has_cursor:
+            cursor.top = min(cursor.top, cursor.index)
+            cursor.top = self._first_that_fits(cursor.index, no_higher_than=cursor.top)
+        lines: list[ShownLine] = []
+        index = cursor.top
+        while index < cursor.length and len(lines) < self._room + self._lines_skipped:
+            lines += self._lines_of(index)
+            index += 1
+        lines = lines[self._lines_skipped :]
+        rows_to_come = cursor.length - index + (len(lines) > self._room)
+        if not rows_to_come and not self._lines_skipped:
+            cursor.top = self._first_that_fits(cursor.length - 1)
+            lines = [line for each in range(cursor.top, cursor.length) for line in self._lines_of(each)]
+        self._last_top = cursor.top + rows_to_come
+        return lines[: self._room]
+
+    def _first_that_fits(self, last: int, no_higher_than: int = 0) -> int:
+        """The highest row that can be at the top while `last` is in view."""
+        first = last
+        used = len(self._lines_of(last))
+        while first > no_higher_than and used < self._room:
+            used += len(self._lines_of(first - 1))
+            if used <= self._room:
+                first -= 1
+        return first
+
+    def _lines_of(self, index: int) -> list[ShownLine]:
+        if index not in self._made:
+            row = self._row(index)
+            blank = (" " * self._margin, PLAIN)
+            is_chosen = self._has_cursor and index == self.cursor.index
+            is_lit = is_chosen and (self.screen.focused is self or not self.can_focus)
+            mark = (("▶ ", KEY) if is_lit else ("▷ ", MUTED)) if is_chosen else blank
+            own = self._layout.lines_of(row)
+            self._made[index] = [
+                *(ShownLine([(" ", PLAIN), *line]) for line in row.above),
+                *(ShownLine([blank if y else mark, *line], index, is_lit) for y, line in enumerate(own)),
+            ]
+        return self._made[index]
+
+    # Painting.
+
+    def render_line(self, y: int) -> Strip:
+        if self._laid_out_for != self.size:
+            self._lay_out()
+            self.call_later(self._place_scrollbar)
+        width = self.size.width
+        spans, _, is_lit = self._lines[y] if y < len(self._lines) else ShownLine(())
+        line = fitted([(printable(text), tone) for text, tone in spans], width)
+        return Strip([Segment(text, self._style(tone, is_lit)) for text, tone in line if text], width)
+
+    def _style(self, tone: Tone, is_lit: bool) -> Style:
+        if (tone, is_lit) not in self._styles_by_tone:
+            behind = self.get_component_rich_style("long-table--cursor") if is_lit else self.rich_style
+            own = self.app.stylesheet.parse_style(tone).rich_style
+            if behind.reverse:  # A colour would become the background.
+                own = own.without_color
+            self._styles_by_tone[tone, is_lit] = behind + own
+        return self._styles_by_tone[tone, is_lit]
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._styles_by_tone = {}
+
+    # Moving.
+
+    async def action_move(self, rows: int) -> None:
+        if self._has_cursor:
+            self.cursor.move_to(self.cursor.index + rows)
+        else:
+            self._scroll_lines(rows)
+
+    async def action_page(self, direction: int) -> None:
+        if not self._has_cursor:
+            self._scroll_lines(direction * self._room)
+            return
+        rows = 0
+        used = 0
+        while used < self._room and 0 <= self.cursor.index + direction * (rows + 1) < self.cursor.length:
+            rows += 1
+            used += len(self._lines_of(self.cursor.index + direction * rows))
+        self.cursor.top += direction * rows
+        await self.action_move(direction * max(1, rows))
+
+    def action_to_start(self) -> None:
+        self.rewind()
+
+    def action_to_end(self) -> None:
+        self.cursor.move_to(self.cursor.length)
+        self.cursor.top = self.cursor.length
+        self._lines_skipped = 0
+
+    def _scroll_lines(self, lines: int) -> None:
+        cursor = self.cursor
+        for _ in range(abs(lines)):
+            self._lay_out()
+            if lines > 0 and cursor.top < self._last_top:
+                self._lines_skipped = (self._lines_skipped + 1) % len(self._lines_of(cursor.top))
+                cursor.top += not self._lines_skipped
+            elif lines < 0 and self._lines_skipped:
+                self._lines_skipped -= 1
+            elif lines < 0 and cursor.top:
+                cursor.top -= 1
+                self._lines_skipped = len(self._lines_of(cursor.top)) - 1
+
+    # The mouse.
+
+    def _place_scrollbar(self) -> None:
+        self._is_placing_scrollbar = True
+        self.virtual_size = Size(0, self.size.height + self._last_top if self._last_top else 0)
+        self.scroll_target_y = self.cursor.top
+        self.scroll_y = self.cursor.top
+        self._is_placing_scrollbar = False
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        """The wheel and the scrollbar take the cursor along, so that no key acts on a row out of view."""
+        super().watch_scroll_y(old_value, new_value)
+        cursor = self.cursor
+        if self._is_placing_scrollbar or round(new_value) == cursor.top or self._laid_out_for != self.size:
+            return
+        cursor.move_to(cursor.index + round(new_value) - cursor.top)
+        cursor.top = round(new_value)
+        self._lines_skipped = 0
+        self.post_message(self.Moved())
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        row = self._lines[offset.y].row if offset is not None and offset.y < len(self._lines) else None
+        if row is None or not self._has_cursor:
+            return
+        self.cursor.move_to(row)
+        self.post_message(self.Moved())
+        if event.chain == self._clicks_to_choose:
+            self.app.simulate_key("enter")
