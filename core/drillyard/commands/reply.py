@@ -39,6 +39,7 @@ class Reply:
     digest: Digest | None = None  # What the lines say, for a screen to lay out as a table.
     goal_day: int | None = None  # Where a run that stopped early was going.
     files: list[OutputFile] = field(default_factory=list)
+    parts: Callable[[], list[str]] | None = None  # Of a report, each short enough for a chat's message.
     shown_once: bool = False  # It holds a passphrase, which must not stay on a screen.
     failed: bool = False  # A check that ran, and found a fault.
     answered: AnsweredProposal | None = None

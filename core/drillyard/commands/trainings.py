@@ -17,6 +17,8 @@ from drillyard.campaign.day.stalls import schedule_around
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.queue import move_training, position_of, start_training
+from drillyard.campaign.schedule.low_purses import PurseOutlook
+from drillyard.campaign.schedule.slots import Schedule, whereabouts
 from drillyard.campaign.training_terms import (
     METHOD,
     SHARED_KEYS,
@@ -34,10 +36,11 @@ from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import PARTY, SKILL, TRAINED_SKILL, WHO, training_named
 from drillyard.commands.party import for_each_member, party_named
 from drillyard.commands.skills import define_in_passing, keys_in_passing, keys_to_define
+from drillyard.commands.waiving import WAIVE, require_prerequisites
 from drillyard.rules.characters import Character, Subject
 from drillyard.rules.effects import Say, apply
 from drillyard.rules.system import System
-from drillyard.rules.trainings import Training
+from drillyard.rules.trainings import FUND, Training
 
 COST = Parameter("cost", OrNone(PRICE, "usual"), "A one-off price, such as a book, paid now.", "0")
 POSITION = Parameter(
@@ -73,17 +76,22 @@ def keys_to_start(
 def _train_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Parameter[Any]]:
     student = party_named(lookup, arguments)[0]
     subject = Subject(arguments[SKILL])
+    missing = ""
     with suppress(Refusal):  # A name that is not known yet is about to be defined as a skill.
-        subject = lookup.learner_of_skill(student, subject.name).subject
-    yield from keys_to_define(lookup, student, subject.name)
+        learner = lookup.learner_of_skill(student, subject.name)
+        subject = learner.subject
+        missing = lookup.ruleset.system_of(student).missing_prerequisites(learner)
+    yield from keys_to_define(lookup, student, subject.name, arguments)
     yield from keys_to_start(lookup, student, subject, arguments)
+    if missing or WAIVE in arguments:
+        yield WAIVE
 
 
 @changing_command(
     "train",
     "Start a training, at the end of the queue.",
     names=(PARTY, SKILL),
-    keys=(METHOD, *SHARED_KEYS, COST, FIRST),
+    keys=(METHOD, *SHARED_KEYS, COST, FIRST, WAIVE),
     system_keys=lambda system: options_of(system, of_work=False),
     dynamic_parameters=_train_keys,
     hotkeys=(Hotkey("n", "", "Train"),),
@@ -92,13 +100,15 @@ def _train_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Parame
 def train(draft: Draft, arguments: Arguments) -> None:
     first_named = party_named(draft, arguments)[0]
     define_in_passing(draft, first_named, arguments)
-    terms = arguments.without([COST, FIRST, *keys_in_passing(draft.ruleset, first_named)])
+    terms = arguments.without([COST, FIRST, WAIVE, *keys_in_passing(draft.ruleset, first_named)])
     cost = arguments.get(COST)
     goes_first = arguments[FIRST]
     started: list[Training] = []
 
     def start(student: Character) -> None:
-        lesson = new_lesson(draft, draft.learner_of_skill(student, arguments[SKILL]), terms)
+        learner = draft.learner_of_skill(student, arguments[SKILL])
+        lesson = new_lesson(draft, learner, terms)
+        require_prerequisites(draft, learner, arguments)
         started.append(start_training(draft, lesson, cost))
         if goes_first:
             move_training(draft, lesson.training.id, len(started))
@@ -121,6 +131,27 @@ def tell_states(draft: Draft, trainings: list[Training]) -> None:
             draft.suggested_keys = [FIRST]
     if len(held_up) > MOST_STATES_TOLD:
         draft.tell(f"{len(held_up) - MOST_STATES_TOLD} more will not run tomorrow. The queue says why.")
+    for training in trainings[:MOST_STATES_TOLD]:
+        _tell_of_absent_helpers(draft, training)
+    _tell_of_low_purses(draft, schedule, [training.payer for training in trainings])
+
+
+def _tell_of_absent_helpers(draft: Draft, training: Training) -> None:
+    leader = draft.state.characters[training.student]
+    for helper in (draft.state.characters[each] for each in training.helpers if draft.sees(each)):
+        if not helper.is_with(leader):
+            draft.tell(
+                f"{helper.name} is {whereabouts(helper)}, and adds no hours until back with {leader.name}."
+            )
+
+
+def _tell_of_low_purses(draft: Draft, schedule: Schedule, payers: list[str]) -> None:
+    outlook = PurseOutlook(draft.ruleset, draft.state, schedule)
+    for payer in list(dict.fromkeys(payers))[:MOST_STATES_TOLD]:
+        purse = outlook.of(payer)
+        if purse and purse.is_news:
+            warning = draft.in_words(purse.warning, payer)
+            draft.tell(warning if payer == FUND else f"{draft.name_of(payer)}: {warning}")
 
 
 def _has_hidden_teacher(lookup: CampaignLookup, arguments: Arguments) -> bool:

@@ -6,13 +6,12 @@ from decimal import Decimal
 from heapq import heappop, heappush
 from typing import NamedTuple, TypeVar
 
-from msgspec import Struct
-
 from drillyard.base.value_types import MOST_DAYS
-from drillyard.forecast.chain import MarkovChain, Node, Work
+from drillyard.forecast.chain import MarkovChain, Node
 from drillyard.forecast.conclusions import UNCOUNTED, Conclusion
 from drillyard.forecast.forecast import IMPOSSIBLE, FinishDistribution
 from drillyard.forecast.purses import Payment, Shortfall
+from drillyard.forecast.slices import Sliced
 from drillyard.forecast.subproblem import Subproblem
 
 K = TypeVar("K")
@@ -31,11 +30,14 @@ MONEY_EFFORT_FACTOR = 3
 Pay = Callable[[Decimal, int, Payment], Decimal | Shortfall]
 
 
-class Paths(Struct, gc=False):
+class Paths:
     """All the ways in which the dice lead to one node on one day."""
 
-    chance: float = 0.0
-    weighted_cost: float = 0.0  # The sum of each one's chance times what it has cost so far.
+    __slots__ = ("chance", "weighted_cost")
+
+    def __init__(self) -> None:
+        self.chance = 0.0
+        self.weighted_cost = 0.0  # The sum of each one's chance times what it has cost so far.
 
 
 class Spending(NamedTuple):
@@ -76,7 +78,7 @@ class Visits:
         self.seen: set[Node] = set()
         self.rollers = start.rollers
 
-    def first_visit(self, node: Node) -> Work[int]:
+    def first_visit(self, node: Node) -> Sliced[int]:
         """Play out a node, and return the effort that this is worth.
 
         That is the same if an earlier sum has played it out, so that no answer depends on what was kept.
@@ -90,7 +92,7 @@ class Visits:
         return EFFORT_A_LESSON * lessons + EFFORT_A_BRANCH * branches
 
 
-def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Work[FinishDistribution]:
+def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Sliced[FinishDistribution]:
     """The chance of finishing on each day after the rolls of `start`."""
     arrivals = Arrivals[Node, Paths](Paths)
     for node, chance in start.edges:
@@ -120,10 +122,10 @@ def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Work[Fi
             weighted_cost = paths.weighted_cost + chance * node.cost
             later = arrivals[day + node.days]
             for next_node, chance_of_edge in node.edges:
-                onward = later[next_node]
-                onward.chance += chance * chance_of_edge
-                if weighted_cost:
-                    onward.weighted_cost += weighted_cost * chance_of_edge
+                later[next_node].chance += chance * chance_of_edge
+            if weighted_cost:
+                for next_node, chance_of_edge in node.edges:
+                    later[next_node].weighted_cost += weighted_cost * chance_of_edge
             effort += len(node.edges) + EFFORT_A_VISIT
             if effort >= end_of_slice:
                 end_of_slice = effort + EFFORT_A_SLICE
@@ -145,7 +147,7 @@ def sum_money(
     amount: Decimal,
     pay: Pay,
     last_day: int = MOST_DAYS,
-) -> Work[Spending]:
+) -> Sliced[Spending]:
     """Spend an amount along every way that the dice can fall, after the rolls of `start`."""
     arrivals = Arrivals[tuple[Node, Decimal], float](float)  # Chances, by node and by the amount left.
     for node, chance in start.edges:

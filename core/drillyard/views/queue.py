@@ -66,6 +66,7 @@ class TrainingRow(NamedTuple):
     method_help: str
     teacher: str
     teacher_id: str | None  # If they are, or were, on the roster.
+    from_fund: bool
     terms: str
     state: TrainingState
     reason: str | None
@@ -155,6 +156,7 @@ class QueueView:
             method_help=method.help,
             teacher=lesson.teacher_name,
             teacher_id=lesson.training.teacher,
+            from_fund=lesson.training.from_fund,
             terms=describe_terms(method, lesson),
             state=slot.state,
             reason=reason,
@@ -194,7 +196,7 @@ class QueueView:
         lookup = self._lookup
         roller = lookup.state.characters[roll.roller]
         is_open = lookup.sees(roll.reveals)
-        shows_target = is_open or roll.reading != "under"
+        shows_target = is_open or roll_wording.shows_need_when_veiled(roll)
         is_own = lookup.actor.owns(roller)
         return RollRow(
             roller=roller.name,

@@ -1,6 +1,6 @@
 """The first screen: open a campaign, make a new one, or try a demo."""
 
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,13 +12,23 @@ from drillyard.app.base_app import BaseScreen, key
 from drillyard.app.dialogs.command_forms import FileForm
 from drillyard.app.dialogs.form import Submit
 from drillyard.app.dialogs.question import Confirmation
-from drillyard.app.styled_text import ACCENT, BAD, BOLD, HEADING, KEY, MUTED, PLAIN, Line, content_of, width_of
+from drillyard.app.styled_text import (
+    ACCENT,
+    BAD,
+    BOLD,
+    HEADING,
+    KEY,
+    MUTED,
+    PLAIN,
+    Line,
+    content_of,
+    width_of,
+)
 from drillyard.app.widgets.chrome import KeyFooter, Text
 from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import positional
-from drillyard.base.text import count
 from drillyard.base.value_types import NAME
 from drillyard.commands.declaration import Command, Invocation
 from drillyard.saves.locations import KnownCampaign, campaigns, locate, saves_folder
