@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 
@@ -10,7 +11,7 @@ async def test_d_advances_a_day_from_every_screen_and_tells_the_roll(ship, page)
     async with opened(ship) as screen:
         await screen.type(f"{page}dd")
         assert "Day 2" in screen.lines[0]
-        assert "Fred, Seamanship: IQ 10, first attempt -4: needs 6, rolled" in screen.prose
+        assert re.search(r"Fred Seamanship \d \d \d = \d+ needs 6 or less .* IQ 10, first attempt -4", screen.prose)
         assert ship.reopened().state.day == 2
 
 
@@ -43,7 +44,7 @@ async def test_a_run_stops_for_a_stall_and_says_who_is_stalled(table):
     async with opened(table) as screen:
         await screen.type("D3w\n")
         assert "Day 4 " in screen.lines[0]
-        assert "Joe: spent $100; has $0; Shield is stalled" in screen.prose
+        assert "Joe Shield (8 of 20 study points) $100 $0 ! Shield is stalled" in screen.prose
         assert "17 days left" in screen.prose
         await screen.press("escape")
         assert "days left" not in screen.prose
@@ -109,8 +110,10 @@ async def test_waiting_rolls_follow_one_another_and_o_finds_the_last(ship):
 async def test_the_digest_key_covers_every_run_since_the_app_was_opened(table):
     table.do("add Joe DX=15 money=600\nadvance 5\ntrain Joe Shield teacher=scholar")
     async with opened(table) as screen:
-        await screen.type("D2w\n1nknife\nD3w\nS")
-        assert "35 days, to day 40: Joe: Shield 11 → 14; Knife 11 → 14; spent $250" in screen.prose
+        await screen.type("D2w\n1nknife\x0f\nD3w\nS")
+        assert "Joe Shield 11 → 14, Knife 11 → 14 $250 $350" in screen.prose
+        await screen.type("c")
+        assert screen.app.clipboard.startswith("35 days, to day 40:\nJoe: Shield 11 → 14; Knife 11 → 14; spent $250")
 
 
 async def test_o_prefers_the_selected_rows_roll_to_the_latest(ship):

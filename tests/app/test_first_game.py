@@ -1,5 +1,7 @@
 """A newcomer's first game, by keys alone."""
 
+import re
+
 from drillyard.session.open_campaign import OpenCampaign
 from tests.support.screen import opened
 from tests.support.table import Table
@@ -12,18 +14,19 @@ def saved(tmp_path, name):
 async def test_fred_is_added_trained_played_out_and_undone_after_reopening(tmp_path):
     async with opened() as screen:
         await screen.press("enter")
-        assert "Day 0" in screen.lines[0]
+        assert "Day 1" in screen.lines[0]
         demo = saved(tmp_path, "demo").state
-        await screen.type("1aFred\t\t12\t11\t\t11\t\t\t1\n")
-        await screen.type("nseam\tq\tmate\n")
-        await screen.type("nclim\tq\tmate\n")
+        await screen.type("1aFred\t\t12\t11")
+        await screen.fill(points="1\n")
+        await screen.type("nseam\x0fq\tmate\n")
+        await screen.type("nclim\x0fq\tmate\n")
         fred = saved(tmp_path, "demo")
         assert [fred.skill("Fred", name)["level"] for name in ("Seamanship", "Climbing")] == [6, 7]
         days = 0
         while any(each["student"] == "Fred" for each in saved(tmp_path, "demo").status()["trainings"]):
             await screen.type("d")
             days += 1
-            assert f"Day {days} " in screen.lines[0]
+            assert f"Day {days + 1} " in screen.lines[0]
     fred = saved(tmp_path, "demo")
     assert [fred.skill("Fred", name)["level"] for name in ("Seamanship", "Climbing")] == [9, 9]
     assert fred.character("Fred")["points"] == 0
@@ -43,7 +46,7 @@ async def test_the_picker_makes_a_campaign_and_opens_it_again(tmp_path):
         await screen.type("nsaga\n")
         assert "There is already a campaign" in screen.prose
         await screen.press("escape", "enter")
-        assert screen.lines[0].startswith(" Day 1  saga")
+        assert screen.lines[0].startswith(" Day 1 · saga")
 
 
 async def test_the_picker_offers_to_restore_a_damaged_campaign(table):
@@ -54,7 +57,7 @@ async def test_the_picker_offers_to_restore_a_damaged_campaign(table):
         await screen.press("enter")
         assert "empty" in screen.prose
         await screen.press("r")
-        assert "Ann: GURPS 3e" in screen.prose
+        assert "Ann · GURPS 3e" in screen.prose
 
 
 async def test_six_weeks_with_table_dice_a_correction_and_one_digest(table):
@@ -68,15 +71,15 @@ async def test_six_weeks_with_table_dice_a_correction_and_one_digest(table):
     async with opened(table) as screen:
         await screen.type("D6w\t\tnone\n")
         assert "Day 20" in screen.lines[0]
-        assert "Ann to roll 3d6 for Stealth, needs 6 (9%)" in screen.prose
+        assert "Ann to roll 3d6 for Stealth, needs 6 or less (9%)" in screen.prose
         await screen.type("dC")
         assert "Day 20" in screen.lines[0]
         assert "A roll waits" in screen.prose
         await screen.type("r15\n")
-        assert "rolled 15. Failure" in screen.prose
+        assert "rolled 15 needs 6 or less failure" in screen.prose
         await screen.type("o5\n")
         assert "the roll of 15 is set aside" in screen.prose
         await screen.type("Cr1 2 3\nC")
         assert "42 days, to day 42" in screen.prose
-        assert "Ann: Stealth 5 → 7" in screen.prose
-        assert "Bo: Shield 6 → 11; spent $1,000" in screen.prose
+        assert "Ann Stealth 5 → 7" in screen.prose
+        assert re.search(r"Bo Shield 6 → 11 .* \$1,000 \$0", screen.prose)

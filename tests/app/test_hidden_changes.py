@@ -30,7 +30,9 @@ SCREENS = {
     "queue": "2",
     "planner": ":plan Fred Knife\nj",
     "planner with a refusal": ":plan Fred Climbing\n\n",
-    "form": "1nKnife\t",
+    "form": "1nKnife\x0f",
+    "subjects": "1nkjj",
+    "roster": "1\t",
     "log": "3kk",
     "ledger": "4\tkk",
 }
@@ -52,13 +54,13 @@ def slow_forecasts(monkeypatch):
 async def frames_after(screen, table, line):
     """The text of every frame that is drawn for a command from elsewhere."""
     frames = []
-    widget = screen.app.line_widget
+    app = screen.app
 
-    def record(lines):
-        type(widget).show(widget, lines)
+    def record():
+        type(app).redraw(app)
         frames.append(screen.text)
 
-    widget.show = record
+    app.redraw = record
     view = screen.session.view
     table.do(line)
     async with asyncio.timeout(PATIENCE_SECONDS):

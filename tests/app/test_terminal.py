@@ -12,9 +12,9 @@ BACK_TO_THE_SHELL = b"\x1b[?1049l"
 
 def test_the_demo_plays_follows_the_shell_and_quits():
     with Terminal([PROGRAM, "demo"]) as terminal:
-        terminal.wait_for("Day 0")
+        terminal.wait_for("Day 1")
         terminal.send("d" * 30)
-        terminal.wait_for("Day 30 ")
+        terminal.wait_for("Day 31 ")
         subprocess.run([PROGRAM, "-c", "demo", "note", "Sail ho"], check=True, capture_output=True)
         terminal.wait_for("Sail ho")
         terminal.resize(160, 48)
@@ -27,8 +27,8 @@ def test_the_demo_plays_follows_the_shell_and_quits():
 
 def test_no_color_leaves_no_colour_and_the_cursor_still_shows():
     with Terminal([PROGRAM, "demo"], environment={"NO_COLOR": "1"}) as terminal:
-        terminal.wait_for("Day 0")
-        terminal.send("dd")
+        terminal.wait_for("Day 1")
+        terminal.send("d")
         terminal.wait_for("rises to")
         codes = {
             code
@@ -41,7 +41,7 @@ def test_no_color_leaves_no_colour_and_the_cursor_still_shows():
 
 def test_a_signal_restores_the_terminal():
     with Terminal([PROGRAM, "demo"]) as terminal:
-        terminal.wait_for("Day 0")
+        terminal.wait_for("Day 1")
         terminal.process.send_signal(signal.SIGTERM)
         terminal.settle(2)
         assert terminal.process.wait(10) == 0
@@ -50,7 +50,7 @@ def test_a_signal_restores_the_terminal():
 
 def test_the_app_exits_when_its_terminal_goes_away_even_if_hangups_are_ignored():
     with Terminal(["sh", "-c", f"trap '' HUP; exec '{PROGRAM}' demo"]) as terminal:
-        terminal.wait_for("Day 0")
+        terminal.wait_for("Day 1")
         os.close(terminal.fd)
         terminal.fd = os.open(os.devnull, os.O_RDONLY)
         assert terminal.process.wait(10) == 0

@@ -9,6 +9,7 @@ from drillyard.session.hub import CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.shell.main import ALL_VERBS
 from drillyard.ssh.serving import ServeVerb
+from tests.support.screen import as_prose
 from tests.support.table import Table
 
 PATIENCE_SECONDS = 20
@@ -47,7 +48,7 @@ class Guest(asyncssh.SSHClientSession):
         """The screen with its wrapping undone."""
         self._stream.feed(bytes(self.received[self._shown :]))
         self._shown = len(self.received)
-        return " ".join(" ".join(self._screen.display).split())
+        return as_prose(" ".join(self._screen.display))
 
     async def sees(self, text):
         await until(lambda: text in self.prose, lambda: f"{text!r} is not in: {self.prose}")

@@ -12,6 +12,7 @@ from drillyard.session.forms import Form
 from drillyard.session.viewpoint import Viewpoint
 from drillyard.systems.registry import BUILT_IN_RULES
 from tests.ssh.guests import LocalServer, until
+from tests.support.screen import settled
 from tests.support.table import Table
 
 SEED = "5eedf00d" * 4  # Long enough to be kept.
@@ -104,18 +105,16 @@ def tour():
 async def walk(served, name, guest, bursts):
     """Each burst is handled, forecast and sent before the next, so that no frame is skipped."""
     app = served.app_of(name)
-    context, handle, handled = app.stack.base.context, app.stack.press, []
-    app.stack.press = lambda key: (handled.append(key), handle(key))
+    handle, handled = app.take_input, []
+    app.take_input = lambda key: (handled.append(key), handle(key))
     for keys in bursts:
         if keys == ESCAPE:  # Ctrl+C closes a dialog without Escape's pause.
-            keys = "\x03" if app.stack.dialogs else "\x1b[27u"
+            keys = "\x03" if app.screen.is_modal else "\x1b[27u"
         handled.clear()
         guest.send(keys)
         await until(lambda: handled)
-        await app.stack.keys.join()
-        await until(lambda: not context.session.idle_work.is_pending)
-        assert app.stack.base, f"{keys!r} ended the app: {app.stack.failure!r}"
-        await app.line_widget.wait_for_refresh()
+        await settled(app)
+        assert app.session, f"{keys!r} ended the app: {app.failure!r}"
     assert not guest.closed
 
 
@@ -157,7 +156,7 @@ async def test_no_secret_is_in_the_bytes_sent_to_a_player_or_a_watcher(tmp_path,
             "fastest",
             "Nobody is called Lurke",
             in_words(VEILED_REASON()),
-            "Waiting since",
+            "the roll waits",
             "ask the GM",
         ):
             assert guest.received.count(proof.encode()), proof

@@ -15,7 +15,7 @@ from drillyard.ssh.serving import ServeVerb
 
 PATIENCE_SECONDS = 60
 FRAMES = str.maketrans(dict.fromkeys("│╭╮╰╯─▐▌▁▂▃▄▅▆▇█━╸┄", " "))
-NAMED_KEYS = {"\t": "tab", "\n": "enter", "\x1b": "escape"}
+NAMED_KEYS = {"\t": "tab", "\n": "enter", "\x1b": "escape", "\x0f": "ctrl+o"}
 
 
 def key_event(name):
@@ -73,6 +73,17 @@ class Screen:
 
     async def type(self, text):
         await self.press(*text)
+
+    async def fill(self, **texts):
+        """Tab to each of a form's fields, named by its key, and type there."""
+        for key, text in texts.items():
+            for _ in range(40):
+                if self.dialog.focus_key == key.casefold():
+                    break
+                await self.press("tab")
+            else:
+                raise AssertionError(f"There is no field {key} in:\n{self.text}")
+            await self.type(text)
 
     async def click(self, text, times=1):
         """On the last place where this text stands."""

@@ -18,6 +18,7 @@ from drillyard.campaign.training_terms import METHOD, TEACHER
 from drillyard.forecast.cells import cost_cell, done_in_forms, first_that_fits, time_forms
 from drillyard.forecast.charts import Chart, chart_of
 from drillyard.forecast.facts import Fact, cost_in_brief, facts, in_brief
+from drillyard.forecast.forecast import IMPOSSIBLE
 from drillyard.forecast.forecaster import Forecaster
 from drillyard.forecast.plan_options import PlanOption
 from drillyard.forecast.planner import Plan, plan
@@ -81,6 +82,7 @@ class PlanOptionRow(NamedTuple):
     in_brief: str = ""  # The time in words.
     facts: tuple[Fact, ...] = ()
     title: str = ""  # The label in words, such as "Study with a scholar".
+    may_finish: bool = True  # False if, as things stand, it never does.
     affirms: str = ""  # What the GM vouches for by starting it.
 
 
@@ -151,6 +153,7 @@ def option_row(lookup: CampaignLookup, learner: Learner, option: PlanOption) -> 
         label=option.label,
         title=title,
         affirms=method.affirms,
+        may_finish=bool(forecast.withheld) or forecast.never < 1 - IMPOSSIBLE,
         terms=option.terms,
         group="adventure" if option.needs_adventure else "downtime",
         time=first_that_fits(time_forms(forecast)),

@@ -81,6 +81,8 @@ FIELD_LABELS: dict[str | tuple[str, str], str] = {
     "hours": "Hours a day",
     "fee": "Daily fee",
     "travels": "Teacher travels",
+    "payer": "Who pays",
+    "waive": "Waive prerequisites",
     "cost": "One-off cost",
     "first": "First in queue",
     "position": "Place in queue",
@@ -92,15 +94,15 @@ FIELD_LABELS: dict[str | tuple[str, str], str] = {
     "secrets": "With secrets",
 }
 # The keys that a form keeps under "More", unless they have been given a value.
-TERMS_SELDOM_GIVEN = ("days", "hours", "fee", "travels", "cost", "position", "convert", "private")
+TERMS_SELDOM_GIVEN = ("days", "hours", "fee", "travels", "payer", "cost", "waive", "convert", "private")
 VALUES_SELDOM_GIVEN = (
     *("dice", "points", "status", "for", "wounded", "wounded_for", "player"),
-    *("wage", "upkeep", "npc", "background", "name", "eidetic", "magery"),
+    *("wage", "upkeep", "place", "open_odds", "npc", "background", "name", "eidetic", "magery"),
 )
 SELDOM_GIVEN = {
     "train": TERMS_SELDOM_GIVEN,
     "work": (*TERMS_SELDOM_GIVEN, "teacher"),
-    "adjust": ("travels", "position", "convert", "private"),
+    "adjust": ("travels", "payer", "position", "convert", "private"),
     "add": VALUES_SELDOM_GIVEN,
     "set": VALUES_SELDOM_GIVEN,
     "skill": ("study_points", "study_hours", "task_points", "blocked", "bonus", "talent"),

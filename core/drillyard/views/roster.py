@@ -6,12 +6,14 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from drillyard.base.messages import ShowMoney
-from drillyard.base.text import count
+from drillyard.base.text import count, fold
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.low_purses import PurseOutlook
 from drillyard.rules.characters import Character, Level, Per, Status, SubjectKind, WhoRolls
 from drillyard.rules.lessons import Learner
 from drillyard.rules.trainings import FUND
+
+LEDGER_HORIZON = 120  # Days.
 
 
 class CharacterRow(NamedTuple):
@@ -109,6 +111,16 @@ class RosterView:
     def rows(self) -> list[CharacterRow]:
         return [self._row(character) for character in self._lookup.roster()]
 
+    def names_by_player(self) -> dict[str, list[str]]:
+        """Each player's characters, under the first spelling of the player's name."""
+        spellings: dict[str, str] = {}
+        names: dict[str, list[str]] = {}
+        for character in self._lookup.roster():
+            if character.player:
+                player = spellings.setdefault(fold(character.player), character.player)
+                names.setdefault(player, []).append(character.name)
+        return names
+
     def named(self, name: str) -> CharacterRow:
         return self._row(self._lookup.character(name))
 
@@ -124,6 +136,16 @@ class RosterView:
     @cached_property
     def _outlook(self) -> PurseOutlook:
         return PurseOutlook(self._lookup.ruleset, self._lookup.state, self._lookup.schedule)
+
+    @cached_property
+    def _far_outlook(self) -> PurseOutlook:
+        lookup = self._lookup
+        return PurseOutlook(lookup.ruleset, lookup.state, lookup.schedule, horizon=LEDGER_HORIZON)
+
+    def days_of_money(self, owner: str) -> int | None:
+        """Like `runs_dry_in`, but further ahead, and 0 once the money has failed."""
+        purse = self._far_outlook.of(owner) if self._lookup.sees(owner) else None
+        return purse and (purse.days if purse.is_news else 0)
 
     def runs_dry_in(self, owner: str) -> int | None:
         """For a character or the fund, the days until the money fails, if that is soon and still to come."""
@@ -209,6 +231,8 @@ class RosterView:
             yield f"dice {character.dice}"
         if character.npc:
             yield "npc"
+        if character.open_odds:
+            yield "odds open to players"
 
     def _until(self, last_day: int | None) -> str:
         return f" until {self._lookup.when(last_day)}" if last_day else ""

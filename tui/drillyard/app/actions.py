@@ -7,8 +7,9 @@ from drillyard.app import hotkeys
 from drillyard.app.context import ScreenContext
 from drillyard.app.hotkeys import Selection
 from drillyard.app.news import Item
-from drillyard.app.styled_text import BAD, PLAIN
+from drillyard.app.styled_text import BAD, MUTED, PLAIN
 from drillyard.base.errors import Refusal
+from drillyard.base.text import count
 from drillyard.campaign.training_terms import TEACHER
 from drillyard.commands import days, forecasts, proposals, reports, rolls_and_notes, rulings, trainings
 from drillyard.commands.declaration import Command, Hotkey, Invocation
@@ -166,7 +167,11 @@ class Actions:
 
     async def _tell(self, invocation: Invocation, reply: Reply) -> None:
         said = [(line, BAD if reply.failed else PLAIN) for line in reply.lines]
-        if reply.digest:
+        if reply.parts:
+            parts = list(self.session.report_parts)
+            how = f"Ctrl+Y copies it, in {count(len(parts), 'part')} that each fit a chat's message."
+            self.context.news.add(Item("Report", [*said, (how if parts[1:] else "Ctrl+Y copies it.", MUTED)], parts=parts))
+        elif reply.digest:
             caveats = said[1 + max(1, len(reply.digest.rows)) :]
             await self.read(Item(f"Digest: {reply.digest.title}", caveats, digest=reply.digest))
         elif reply.shown_once or (len(said) > NEWS_LINES and not reply.events):

@@ -120,6 +120,8 @@ def event_row(event: EventRow, width: int, above: Sequence[Line] = ()) -> Row:
     subject = [(event.subject or "", ACCENT)]
     if not event.topic:
         return Row([mark, roll_line(event)], above, _under_roll(event), 1, spans_from=1)
+    if not event.subject and width >= LEAST_WIDTH_FOR_COLUMNS:
+        return Row([mark, who, roll_line(event)], above, _under_roll(event), 2, spans_from=2)
     if width < LEAST_WIDTH_FOR_COLUMNS:
         return Row([mark, joined([who, subject], "  ")], above, [roll_line(event), *_under_roll(event)], 1)
     return Row([mark, who, subject, roll_line(event)], above, _under_roll(event), 3, spans_from=3)

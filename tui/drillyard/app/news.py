@@ -30,6 +30,7 @@ class Item:
     afterword: list[Span] = field(default_factory=list)
     digest: Digest | None = None
     change: SeenChange | None = None
+    parts: list[str] = field(default_factory=list)  # Of a report. Each is copied in turn, in place of its text.
 
     def table(
         self, view: CampaignView, width: int, earlier: Sequence[EventRow] = ()
@@ -44,6 +45,16 @@ class Item:
         last_day = self.events[-1].day if self.events else None
         columns = event_columns([*self.events, *earlier], width)
         return columns, [*own, *rows_by_day(view, earlier, width, last_day)], len(own)
+
+    def next_to_copy(self) -> str:
+        if not self.parts:
+            return self.text
+        self.parts.append(self.parts.pop(0))
+        return self.parts[-1]
+
+    @property
+    def is_for_copying(self) -> bool:
+        return bool(self.digest or self.parts)
 
     @property
     def text(self) -> str:

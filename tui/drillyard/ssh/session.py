@@ -34,8 +34,13 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
     """Only a shell on a terminal is granted: exec, subsystems and SFTP are refused by the base class."""
 
     def __init__(
-        self, shared: SharedBySessions, actor: Actor, connection: asyncssh.SSHServerConnection
+        self,
+        shared: SharedBySessions,
+        actor: Actor,
+        connection: asyncssh.SSHServerConnection,
+        key_to_offer: str | None,
     ) -> None:
+        self._key_to_offer = key_to_offer
         self.app: RemoteApp | None = None
         self._shared = shared
         self._actor = actor
@@ -104,6 +109,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
     def _join(self, app: RemoteApp) -> ScreenContext:
         context = ScreenContext(app, self._shared.hub, self._actor)
         session = context.session
+        session.key_to_offer = self._key_to_offer
         session.before_command = self._wait_for_allowance
         visits = self._shared.visits
         name = self._actor.name

@@ -122,8 +122,6 @@ class FileForm(FormDialog):
         is_on_folder = field is not None and self.text_to_edit(field).endswith("/")
         if is_on_folder and await self._open_or_pick():
             return
-        if is_on_folder and not self._picked:
-            raise Refusal("That is a folder. Choose a file in it.")
         await super().action_submit()
 
     def choice_line(self, field: Field, verdict: Verdict) -> Choice:

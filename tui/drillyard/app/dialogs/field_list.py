@@ -65,7 +65,7 @@ class FieldList(VerticalScroll, can_focus=False, inherit_bindings=False):
             self.move_child(self.inputs[key].caption, before=self._more)
             self.move_child(self.inputs[key], before=self._more)
         longest = max(map(len, labels.values()), default=0)
-        self.styles.grid_columns = f"{min(WIDEST_LABEL, longest) + 2} 1fr"
+        self.styles.grid_columns = f"{min(WIDEST_LABEL, longest) + 3} 1fr"
         await mounting
 
     def draw(self, focus: str, hidden: list[str]) -> None:

@@ -20,7 +20,7 @@ from drillyard.session.learnable import Learnable
 from drillyard.views.roster import level_text
 
 STUDENT_COLUMNS = (Column("Who", 6, fills=True),)
-COLUMNS = (Column("Skill", 16, 30), Column("Now", 4, 10), Column("", 12, fills=True, optional=1))
+COLUMNS = (Column("Skill", 16, 24), Column("Now", 4, 9), Column("", 20, fills=True, optional=1))
 
 
 class SubjectsDialog(Dialog):

@@ -26,12 +26,15 @@ from drillyard.session.labels import field_label
 from drillyard.session.plans import invocation_for
 
 TOO_DEAR = "More than the purse holds:"
-HEADINGS = [GROUP_HEADINGS["downtime"], TOO_DEAR, GROUP_HEADINGS["adventure"], GROUP_HEADINGS["refused"]]
+NEVER = "Would never finish, as things stand:"
+HEADINGS = [GROUP_HEADINGS["downtime"], TOO_DEAR, GROUP_HEADINGS["adventure"], NEVER, GROUP_HEADINGS["refused"]]
 MOST_VERDICTS = 12
-FRAME_HEIGHT = 9
+FRAME_HEIGHT = 8  # The margins, the frame, the aims, the rule and the buttons.
 
 
 def _heading_of(way: PlanOptionRow) -> str:
+    if not way.may_finish:
+        return NEVER
     return TOO_DEAR if way.group == "downtime" and not way.purse_covers else GROUP_HEADINGS[way.group]
 
 
@@ -195,19 +198,19 @@ class WaysDialog(Dialog):
 
     def _fit(self) -> None:
         height = self.app.size.height
-        notes = max(4, min(height // 4, 4 + len(self._students)))
+        notes = max(3, min(height // 6 + len(self._students) // 2, 8 + len(self._students)))
         self.notes.styles.height = notes + 1
         wanted = len(self._ways) + len(HEADINGS) + sum(bool(way.refusal) for way in self._ways)
-        self.table.styles.height = max(2, min(max(10, wanted), height - FRAME_HEIGHT - notes + 2))
+        self.table.styles.height = max(2, min(max(10, wanted + 2), height - FRAME_HEIGHT - notes))
 
     def _columns(self) -> list[Column]:
         ways = self._ways
         return [
-            column_for("Way", (way.title for way in ways), 18, 44),
-            column_for("Time", (way.in_brief for way in ways), 13, 26),
+            column_for("Way", (way.title for way in ways), min(30, self.app.size.width // 3), 50)._replace(wraps=True),
+            column_for("Time", (way.in_brief for way in ways), 15, 26)._replace(wraps=True),
             column_for("Cost", (way.cost for way in ways), 10, 14)._replace(to_right=True),
-            Column("Chance", 6, to_right=True, optional=2),
-            Column("", 8, 18, fills=True, optional=1),
+            Column("Chance", 6 * any(way.chance not in ("", "0%", "100%") for way in ways), to_right=True, optional=2),
+            Column("", 8, 8, fills=True, optional=1, wraps=True),
         ]
 
     def _row(self, index: int) -> Row:
@@ -217,7 +220,7 @@ class WaysDialog(Dialog):
         above = [[(heading.rstrip(":"), HEADING)]] if is_new_group else []
         if way.refusal:
             return Row([[(way.title, MUTED)], [(f"✗ {way.refusal}", MUTED)]], above, spans_from=1)
-        if not way.purse_covers:
+        if not (way.purse_covers and way.may_finish):
             return Row([[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance, ""], above)
         title = [(way.title, BOLD if way.is_best else PLAIN)]
         return Row([title, way.in_brief, way.cost, way.chance, [(way.marks, GOOD if way.is_best else NOTICE)]], above)

@@ -8,7 +8,7 @@ from drillyard.app.actions import Actions
 from drillyard.app.base_app import key
 from drillyard.app.pages.page import Page
 from drillyard.app.styled_text import GOOD, MUTED, NOTICE, PLAIN
-from drillyard.app.widgets.columns import Column, Row
+from drillyard.app.widgets.columns import Column, Row, column_for
 from drillyard.app.widgets.history_table import HistoryTable
 from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import Actor
@@ -70,9 +70,10 @@ class HistoryPage(Page):
         steps = self.view.steps
         undone = steps.length - steps.in_force
         self.table.set_titles(self.pane_title(self.TITLE), [(f"{undone} undone", NOTICE)] * bool(undone))
+        dates = [self.view.short_date(day) for day in (0, self.view.day)]
         columns = [
             Column("Step", max(4, len(str(steps.length))), to_right=True, optional=1),
-            Column("When", 8, 18),
+            column_for("When", dates, 8, 20),
             Column("", 6),
             Column("What was done", 20, fills=True, wraps=True),
         ]

@@ -14,13 +14,15 @@ from drillyard.app.widgets.history_table import HistoryTable
 from drillyard.base.text import count, number
 from drillyard.views.ledger import EntryRow, balances
 from drillyard.views.pages import LOST_DAY
-from drillyard.views.roster import CharacterRow
+from drillyard.views.roster import CharacterRow, FundRow
+
+Purse = CharacterRow | FundRow
 
 SOON = 14  # Days. A purse that will be empty by then is a warning.
 MEASURED_ROWS = 60
 ENTRY_COLUMNS = (
-    Column("When", 9, 24),
-    Column("For", 12, 30, fills=True, wraps=True),
+    Column("When", 9, 22),
+    Column("For", 12, 44, fills=True, wraps=True),
     Column("Amount", 8, 13, to_right=True),
     Column("Balance", 8, 13, to_right=True, optional=1),
 )
@@ -38,14 +40,23 @@ class LedgerPage(PeoplePage):
     def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
         super().__init__(actions, kinds)
         self.inner = HistoryTable("entries", self.session)
-        self._owner: CharacterRow | None = None  # Of the entries that are loaded.
+        self._purses: list[Purse] = []
+        self._days_of_money: dict[str, int | None] = {}
+        self._owner: Purse | None = None  # Of the entries that are loaded.
         self._balances: list[Decimal] = []
 
     def compose_body(self) -> Iterable[Widget]:
         return self.table, self.inner
 
     def reload(self) -> None:
+        was_on_fund = isinstance(self.table.cursor.among(self._purses), FundRow)
         super().reload()
+        fund = self.view.roster.fund()
+        self._purses = [*self.people, fund] if fund.is_in_use and self.people else [*self.people]
+        self.table.cursor.resize(len(self._purses))
+        if was_on_fund:
+            self.table.cursor.move_to(len(self._purses))
+        self._days_of_money = {}
         self._owner = None
         self.load_inner()
 
@@ -53,7 +64,7 @@ class LedgerPage(PeoplePage):
         """The rows that it holds are still the whole of what this user may see."""
 
     def load_inner(self) -> None:
-        character = self.selected
+        character = self.table.cursor.among(self._purses)
         if character is None or character is self._owner:
             return
         self._owner = character
@@ -71,7 +82,7 @@ class LedgerPage(PeoplePage):
 
     def explain(self) -> Iterator[str]:
         yield "A daily amount is one line while it stays the same. Without a purse, they can always pay."
-        yield "How long a purse lasts supposes that every day goes as tomorrow will."
+        yield "How long a purse lasts supposes that tomorrow's fees, wages and upkeep go on."
 
     def draw_body(self, width: int, height: int) -> None:
         self.fit_list(height)
@@ -79,8 +90,8 @@ class LedgerPage(PeoplePage):
         self.table.set_titles(self.pane_title("Purses"), [(self.table.cursor.position, MUTED)] * bool(self.people))
         advice = self.advice("The ledger is empty until there is someone on the roster.")
         self.table.show(self._total_columns(), self._totals, advice)
-        self.inner.display = self.selected is not None
-        if character := self.selected:
+        self.inner.display = self._owner is not None
+        if character := self._owner:
             self.inner.set_titles(joined([[(character.name, BOLD)], self._lasts(character)]))
             self.inner.show_history(ENTRY_COLUMNS, self._entry, self.advice("No money or points have moved yet."))
 
@@ -90,28 +101,29 @@ class LedgerPage(PeoplePage):
             Column("Money in", 9, 13, to_right=True, optional=2),
             Column("Money out", 9, 13, to_right=True, optional=2),
             Column("Purse", 8, 13, to_right=True),
-            Column("A day", 6, 10, to_right=True, optional=1),
-            Column("Points in", 9, to_right=True, optional=4),
-            Column("out", 4, to_right=True, optional=4),
-            Column("Points", 6, to_right=True, optional=3),
-            Column("At this rate", 14, fills=True),
+            Column("Points in", 9, to_right=True, optional=3),
+            Column("Points out", 10, to_right=True, optional=3),
+            Column("Points", 6, to_right=True, optional=1),
+            Column("At this rate", 19, fills=True),
         ]
 
     def _totals(self, index: int) -> Row:
-        each = self.people[index]
-        show = each.show_money
-        purse = [("none", MUTED)] if each.money is None else [(show(each.money), BOLD)]
-        daily = self.view.ledger.outlook(each.id).daily
-        rate = [(f"+{show(daily)}", GOOD)] if daily > 0 else [(show(daily) if daily else "", PLAIN)]
-        points = map(number, (each.points_in, each.points_out, each.points))
-        money = [show(each.money_in), show(each.money_out), purse, rate]
-        return Row([[(each.name, BOLD)], *money, *points, self._lasts(each)])
+        purse = self._purses[index]
+        name = [(purse.name, BOLD)]
+        show = purse.show_money
+        money = [("none", MUTED)] if purse.money is None else [(show(purse.money), BOLD)]
+        if isinstance(purse, FundRow):
+            return Row([name, "", "", money, "", "", "", self._lasts(purse)])
+        points = map(number, (purse.points_in, purse.points_out, purse.points))
+        return Row([name, show(purse.money_in), show(purse.money_out), money, *points, self._lasts(purse)])
 
-    def _lasts(self, character: CharacterRow) -> Line:
-        days = self.view.ledger.outlook(character.id).days_left
+    def _lasts(self, purse: Purse) -> Line:
+        if purse.id not in self._days_of_money:
+            self._days_of_money[purse.id] = self.view.roster.days_of_money(purse.id)
+        days = self._days_of_money[purse.id]
         if days is None:
-            return ()
-        when = f"empty {self.view.short_date(self.view.day + days)}" if days else "empty now"
+            return [("lasts" * (purse.money is not None), MUTED)]
+        when = f"empty {self.view.short_date(self.view.day + days)}" if days else "has run dry"
         return [(f"! {when}", BAD)] if days <= SOON else [(when, PLAIN)]
 
     def _entry(self, index: int) -> Row:
@@ -134,6 +146,7 @@ class LedgerPage(PeoplePage):
         if owner is None or not nearby.reaches_end or (entry.currency == "money" and owner.money is None):
             return ()
         if len(self._balances) != len(nearby.rows):
-            self._balances = balances([row for _, row in nearby.rows], owner.money or Decimal(0), owner.points)
+            points = owner.points if isinstance(owner, CharacterRow) else Decimal(0)
+            self._balances = balances([row for _, row in nearby.rows], owner.money or Decimal(0), points)
         balance = self._balances[index]
         return [(owner.show_money(balance) if entry.currency == "money" else count(balance, "point"), BOLD)]

@@ -225,7 +225,7 @@ class Page(BaseScreen):
         self._news.styles.height = height
         self._news.set_class(item is news.refusal, "-refused")
         keys = [("v", KEY), (" shows all ", MUTED)] * (needed > height)
-        keys += [("^y", KEY), (" copies", MUTED)] * bool(item.digest)
+        keys += [("^y", KEY), (" copies", MUTED)] * item.is_for_copying
         self._news.set_titles([(item.title, BOLD)], keys)
         if item is not self._item_drawn:
             self._item_drawn = item
@@ -253,7 +253,7 @@ class Page(BaseScreen):
         first = [name for name in self.FIRST_IN_FOOTER if name in labels]
         on_page = list(hotkeys.labels(verbs, self.scope))
         general = [name for name in GENERAL_IN_FOOTER if name in labels]
-        copying = [key("ctrl+y", "copy_news", "Copy")] if self.context.news.latest.digest else []
+        copying = [key("ctrl+y", "copy_news", "Copy")] if self.context.news.latest.is_for_copying else []
 
         def bindings(names: list[str]) -> list[Binding]:
             return [key(name, f"hotkey({name!r})", labels[name]) for name in names]
@@ -316,7 +316,7 @@ class Page(BaseScreen):
     async def action_copy_news(self) -> None:
         if not self.context.news.shown.text:
             raise Refusal("There is no news to copy yet. S makes a digest.")
-        await copy(self.app, self.context.news.shown.text)
+        await copy(self.app, self.context.news.shown.next_to_copy())
 
     async def action_help(self) -> None:
         from drillyard.app.dialogs.reader import Reader

@@ -76,7 +76,7 @@ class PeoplePage(Page):
 
     def fit_list(self, height: int) -> int:
         """The list takes what it needs, up to nearly half. Returns the height that is left."""
-        needed = BORDERS + 1 + len(self.people)
+        needed = BORDERS + 1 + self.table.cursor.length
         taken = min(needed, max(BORDERS + 2, height * 9 // 20)) if self.people else height
         self.table.styles.height = taken
         return height - taken

@@ -137,8 +137,8 @@ class QueuePage(Page):
             who,
             what,
             level,
-            Column("Progress", 8, 20, fills=True, optional=1),
-            Column("Next", 19, 24),
+            Column("", 5, 20, fills=True, optional=1),
+            column_for("Next", (text_of(next_cell(self.view, row)) for row in rows), 21, 28),
             Column("Done in", 13, 26),
             how,
         ]
@@ -166,7 +166,7 @@ class QueuePage(Page):
             self._detail_title = title
             self._detail.border_title = content_of(title)
         facts = list(self._fact_rows(row, forecast, is_tall=height >= TALL_DETAIL_HEIGHT))
-        chart_width = width * 3 // 10 if width >= NARROW - BORDERS else 0
+        chart_width = (width // 3 if width > 100 else 22) * (width >= NARROW - BORDERS)
         chart_height = min(height, TALLEST_CHART)
         titled = chart_height > DETAIL_HEIGHT
         chart = finish_chart(self.view, forecast, chart_width - 2, chart_height - titled) if forecast else []

@@ -10,13 +10,13 @@ from drillyard.app.actions import Actions
 from drillyard.app.base_app import NARROW, key
 from drillyard.app.event_rows import brief_roll
 from drillyard.app.hotkeys import Selection
-from drillyard.app.pages.page import Page
+from drillyard.app.pages.page import BORDERS, Page
 from drillyard.app.pages.people import PeoplePage
 from drillyard.app.pages.training_cells import STATE_TONES, STATE_WORDS, end_cell, level_cell, next_cell
 from drillyard.app.styled_text import ACCENT, BAD, BOLD, GOOD, HEADING, KEY, MUTED, PLAIN, Line, joined
 from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
 from drillyard.app.widgets.long_table import LongTable
-from drillyard.base.text import count, fold, number
+from drillyard.base.text import capitalised, count, fold, number
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.log import EventRow
 from drillyard.views.roster import CharacterRow, SubjectRow, level_text
@@ -59,7 +59,7 @@ class RosterPage(PeoplePage):
         character = self.selected
         if character and character.id != self._skills_of:
             self._skills_of = character.id
-            self._skills = self.view.roster.subjects(character.id)
+            self._skills = self.view.roster.sheet(character.id)
             self.inner.cursor.resize(len(self._skills))
 
     def _skill(self) -> SubjectRow | None:
@@ -111,7 +111,7 @@ class RosterPage(PeoplePage):
             "Nobody is on the roster yet.", ("a", "adds a character"), ("I", "imports character sheets")
         )
         self.table.show(self._columns(), self._cells, advice)
-        self._sheet.display = self.selected is not None
+        self._sheet.display = self.selected is not None and room > BORDERS
         if self.selected:
             self._draw_sheet(self.selected, width, room)
 
@@ -122,9 +122,10 @@ class RosterPage(PeoplePage):
             Column("Status", 9, optional=2),
             column_for("Purse", map(_purse, people), 10, 14)._replace(to_right=True),
             Column("Points", 6, to_right=True, optional=3),
-            Column("Doing", 16, 30, fills=True),
+            Column("Doing", 22, 40, fills=True),
             Column("Until", 14, 24, optional=1),
             column_for("Player", (each.player for each in people), 16, 16, optional=4),
+            Column("Place", max((min(16, len(each.place)) for each in people), default=0), optional=4),
         ]
 
     def _cells(self, index: int) -> Row:
@@ -133,13 +134,13 @@ class RosterPage(PeoplePage):
         status = [("wounded", BAD)] if each.wounded else [(each.status, MUTED if each.status == "free" else PLAIN)]
         points = [(number(each.points), BAD if each.points < 0 else PLAIN if each.points else MUTED)]
         player = [("NPC" if each.npc else each.player, MUTED)]
-        return Row([name, status, _purse(each), points, self._doing(each), partial(self._until, each), player])
+        return Row([name, status, _purse(each), points, self._doing(each), partial(self._until, each), player, each.place])
 
     def _doing(self, character: CharacterRow) -> Line:
         queue = self.view.queue
         parts: list[Line] = []
         for training in map(queue.summary, queue.ids(character.id)):
-            state = "" if training.state == "active" else f" ({STATE_WORDS[training.state]})"
+            state = "" if training.state == "active" else f" ({training.state})"
             parts.append([(training.subject + state, STATE_TONES[training.state])])
         for training in map(queue.summary, queue.ids_aided_by(character.id)):
             role = "teaching" if training.teacher == character.name else "helping"
@@ -169,7 +170,7 @@ class RosterPage(PeoplePage):
         self._sheet.set_class(is_stacked, "-stacked")
         self._about.display = not is_stacked or height >= LEAST_HEIGHT_FOR_STACK
         self._about.set_titles(joined([[(character.name, BOLD)], [(character.system_title, PLAIN)]]))
-        self._about.show_rows((), list(self._about_rows(character)))
+        self._about.show_rows([Column("", 1, fills=True)], list(self._about_rows(character)))
         self.inner.set_titles([("Skills", BOLD)], [] if self.is_inside else [("Tab", KEY)])
         skills = self._skills
         columns = [
@@ -196,21 +197,21 @@ class RosterPage(PeoplePage):
         if heading.attributes:
             pairs = ([(f"{name}\xa0", MUTED), (str(level), BOLD)] for name, level in heading.attributes.items())
             yield paragraph(joined(pairs, "  "))
-        yield paragraph([(", ".join(heading.facts[1:]), PLAIN)])
         trainings = [view.queue.row(each) for each in view.queue.ids(character.id)]
         free = view.roster.free_hours(character.id)
         used = sum(each.hours for each in trainings)
-        hours = f"{number(used)} of {count(free, 'free hour')} a day"
+        hours = f"{number(used)} of {count(free, 'free hour')}" if free else "no free hours"
         yield Row(above=[joined([[("Trainings" if trainings else "No training", HEADING)], [(hours, MUTED)]])])
         for each in trainings:
-            yield paragraph(joined([[(each.subject, ACCENT)], level_cell(each), next_cell(view, each)], "  "))
+            yield Row([joined([[(each.subject, ACCENT)], level_cell(each), next_cell(view, each)], "  ")])
         if heading.finished:
             yield paragraph([(heading.finished_text, PLAIN)], [[("Finished work", HEADING)]])
         if rolls := view.log.recent_rolls(character.id, RECENT_ROLLS):
             yield Row(above=[[("Recent rolls", HEADING)]])
-            yield from (paragraph(brief_roll(view, each)) for each in rolls)
+            yield from (Row([brief_roll(view, each)]) for each in rolls)
+        yield paragraph([(capitalised(", ".join(heading.facts[1:])), PLAIN)], [[("About", HEADING)]])
         if character.background:
-            yield paragraph([(character.background, MUTED)], [[("Background", HEADING)]])
+            yield paragraph([(character.background, MUTED)])
 
 
 def _purse(character: CharacterRow) -> str:

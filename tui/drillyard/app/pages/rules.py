@@ -61,10 +61,10 @@ class RulesPage(Page):
         subtitle = joined([[(f"* {changed} changed" * bool(changed), NOTICE)], [(self.table.cursor.position, MUTED)]])
         self.table.set_titles(self.pane_title("House rules"), subtitle)
         columns = [
-            column_for("Rule", (each.title for each in self._rules), 22, 44),
+            column_for("Rule", (each.title for each in self._rules), 22, 44)._replace(fills=width < 90),
             Column("Value", 7, 12),
             Column("Default", 7, optional=2),
-            Column("Meaning", 30, fills=True, optional=1),
+            Column("Meaning", 46, fills=True, optional=1),
         ]
         self.table.show(columns, self._cells, self.advice("There are no house rules."))
         self._detail.display = rule is not None and height >= LEAST_HEIGHT_FOR_DETAIL

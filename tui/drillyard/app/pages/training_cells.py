@@ -5,7 +5,6 @@ from drillyard.base.text import count, percent
 from drillyard.forecast.rows import ForecastRow
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.queue import TrainingRow
-from drillyard.views.roster import level_text
 
 STATE_TONES = {"active": ACCENT, "waiting": MUTED, "paused": MUTED, "stalled": BAD, "pending": NOTICE}
 STATE_WORDS = {"waiting": "waiting", "paused": "paused", "stalled": "! stalled", "pending": "the roll waits"}
@@ -14,7 +13,7 @@ STATE_WORDS = {"waiting": "waiting", "paused": "paused", "stalled": "! stalled",
 def level_cell(row: TrainingRow) -> Line:
     if row.is_work:
         return [("work", MUTED)]
-    level = [(level_text(row.level), PLAIN)]
+    level = [("new", MUTED) if row.level is None else (str(row.level), PLAIN)]
     return level if row.goal is None else [*level, (" → ", MUTED), (str(row.goal), BOLD)]
 
 
