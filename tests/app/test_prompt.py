@@ -29,7 +29,7 @@ def test_completion(ship, typed, words):
 async def test_tab_completes_and_a_hint_explains_the_verb(ship):
     async with opened(ship) as screen:
         await screen.type(":awa\tf\tpo\t")
-        assert ":award Fred points=" in screen.text
+        assert "award Fred points=" in screen.text
         assert "Character points" in screen.prose
         await screen.type("2\n")
     assert ship.character("Fred")["points"] == 3

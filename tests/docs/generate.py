@@ -5,12 +5,12 @@ import io
 import tempfile
 from pathlib import Path
 
+from drillyard.app.campaign_screen import PAGES
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.terminal_theme import MONOKAI
 
 from drillyard.app import hotkeys
-from drillyard.app.campaign_screen import PAGES
 from drillyard.session import create
 from drillyard.shell.main import ALL_VERBS, SHELL_VERBS
 from drillyard.systems.registry import BUILT_IN_RULES

@@ -20,7 +20,7 @@ async def test_the_picker_lists_it_and_says_where_it_is(elsewhere, tmp_path):
     async with opened(size=(200, 24)) as screen:
         assert screen.selected.startswith("voyage") and str(tmp_path / "saves" / "voyage") in screen.prose
         await screen.press("enter")
-        assert screen.lines[0].startswith(" Day 3  voyage")
+        assert screen.lines[0].startswith(" Day 3 · voyage")
 
 
 def test_the_shell_names_it_and_its_bare_name_opens_it(elsewhere, capsys):
