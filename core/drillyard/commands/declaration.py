@@ -29,6 +29,7 @@ class Hotkey(NamedTuple):
     at_once: bool = False  # No form, if the selected row gives all that it needs.
     preset: Mapping[str, str] = {}
     focus: str = ""  # The parameter at which the form opens.
+    gm_only: bool = False  # A player may use the command, but not as this key's label says.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

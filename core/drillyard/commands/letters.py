@@ -6,7 +6,7 @@ from dataclasses import replace
 from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import count, fold, listing
-from drillyard.base.value_types import NAME, Whole
+from drillyard.base.value_types import NAME, TEXT, Whole
 from drillyard.campaign.model.letters import Letter, LetterKind, marked_read, with_letter
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.declaration import Hotkey, report_command
@@ -21,9 +21,8 @@ MOST_UNREAD = 20  # Messages from or to one player.
 
 WORDS = positional("TEXT", SHORT_TEXT, "What you want to say.")
 TO = Parameter("to", NAME, "A player, or all of them.", EVERYONE, source="player", gm_only=True)
-LAST_READ = positional(
-    "N", Whole(1, 10**9), "The last one that you have read. All if left out.", required=False
-)
+NUMBER = Parameter("N", Whole(1, 10**9), "A message's number.")
+NUMBERS = positional("N", TEXT, "Their numbers. All if left out.", required=False)
 
 
 @transaction_command(
@@ -106,14 +105,14 @@ def messages(view: CampaignView, arguments: Arguments) -> Reply:
 
 
 @transaction_command(
-    "mark-read", "Mark your messages and answers as read.", names=(LAST_READ,), access="player"
+    "mark-read", "Mark your messages and answers as read.", names=(NUMBERS,), rest=" ", access="player"
 )
 def mark_read(transaction: Transaction, arguments: Arguments) -> Reply:
-    last = arguments.get(LAST_READ)
+    named = {NUMBER.read(word) for word in arguments.get_or(NUMBERS, "").replace(",", " ").split()}
     new = [row.number for row in transaction.view.letters if row.is_new and row.number]
-    read = [number for number in new if last is None or number <= last]
+    read = [number for number in new if number in named or not named]
     if not read:
         return Reply(["Nothing is unread."])
     saved = transaction.saved
-    transaction.saved = replace(saved, letters=marked_read(saved.letters, transaction.actor, max(read)))
+    transaction.saved = replace(saved, letters=marked_read(saved.letters, transaction.actor, read))
     return Reply([f"Marked {count(len(read), 'message')} as read."])

@@ -1,6 +1,7 @@
 """Which role may issue which command, and which commands are offered to it."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
@@ -26,8 +27,15 @@ def offered_verbs(
 ) -> dict[str, Command]:
     """Those that keys, help and completion show. One for a system not in play can still be typed."""
     return {
-        verb: each for verb, each in verbs.items() if may_use(actor, each) and each.is_for_any_of(systems)
+        verb: _with_keys_for(actor, each)
+        for verb, each in verbs.items()
+        if may_use(actor, each) and each.is_for_any_of(systems)
     }
+
+
+def _with_keys_for(actor: Actor, command: Command) -> Command:
+    hotkeys = tuple(each for each in command.hotkeys if actor.is_gm or not each.gm_only)
+    return command if len(hotkeys) == len(command.hotkeys) else replace(command, hotkeys=hotkeys)
 
 
 def may_write(invocation: Invocation, actor: Actor) -> bool:

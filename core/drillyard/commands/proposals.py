@@ -128,7 +128,7 @@ def _outcome_for_player(transaction: Transaction, proposal: Proposal, reply: Rep
     "Turn down a player's request, or withdraw your own.",
     names=(NUMBER,),
     keys=(WHY,),
-    hotkeys=(Hotkey("Y", "", "Decline", at_once=True),),
+    hotkeys=(Hotkey("Y", "", "Decline", at_once=True, gm_only=True),),
     access="player",
 )
 def decline(transaction: Transaction, arguments: Arguments) -> Reply:

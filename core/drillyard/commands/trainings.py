@@ -182,8 +182,8 @@ def _adjust_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Param
     rests_on_hidden=_tests_hidden_teacher,
     hotkeys=(
         Hotkey("e", "queue", "Adjust"),
-        Hotkey("K", "queue", "Move up", at_once=True, preset={POSITION.key: "up"}),
-        Hotkey("J", "queue", "Move down", at_once=True, preset={POSITION.key: "down"}),
+        Hotkey("K", "queue", "Move up", at_once=True, preset={POSITION.key: "up"}, gm_only=True),
+        Hotkey("J", "queue", "Move down", at_once=True, preset={POSITION.key: "down"}, gm_only=True),
     ),
     access="proposal",
 )

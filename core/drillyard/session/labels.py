@@ -36,6 +36,9 @@ VERB_TITLES = {
     "plan": "Compare ways",
     "run": "Run script",
     "new": "Create campaign",
+    "message": "Send message",
+    "add-key": "Add your SSH key",
+    "serve": "Start the server",
     "demo": "Open demo",
 }
 # Other words by which someone may look for a verb.
@@ -58,6 +61,9 @@ FIELD_LABELS: dict[str | tuple[str, str], str] = {
     ("new", "<name>"): "Name",
     ("invite", "<name>"): "Guest",
     ("revoke", "<name>"): "Guest",
+    ("invite", "key"): "Key file",
+    ("message", "<text>"): "Message",
+    "open_odds": "Odds open to players",
     "<span>": "How long",
     "<n>": "Number",
     "<total>": "The dice show",
@@ -97,7 +103,7 @@ FIELD_LABELS: dict[str | tuple[str, str], str] = {
 TERMS_SELDOM_GIVEN = ("days", "hours", "fee", "travels", "payer", "cost", "waive", "convert", "private")
 VALUES_SELDOM_GIVEN = (
     *("dice", "points", "status", "for", "wounded", "wounded_for", "player"),
-    *("wage", "upkeep", "place", "open_odds", "npc", "background", "name", "eidetic", "magery"),
+    *("wage", "upkeep", "place", "open_odds", "npc", "open_odds", "background", "name", "eidetic", "magery"),
 )
 SELDOM_GIVEN = {
     "train": TERMS_SELDOM_GIVEN,

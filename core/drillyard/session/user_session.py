@@ -2,13 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.draft import ProgressCallback
 from drillyard.campaign.model.roles import Actor
+from drillyard.commands import letters
 from drillyard.commands.declaration import Command, Invocation
 from drillyard.commands.drafting import try_out
 from drillyard.commands.parameters import PARTY
@@ -38,6 +39,7 @@ from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Digest
 from drillyard.views.queue import RollRow
 
+LOG_LINES_PREVIEWED = 30
 PROGRESS_SECONDS = 0.1  # A job that takes longer shows its progress, and can be stopped.
 
 
@@ -89,7 +91,9 @@ class UserSession:
         self.actor = viewpoint.actor
         self.listener = listener
         self.idle_work = IdleWork(listener, scheduler.wake)
-        self.before_command: Callable[[], Awaitable[None]] | None = None  # It may hold back one that is early.
+        self.before_command: Callable[[], Awaitable[None]] | None = (
+            None  # It may hold back one that is early.
+        )
         self.progress: JobProgress | None = None  # While a long job goes on.
         self.is_stopping = False
         # For a guest who gave a passphrase: the public key that their client has, or empty if it has none.
@@ -265,6 +269,22 @@ class UserSession:
             self.report_parts = reply.parts()
         self.run = run_after(self.run, invocation, reply, self.view)
         return reply
+
+    def mark_read(self, numbers: Iterable[int]) -> None:
+        """Nobody waits for it, and it outlasts the session. If it fails, they are shown as new once more."""
+        invocation = letters.mark_read.invoked_with({letters.NUMBERS.key: " ".join(map(str, numbers))})
+        job = self._hub.execute(invocation, self.actor, lambda done, asked: True)
+        job.add_done_callback(lambda done: done.cancelled() or done.exception())
+
+    async def what_is_seen_by(self, guest: Actor) -> list[str]:
+        """For a GM: the status and the end of the log, as a guest gets them."""
+        if not self.actor.is_gm:
+            raise Refusal("Only the GM can look through someone else's eyes.")
+        lines: list[str] = []
+        for heading, line in (("", "status"), ("The end of the log", f"log last={LOG_LINES_PREVIEWED}")):
+            reply = await self._hub.execute(self.parse(line), guest, lambda done, asked: True)
+            lines += [*(["", heading] if heading else []), *reply.lines]
+        return lines
 
     async def wait_for(self, computation: SlicedJob) -> bool:
         """Work on it at once, until it has an answer. False if the user stops it."""

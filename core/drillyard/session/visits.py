@@ -31,6 +31,8 @@ class LevelMove(NamedTuple):
     """How far one character came in one subject."""
 
     topic: str
+    character_id: str | None
+    subject: str
     before: Level | None
     after: Level | None
 
@@ -130,5 +132,6 @@ def _level_moves(events: list[EventRow]) -> list[LevelMove]:
         if event.levels:
             before, after = event.levels
             earlier = moves.get(event.topic)
-            moves[event.topic] = LevelMove(event.topic, earlier.before if earlier else before, after)
+            start = earlier.before if earlier else before
+            moves[event.topic] = LevelMove(event.topic, event.character_id, event.subject or "", start, after)
     return list(moves.values())

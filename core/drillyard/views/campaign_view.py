@@ -26,6 +26,7 @@ class ProposalRow(NamedTuple):
     by: str
     line: str
     sentence: str
+    deed: str  # The sentence without who wants it.
     why: str
 
 
@@ -34,7 +35,7 @@ def proposal_row(proposal: Proposal, actor: Actor) -> ProposalRow | None:
     if not actor.is_gm and fold(proposal.by) != fold(actor.name):
         return None
     number = proposal.number if actor.is_gm else proposal.own_number
-    return ProposalRow(number, proposal.by, proposal.line, proposal.sentence, proposal.why)
+    return ProposalRow(number, proposal.by, proposal.line, proposal.sentence, proposal.deed, proposal.why)
 
 
 class CampaignView:

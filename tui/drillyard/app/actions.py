@@ -1,19 +1,20 @@
 """From a key, a form or the prompt to a command, and from its reply to the screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from drillyard.app import hotkeys
 from drillyard.app.context import ScreenContext
 from drillyard.app.hotkeys import Selection
 from drillyard.app.news import Item
-from drillyard.app.styled_text import BAD, MUTED, PLAIN
+from drillyard.app.styled_text import BAD, MUTED, PLAIN, Line
 from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Parameter
 from drillyard.base.text import count
 from drillyard.campaign.training_terms import TEACHER
 from drillyard.commands import days, forecasts, proposals, reports, rolls_and_notes, rulings, trainings
 from drillyard.commands.declaration import Command, Hotkey, Invocation
-from drillyard.commands.parameters import PARTY, SKILL
+from drillyard.commands.parameters import PARTY, SKILL, WHY_ASKED
 from drillyard.commands.reply import Reply
 from drillyard.exchange.commands import FILES, import_
 from drillyard.session.labels import verb_title
@@ -135,14 +136,34 @@ class Actions:
 
         await self.app.open_dialog(WaysDialog(self.context, self, invocation.arguments, students))
 
-    async def read(self, item: Item) -> None:
+    async def read(self, item: Item, to_copy: str = "") -> None:
         from drillyard.app.dialogs.reader import Reader
 
         view = self.session.view
-        reader = Reader(item.title, lambda width: item.table(view, width)[:2], item.text)
+        reader = Reader(item.title, lambda width: item.table(view, width)[:2], to_copy or item.text)
         await self.app.open_dialog(reader)
 
+    async def ask_for_text(
+        self,
+        invocation: Invocation,
+        field: Parameter[str],
+        title: str,
+        label: str,
+        lines: Sequence[Line] = (),
+    ) -> None:
+        """Issue a command once the user has typed one more text for it. `label` is the button's."""
+        from drillyard.app.dialogs.short_text import ShortText
+
+        await self.app.open_dialog(ShortText(invocation, field, (title, label), lines, self.issue))
+
     # Commands.
+
+    async def start(self, invocation: Invocation, about: Sequence[Line]) -> None:
+        """A way that the planner offered. A player may first add a reason, under the lines `about` it."""
+        if self.session.actor.role == "player":
+            await self.ask_for_text(invocation, WHY_ASKED, "Ask the GM", "Ask the GM", about)
+        else:
+            await self.issue(invocation)
 
     async def submit(self, invocation: Invocation) -> None:
         """From a form. One roll's form leads to the next's, or that total would be taken for keys."""
@@ -170,10 +191,14 @@ class Actions:
         if reply.parts:
             parts = list(self.session.report_parts)
             how = f"Ctrl+Y copies it, in {count(len(parts), 'part')} that each fit a chat's message."
-            self.context.news.add(Item("Report", [*said, (how if parts[1:] else "Ctrl+Y copies it.", MUTED)], parts=parts))
+            self.context.news.add(
+                Item("Report", [*said, (how if parts[1:] else "Ctrl+Y copies it.", MUTED)], parts=parts)
+            )
         elif reply.digest:
             caveats = said[1 + max(1, len(reply.digest.rows)) :]
             await self.read(Item(f"Digest: {reply.digest.title}", caveats, digest=reply.digest))
+        elif reply.to_copy:
+            await self.read(Item("Invitation", said), reply.to_copy)
         elif reply.shown_once or (len(said) > NEWS_LINES and not reply.events):
             await self.read(Item(str(invocation), said))
         else:

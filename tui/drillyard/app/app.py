@@ -13,19 +13,32 @@ from drillyard.app.base_app import BaseApp
 from drillyard.app.colour_depth import FILTERS, ColourDepth
 from drillyard.app.context import ScreenContext
 from drillyard.app.pages.history import HistoryPage
+from drillyard.app.pages.home import HomePage
 from drillyard.app.pages.ledger import LedgerPage
 from drillyard.app.pages.log import LogPage
 from drillyard.app.pages.page import Page
 from drillyard.app.pages.queue import QueuePage
 from drillyard.app.pages.roster import RosterPage
 from drillyard.app.pages.rules import RulesPage
+from drillyard.app.pages.table import TablePage
 from drillyard.app.palette import Commands
 from drillyard.app.themes import DARK, TERMINAL, THEMES
 
-PAGES: tuple[type[Page], ...] = (RosterPage, QueuePage, LogPage, LedgerPage, RulesPage, HistoryPage)
+PAGES: tuple[type[Page], ...] = (
+    HomePage,
+    RosterPage,
+    QueuePage,
+    LogPage,
+    LedgerPage,
+    RulesPage,
+    HistoryPage,
+    TablePage,
+)
 
 
 def first_page(context: ScreenContext) -> type[Page]:
+    if HomePage.is_for(context.session.actor):
+        return HomePage
     return QueuePage if context.session.view.queue.ids() else RosterPage
 
 

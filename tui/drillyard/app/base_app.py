@@ -15,8 +15,11 @@ from textual.screen import Screen
 from drillyard.app.key_gate import Action, Input, KeyGate, is_ignored, is_stop_key, until_handled
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
+from drillyard.base.text import printable
 from drillyard.session.user_session import UserSession
 
+SAVE_TITLE = "\x1b[22;0t"
+RESTORE_TITLE = "\x1b[23;0t"
 FRAME_SECONDS = 0.05  # While more keys wait, frames are drawn no more often than this.
 PAGING_KEYS = ("pageup", "pagedown")
 PALETTE_ROUNDS = 3  # A key in the palette starts a search, whose result starts a selection.
@@ -42,6 +45,7 @@ class BaseApp(App[None]):
         self.is_leaving = False
         self.is_redraw_due = False
         self._drawn_at = 0.0
+        self._has_set_title = False
         self._own_context = copy_context()
 
     def keep_context(self) -> None:
@@ -163,6 +167,12 @@ class BaseApp(App[None]):
         """Textual finds "the" app by context, and another user's command may be what calls this one."""
         self._own_context.copy().run(action)
 
+    def set_window_title(self, title: str) -> None:
+        """Textual's own title is only for its header widget."""
+        if self._driver and not self.is_headless:
+            self._driver.write(f"{'' if self._has_set_title else SAVE_TITLE}\x1b]2;{printable(title)}\x1b\\")
+            self._has_set_title = True
+
     # Ending.
 
     def fail(self, failure: Exception) -> None:
@@ -182,6 +192,9 @@ class BaseApp(App[None]):
         self.session = None
         if session:
             session.close()
+        if self._has_set_title and self._driver and self.is_at_the_machine:  # A connection restores its own.
+            self._driver.write(RESTORE_TITLE)
+            self._has_set_title = False
 
 
 class BaseScreen(Screen[None]):

@@ -1,12 +1,15 @@
 """What all the screens of one user at one campaign share: their session and their news."""
 
+from drillyard.app.attention import Attention
 from drillyard.app.base_app import BaseApp, BaseScreen
-from drillyard.app.news import Item, News
+from drillyard.app.home_news import HomeNews
+from drillyard.app.news import Item, News, greeting
 from drillyard.app.styled_text import BAD
 from drillyard.campaign.model.roles import Actor
 from drillyard.session.changes import SeenChange
 from drillyard.session.hub import CampaignHub
 from drillyard.session.listener import SessionListener
+from drillyard.session.visits import Visit
 
 # An Escape that was typed ahead is meant for what comes after the job, unless the job takes this long.
 TYPED_AHEAD_SECONDS = 0.4
@@ -25,9 +28,22 @@ class ScreenContext(SessionListener):
         self.first_day = self.session.view.day
         self.offers_run = True  # Escape hides the offer, but the run can still be continued.
         self.last_teacher = ""
+        self.home_news: HomeNews | None = None  # For a player.
+        self._attention = Attention(app, self.session)
+
+    def greet(self, last_visit: Visit | None) -> None:
+        """Tell a guest what they have missed."""
+        view = self.session.view
+        if view.actor.role == "player":
+            self.home_news = HomeNews(view, last_visit)
+        else:
+            self.news.add(greeting(view, last_visit))
 
     def show_change(self, change: SeenChange) -> None:
         self.news.tell_of(self.session.view, change)
+        if self.home_news:
+            self.home_news.tell_of(self.session.view, change)
+        self._attention.update(may_ring=not self.app.gate.is_busy)  # Not for the user's own key.
         for screen in self.app.screen_stack:
             if isinstance(screen, BaseScreen):
                 screen.follow_campaign(is_visible=change.is_visible)

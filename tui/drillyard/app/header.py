@@ -1,6 +1,6 @@
 """The lines around every page: the header, and the banner of what waits for an answer."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from textual.content import Content
 from textual.style import Style
@@ -35,13 +35,16 @@ def header(session: UserSession, width: int) -> Content:
     room = max(width // 2, width - width_of(company) - 3)
     date = view.date(view.day, with_weekday=room > 60)
     notice = session.notice if session.actor.local else ""
-    place = joined([[(f" Day {view.day}", KEY)], [(date, BOLD)], [(session.campaign_name, PLAIN)], [(notice, MUTED)]])
+    place = joined(
+        [[(f" Day {view.day}", KEY)], [(date, BOLD)], [(session.campaign_name, PLAIN)], [(notice, MUTED)]]
+    )
     return content_of([*fitted(place, room), *fitted(company, width - room - 1, to_right=True)])
 
 
 def _company(session: UserSession) -> Line:
     """Who is connected, while the campaign is served."""
-    guests = [each for each in session.present if session.notice and each != session.actor]
+    is_served = session.notice or session.remote.present_elsewhere
+    guests = [each for each in session.present if is_served and each != session.actor]
     names = dict.fromkeys(each.name + " (watching)" * (each.role == "watcher") for each in guests)
     return joined(([("● ", GOOD), (name, PLAIN)] for name in names), "  ")
 
@@ -58,11 +61,13 @@ def progress_line(session: UserSession) -> Line:
     return [*bar(done / asked, BAR_WIDTH, NOTICE), (f" {done:,} of {asked:,}. Esc stops it.", NOTICE)]
 
 
-def banner(session: UserSession, width: int, *, offers_run: bool) -> Content:
-    return Content("\n").join(_banner_lines(session, width, offers_run))
+def banner(session: UserSession, width: int, *, offers_run: bool, without: Collection[str]) -> Content:
+    return Content("\n").join(_banner_lines(session, width, offers_run, without))
 
 
-def _banner_lines(session: UserSession, width: int, offers_run: bool) -> Iterator[Content]:
+def _banner_lines(
+    session: UserSession, width: int, offers_run: bool, without: Collection[str]
+) -> Iterator[Content]:
     view = session.view
     if session.progress:
         yield content_of(progress_line(session)) + _buttons(("escape", "Stop"))
@@ -70,7 +75,7 @@ def _banner_lines(session: UserSession, width: int, offers_run: bool) -> Iterato
         yield content_of([(session.damage, BAD)])
     elif warnings := session.warnings:
         yield content_of([(warnings[0], BAD), _more(len(warnings))]) + _buttons(("escape", "Clear"))
-    if rolls := session.rolls_to_answer():
+    if "rolls" not in without and (rolls := session.rolls_to_answer()):
         roll = rolls[0]
         chance = "" if roll.chance is None else f" ({percent(roll.chance)})"
         what = f"{roll.roller} to roll {roll.dice} for {roll.subject}, {roll.spoken_need}{chance}"
@@ -79,11 +84,19 @@ def _banner_lines(session: UserSession, width: int, offers_run: bool) -> Iterato
     if offers_run and run and run.goal_day > view.day and not is_held_up(view) and not session.progress:
         left = f"{count(run.goal_day - view.day, 'day')} left, to {view.short_date(run.goal_day)}"
         yield content_of([(left, NOTICE)]) + _buttons(("C", "Continue"))
-    if proposals := view.proposals:
-        lines = wrapped([(f"{proposals[0].by} proposes: {proposals[0].line}", NOTICE)], width)
+    if "messages" not in without and (unread := [each for each in view.letters if each.is_new]):
+        where = ("8", "Table") if session.actor.is_gm else ("0", "Home")
+        sentence = fitted([(unread[0].sentence, NOTICE)], min(len(unread[0].sentence), width - 22))
+        yield content_of([*sentence, _more(len(unread))]) + _buttons(where)
+    if "requests" not in without and (proposals := view.proposals):
+        lines = wrapped([(f"{proposals[0].by}: {proposals[0].sentence}", NOTICE)], width)
         shown = lines[:MOST_LINES_OF_REQUEST]
         cut = " … status shows it whole" * (len(lines) > len(shown))
-        answers = [("y", "Approve"), ("Y", "Decline")] if session.actor.is_gm else [("Y", "Withdraw")]
+        answers = (
+            [("y", "Approve"), ("Y", "Decline"), ("8", "Table")]
+            if session.actor.is_gm
+            else [("Y", "Withdraw")]
+        )
         yield content_of(*shown) + content_of([(cut, MUTED), _more(len(proposals))]) + _buttons(*answers)
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from drillyard.app.app import Drillyard
 from drillyard.app.context import ScreenContext
-from drillyard.app.news import greeting
 from drillyard.app.preferences import AT_THE_MACHINE
 from drillyard.app.process import on_ending_signals, tune_interpreter
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
@@ -54,7 +53,7 @@ class LocalApp(Drillyard):
         guest = self._guest
         context = ScreenContext(self, self._hub, guest.actor if guest else LOCAL_GM)
         if guest:
-            context.news.add(greeting(context.session.view, guest.last_visit))
+            context.greet(guest.last_visit)
         await self.show_campaign(context)
 
     async def action_show_campaigns(self) -> None:

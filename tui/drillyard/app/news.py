@@ -30,7 +30,9 @@ class Item:
     afterword: list[Span] = field(default_factory=list)
     digest: Digest | None = None
     change: SeenChange | None = None
-    parts: list[str] = field(default_factory=list)  # Of a report. Each is copied in turn, in place of its text.
+    parts: list[str] = field(
+        default_factory=list
+    )  # Of a report. Each is copied in turn, in place of its text.
 
     def table(
         self, view: CampaignView, width: int, earlier: Sequence[EventRow] = ()
@@ -92,6 +94,7 @@ class News:
         self.latest = Item("Lately")
         self.refusal: Item | None = None  # It stands in front until the next key.
         self.is_fresh = False  # It may take more room, until the user turns to something else.
+        self.last_answer: list[Span] = []  # To the user's own command, until the next key.
         self._log: list[EventRow] | None = None
 
     @property
@@ -104,6 +107,7 @@ class News:
         self.is_fresh = True
 
     def turn_away(self) -> None:
+        self.last_answer = []
         self.refusal = None
         self.is_fresh = False
 
@@ -123,7 +127,9 @@ class News:
             self._log = None
         item = Item(TODAY, [(answer, NOTICE) for answer in change.answers], change=change)
         if change.was_replaced:
-            item.said.append((f"The save was replaced by another version. It is {view.when(view.day)}.", NOTICE))
+            item.said.append(
+                (f"The save was replaced by another version. It is {view.when(view.day)}.", NOTICE)
+            )
         elif change.is_undo:
             what = f": {change.undone_step.description}" if change.undone_step else ""
             item.said.append((f"Undone{what}. It is {view.when(view.day)}.", NOTICE))
@@ -140,6 +146,7 @@ class News:
     def answer(self, reply: Reply) -> None:
         """Add what a command said to its own issuer."""
         said = [(line, NOTICE) for line in reply.lines]
+        self.last_answer = said
         item = self.latest
         if not said:
             return

@@ -49,6 +49,11 @@ def joined(lines: Iterable[Line], separator: str = " · ") -> Line:
     return spans
 
 
+def key_hints(*keys: tuple[str, str]) -> Line:
+    """Each key with what it does, for the edge of a frame."""
+    return joined(([(name, KEY), (f" {label}", MUTED)] for name, label in keys), "  ")
+
+
 def shortened(text: str, width: int) -> str:
     """Exactly `width` cells, ending in an ellipsis or in the specialization that tells skills apart."""
     ending = text[-(width // 2) :]

@@ -7,6 +7,7 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from drillyard.base.errors import Misunderstood, Refusal
@@ -166,7 +167,7 @@ def _open_app(campaign: OpenCampaign | None, options: Options) -> int:
     from drillyard.ssh.visit_file import VisitFile
 
     last_visit = VisitFile(identity_of(campaign)).last_visit_of(actor.name)
-    return launch(campaign, ALL_VERBS, ServeVerb, Guest(actor, last_visit))
+    return launch(campaign, ALL_VERBS, partial(ServeVerb, may_resume=False), Guest(actor, last_visit))
 
 
 def _serve(campaign: OpenCampaign, invocation: Invocation) -> int:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 import asyncssh
 
+from drillyard.app.base_app import RESTORE_TITLE
 from drillyard.app.context import ScreenContext
-from drillyard.app.news import greeting
 from drillyard.campaign.model.roles import Actor
 from drillyard.session.hub import CampaignHub
 from drillyard.session.visits import visit_of
@@ -113,7 +113,10 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
         session.before_command = self._wait_for_allowance
         visits = self._shared.visits
         name = self._actor.name
-        context.news.add(greeting(session.view, visits.last_visit_of(name)))
+        last_visit = visits.last_visit_of(name)
+        context.greet(last_visit)
+        if last_visit is None:
+            visits.note(name, visit_of(session.view))
         app.before_leaving = lambda: visits.note(name, visit_of(session.view))
         return context
 
@@ -141,7 +144,7 @@ class SshSession(asyncssh.SSHServerSession[bytes]):
             self._keyboard.stop_waiting()
         if self.app:
             self.app.leave()
-        restore = RESTORE if self.app else ""
+        restore = RESTORE_TITLE + RESTORE if self.app else ""
         last_line = f"{reason}\r\n" if reason else ""
         with suppress(OSError):
             self._channel.write((restore + last_line).encode())

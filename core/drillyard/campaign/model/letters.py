@@ -1,6 +1,7 @@
 """Messages between a player and the GM, and the GM's answers to requests."""
 
 from collections import Counter
+from collections.abc import Collection
 from typing import Literal
 
 from drillyard.base.frozen import Frozen, replace
@@ -41,12 +42,12 @@ def with_letter(letters: Letters, letter: Letter) -> Letters:
     return (*letters, replace(letter, number=last_number + 1))
 
 
-def marked_read(letters: Letters, actor: Actor, last_number: int) -> Letters:
-    """With the actor's letters read as far as that number, and without the oldest that were read."""
+def marked_read(letters: Letters, actor: Actor, numbers: Collection[int]) -> Letters:
+    """With these of the actor's letters read, and without the oldest that were read."""
     kept = []
     read: Counter[tuple[str, str | None]] = Counter()
     for letter in reversed(letters):
-        is_read = letter.is_read or (letter.is_for(actor) and letter.number <= last_number)
+        is_read = letter.is_read or (letter.is_for(actor) and letter.number in numbers)
         direction = fold(letter.player), letter.reader
         read[direction] += is_read
         if not is_read or read[direction] <= READ_LETTERS_KEPT:

@@ -51,6 +51,10 @@ class Page(BaseScreen):
     SCOPES: ClassVar[tuple[str, ...]]  # One for each pane with keys of its own, as hotkeys name them.
     FIRST_IN_FOOTER: ClassVar[str] = "dDn"
     FILTER_HINT: ClassVar[str] = "Words that a row must contain."
+    NOT_IN_BANNER: ClassVar[
+        tuple[str, ...]
+    ] = ()  # Of rolls, requests and messages, those that it shows itself.
+    HAS_NEWS: ClassVar[bool] = True  # If not, it shows refusals and answers itself.
     HAS_NEWS_BESIDE: ClassVar[bool] = True  # In a wide terminal. Otherwise it stays beneath.
 
     BINDINGS = [
@@ -162,7 +166,9 @@ class Page(BaseScreen):
         """For an empty pane: why it is so, and the keys that would fill it."""
         if self.filter:
             return [(), [(f'Nothing matches "{self.filter}". Escape clears the filter.', MUTED)]]
-        offered = {name for scope in ("", *self.SCOPES) for name in hotkeys.labels(self.session.offered_verbs, scope)}
+        offered = {
+            name for scope in ("", *self.SCOPES) for name in hotkeys.labels(self.session.offered_verbs, scope)
+        }
         steps = [[(f"{name}  ", KEY), (does, PLAIN)] for name, does in keys if name in offered]
         return [(), [(what, MUTED)], *steps]
 
@@ -198,12 +204,17 @@ class Page(BaseScreen):
         width, height = self.app.size
         self._header.show(header(self.session, width))
         self._tabs.show(self._tab_titles(), width)
-        waiting = banner(self.session, width - 2, offers_run=self.context.offers_run)
+        waiting = banner(
+            self.session, width - 2, offers_run=self.context.offers_run, without=self.NOT_IN_BANNER
+        )
         lines = min(height // 4, waiting.get_height({}, max(1, width - 2))) if waiting else 0
         self._banner.show(waiting)
         self._banner.styles.height = lines
         room = height - CHROME_HEIGHT - lines
-        if width >= WIDE and self.HAS_NEWS_BESIDE:
+        self._news.display = self.HAS_NEWS
+        if not self.HAS_NEWS:
+            self.draw_body(width, room)
+        elif width >= WIDE and self.HAS_NEWS_BESIDE:
             news_width = width * 2 // 5
             self._draw_news(news_width, room, room)
             self.draw_body(width - news_width, room)
@@ -243,6 +254,7 @@ class Page(BaseScreen):
         """Those of every page that are not commands, and that work for this user."""
         actor = self.session.actor
         works = {"C": actor.is_gm, "ctrl+o": actor.local}
+        works |= dict.fromkeys(("slash", "ctrl+y", "enter", "escape"), self.HAS_NEWS)
         described = [each for each in Page.BINDINGS if isinstance(each, Binding) and each.description]
         return [each for each in described if works.get(each.key, True)]
 
@@ -271,7 +283,10 @@ class Page(BaseScreen):
             self.show_refusal(_does_nothing(KEY_NAMES.get(event.key, event.character or "")))
 
     async def action_hotkey(self, name: str) -> None:
-        if any(each.key == name and each.page for each, _ in hotkeys.bound(self.session.verbs_in_play, self.scope)):
+        if any(
+            each.key == name and each.page
+            for each, _ in hotkeys.bound(self.session.verbs_in_play, self.scope)
+        ):
             await self.until_selection_is_known()
         if not await self.actions.press_hotkey(name, self.scope, self.selection()):
             raise Refusal(_does_nothing(name))
@@ -303,7 +318,9 @@ class Page(BaseScreen):
     async def action_filter(self) -> None:
         from drillyard.app.dialogs.question import Question
 
-        await self.app.open_dialog(Question("Filter", self.FILTER_HINT, self.set_filter, self.filter, is_live=True))
+        await self.app.open_dialog(
+            Question("Filter", self.FILTER_HINT, self.set_filter, self.filter, is_live=True)
+        )
 
     async def action_continue_run(self) -> None:
         await self.actions.continue_run()
@@ -328,14 +345,16 @@ class Page(BaseScreen):
         verbs = self.session.offered_verbs
         rule = list(self.explain())
         await self.app.open_dialog(
-            Reader(f"Help: {self.TITLE}", lambda width: help_table(verbs, self.scope, keys, moves, rule, width))
+            Reader(
+                f"Help: {self.TITLE}", lambda width: help_table(verbs, self.scope, keys, moves, rule, width)
+            )
         )
 
     async def action_leave(self, where: str) -> None:
         if where == "campaigns" and not self.session.actor.local:
             raise Refusal("Only the GM at the machine can open another campaign.")
         before, this = self._last_keys
-        if self.session.actor.local and self.session.present[1:] and before != this:
+        if self.session.actor.local and self.session.notice and self.session.present[1:] and before != this:
             again = "q again to quit" if where == "quit" else "Ctrl+O again to leave"
             raise Refusal(f"Others are connected, and leaving ends their game. Press {again}.")
         await self.app.run_action("quit" if where == "quit" else "show_campaigns")

@@ -1,0 +1,139 @@
+"""What is new to a player: messages and answers, what happens during a visit, and what came before it."""
+
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
+
+from drillyard.app.event_rows import KIND_MARKS, RESULT_MARKS, mark_of, roll_line
+from drillyard.app.styled_text import ACCENT, BAD, BOLD, GOOD, HEADING, MUTED, NOTICE, PLAIN, Line, Span
+from drillyard.app.widgets.columns import Column, Row
+from drillyard.session.changes import SeenChange
+from drillyard.session.visits import Absence, PurseMove, Visit, what_was_missed
+from drillyard.views.campaign_view import CampaignView
+from drillyard.views.letters import LetterRow
+from drillyard.views.log import EventRow
+from drillyard.views.roster import level_text
+
+COLUMNS = (Column("", 1), Column("", 10, fills=True, wraps=True))
+MOST_ROWS = 40  # Of each part. The log has the rest.
+READ_LETTERS_SHOWN = 3
+MOST_CAUSES = 4
+LETTER_MARKS: dict[str, Span] = {
+    "approved": RESULT_MARKS["success"],
+    "changed": RESULT_MARKS["success"],
+    "declined": ("✗", BAD),
+}
+
+
+def marked_row(mark: Span, line: Line) -> Row:
+    """To go with `COLUMNS`."""
+    return Row([[mark], line])
+
+
+def under_heading(heading: str, rows: Sequence[Row]) -> list[Row]:
+    return [rows[0]._replace(above=[[(heading, HEADING)]]), *rows[1:]] if rows else []
+
+
+def letter_row(letter: LetterRow) -> Row:
+    sentence = letter.sentence.removesuffix(f'"{letter.text}"')
+    quoted = letter.sentence.removeprefix(sentence)
+    mark = LETTER_MARKS.get(letter.kind, KIND_MARKS["note"])
+    return marked_row(mark, [(sentence, PLAIN), (quoted, f"bold {NOTICE}")])
+
+
+class HomeNews:
+    """Rows are made once, as things happen, so that a frame costs the same however long the absence was."""
+
+    def __init__(self, view: CampaignView, last_visit: Visit | None) -> None:
+        self.is_first_visit = last_visit is None
+        self.last_roll: EventRow | None = None  # The player's own, made during this visit.
+        self.during_visit: deque[Row] = deque(maxlen=MOST_ROWS)  # Newest first.
+        self.absence_title = "While you were away"
+        self.absence: list[Row] = []
+        self._letters_read_here: set[int | None] = set()
+        if last_visit:
+            absence = what_was_missed(view, last_visit)
+            self.absence = list(_absence_rows(view, absence))
+            if absence.days:
+                first_day = view.short_date(absence.first_day)
+                self.absence_title += f": {first_day} to {view.short_date(view.day)}"
+
+    def letters(self, view: CampaignView) -> list[LetterRow]:
+        """Newest first. The latest few stay in view once they have been read."""
+        new = [each for each in view.letters if each.is_new]
+        self._letters_read_here.update(each.number for each in new)
+        read = [each for each in view.letters if not each.is_new and each.number in self._letters_read_here]
+        return [*read[-READ_LETTERS_SHOWN:], *new][::-1]
+
+    def tell_of(self, view: CampaignView, change: SeenChange) -> None:
+        if change.is_undo or change.was_replaced:  # What was told may no longer be so.
+            self.last_roll = None
+            self.during_visit.clear()
+            told = f"The GM went back a step. It is {view.when(view.day)}."
+            self.during_visit.append(marked_row(KIND_MARKS["ruling"], [(told, NOTICE)]))
+            return
+        if change.day_changed:
+            self.last_roll = None
+        if not (change.events or change.digest):
+            return
+        own = _own_ids(view)
+        events = [each for each in change.events if _matters(each, own)][-MOST_ROWS:]
+        self.during_visit.extendleft(event_rows(events, own))
+        for event in events:
+            if event.roll and event.character_id in own and event.by == view.actor.name:
+                self.last_roll = event
+        for row in change.digest.rows if change.digest else ():
+            if row.character_id in own and change.digest:
+                summary = [(f"{change.digest.title}: ", MUTED), (f"{row.name} {row.summary}", PLAIN)]
+                self.during_visit.appendleft(marked_row(KIND_MARKS["training"], summary))
+
+
+def _own_ids(view: CampaignView) -> set[str]:
+    return {each.id for each in view.roster.rows() if each.is_own}
+
+
+def _matters(event: EventRow, own: Collection[str]) -> bool:
+    """Their own characters' events, those of nobody's, and everyone's free rolls and gains."""
+    if event.character_id is None:
+        return event.kind != "change"
+    return event.character_id in own or bool(event.levels)
+
+
+def event_rows(events: Iterable[EventRow], own: Collection[str]) -> Iterator[Row]:
+    """A player's only character is not named."""
+    for event in events:
+        is_named = event.character and (len(own) > 1 or event.character_id not in own)
+        who = f"{event.character} " if is_named else ""
+        line = [(who, BOLD), (f"{event.subject}: " if event.subject else "", ACCENT), *roll_line(event)]
+        if event.roll and event.levels:
+            line.append(("  {}\xa0→\xa0{}".format(*map(level_text, event.levels)), f"bold {GOOD}"))
+        yield marked_row(mark_of(event), line)
+
+
+def _absence_rows(view: CampaignView, absence: Absence) -> Iterator[Row]:
+    """Gains and money are summed up first, and then each thing follows, the latest first."""
+    own = _own_ids(view)
+    if (day := absence.retold_from) is not None:
+        told = f"Steps were undone. This is the log from day {day}, as it now stands."
+        yield marked_row(KIND_MARKS["ruling"], [(told, NOTICE)])
+    for move in absence.levels:
+        if move.character_id in own:
+            levels = f"{level_text(move.before)} → {level_text(move.after)}"
+            topic = move.topic if len(own) > 1 else move.subject
+            yield marked_row(KIND_MARKS["level"], [(f"{topic} ", ACCENT), (levels, f"bold {GOOD}")])
+    for purse in absence.purses:
+        yield _purse_row(purse, is_named=len(own) > 1)
+    others = (each for each in reversed(absence.events) if _matters(each, own) and not _is_told(each, own))
+    yield from event_rows(islice(others, MOST_ROWS), own)
+
+
+def _is_told(event: EventRow, own: Collection[str]) -> bool:
+    """Gains are summed up, and a stall is told for as long as it lasts."""
+    return event.character_id in own and event.kind in ("level", "progress", "stall")
+
+
+def _purse_row(purse: PurseMove, *, is_named: bool) -> Row:
+    causes = [*purse.causes[:MOST_CAUSES], *["and more"] * (len(purse.causes) > MOST_CAUSES)]
+    who = f"{purse.character} " if is_named else ""
+    line = [(f"{who}{purse.before} → {purse.after}", BOLD), (f"  {', '.join(causes)}", MUTED)]
+    return marked_row(("$", NOTICE), line)

@@ -1,0 +1,355 @@
+"""The GM's table: requests and messages, the guests, and the server."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from textual.binding import Binding
+from textual.widget import Widget
+
+from drillyard.app.actions import Actions
+from drillyard.app.base_app import key
+from drillyard.app.pages.page import BORDERS, Page
+from drillyard.app.styled_text import (
+    ACCENT,
+    BAD,
+    BOLD,
+    GOOD,
+    KEY,
+    MUTED,
+    NOTICE,
+    PLAIN,
+    Line,
+    joined,
+    key_hints,
+    width_of,
+)
+from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
+from drillyard.app.widgets.long_table import LongTable
+from drillyard.base.errors import Refusal
+from drillyard.base.text import count, listing
+from drillyard.campaign.model.roles import ROLE_TITLES, Actor
+from drillyard.commands import letters, proposals
+from drillyard.commands.declaration import Invocation
+from drillyard.session.remote_status import GuestRow
+from drillyard.views.campaign_view import CampaignView, ProposalRow
+from drillyard.views.letters import LetterRow
+
+if TYPE_CHECKING:
+    from drillyard.app.remote_actions import RemoteActions
+
+LEAST_PANE_HEIGHT = 3
+MOST_SERVER_LINES = 4
+REVIEWED_REQUESTS = 12  # Near the cursor. The others wait until it comes.
+REACH_TITLES = {"advertised": "Internet", "network": "This network", "machine": "This machine"}
+SERVER_COLUMNS = (Column("", 12), Column("", 10, fills=True, wraps=True))
+KEYS_AT_THE_MACHINE = "isax"
+
+
+class TablePage(Page):
+    """Each key acts on the row that is selected in its own pane, wherever the focus is."""
+
+    TITLE = "Table"
+    KEY = "8"
+    SCOPES = ("table",)
+    FIRST_IN_FOOTER = "d"
+    NOT_IN_BANNER = ("requests", "messages")
+    BINDINGS = [
+        key("i", "invite", "Invite"),
+        key("s", "server", "Server"),
+        key("e", "change", "Change request"),
+        key("c", "guest('give_character')", "Give character"),
+        key("V", "guest('look_as')", "Their view"),
+        key("x", "guest('revoke')", "Revoke"),
+        key("a", "advertise", "Address"),
+    ]
+
+    def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
+        super().__init__(actions, kinds)
+        self.requests = LongTable("requests", classes="pane")
+        self.guests = LongTable("guests", classes="pane")
+        self.server = LongTable("server", has_cursor=False, classes="pane")
+        self._items: list[ProposalRow | LetterRow] = []
+        self._guests: list[GuestRow] = []
+
+    @classmethod
+    def is_for(cls, actor: Actor) -> bool:
+        return actor.is_gm
+
+    @classmethod
+    def tab_title(cls, view: CampaignView) -> str:
+        waiting = len(view.proposals) + sum(letter.is_new for letter in view.letters)
+        return f"{cls.TITLE} ({waiting})" if waiting else cls.TITLE
+
+    def compose_body(self) -> Iterable[Widget]:
+        return self.requests, self.guests, self.server
+
+    def panes(self) -> Sequence[Widget]:
+        return (self.requests, self.guests) if self._items else (self.guests,)
+
+    async def prepare(self) -> None:
+        self.set_focus(self.panes()[0])
+        await super().prepare()
+
+    def reload(self) -> None:
+        """The cursor stays on its row when another arrives, so that no key answers the wrong one."""
+        cursor = self.requests.cursor
+        before = cursor.among(self._items)
+        self._items = [*self.view.proposals, *(each for each in self.view.letters if each.is_new)]
+        cursor.resize(len(self._items))
+        cursor.find(map(repr, self._items), repr(before))
+
+    def _reload_guests(self) -> None:
+        """They come and go with no change to the campaign."""
+        cursor = self.guests.cursor
+        before = cursor.among(self._guests)
+        self._guests = self.session.guests()
+        cursor.resize(len(self._guests))
+        cursor.find((each.name for each in self._guests), before.name if before else None)
+
+    # Drawing.
+
+    def _heights(self, width: int, room: int) -> tuple[int, int, int]:
+        """What the three panes need."""
+        rows = [self._request_row(index) for index in range(min(room, len(self._items)))]
+        requests = self.requests.height_of(self._request_columns(), rows, width - BORDERS, room)
+        server = self.server.height_of(
+            SERVER_COLUMNS, self._server_rows(), width - BORDERS, MOST_SERVER_LINES
+        )
+        guests = len(self._guests) or 2
+        return BORDERS + max(1, requests), BORDERS + guests, (BORDERS + server) * self.session.actor.local
+
+    def body_height(self, room: int) -> int:
+        self._reload_guests()
+        return sum(self._heights(self.app.size.width, room))
+
+    def draw_body(self, width: int, height: int) -> None:
+        self._reload_guests()
+        if not self._items and self.focused is self.requests:
+            self.set_focus(self.guests)
+        requests, guests, server = self._heights(width, height)
+        if height - server < min(requests, 2 * LEAST_PANE_HEIGHT) + LEAST_PANE_HEIGHT:
+            server = 0
+        room = height - server
+        self.requests.styles.height = max(
+            LEAST_PANE_HEIGHT, min(requests, room - min(guests, max(LEAST_PANE_HEIGHT, room // 3)))
+        )
+        self.server.styles.height = server
+        self.server.display = bool(server)
+        self._draw_requests(width)
+        self._draw_guests(width)
+        self._draw_server(width)
+
+    def _hints(self, width: int, *keys: tuple[str, str]) -> Line:
+        """As many as fit, of those that work for this GM."""
+        usable = [
+            each
+            for each in keys
+            if self.session.actor.local or each[0] not in (*KEYS_AT_THE_MACHINE, "Enter")
+        ]
+        while width_of(key_hints(*usable)) > width - 6:
+            usable.pop()
+        return key_hints(*usable)
+
+    def _draw_requests(self, width: int) -> None:
+        item = self.requests.cursor.among(self._items)
+        hints: Line = ()
+        if isinstance(item, ProposalRow):
+            hints = self._hints(width, ("y", "approve"), ("Y", "decline"), ("e", "change and approve"))
+        elif item:
+            hints = self._hints(width, ("m", "reply"), ("y", "mark as read"))
+        position = self.requests.cursor.position if len(self._items) > 1 else ""
+        self.requests.set_titles(joined([[("Requests", BOLD)], [(position, MUTED)]]), hints)
+        nothing = [[("No request or message waits.", MUTED)]]
+        self.requests.show(self._request_columns(), self._request_row, nothing)
+
+    def _request_columns(self) -> list[Column]:
+        names = (each.by if isinstance(each, ProposalRow) else each.player for each in self._items)
+        return [column_for("", names, 8, 16), Column("", 10, fills=True, wraps=True)]
+
+    def _request_row(self, index: int) -> Row:
+        item = self._items[index]
+        if isinstance(item, LetterRow):
+            return Row([[(item.player, BOLD)], [("writes ", MUTED), (f'"{item.text}"', NOTICE)]])
+        is_near = abs(index - self.requests.cursor.index) <= REVIEWED_REQUESTS
+        below = [[(f'"{item.why}"', NOTICE)]] if item.why else []
+        return Row(
+            [[(item.by, BOLD)], item.sentence],
+            below=[*below, *(self._review(item) if is_near else ())],
+            indent=1,
+        )
+
+    def _review(self, request: ProposalRow) -> Iterator[Line]:
+        review = self.session.idle_work.result_of(self.session.review(request.line))
+        if review is None:
+            yield [("…", MUTED)]
+        elif review.refusal:
+            yield [(f"✗ {review.refusal}", BAD)]
+        else:
+            warnings = [[(f"!\xa0{each}", BAD)] for each in review.warnings]
+            if line := joined([[(review.figures, ACCENT)], *warnings], "   "):
+                yield line
+
+    def _draw_guests(self, width: int) -> None:
+        guests = self._guests
+        guest = self.guests.cursor.among(guests)
+        keys = [("i", "invite")]
+        if guest:
+            keys += [("c", "character"), ("m", "write"), ("V", "their view")]
+            keys += [("Enter", "invitation"), ("x", "revoke")] * guest.is_invited
+        self.guests.set_titles([("Guests", BOLD)], self._hints(width, *keys))
+        columns = [
+            column_for("", (each.name for each in guests), 8, 20),
+            Column("", 7, optional=2),
+            column_for("", (listing(each.characters) or "nobody" for each in guests), 10, 30),
+            column_for("", (f"● {each.presence}" for each in guests), 14, 20),
+            Column("", 12, fills=True, optional=1),
+        ]
+        advice: list[Line] = [[("Players can join over SSH, each from their own screen.", MUTED)]]
+        advice += [[("i  ", KEY), ("invites the first", PLAIN)]] * self.session.actor.local
+        self.guests.show(columns, lambda index: _guest_row(guests[index]), advice)
+
+    def _draw_server(self, width: int) -> None:
+        remote = self.session.remote
+        is_on = remote.served_by != "nobody"
+        state = {"nobody": "off", "this process": "on", "another process": "on, in another process"}
+        resumes = (
+            ", and starts with this campaign" if remote.resumes and remote.served_by == "this process" else ""
+        )
+        title = [("Server: ", BOLD), (state[remote.served_by] + resumes, GOOD if is_on else MUTED)]
+        switch = {"nobody": [("s", "start")], "this process": [("s", "stop or keep on")]}.get(
+            remote.served_by, []
+        )
+        self.server.set_titles(title, self._hints(width, *switch, ("a", "address")))
+        self.server.show_rows(SERVER_COLUMNS, self._server_rows())
+
+    def _server_rows(self) -> list[Row]:
+        remote = self.session.remote
+        if remote.trouble:
+            return [paragraph([(remote.trouble, BAD)])]
+        if remote.served_by == "nobody":
+            return [paragraph([("Nobody can connect.", MUTED)])]
+        guest = self.guests.cursor.among(self._guests)
+        logins = {each.name: each.login for each in remote.invited}
+        login = logins.get(guest.name if guest else "", "NAME")
+        by_reach = {route.reach: route for route in reversed(remote.routes)}
+        rows = [
+            Row([[(REACH_TITLES[reach], MUTED)], each.ssh_line(login)]) for reach, each in by_reach.items()
+        ]
+        if "advertised" not in by_reach:
+            advice = [("not set. ", MUTED), ("a", KEY), (" gives a public, VPN or tunnel address", MUTED)]
+            rows.append(Row([[(REACH_TITLES["advertised"], MUTED)], advice]))
+        return rows
+
+    # Keys.
+
+    def own_keys(self) -> list[Binding]:
+        return [
+            each
+            for each in super().own_keys()
+            if self.session.actor.local or each.key not in KEYS_AT_THE_MACHINE
+        ]
+
+    @property
+    def _remote(self) -> "RemoteActions":
+        from drillyard.app.remote_actions import RemoteActions
+
+        return RemoteActions(self.actions)
+
+    def _selected_guest(self) -> GuestRow:
+        self._reload_guests()
+        if guest := self.guests.cursor.among(self._guests):
+            return guest
+        raise Refusal("There are no guests yet. i invites one.")
+
+    async def action_guest(self, name: str) -> None:
+        await getattr(self._remote, name)(self._selected_guest())
+
+    async def action_invite(self) -> None:
+        await self._remote.invite(self.guests.cursor.among(self._guests))
+
+    async def action_server(self) -> None:
+        await self._remote.open_server_menu()
+
+    async def action_advertise(self) -> None:
+        await self._remote.advertise()
+
+    async def action_enter(self) -> None:
+        if self.focused is self.guests:
+            await self._remote.show_message(self._selected_guest())
+        elif isinstance(self.requests.cursor.among(self._items), LetterRow):
+            await self._write()
+        else:
+            await self.action_change()
+
+    async def action_hotkey(self, name: str) -> None:
+        item = self.requests.cursor.among(self._items)
+        if name == "m":
+            await self._write()
+        elif name not in ("y", "Y") or item is None:
+            await super().action_hotkey(name)
+        elif isinstance(item, LetterRow):
+            await self.actions.issue(letters.mark_read.invoked_with({letters.NUMBERS.key: str(item.number)}))
+        elif name == "y":
+            await self.actions.issue(proposals.approve.invoked_with(_number_of(item)))
+        else:
+            decline = proposals.decline.invoked_with(_number_of(item))
+            lines = [[(item.sentence, PLAIN)]]
+            await self.actions.ask_for_text(
+                decline, proposals.WHY, f"Decline {item.by}'s request", "Decline", lines
+            )
+
+    async def action_change(self) -> None:
+        from drillyard.app.dialogs.form import FormDialog
+
+        item = self.requests.cursor.among(self._items)
+        if not isinstance(item, ProposalRow):
+            raise Refusal("No request is selected.")
+
+        async def approve(changed: Invocation) -> None:
+            texts = {**_number_of(item), proposals.INSTEAD.key: str(changed)}
+            await self.actions.issue(proposals.approve.invoked_with(texts))
+
+        form = self.session.form(self.session.parse(item.line))
+        await self.app.open_dialog(FormDialog(form, approve, "Approve", whole=True))
+
+    async def _write(self) -> None:
+        """To the player of the selected row, or else to all."""
+        from drillyard.app.dialogs.form import FormDialog
+
+        item = self.requests.cursor.among(self._items) if self.focused is self.requests else None
+        guest = self.guests.cursor.among(self._guests)
+        to = (
+            item.by if isinstance(item, ProposalRow) else item.player if item else guest.name if guest else ""
+        )
+
+        async def send(invocation: Invocation) -> None:
+            await self.actions.issue(invocation)
+            if isinstance(item, LetterRow) and item.number:
+                self.session.mark_read([item.number])
+
+        form = self.session.form(letters.message.invoked_with({letters.TO.key: to} if to else {}))
+        await self.app.open_dialog(FormDialog(form, send, "Send"))
+
+
+def _number_of(request: ProposalRow) -> dict[str, str]:
+    return {proposals.NUMBER.key: str(request.number)}
+
+
+def _guest_row(guest: GuestRow) -> Row:
+    plays = (
+        [(listing(guest.characters), ACCENT)]
+        if guest.characters
+        else [("nobody" * (guest.role == "player"), MUTED)]
+    )
+    presence = [("● here", GOOD)] if guest.is_here else [(f"○ {guest.presence}", MUTED)]
+    return Row([[(guest.name, BOLD)], [(ROLE_TITLES[guest.role], MUTED)], plays, presence, _next_step(guest)])
+
+
+def _next_step(guest: GuestRow) -> Line:
+    if guest.role == "player" and not guest.characters:
+        return [("c", KEY), (" gives a character", MUTED)]
+    if not guest.is_invited:
+        return [("i", KEY), (" invites", MUTED)]
+    rolls = {0: "", 1: "a roll waits"}.get(guest.waiting_rolls, f"{guest.waiting_rolls} rolls wait")
+    unread = f"{count(guest.unread, 'message')} unread" if guest.unread else ""
+    return joined([[(rolls, NOTICE)], [(unread, MUTED)]])
