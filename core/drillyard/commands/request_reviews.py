@@ -107,7 +107,7 @@ def _risks(draft: Draft, forecast: Forecast) -> list[str]:
     purse = forecast.purse
     if purse and forecast.money_ends_first and purse.ends_in:
         last_day = draft.state.day + purse.ends_in
-        risks.append(f"The money ends on {draft.date(last_day) or draft.when(last_day)}.")
+        risks.append(f"The money ends on {draft.short_date(last_day)}.")
     elif purse and forecast.money_ends_first:
         risks.append("The money ends first.")
     elif purse and purse.runs_out >= NOTABLE_RISK:

@@ -31,7 +31,7 @@ def marked_row(mark: Span, line: Line) -> Row:
 
 
 def under_heading(heading: str, rows: Sequence[Row]) -> list[Row]:
-    return [rows[0]._replace(above=[[(heading, HEADING)]]), *rows[1:]] if rows else []
+    return [rows[0]._replace(above=[(), [(heading, HEADING)]]), *rows[1:]] if rows else []
 
 
 def letter_row(letter: LetterRow) -> Row:

@@ -23,7 +23,7 @@ SIGNS_IN_NAMES = " ._-"
 MOST_KEYS = 10  # That a guest may add.
 
 GUEST = positional(
-    "NAME", Text(40), "The name that they connect with, and that player= gives their characters."
+    "NAME", Text(40), "The name that they connect with, and by which their characters know their player."
 )
 ROLE = Parameter("role", Choice(*ROLE_TITLES), "What they may see and do.", "player")
 KEY = Parameter(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from textual.binding import Binding
 from textual.widget import Widget
@@ -14,7 +15,7 @@ from drillyard.app.home_news import HomeNews, letter_row, marked_row, under_head
 from drillyard.app.hotkeys import Selection
 from drillyard.app.pages.page import BORDERS, Page
 from drillyard.app.pages.roll_pane import made_roll, waiting_roll
-from drillyard.app.pages.training_cells import STATE_TONES, end_cell, level_cell, next_cell, share_of_way
+from drillyard.app.pages.training_cells import STATE_TONES, STATE_WORDS, end_cell, level_cell, next_cell, share_of_way
 from drillyard.app.styled_text import (
     ACCENT,
     BAD,
@@ -44,7 +45,12 @@ ONE_LINE_WIDTH = 70  # Below this, a training takes two lines.
 LEAST_PANE_HEIGHT = 4
 MOST_ROLL_LINES = 5
 SKILL_WIDTH = 20
-EARLIER_EVENTS = 30
+HEADING_LINES = 2
+FIRST_STEPS = (
+    ("n", "asks to learn something. The GM's answer will be here, even if you have left."),
+    ("m", "writes to the GM."),
+    ("1", "shows the party's sheets, and 0 comes back home."),
+)
 NO_CHARACTER = "You have no character yet. The GM can give you one, and m writes to the GM."
 ADD_KEY = "add-key"  # Only a program that serves has this verb.
 
@@ -77,7 +83,6 @@ class HomePage(Page):
         self._characters: list[CharacterRow] = []
         self._items: list[TrainingRow | ProposalRow] = []
         self._shares: dict[str, float | None] = {}  # Each stays until its new forecast is ready.
-        self._earlier: list[Row] | None = None
         self._letters_seen: list[int] = []  # The new ones that are in view.
 
     @classmethod
@@ -100,7 +105,6 @@ class HomePage(Page):
         self._characters = [each for each in self.view.roster.rows() if each.is_own]
         trainings = [queue.row(training) for each in self._characters for training in queue.ids(each.id)]
         self._items = [*trainings, *self.view.proposals]
-        self._earlier = None
         self._skills = {}
         self.table.cursor.resize(len(self._items))
 
@@ -190,12 +194,14 @@ class HomePage(Page):
         if fits(first):
             self._note_letters_seen()
         if fits(rows):
-            rows += under_heading("Earlier", self._earlier_rows(len(rows)))
+            rows = rows or [paragraph([("Nothing has happened since you were here.", MUTED)])]
+            spare = height - self.told.height_of(home_news.COLUMNS, rows, width, height) - HEADING_LINES
+            party = list(islice(self._party_rows(), max(0, spare)))
+            rows += under_heading("The others", party)
             self.told.set_titles([(title, BOLD)])
         else:
             self.told.set_titles([(title, BOLD)], key_hints(("v", "shows all")))
-        self.told.set_class(bool(self.context.news.refusal), "-refused")
-        self.told.show_rows(home_news.COLUMNS, rows, [[("Nothing has happened since you were here.", MUTED)]])
+        self.told.show_rows(home_news.COLUMNS, rows)
 
     def _news_rows(self) -> tuple[str, list[Row], list[Row]]:
         """The title, the rows as far as the last message, and the others."""
@@ -206,7 +212,7 @@ class HomePage(Page):
         first += map(letter_row, told.letters(self.view))
         rest = [*self._standing_rows()]
         if told.is_first_visit:
-            return "Welcome", first, [*rest, *told.during_visit, *self._welcome_rows()]
+            return "News" if told.during_visit else "Welcome", first, [*rest, *(told.during_visit or self._welcome_rows())]
         if not told.during_visit:
             return told.absence_title, first, [*rest, *told.absence]
         return "News", first, [*rest, *told.during_visit, *under_heading(told.absence_title, told.absence)]
@@ -217,25 +223,24 @@ class HomePage(Page):
         for training in self._trainings:
             if training.state == "stalled":
                 line = [(f"{training.subject} has stalled. ", BAD), (training.reason or "", PLAIN)]
-                yield marked_row(KIND_MARKS["stall"], line)
+                yield marked_row(KIND_MARKS["stall"], [*line, (" e", KEY), (" asks for other terms.", MUTED)])
 
     def _welcome_rows(self) -> Iterator[Row]:
         if self._characters:
             names = listing(each.name for each in self._characters)
-            about = "Ask to learn something, and the GM answers here, even if you have left."
-            yield paragraph([("You play ", PLAIN), (names, BOLD), (f". {about}", PLAIN)])
+            yield paragraph([("You play ", PLAIN), (names, BOLD), (".", PLAIN)])
+            yield from (marked_row((name, KEY), [(does, PLAIN)]) for name, does in FIRST_STEPS)
         if self.session.key_to_offer is not None:
             yield marked_row(("K", KEY), [("adds your SSH key, so that you need no passphrase.", PLAIN)])
 
-    def _earlier_rows(self, rows_told: int) -> list[Row]:
-        """Where there is no other news, the latest rolls and gains."""
-        if rows_told:
-            return []
-        if self._earlier is None:
-            own = [each.id for each in self._characters]
-            events = [event for each in own for event in self.view.log.recent_rolls(each, EARLIER_EVENTS)]
-            self._earlier = list(home_news.event_rows(events, own))
-        return self._earlier
+    def _party_rows(self) -> Iterator[Row]:
+        """What the other players' characters are doing, each on one line."""
+        own = {each.id for each in self._characters}
+        for training in map(self.view.queue.summary, self.view.queue.ids()):
+            if training.student_id not in own:
+                state = "" if training.state == "active" else f"  {STATE_WORDS[training.state]}"
+                line = [(f"{training.student} ", BOLD), (training.subject, ACCENT), (state, MUTED)]
+                yield marked_row(("·", MUTED), line)
 
     def _draw_own(self, columns: list[Column], rows: list[Row]) -> None:
         item = self.table.cursor.among(self._items)

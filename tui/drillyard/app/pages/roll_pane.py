@@ -26,7 +26,7 @@ def waiting_roll(roll: RollRow, width: int) -> Table:
         [(": ".join(filter(None, [roll.dice, roll.modifiers])), MUTED)],
         [(f" {action} ".replace(" ", "\xa0"), f"reverse {KEY}")],
     ]
-    return _beside_dice(["?"] * read_dice(roll.dice).count, MUTED, lines, width)
+    return _beside_dice(["?"] * read_dice(roll.dice).number, MUTED, lines, width)
 
 
 def made_roll(event: EventRow, width: int) -> Table:

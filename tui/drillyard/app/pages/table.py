@@ -216,7 +216,7 @@ class TablePage(Page):
             ", and starts with this campaign" if remote.resumes and remote.served_by == "this process" else ""
         )
         title = [("Server: ", BOLD), (state[remote.served_by] + resumes, GOOD if is_on else MUTED)]
-        switch = {"nobody": [("s", "start")], "this process": [("s", "stop or keep on")]}.get(
+        switch = {"nobody": [("s", "start")], "this process": [("s", "stop, or start with the campaign")]}.get(
             remote.served_by, []
         )
         self.server.set_titles(title, self._hints(width, *switch, ("a", "address")))
