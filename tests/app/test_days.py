@@ -11,7 +11,9 @@ async def test_d_advances_a_day_from_every_screen_and_tells_the_roll(ship, page)
     async with opened(ship) as screen:
         await screen.type(f"{page}dd")
         assert "Day 2" in screen.lines[0]
-        assert re.search(r"Fred Seamanship \d \d \d = \d+ needs 6 or less .* IQ 10, first attempt -4", screen.prose)
+        assert re.search(
+            r"Fred Seamanship \d \d \d = \d+ needs 6 or less .* IQ 10, first attempt -4", screen.prose
+        )
         assert ship.reopened().state.day == 2
 
 
@@ -42,7 +44,7 @@ async def test_escape_ends_a_long_run_at_a_whole_day_and_the_app_goes_on(ship):
 async def test_a_run_stops_for_a_stall_and_says_who_is_stalled(table):
     table.do("add Joe DX=15 money=100\ntrain Joe Shield teacher=scholar")
     async with opened(table) as screen:
-        await screen.type("D3w\n")
+        await screen.type("D3w\t\tstall\n")
         assert "Day 4 " in screen.lines[0]
         assert "Joe Shield (8 of 20 study points) $100 $0 ! Shield is stalled" in screen.prose
         assert "17 days left" in screen.prose
@@ -113,7 +115,9 @@ async def test_the_digest_key_covers_every_run_since_the_app_was_opened(table):
         await screen.type("D2w\n1nknife\x0f\nD3w\nS")
         assert "Joe Shield 11 → 14, Knife 11 → 14 $250 $350" in screen.prose
         await screen.type("c")
-        assert screen.app.clipboard.startswith("35 days, to day 40:\nJoe: Shield 11 → 14; Knife 11 → 14; spent $250")
+        assert screen.app.clipboard.startswith(
+            "35 days, to day 40:\nJoe: Shield 11 → 14; Knife 11 → 14; spent $250"
+        )
 
 
 async def test_o_prefers_the_selected_rows_roll_to_the_latest(ship):

@@ -102,7 +102,8 @@ async def test_a_form_never_overwrites_what_someone_else_changed_meanwhile(ship)
 
 async def test_an_emptied_field_means_none(ship):
     async with opened(ship) as screen:
-        await screen.type("1e\t\t\t\t\t")
+        await screen.type("1e")
+        await screen.fill(money="")
         await screen.press("delete", "enter")
     assert ship.character("Fred")["money"] is None
 

@@ -85,7 +85,9 @@ class Monkey:
         dice, screen = self.dice, self.app.screen
         if dice.random() < 0.08:
             place = (dice.randrange(self.app.size.width), dice.randrange(self.app.size.height))
-            kinds = dice.choice([(events.MouseDown, events.MouseUp), (events.MouseScrollDown,), (events.MouseScrollUp,)])
+            kinds = dice.choice(
+                [(events.MouseDown, events.MouseUp), (events.MouseScrollDown,), (events.MouseScrollUp,)]
+            )
             return [kind(None, *place, 0, 0, 1, False, False, False) for kind in kinds]
         if not screen.is_modal:
             return [key_event(dice.choice(PAGE_KEYS))]

@@ -57,7 +57,9 @@ def picture(screen, numbers):
     return "\n".join([screen.text, *styles])
 
 
-@pytest.mark.parametrize(("size", "theme"), [((80, 24), "dark"), ((200, 55), "dark"), ((45, 20), "light")], ids=str)
+@pytest.mark.parametrize(
+    ("size", "theme"), [((80, 24), "dark"), ((200, 55), "dark"), ((45, 20), "light")], ids=str
+)
 async def test_screens_look_as_recorded(table, size, theme, monkeypatch):
     monkeypatch.setenv("COLORTERM", "truecolor")
     remember_theme(AT_THE_MACHINE, theme)

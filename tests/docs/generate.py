@@ -5,12 +5,13 @@ import io
 import tempfile
 from pathlib import Path
 
-from drillyard.app.campaign_screen import PAGES
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.terminal_theme import MONOKAI
+from textual.keys import key_to_character
 
-from drillyard.app import hotkeys
+from drillyard.app.app import PAGES
+from drillyard.app.pages.page import Page
 from drillyard.session import create
 from drillyard.shell.main import ALL_VERBS, SHELL_VERBS
 from drillyard.systems.registry import BUILT_IN_RULES
@@ -92,14 +93,21 @@ def keys():
     yield "# Keys"
     yield "`?` shows the keys of the screen in view. Each form and prompt shows its own in the footer."
     yield "## Everywhere"
-    yield table(
-        ("Key", "Does"), [*declared(""), *((f"`{key}`", label) for key, label in hotkeys.GENERAL_KEYS)]
-    )
-    for number, page in enumerate(PAGES, 1):
-        for scope in page.scopes:
-            own = [(f"`{key}`", label) for key, label in page.own_keys if scope == page.scopes[0]]
-            yield f"## {number} {page.title}" if scope == page.scopes[0] else f"### On the {scope}"
-            yield table(("Key", "Does"), declared(scope) + own)
+    moves = [("`1-6`", "Change screen"), ("`↑↓ j k`", "Move"), ("`Tab`", "The next pane"), ("`Ctrl+P`", "Search the commands")]
+    yield table(("Key", "Does"), [*declared(""), *moves, *described(Page)])
+    for page in PAGES:
+        first, *others = page.SCOPES
+        yield f"## {page.KEY} {page.TITLE}"
+        yield table(("Key", "Does"), declared(first) + described(page))
+        for scope in others:
+            yield f"### On the {scope}"
+            yield table(("Key", "Does"), declared(scope))
+
+
+def described(page):
+    """A page's keys that are not commands."""
+    names = [(each.key_display or key_to_character(each.key) or each.key.title(), each.description) for each in vars(page).get("BINDINGS", ())]
+    return [(f"`{name}`", label) for name, label in names if label]
 
 
 def house_rules():
@@ -121,13 +129,13 @@ def pages():
 
 
 async def screenshot():
-    """The demo's queue after four presses of `d`."""
+    """The demo's queue after three presses of `d`."""
     console = Console(width=100, record=True, file=io.StringIO(), force_terminal=True)
     with tempfile.TemporaryDirectory() as folder:
         async with opened(Table(create.open_demo(Path(folder) / "demo", ALL_VERBS)), (100, 28)) as screen:
-            await screen.type("dddd")
-            for y in range(28):
-                console.print(Segments([*screen.app.line_widget.render_line(y), Segment.line()]))
+            await screen.type("ddd")
+            for strip in screen.strips:
+                console.print(Segments([*strip, Segment.line()]))
     return console.export_svg(theme=MONOKAI, code_format=PICTURE, unique_id="screen")
 
 

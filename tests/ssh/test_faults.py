@@ -34,7 +34,9 @@ async def test_a_crashing_screen_ends_alone_and_the_gm_is_told(served, monkeypat
         monkeypatch.setattr(LedgerPage, "draw_body", fail)
     elif where == "painting":
         paint, app = LongTable.render_line, served.app_of("ann")
-        monkeypatch.setattr(LongTable, "render_line", lambda own, y: fail() if own.app is app else paint(own, y))
+        monkeypatch.setattr(
+            LongTable, "render_line", lambda own, y: fail() if own.app is app else paint(own, y)
+        )
     if not player.closed:
         player.send("4")
     assert "connect again" in await player.farewell()
@@ -176,9 +178,7 @@ async def test_the_window_is_followed_up_to_its_limit(served):
     assert app.screen.size == limits.LARGEST_WINDOW
     for asked, granted in (((100, 30), (100, 30)), ((0, 0), (80, 24)), ((9_999, 1), (400, 1))):
         guest.channel.change_terminal_size(*asked)
-        await until(
-            lambda granted=granted: app.screen.size == granted
-        )
+        await until(lambda granted=granted: app.screen.size == granted)
     for _ in range(2 * limits.INPUT_BURST // limits.RESIZE_BYTES):
         guest.channel.change_terminal_size(80, 24)
     assert "too often" in await guest.farewell()

@@ -14,4 +14,21 @@ MOVES = ["up", "down", "left", "right", "tab", "shift+tab", "pageup", "pagedown"
 HOTKEYS = [hotkey.key for each in HARMLESS_VERBS.values() for hotkey in each.hotkeys]
 PAGE_KEYS = [*HOTKEYS, *MOVES, *"123456123456::::/?Cvg* dnnP", "enter", "escape", "ctrl+p"]
 DIALOG_KEYS = [*MOVES, *["tab", "right", "enter"] * 5, "escape", "backspace", "delete", "ctrl+u", "ctrl+w"]
-WORDS = ["Wren", "Osric", "all", "Shield", "Lore", "Good", "0", "3", "12", "-1", "1.5", "2w", '"', "=", "剣", " "]
+WORDS = [
+    "Wren",
+    "Osric",
+    "all",
+    "Shield",
+    "Lore",
+    "Good",
+    "0",
+    "3",
+    "12",
+    "-1",
+    "1.5",
+    "2w",
+    '"',
+    "=",
+    "剣",
+    " ",
+]

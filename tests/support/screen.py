@@ -13,7 +13,7 @@ from drillyard.session.open_campaign import OpenCampaign
 from drillyard.shell.main import ALL_VERBS
 from drillyard.ssh.serving import ServeVerb
 
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 20
 FRAMES = str.maketrans(dict.fromkeys("│╭╮╰╯─▐▌▁▂▃▄▅▆▇█━╸┄", " "))
 NAMED_KEYS = {"\t": "tab", "\n": "enter", "\x1b": "escape", "\x0f": "ctrl+o"}
 
@@ -135,7 +135,9 @@ class Screen:
         """The screen, and then each of its panes by itself, with their wrapping undone."""
         strips = self.strips
         regions = [each.region for each in self.app.screen.query("LongTable, ChoiceList, #help, FieldList")]
-        panes = [strip.crop(each.x, each.right).text for each in regions for strip in strips[each.y : each.bottom]]
+        panes = [
+            strip.crop(each.x, each.right).text for each in regions for strip in strips[each.y : each.bottom]
+        ]
         return as_prose(" ".join([*(strip.text for strip in strips), *panes]))
 
     @property

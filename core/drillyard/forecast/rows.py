@@ -171,5 +171,7 @@ def option_row(lookup: CampaignLookup, learner: Learner, option: PlanOption) -> 
 def _title(method: Method, terms: Mapping[str, str]) -> str:
     teacher = terms.get(TEACHER.key)
     company = {None: "", "self": " alone", "npc": " with an NPC"}.get(teacher, f" with {teacher}")
-    options = [f"{each.name.replace('_', ' ')} {terms[each.key]}" for each in method.options if each.key in terms]
+    options = [
+        f"{each.name.replace('_', ' ')} {terms[each.key]}" for each in method.options if each.key in terms
+    ]
     return ", ".join([method.title + company, *options])

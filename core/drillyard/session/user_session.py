@@ -89,7 +89,9 @@ class UserSession:
         self.actor = viewpoint.actor
         self.listener = listener
         self.idle_work = IdleWork(listener, scheduler.wake)
-        self.before_command: Callable[[], Awaitable[None]] | None = None  # It may hold back one that is early.
+        self.before_command: Callable[[], Awaitable[None]] | None = (
+            None  # It may hold back one that is early.
+        )
         self.progress: JobProgress | None = None  # While a long job goes on.
         self.is_stopping = False
         # For a guest who gave a passphrase: the public key that their client has, or empty if it has none.

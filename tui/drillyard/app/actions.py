@@ -170,7 +170,9 @@ class Actions:
         if reply.parts:
             parts = list(self.session.report_parts)
             how = f"Ctrl+Y copies it, in {count(len(parts), 'part')} that each fit a chat's message."
-            self.context.news.add(Item("Report", [*said, (how if parts[1:] else "Ctrl+Y copies it.", MUTED)], parts=parts))
+            self.context.news.add(
+                Item("Report", [*said, (how if parts[1:] else "Ctrl+Y copies it.", MUTED)], parts=parts)
+            )
         elif reply.digest:
             caveats = said[1 + max(1, len(reply.digest.rows)) :]
             await self.read(Item(f"Digest: {reply.digest.title}", caveats, digest=reply.digest))

@@ -18,7 +18,7 @@ from drillyard.base.errors import Refusal
 from drillyard.session.user_session import UserSession
 
 FRAME_SECONDS = 0.05  # While more keys wait, frames are drawn no more often than this.
-PAGING_KEYS = ("pageup", "pagedown")
+PAGING_KEYS = ("pageup", "pagedown", "end")
 PALETTE_ROUNDS = 3  # A key in the palette starts a search, whose result starts a selection.
 NARROW = 80  # Below this width, panes stack.
 WIDE = 150
@@ -26,7 +26,9 @@ WIDE = 150
 
 def key(keys: str, action: str, description: str = "", shown_as: str | None = None) -> Binding:
     """A binding that the gate carries out itself, and so waits for."""
-    return Binding(keys, action, description, key_display=shown_as, priority=True)
+    binding = Binding(keys, action, description, key_display=shown_as, priority=True)
+    is_one_character = len(keys) == 1  # Such as $, which Textual knows by a name.
+    return next(iter(Binding.make_bindings([binding]))) if is_one_character else binding
 
 
 class BaseApp(App[None]):
@@ -210,7 +212,7 @@ class BaseScreen(Screen[None]):
         message.stop()
         self.app.request_redraw()
 
-    def on_descendant_focus(self) -> None:
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         self.app.request_redraw()
 
     # The footer.

@@ -42,6 +42,7 @@ KIND_MARKS: dict[str, Span] = {
     "roll": ("◆", ACCENT),
     "level": ("▲", GOOD),
     "stall": ("!", f"bold {BAD}"),
+    "purse": ("$", NOTICE),
     "note": ("“", NOTICE),
     "ruling": ("§", NOTICE),
     "rule": ("§", NOTICE),

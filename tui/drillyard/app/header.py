@@ -35,7 +35,9 @@ def header(session: UserSession, width: int) -> Content:
     room = max(width // 2, width - width_of(company) - 3)
     date = view.date(view.day, with_weekday=room > 60)
     notice = session.notice if session.actor.local else ""
-    place = joined([[(f" Day {view.day}", KEY)], [(date, BOLD)], [(session.campaign_name, PLAIN)], [(notice, MUTED)]])
+    place = joined(
+        [[(f" Day {view.day}", KEY)], [(date, BOLD)], [(session.campaign_name, PLAIN)], [(notice, MUTED)]]
+    )
     return content_of([*fitted(place, room), *fitted(company, width - room - 1, to_right=True)])
 
 

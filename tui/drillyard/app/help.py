@@ -36,13 +36,16 @@ def help_table(
     across = max(1, min(MOST_ACROSS, width // ENTRY_WIDTH))
     sections = {"On this screen": [*hotkeys.labels(verbs, scope).items(), *own_keys], **_by_task(verbs)}
     sections["Getting around"] = list(moves)
-    rows = []
+    rows: list[Row] = []
     for title, keys in sections.items():
         rows += _grid(title, [([(name, KEY)], label) for name, label in keys], across)
     others = sorted(verb for verb, each in verbs.items() if not each.hotkeys)
     rows.append(paragraph([(f"Also at the : prompt: {', '.join(others)}. help VERB explains one.", MUTED)]))
     rows += _grid("Legend", LEGEND, across)
-    rows += [paragraph([(text, PLAIN)], () if number else [[("The rule", HEADING)]]) for number, text in enumerate(rule)]
+    rows += [
+        paragraph([(text, PLAIN)], () if number else [[("The rule", HEADING)]])
+        for number, text in enumerate(rule)
+    ]
     return [Column("", 12, fills=True)] * across, rows
 
 

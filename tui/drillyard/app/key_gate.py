@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 
 from textual import events
+from textual.app import App
 from textual.dom import DOMNode
 
 MOST_WAITING = 10_000
@@ -78,4 +79,5 @@ async def until_handled(nodes: Iterable[DOMNode]) -> None:
     for node in nodes:
         handled = asyncio.get_running_loop().create_future()
         if node.is_running and node.call_later(handled.set_result, None):
-            await asyncio.wait([handled, node.task], return_when=asyncio.FIRST_COMPLETED)
+            closing = [] if isinstance(node, App) else [node.task]  # The app's end cancels this wait.
+            await asyncio.wait([handled, *closing], return_when=asyncio.FIRST_COMPLETED)

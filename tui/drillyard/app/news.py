@@ -30,7 +30,9 @@ class Item:
     afterword: list[Span] = field(default_factory=list)
     digest: Digest | None = None
     change: SeenChange | None = None
-    parts: list[str] = field(default_factory=list)  # Of a report. Each is copied in turn, in place of its text.
+    parts: list[str] = field(
+        default_factory=list
+    )  # Of a report. Each is copied in turn, in place of its text.
 
     def table(
         self, view: CampaignView, width: int, earlier: Sequence[EventRow] = ()
@@ -123,7 +125,9 @@ class News:
             self._log = None
         item = Item(TODAY, [(answer, NOTICE) for answer in change.answers], change=change)
         if change.was_replaced:
-            item.said.append((f"The save was replaced by another version. It is {view.when(view.day)}.", NOTICE))
+            item.said.append(
+                (f"The save was replaced by another version. It is {view.when(view.day)}.", NOTICE)
+            )
         elif change.is_undo:
             what = f": {change.undone_step.description}" if change.undone_step else ""
             item.said.append((f"Undone{what}. It is {view.when(view.day)}.", NOTICE))

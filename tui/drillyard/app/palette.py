@@ -33,7 +33,10 @@ class Entry(NamedTuple):
         """A word that is found in the title counts most, and one in the help least. All must be found."""
         places = [fold(text) for text in (self.title, self.words, self.help)]
         scores = [
-            max((len(places) - rank for rank, text in enumerate(places) if f" {word}" in f" {text}"), default=0)
+            max(
+                (len(places) - rank for rank, text in enumerate(places) if f" {word}" in f" {text}"),
+                default=0,
+            )
             for word in fold(query).split()
         ]
         return min(scores, default=0)

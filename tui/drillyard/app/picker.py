@@ -41,7 +41,9 @@ from drillyard.session.open_campaign import OpenCampaign
 CAMPAIGN = positional("NAME", NAME, "What the campaign is called.")
 NEW_NAME = positional("CALLED", NAME, "The new name.")
 NEW = replace(create.NEW, names=(CAMPAIGN,))
-RENAME = Command(verb="rename", help="Rename the campaign. Its guests must then be invited again.", names=(NEW_NAME,))
+RENAME = Command(
+    verb="rename", help="Rename the campaign. Its guests must then be invited again.", names=(NEW_NAME,)
+)
 COPY = Command(verb="copy", help="Make a copy to try things on. It has no guests.", names=(NEW_NAME,))
 STARTS = (
     ("n", "New campaign…", "Choose a game and a calendar"),
@@ -146,7 +148,9 @@ class Picker(BaseScreen):
             return Row([[(known.name, BOLD)], [("! cannot be read", BAD)]], spans_from=1)
         day = [(str(summary.day), PLAIN), (f" · {summary.date}" * bool(summary.date), MUTED)]
         played = [(f"{known.last_played:%Y-%m-%d %H:%M}", MUTED)]
-        return Row([[(known.name, BOLD)], partial(_day_cell, day), summary.system, ", ".join(summary.party), played])
+        return Row(
+            [[(known.name, BOLD)], partial(_day_cell, day), summary.system, ", ".join(summary.party), played]
+        )
 
     # Opening.
 

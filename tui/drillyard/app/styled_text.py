@@ -63,7 +63,7 @@ def fitted(line: Line, width: int, *, to_right: bool = False) -> Line:
     if spare >= 0:
         padding = (" " * spare, PLAIN)
         return [padding, *line] if to_right else [*line, padding]
-    spans = []
+    spans: list[Span] = []
     for text, tone in line:
         if cell_len(text) >= width:
             return [*spans, (shortened(text, width), tone)]

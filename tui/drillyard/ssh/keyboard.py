@@ -20,9 +20,7 @@ Input = events.Key | events.Paste | events.MouseEvent
 class Keyboard:
     """Passes on keys, pastes and the mouse, and drops every other kind of input."""
 
-    def __init__(
-        self, press: Callable[[Input], None], give_up: Callable[[str], None]
-    ) -> None:
+    def __init__(self, press: Callable[[Input], None], give_up: Callable[[str], None]) -> None:
         """`give_up` is told why no more can be read."""
         self._press = press
         self._give_up = give_up

@@ -27,7 +27,9 @@ class FileForm(FormDialog):
 
     BINDINGS = [key("ctrl+a", "pick_all")]
 
-    def __init__(self, form: Form, submit: Submit, label: str, focus: str = "", *, whole: bool = False) -> None:
+    def __init__(
+        self, form: Form, submit: Submit, label: str, focus: str = "", *, whole: bool = False
+    ) -> None:
         super().__init__(form, submit, label, focus, whole=whole)
         self._picked: list[str] = []
         self._takes_several = form.command.rest == "\n"
@@ -82,7 +84,11 @@ class FileForm(FormDialog):
         if not path.endswith("/"):
             if not self._takes_several:
                 return False
-            self._picked = [each for each in self._picked if each != path] if path in self._picked else [*self._picked, path]
+            self._picked = (
+                [each for each in self._picked if each != path]
+                if path in self._picked
+                else [*self._picked, path]
+            )
             self.enter(field, path)
             self.typed = _folder_of(path)
             self.input.put(path)
@@ -161,9 +167,13 @@ class WorkForm(FormDialog):
 
     BINDINGS = [key("ctrl+t", "compare")]
 
-    def __init__(self, context: ScreenContext, issuer: Issuer, invocation: Invocation, *, whole: bool) -> None:
+    def __init__(
+        self, context: ScreenContext, issuer: Issuer, invocation: Invocation, *, whole: bool
+    ) -> None:
         session = context.session
-        super().__init__(session.form(invocation), issuer.submit, submit_label(session, invocation), whole=whole)
+        super().__init__(
+            session.form(invocation), issuer.submit, submit_label(session, invocation), whole=whole
+        )
         self._session = session
         self._issuer = issuer
 
@@ -194,4 +204,6 @@ def form_dialog(
     names_a_file = any(each.source == "file" for each in (*command.names, *command.keys))
     kind = FileForm if names_a_file else FormDialog
     session = context.session
-    return kind(session.form(invocation), issuer.submit, submit_label(session, invocation), focus, whole=whole)
+    return kind(
+        session.form(invocation), issuer.submit, submit_label(session, invocation), focus, whole=whole
+    )

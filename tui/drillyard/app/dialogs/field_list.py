@@ -57,7 +57,9 @@ class FieldList(VerticalScroll, can_focus=False, inherit_bindings=False):
         new = [FieldInput(key) for key in labels if key not in self.inputs]
         self.inputs |= {each.field_key: each for each in new}
         self.labels = labels
-        mounting = self.mount_all([widget for each in new for widget in (each.caption, each)], before=self._more)
+        mounting = self.mount_all(
+            [widget for each in new for widget in (each.caption, each)], before=self._more
+        )
         for key, each in self.inputs.items():
             each.display = key in labels
             each.caption.display = key in labels

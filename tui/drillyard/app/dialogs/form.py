@@ -50,7 +50,9 @@ class FormDialog(Dialog):
         key("pageup", "page(-1)"),
     ]
 
-    def __init__(self, form: Form, submit: Submit, label: str, focus: str = "", *, whole: bool = False) -> None:
+    def __init__(
+        self, form: Form, submit: Submit, label: str, focus: str = "", *, whole: bool = False
+    ) -> None:
         """`label` is that of the button that submits it."""
         super().__init__()
         self.form = form
@@ -61,6 +63,7 @@ class FormDialog(Dialog):
         self._opens_at = focus
         self._is_whole = whole
         self._has_changed = False
+        self._last_field: Field | None = None  # The one in focus, kept in case it goes and comes back.
         self.fields = FieldList()
         self.choices = ChoiceList()
         self._help = Text("help")
@@ -102,7 +105,9 @@ class FormDialog(Dialog):
         if self._opens_at in keys:
             usual = fields[keys.index(self._opens_at) :][:SHOWN_FROM_FOCUS]
         else:
-            usual = [field for field in fields if not is_seldom_given(self.form.command, field)][:MOST_AT_FIRST]
+            usual = [field for field in fields if not is_seldom_given(self.form.command, field)][
+                :MOST_AT_FIRST
+            ]
         return [field for field in fields if field in usual or self._must_show(field)]
 
     def _must_show(self, field: Field) -> bool:
@@ -135,6 +140,7 @@ class FormDialog(Dialog):
     async def _go_to(self, field_key: str) -> None:
         self.focus_key = field_key
         self.typed = None
+        self._last_field = self.field
         await self.update_fields()
         if field_key:
             self.input.suggester = Completer(self.completed)
@@ -145,7 +151,11 @@ class FormDialog(Dialog):
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         clicked = event.widget
-        if isinstance(clicked, FieldInput) and clicked is self.focused and clicked.field_key != self.focus_key:
+        if (
+            isinstance(clicked, FieldInput)
+            and clicked is self.focused
+            and clicked.field_key != self.focus_key
+        ):
             self.app.act(partial(self._go_to, clicked.field_key))
 
     async def action_next_field(self, step: int) -> None:
@@ -179,7 +189,7 @@ class FormDialog(Dialog):
         return nearest if is_start else text
 
     async def on_input_changed(self, event: Input.Changed) -> None:
-        field = self.field
+        field = self.field or self._last_field
         if field and event.input is self.input:
             self.typed = event.value
             self.enter(field, self.completed(event.value))
@@ -243,7 +253,9 @@ class FormDialog(Dialog):
             self.app.act(self.update_fields)
         form = self.form
         field = self.field
-        hidden = [field_label(form.command, each) for each in form.fields if each.key not in self.fields.labels]
+        hidden = [
+            field_label(form.command, each) for each in form.fields if each.key not in self.fields.labels
+        ]
         self.fields.draw(self.focus_key, hidden)
         self._help.show(content_of([(_help_on(field) if field else "", MUTED)]), layout=True)
         self._draw_choices(field)
@@ -281,11 +293,17 @@ class FormDialog(Dialog):
     def choice_line(self, field: Field, verdict: Verdict) -> Choice:
         choice = verdict.choice
         if verdict.refusal:
-            why = verdict.refusal if verdict.refusal.startswith(f"{choice} ") else f"{choice}: {verdict.refusal}"
+            why = (
+                verdict.refusal
+                if verdict.refusal.startswith(f"{choice} ")
+                else f"{choice}: {verdict.refusal}"
+            )
             return Choice(choice, [(f"✗ {why}", MUTED)], is_refused=True)
         mark = "●" if fold(choice) == fold(self.form.text(field)) else "○"
         title = self.form.choice_title(field, choice)
-        return Choice(choice, [(f"{mark} {choice}  ", PLAIN), ("" if fold(title) == fold(choice) else title, MUTED)])
+        return Choice(
+            choice, [(f"{mark} {choice}  ", PLAIN), ("" if fold(title) == fold(choice) else title, MUTED)]
+        )
 
     def _fit(self, rows: int) -> None:
         """A form with choices keeps room for them, so that it does not jump about."""

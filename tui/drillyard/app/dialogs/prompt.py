@@ -106,7 +106,9 @@ class Prompt(Dialog):
             about = verbs[word.strip()].help if word.strip() in verbs else ""
             choices.append(Choice(word, [(f"{word:<15}", PLAIN), (about, MUTED)]))
         self.choices.show(choices, None if chosen is None else chosen - window.start)
-        self.set_titles("Command", [("Enter", "Run"), ("Tab", "Complete"), ("Esc", "Cancel"), ("↑↓", "History")])
+        self.set_titles(
+            "Command", [("Enter", "Run"), ("Tab", "Complete"), ("Esc", "Cancel"), ("↑↓", "History")]
+        )
         self.show_notes([paragraph([(completion.hint, MUTED)])])
 
     async def action_run(self) -> None:
@@ -149,5 +151,7 @@ class Prompt(Dialog):
     def on_prompt_input_script_pasted(self, event: PromptInput.ScriptPasted) -> None:
         lines = event.script.splitlines()
         title = f"Run these {count(len(lines), 'line')} as a script, all or nothing?"
-        offer = Confirmation(title, lines, "Run script", partial(self._issuer.issue, pasted_script(event.script)))
+        offer = Confirmation(
+            title, lines, "Run script", partial(self._issuer.issue, pasted_script(event.script))
+        )
         self.app.act(partial(self.app.open_dialog, offer))

@@ -48,7 +48,9 @@ class Reader(Dialog):
             width = min(WIDEST, size.width - (2 if size.width > 60 else 0))
             self._table = self._make_table(width - FRAME[0])
             self.frame.styles.width = width
-            self.page.styles.height = self.page.height_of(*self._table, width - FRAME[0], max(1, size.height - FRAME[1]))
+            self.page.styles.height = self.page.height_of(
+                *self._table, width - FRAME[0], max(1, size.height - FRAME[1])
+            )
         copying = [("c", "Copy")] if self._text else []
         self.set_titles(self._title, [*copying, ("Esc", "Close"), ("↑↓ Space", "Scroll")])
         self.page.show_rows(*self._table)

@@ -106,7 +106,13 @@ class SubjectsDialog(Dialog):
 
     def draw(self) -> None:
         self._search()
-        hints = [("Enter", "Compare ways"), ("↑↓", "Skill"), ("Tab", "Who"), ("Esc", "Cancel"), ("^o", "Full form")]
+        hints = [
+            ("Enter", "Compare ways"),
+            ("↑↓", "Skill"),
+            ("Tab", "Who"),
+            ("Esc", "Cancel"),
+            ("^o", "Full form"),
+        ]
         self.set_titles(f"Train {self._student}: in what?", hints)
         self.students.show(STUDENT_COLUMNS, lambda index: Row([self._names[index]]))
         self.subjects.show(COLUMNS, self._row)

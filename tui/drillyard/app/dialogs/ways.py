@@ -27,7 +27,13 @@ from drillyard.session.plans import invocation_for
 
 TOO_DEAR = "More than the purse holds:"
 NEVER = "Would never finish, as things stand:"
-HEADINGS = [GROUP_HEADINGS["downtime"], TOO_DEAR, GROUP_HEADINGS["adventure"], NEVER, GROUP_HEADINGS["refused"]]
+HEADINGS = [
+    GROUP_HEADINGS["downtime"],
+    TOO_DEAR,
+    GROUP_HEADINGS["adventure"],
+    NEVER,
+    GROUP_HEADINGS["refused"],
+]
 MOST_VERDICTS = 12
 FRAME_HEIGHT = 8  # The margins, the frame, the aims, the rule and the buttons.
 
@@ -66,7 +72,9 @@ class WaysDialog(Dialog):
         self._mistake = ""  # In the goal, the deadline or the budget.
         self._forms: dict[str, Form] = {}  # By line, for the verdicts.
         self.table = LongTable("ways")
-        self.inputs = {each: LineInput(self._texts.get(each.key, ""), each.default) for each in (GOAL, BY, BUDGET)}
+        self.inputs = {
+            each: LineInput(self._texts.get(each.key, ""), each.default) for each in (GOAL, BY, BUDGET)
+        }
 
     def compose_body(self) -> Iterable[Widget]:
         with Horizontal(id="aims"):
@@ -77,7 +85,9 @@ class WaysDialog(Dialog):
         yield self.notes
 
     def buttons(self) -> Sequence[KeyButton]:
-        self._button = KeyButton(submit_label(self._session, trainings.train.invoked_with({})), "enter", is_main=True)
+        self._button = KeyButton(
+            submit_label(self._session, trainings.train.invoked_with({})), "enter", is_main=True
+        )
         return KeyButton("More options", "ctrl+o"), self._button, KeyButton("Cancel", "escape")
 
     async def prepare(self) -> None:
@@ -115,7 +125,9 @@ class WaysDialog(Dialog):
             cursor.resize(len(self._ways))
             if is_first:
                 open_ways = [way for way in self._ways if _heading_of(way) == HEADINGS[0]]
-                cursor.find((way.terms.get(TEACHER.key, "self") for way in open_ways), self._preferred_teacher)
+                cursor.find(
+                    (way.terms.get(TEACHER.key, "self") for way in open_ways), self._preferred_teacher
+                )
             elif chosen:
                 cursor.find((way.label for way in self._ways), chosen.label)
         return plan
@@ -187,8 +199,12 @@ class WaysDialog(Dialog):
         self.set_titles(plan.title if plan else "Compare ways", hints)
         self._fit()
         if not (plan and way):
-            text = self._computation.refusal or ("There is no way to do it." if plan else "Working out the odds…")
-            self.table.show((), lambda index: Row() if index else paragraph([(text, MUTED)]), [[(text, MUTED)]])
+            text = self._computation.refusal or (
+                "There is no way to do it." if plan else "Working out the odds…"
+            )
+            self.table.show(
+                (), lambda index: Row() if index else paragraph([(text, MUTED)]), [[(text, MUTED)]]
+            )
             self.show_notes(())
             return
         self._button.show(label)
@@ -206,10 +222,17 @@ class WaysDialog(Dialog):
     def _columns(self) -> list[Column]:
         ways = self._ways
         return [
-            column_for("Way", (way.title for way in ways), min(30, self.app.size.width // 3), 50)._replace(wraps=True),
+            column_for("Way", (way.title for way in ways), min(30, self.app.size.width // 3), 50)._replace(
+                wraps=True
+            ),
             column_for("Time", (way.in_brief for way in ways), 15, 26)._replace(wraps=True),
             column_for("Cost", (way.cost for way in ways), 10, 14)._replace(to_right=True),
-            Column("Chance", 6 * any(way.chance not in ("", "0%", "100%") for way in ways), to_right=True, optional=2),
+            Column(
+                "Chance",
+                6 * any(way.chance not in ("", "0%", "100%") for way in ways),
+                to_right=True,
+                optional=2,
+            ),
             Column("", 8, 8, fills=True, optional=1, wraps=True),
         ]
 
@@ -221,9 +244,13 @@ class WaysDialog(Dialog):
         if way.refusal:
             return Row([[(way.title, MUTED)], [(f"✗ {way.refusal}", MUTED)]], above, spans_from=1)
         if not (way.purse_covers and way.may_finish):
-            return Row([[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance, ""], above)
+            return Row(
+                [[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance, ""], above
+            )
         title = [(way.title, BOLD if way.is_best else PLAIN)]
-        return Row([title, way.in_brief, way.cost, way.chance, [(way.marks, GOOD if way.is_best else NOTICE)]], above)
+        return Row(
+            [title, way.in_brief, way.cost, way.chance, [(way.marks, GOOD if way.is_best else NOTICE)]], above
+        )
 
     def _details(self, plan: PlanRows, way: PlanOptionRow) -> Iterator[Row]:
         if self._mistake:
@@ -245,4 +272,8 @@ class WaysDialog(Dialog):
         if not forecast:
             return fact_row(student, "✓")
         text = ", ".join(filter(None, [forecast.in_brief, forecast.cost]))
-        return fact_row(student, f"! {text}", BAD) if forecast.money_ends else fact_row(student, f"✓ {text}", GOOD)
+        return (
+            fact_row(student, f"! {text}", BAD)
+            if forecast.money_ends
+            else fact_row(student, f"✓ {text}", GOOD)
+        )

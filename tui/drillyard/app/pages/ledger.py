@@ -87,13 +87,17 @@ class LedgerPage(PeoplePage):
     def draw_body(self, width: int, height: int) -> None:
         self.fit_list(height)
         self.load_inner()
-        self.table.set_titles(self.pane_title("Purses"), [(self.table.cursor.position, MUTED)] * bool(self.people))
+        self.table.set_titles(
+            self.pane_title("Purses"), [(self.table.cursor.position, MUTED)] * bool(self.people)
+        )
         advice = self.advice("The ledger is empty until there is someone on the roster.")
         self.table.show(self._total_columns(), self._totals, advice)
         self.inner.display = self._owner is not None
         if character := self._owner:
             self.inner.set_titles(joined([[(character.name, BOLD)], self._lasts(character)]))
-            self.inner.show_history(ENTRY_COLUMNS, self._entry, self.advice("No money or points have moved yet."))
+            self.inner.show_history(
+                ENTRY_COLUMNS, self._entry, self.advice("No money or points have moved yet.")
+            )
 
     def _total_columns(self) -> list[Column]:
         return [
@@ -129,7 +133,14 @@ class LedgerPage(PeoplePage):
     def _entry(self, index: int) -> Row:
         entry = self.inner.nearby.rows[index][1]
         amount = [(entry.signed_amount, GOOD if entry.amount > 0 else PLAIN)]
-        return Row([lambda width: [(self._days(entry, width), MUTED)], entry.description, amount, self._balance(index)])
+        return Row(
+            [
+                lambda width: [(self._days(entry, width), MUTED)],
+                entry.description,
+                amount,
+                self._balance(index),
+            ]
+        )
 
     def _days(self, entry: EntryRow, width: int) -> str:
         if entry.day == LOST_DAY or not self.view.has_calendar:

@@ -65,7 +65,9 @@ class LogPage(Page):
     def _load(self, anchor: int | None) -> None:
         log = self.view.log
         wanted = _is_after_set_up if self._is_folded else self._wanted
-        self.table.load(log.length, lambda indexes, backward: log.pages(indexes, wanted, backward=backward), anchor)
+        self.table.load(
+            log.length, lambda indexes, backward: log.pages(indexes, wanted, backward=backward), anchor
+        )
 
     def reload_in_place(self) -> None:
         """The rows that it holds are still the whole of what this user may see."""

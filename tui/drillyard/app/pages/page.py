@@ -88,7 +88,8 @@ class Page(BaseScreen):
             self._bindings.bind(kind.KEY, f"app.show_page('{kind.KEY}')", priority=True)
         declared = (hotkey for verb in self.session.all_verbs.values() for hotkey in verb.hotkeys)
         for name in {hotkey.key for hotkey in declared if hotkey.page in ("", *self.SCOPES)}:
-            self._bindings.bind(name, f"hotkey({name!r})", priority=True)
+            binding = key(name, f"hotkey({name!r})")
+            self._bindings.bind(binding.key, binding.action, priority=True)
 
     @classmethod
     def is_for(cls, actor: Actor) -> bool:
@@ -162,7 +163,9 @@ class Page(BaseScreen):
         """For an empty pane: why it is so, and the keys that would fill it."""
         if self.filter:
             return [(), [(f'Nothing matches "{self.filter}". Escape clears the filter.', MUTED)]]
-        offered = {name for scope in ("", *self.SCOPES) for name in hotkeys.labels(self.session.offered_verbs, scope)}
+        offered = {
+            name for scope in ("", *self.SCOPES) for name in hotkeys.labels(self.session.offered_verbs, scope)
+        }
         steps = [[(f"{name}  ", KEY), (does, PLAIN)] for name, does in keys if name in offered]
         return [(), [(what, MUTED)], *steps]
 
@@ -197,7 +200,7 @@ class Page(BaseScreen):
     def draw(self) -> None:
         width, height = self.app.size
         self._header.show(header(self.session, width))
-        self._tabs.show(self._tab_titles(), width)
+        self._tabs.show_titles(self._tab_titles(), width)
         waiting = banner(self.session, width - 2, offers_run=self.context.offers_run)
         lines = min(height // 4, waiting.get_height({}, max(1, width - 2))) if waiting else 0
         self._banner.show(waiting)
@@ -271,7 +274,10 @@ class Page(BaseScreen):
             self.show_refusal(_does_nothing(KEY_NAMES.get(event.key, event.character or "")))
 
     async def action_hotkey(self, name: str) -> None:
-        if any(each.key == name and each.page for each, _ in hotkeys.bound(self.session.verbs_in_play, self.scope)):
+        if any(
+            each.key == name and each.page
+            for each, _ in hotkeys.bound(self.session.verbs_in_play, self.scope)
+        ):
             await self.until_selection_is_known()
         if not await self.actions.press_hotkey(name, self.scope, self.selection()):
             raise Refusal(_does_nothing(name))
@@ -303,7 +309,9 @@ class Page(BaseScreen):
     async def action_filter(self) -> None:
         from drillyard.app.dialogs.question import Question
 
-        await self.app.open_dialog(Question("Filter", self.FILTER_HINT, self.set_filter, self.filter, is_live=True))
+        await self.app.open_dialog(
+            Question("Filter", self.FILTER_HINT, self.set_filter, self.filter, is_live=True)
+        )
 
     async def action_continue_run(self) -> None:
         await self.actions.continue_run()
@@ -328,7 +336,9 @@ class Page(BaseScreen):
         verbs = self.session.offered_verbs
         rule = list(self.explain())
         await self.app.open_dialog(
-            Reader(f"Help: {self.TITLE}", lambda width: help_table(verbs, self.scope, keys, moves, rule, width))
+            Reader(
+                f"Help: {self.TITLE}", lambda width: help_table(verbs, self.scope, keys, moves, rule, width)
+            )
         )
 
     async def action_leave(self, where: str) -> None:

@@ -193,7 +193,9 @@ class QueuePage(Page):
             return
         yield Row(above=[(), [(row.method_title, HEADING)]], below=[[(row.method_help, MUTED)]])
         if rolls := self.view.log.recent_rolls(row.student_id, PAST_ROLLS, row.subject):
-            yield Row(above=[(), [("Rolls so far", HEADING)]], below=[brief_roll(self.view, each) for each in rolls])
+            yield Row(
+                above=[(), [("Rolls so far", HEADING)]], below=[brief_roll(self.view, each) for each in rolls]
+            )
 
 
 def _who(row: TrainingRow) -> str:

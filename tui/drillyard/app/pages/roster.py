@@ -105,7 +105,9 @@ class RosterPage(PeoplePage):
     def draw_body(self, width: int, height: int) -> None:
         room = self.fit_list(height)
         marked = sum(each.id in self._marked for each in self.people)
-        subtitle = joined([[(f"{marked} marked" * bool(marked), GOOD)], [(self.table.cursor.position, MUTED)]])
+        subtitle = joined(
+            [[(f"{marked} marked" * bool(marked), GOOD)], [(self.table.cursor.position, MUTED)]]
+        )
         self.table.set_titles(self.pane_title("Party"), subtitle)
         advice = self.advice(
             "Nobody is on the roster yet.", ("a", "adds a character"), ("I", "imports character sheets")
@@ -131,10 +133,23 @@ class RosterPage(PeoplePage):
     def _cells(self, index: int) -> Row:
         each = self.people[index]
         name = [("✓ " * (each.id in self._marked), GOOD), (each.name, MUTED if each.npc else BOLD)]
-        status = [("wounded", BAD)] if each.wounded else [(each.status, MUTED if each.status == "free" else PLAIN)]
+        status = (
+            [("wounded", BAD)] if each.wounded else [(each.status, MUTED if each.status == "free" else PLAIN)]
+        )
         points = [(number(each.points), BAD if each.points < 0 else PLAIN if each.points else MUTED)]
         player = [("NPC" if each.npc else each.player, MUTED)]
-        return Row([name, status, _purse(each), points, self._doing(each), partial(self._until, each), player, each.place])
+        return Row(
+            [
+                name,
+                status,
+                _purse(each),
+                points,
+                self._doing(each),
+                partial(self._until, each),
+                player,
+                each.place,
+            ]
+        )
 
     def _doing(self, character: CharacterRow) -> Line:
         queue = self.view.queue
@@ -178,11 +193,16 @@ class RosterPage(PeoplePage):
             column_for("Level", (level_text(each.level) for each in skills), 10, 14),
             Column("Notes", 8, fills=True, optional=1),
         ]
-        advice = [[("None yet.", MUTED)], *self.advice("", ("s", "enters one"), ("n", "starts learning one"))[2:]]
+        advice = [
+            [("None yet.", MUTED)],
+            *self.advice("", ("s", "enters one"), ("n", "starts learning one"))[2:],
+        ]
         rows = partial(self._skill_cells, self.view, character.id, skills)
         self.inner.show(columns, rows, advice)
 
-    def _skill_cells(self, view: CampaignView, character_id: str, skills: list[SubjectRow], index: int) -> Row:
+    def _skill_cells(
+        self, view: CampaignView, character_id: str, skills: list[SubjectRow], index: int
+    ) -> Row:
         skill = skills[index]
         notes: list[Line] = [[("; ".join(skill.remarks), PLAIN)]]
         if skill.training_id:
@@ -195,13 +215,17 @@ class RosterPage(PeoplePage):
         view = self.view
         heading = view.roster.heading(character.id)
         if heading.attributes:
-            pairs = ([(f"{name}\xa0", MUTED), (str(level), BOLD)] for name, level in heading.attributes.items())
+            pairs = (
+                [(f"{name}\xa0", MUTED), (str(level), BOLD)] for name, level in heading.attributes.items()
+            )
             yield paragraph(joined(pairs, "  "))
         trainings = [view.queue.row(each) for each in view.queue.ids(character.id)]
         free = view.roster.free_hours(character.id)
         used = sum(each.hours for each in trainings)
         hours = f"{number(used)} of {count(free, 'free hour')}" if free else "no free hours"
-        yield Row(above=[joined([[("Trainings" if trainings else "No training", HEADING)], [(hours, MUTED)]])])
+        yield Row(
+            above=[joined([[("Trainings" if trainings else "No training", HEADING)], [(hours, MUTED)]])]
+        )
         for each in trainings:
             yield Row([joined([[(each.subject, ACCENT)], level_cell(each), next_cell(view, each)], "  ")])
         if heading.finished:

@@ -58,7 +58,9 @@ class RulesPage(Page):
     def draw_body(self, width: int, height: int) -> None:
         rule = self.selected
         changed = sum(each.text != each.default for each in self._rules)
-        subtitle = joined([[(f"* {changed} changed" * bool(changed), NOTICE)], [(self.table.cursor.position, MUTED)]])
+        subtitle = joined(
+            [[(f"* {changed} changed" * bool(changed), NOTICE)], [(self.table.cursor.position, MUTED)]]
+        )
         self.table.set_titles(self.pane_title("House rules"), subtitle)
         columns = [
             column_for("Rule", (each.title for each in self._rules), 22, 44)._replace(fills=width < 90),

@@ -24,7 +24,8 @@ def histogram(values: Sequence[float], height: int) -> list[list[str]]:
     steps = len(EIGHTHS) - 1
     levels = [max(round(value / highest * height * steps), value > LEAST_DRAWN) for value in values]
     return [
-        [EIGHTHS[min(steps, max(0, level - row * steps))] for level in levels] for row in reversed(range(height))
+        [EIGHTHS[min(steps, max(0, level - row * steps))] for level in levels]
+        for row in reversed(range(height))
     ]
 
 
@@ -35,7 +36,10 @@ def finish_chart(view: CampaignView, forecast: ForecastRow, width: int, height: 
         return []
     pitch = min(WIDEST_BAR, max(1, width // len(chart.chances)))
     gap = " " * (pitch > 2)
-    rows = ["".join(each * (pitch - len(gap)) + gap for each in row) for row in histogram(chart.chances, height - 1)]
+    rows = [
+        "".join(each * (pitch - len(gap)) + gap for each in row)
+        for row in histogram(chart.chances, height - 1)
+    ]
     first = view.short_date(view.day + chart.first_day)
     last = view.short_date(view.day + chart.last_day)
     between = min(width, len(rows[0]) - len(gap)) - len(first) - len(last)

@@ -1,6 +1,7 @@
 """Textual's text, tabs and footer, spared the work of redrawing what has not changed."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from textual.content import Content
 from textual.screen import Screen
@@ -29,10 +30,10 @@ class PageTabs(Tabs, can_focus=False):
         self._own_key = own_key
         super().__init__(*self._tabs_by_key.values(), active=f"page-{own_key}")
 
-    def show(self, titles: Mapping[str, str], width: int) -> None:
+    def show_titles(self, titles: Mapping[str, str], width: int) -> None:
         """Where there is no room, the last titles go first, and the page's own never."""
         labels = {key: f"{key} {title}" for key, title in titles.items()}
-        for key in reversed(titles):
+        for key in reversed(labels):
             if key != self._own_key and sum(len(label) + 2 for label in labels.values()) > width:
                 labels[key] = key
         for key, tab in self._tabs_by_key.items():
@@ -52,7 +53,7 @@ class KeyFooter(Footer):
         super().__init__(show_command_palette=False)
         self._shown: list[tuple[str, str]] = []
 
-    def bindings_changed(self, screen: Screen[object]) -> None:
+    def bindings_changed(self, screen: Screen[Any]) -> None:
         keys = [(key, each.binding.description) for key, each in screen.active_bindings.items()]
         if keys != self._shown and screen.is_active:
             self._shown = keys

@@ -102,7 +102,9 @@ class ColumnLayout:
                 continue
             line = [(cell, PLAIN)] if isinstance(cell, str) else cell(size) if callable(cell) else cell
             parts = wrapped(line, size) if column.wraps or spans else [line]
-            cells.append(([fitted(part, size, to_right=column.to_right and not spans) for part in parts], size))
+            cells.append(
+                ([fitted(part, size, to_right=column.to_right and not spans) for part in parts], size)
+            )
         height = max((len(parts) for parts, _ in cells), default=0)
         return [self._side_by_side(cells, number) for number in range(height)]
 

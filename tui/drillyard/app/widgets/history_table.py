@@ -7,6 +7,7 @@ from drillyard.app.styled_text import MUTED, Line
 from drillyard.app.widgets.columns import Column, Row
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.app.widgets.nearby_rows import NearbyRows
+from drillyard.app.widgets.row_cursor import RowCursor
 from drillyard.session.user_session import UserSession
 from drillyard.views.pages import Page
 
@@ -19,7 +20,7 @@ class HistoryTable(LongTable, Generic[T]):
     def __init__(self, id: str, session: UserSession, *, clicks_to_choose: int = 0) -> None:
         super().__init__(id, classes="pane", clicks_to_choose=clicks_to_choose)
         self._session = session
-        self.load(0, lambda indexes, backward: iter(()))
+        self.nearby: NearbyRows[T] = NearbyRows(self.cursor, 0, lambda indexes, backward: iter(()))
 
     def load(
         self,
@@ -28,9 +29,12 @@ class HistoryTable(LongTable, Generic[T]):
         anchor: int | None = None,
         extra: Sequence[T] = (),
     ) -> None:
+        self.nearby.cursor = RowCursor()  # Its search may not have been dropped yet.
         self.nearby = NearbyRows(self.cursor, length, pages, anchor, extra)
 
-    def show_history(self, columns: Sequence[Column], row: Callable[[int], Row], advice: Sequence[Line]) -> None:
+    def show_history(
+        self, columns: Sequence[Column], row: Callable[[int], Row], advice: Sequence[Line]
+    ) -> None:
         if not self.nearby.has_answer:
             self._session.idle_work.request(self.nearby, self.nearby.search)
         self.show(columns, row, advice if self.nearby.has_answer else [[("Searching…", MUTED)]])

@@ -84,9 +84,11 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
         self._if_empty = if_empty
         self._redraw()
 
-    def show_rows(self, columns: Sequence[Column], rows: Sequence[Row], if_empty: Sequence[Line] = ()) -> None:
+    def show_rows(
+        self, columns: Sequence[Column], rows: Sequence[Row], if_empty: Sequence[Line] = ()
+    ) -> None:
         self.cursor.resize(len(rows))
-        self.show(columns, rows.__getitem__, if_empty)
+        self.show(columns, lambda index: rows[index], if_empty)
 
     def set_titles(self, title: Line, subtitle: Line = ()) -> None:
         if (title, subtitle) != self._titles:
@@ -226,6 +228,9 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
             self._scroll_lines(rows)
 
     async def action_page(self, direction: int) -> None:
+        self._lay_out()
+        if not self._lines:
+            return
         if not self._has_cursor:
             self._scroll_lines(direction * self._room)
             return
