@@ -18,7 +18,7 @@ FUDGE_PARTY = """
 """
 # Each of these is a pattern. "use", "apply", "study" and "job" are common words, so only their uses count.
 GURPS_WORDS = [
-    *(r"(?<=\n )use(?=  )", r"(?<=\n )apply(?=  )", "buy", "end-session", "end-adventure", "circumstance"),
+    *(r"(?<=\n )use(?=  )", r"(?<=\n )apply(?=  )", "end-session", "end-adventure", "circumstance"),
     *("Use skill", "End session", "End adventure"),
     *("method=study", "method=job", "quick", "intensive", "bootcamp", "convert"),
     *(r"gurps\.\w+", r"quick\.\w+", r"intensive\.\w+"),
