@@ -43,6 +43,11 @@ def targets(base, found):
     if small := found.get("table"):
         for verb in ("status", "advance"):
             yield f"shell `{verb}`: table, to floor's start", small.shell[verb] / base.floor_start, 0.85
+        yield (
+            "`amend` a year of single days back: table, to floor's start",
+            small.shell["amend 366"] / base.floor_start,
+            2,
+        )
     if club := found.get("club"):
         yield "start: club, to floor's start", club.start / base.floor_start, 1.75
         yield "`advance 365`: club, to floor's start", club.shell["advance 365"] / base.floor_start, 10

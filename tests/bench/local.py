@@ -3,7 +3,7 @@
 import shutil
 import time
 
-from tests.bench import timing
+from tests.bench import campaigns, timing
 from tests.bench.timing import SIZE, command_seconds, median, press
 from tests.support.terminal import PROGRAM, Terminal, memory_mib, now
 
@@ -93,6 +93,12 @@ def shell(path, scratch):
     }
 
 
+def amendment(path):
+    """Seconds to change the step before a year of single days."""
+    campaigns.run(path, "run", "-", script=["award Bo0 points=1", *["advance"] * 365])
+    return command_seconds([PROGRAM, "-c", path, "amend", "366", "award Bo0 money=50"], times=1)
+
+
 def measure(built, scratch):
     """Each part works on its own copy, so that all start from the same campaign."""
 
@@ -101,4 +107,6 @@ def measure(built, scratch):
         return shutil.copytree(built, scratch / built.name)
 
     start, _ = timing.start([PROGRAM, "-c", built], "Queue", 7)
-    return start, *keys(copy()), shell(copy(), scratch)
+    timed_keys = keys(copy())
+    timed_shell = shell(copy(), scratch)
+    return start, *timed_keys, timed_shell | {"amend 366": amendment(copy())}

@@ -76,6 +76,9 @@ EXPECTED = {
             "end-adventure",
             "rule gurps.tutor.fee=1",
             "undo",
+            'amend 4 "note Fog" where=before',
+            "replay",
+            "train Fred Jumping on=2",
             "redo",
             "approve",
             "reseed",
@@ -87,7 +90,7 @@ EXPECTED = {
         ],
         GM_CHANGES,
     ),
-    **dict.fromkeys(["history", "backups"], GM_READS),
+    **dict.fromkeys(["history", 'preview "note Fog on=1"', "backups"], GM_READS),
     **dict.fromkeys(
         [
             "run script.txt",
@@ -107,6 +110,7 @@ EXPECTED = {
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     table = Table.new(tmp_path_factory.mktemp("roles") / "original", SETTING)
+    table.do("note Dropped\nundo\nnote Kept")
     table.do("pay Fred Joe 1", ANN)
     table.game.close()
     table.do("roll 1d6 secret=yes\nuse Joe Swimming rolls=18\nnote Land ho\nundo")

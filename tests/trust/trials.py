@@ -31,6 +31,7 @@ class Trial(NamedTuple):
 
     def prepare(self, path):
         Path("script.txt").write_text("add Ann money=9\nadvance 9\nundo\naward Ann money=1\nadvance 12\n")
+        Path("crew.csv").write_text("name,DX\nOsric,11\n")
         if self.recorded:
             shutil.copytree(self.recorded, path)
         elif self.line != "new":
@@ -57,6 +58,8 @@ TRIALS = {
     "undo": Trial("undo 9", ("advance 20",)),
     "redo": Trial("redo 9", ("advance 20", "undo 9")),
     "branch": Trial("advance 9", ("advance 20", "undo 3")),
+    "amendment": Trial("award Mate money=5 on=3", ("advance 9", "import crew.csv", "advance 5")),
+    "undoing an amendment": Trial("undo", ("advance 9", "award Mate money=5 on=3")),
     "restore": Trial("restore", ("advance 20",)),
     "reseed": Trial("reseed"),
     "migration": Trial("advance 9 pending=roll", recorded=FORMAT_1),

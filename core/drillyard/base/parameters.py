@@ -13,7 +13,17 @@ T = TypeVar("T")
 
 # Where completion and forms find values that depend on the campaign.
 Source = Literal[
-    "character", "party", "skill", "own skill", "training", "teacher", "system", "total", "file", "span"
+    "character",
+    "party",
+    "skill",
+    "own skill",
+    "training",
+    "teacher",
+    "system",
+    "total",
+    "file",
+    "line",
+    "span",
 ]
 MOST_KEYS_LISTED = 19
 

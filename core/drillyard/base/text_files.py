@@ -3,10 +3,15 @@
 from pathlib import Path
 
 from drillyard.base.errors import Refusal
+from drillyard.base.outside import remembered_file
 
 
 def read_file(path: Path, largest: int) -> bytes:
-    """A file's content, unless it has more than `largest` bytes."""
+    """A file's content, unless it has more than `largest` bytes. The step of undo keeps a copy."""
+    return remembered_file(path.as_posix(), lambda: _read(path, largest))
+
+
+def _read(path: Path, largest: int) -> bytes:
     try:
         with path.expanduser().open("rb") as file:
             content = file.read(largest + 1)

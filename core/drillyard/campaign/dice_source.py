@@ -1,9 +1,11 @@
 """Where one command's totals come from: the seed, or the dice on the table."""
 
 import re
+from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
 from drillyard.base.text import count, fold, listing
+from drillyard.campaign.model.records import Answer
 from drillyard.rules.dice import Dice, Throw, read_dice
 from drillyard.rules.roll_wording import need
 from drillyard.rules.rolls import DueRoll
@@ -24,24 +26,46 @@ def series_of(roll: DueRoll, *, secret: bool) -> str:
     return f"secret {series}" if secret else series
 
 
+def waiting_key(roll: DueRoll) -> str:
+    """What tells a roll that waits from the others of its series."""
+    return f"{series_of(roll, secret=False)}/{roll.day}"
+
+
+class Occasion(NamedTuple):
+    """Which roll of which series is thrown."""
+
+    series: str
+    number: int
+    is_due: bool = False  # The days brought it, and not a use in play or a ruling.
+
+    def __str__(self) -> str:
+        return f"{self.series}/{self.number}"
+
+
 class DiceSource:
     """The totals of `rolls=` if that is given, and otherwise the seed's."""
+
+    is_replay = False
 
     def __init__(self, seed: str | None, rolls: str | None = None) -> None:
         """With no seed it is a preview's. `rolls` is the text of `rolls=`."""
         self._seed = seed
         self._totals = None if rolls is None else re.findall(r"[^,;\s]+", rolls)
         self._served: list[str] = []  # The rolls that asked for one of those totals.
+        # All that the seed does not fix, for the step of undo to keep.
+        self.answers: list[Answer] = []
+        self.waited: list[str] = []
+        self.free_throws: list[tuple[int, ...]] = []
 
-    @property
-    def has_typed_totals(self) -> bool:
-        return self._totals is not None
+    def may_wait_for(self, roll: DueRoll) -> bool:
+        """Whether it may be left for its player."""
+        return self._totals is None
 
     @property
     def has_run_out(self) -> bool:
         return self._totals is not None and len(self._served) > len(self._totals)
 
-    def throw(self, roll: DueRoll, roller_name: str, occasion: str, typed: str | None) -> Throw | None:
+    def throw(self, roll: DueRoll, roller_name: str, occasion: Occasion, typed: str | None) -> Throw | None:
         """None if `rolls=` has run out, for which `check_all_used` then refuses the command.
 
         `typed` answers this one roll. If it is empty, the seed does, whatever `rolls=` says.
@@ -50,22 +74,39 @@ class DiceSource:
         answer = dice.typed(typed) if typed else None  # A preview, too, refuses an impossible total.
         if self._seed is None:
             raise WouldRoll(roll)
+        if typed is not None:
+            self._note_answer(roll, occasion, typed)
         if typed is not None or self._totals is None:
-            return answer or dice.keyed(self._seed, occasion)
+            return answer or dice.keyed(self._seed, str(occasion))
         self._served.append(f"{roller_name}, {roll.subject} ({roll.dice}, {need(roll)})")
         if self.has_run_out:
             return None
+        total = self._totals[len(self._served) - 1]
+        self._note_answer(roll, occasion, total)
         try:
-            return dice.typed(self._totals[len(self._served) - 1])
+            return dice.typed(total)
         except Refusal as refusal:
             raise refusal.at(f"rolls, for {self._served[-1]}") from None
+
+    def _note_answer(self, roll: DueRoll, occasion: Occasion, total: str) -> None:
+        if total or occasion.is_due:
+            self.answers.append(
+                Answer(occasion.series, occasion.number, roll.dice, total, roll.day, occasion.is_due)
+            )
 
     def free_throw(self, dice: Dice, typed: str | None) -> Throw:
         """A throw that belongs to no series, and for which all of `rolls=` is one answer."""
         if self._seed is None:
             raise WouldRoll
         self._totals = None
-        return dice.free() if typed is None else dice.typed(typed)
+        if typed is not None:
+            return dice.typed(typed)
+        throw = self._unseeded_throw(dice)
+        self.free_throws.append(throw.faces)
+        return throw
+
+    def _unseeded_throw(self, dice: Dice) -> Throw:
+        return dice.free()
 
     def check_all_used(self) -> None:
         """Refuse the command if `rolls=` gave too few totals or too many."""

@@ -4,10 +4,14 @@ import dataclasses
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
+import msgspec
+
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
+from drillyard.base.outside import Inputs, remembered
 from drillyard.base.parameters import Parameter
 from drillyard.campaign.dice_source import DiceSource
+from drillyard.campaign.history.kept_inputs import seal_inputs
 from drillyard.campaign.history.patches import difference
 from drillyard.campaign.history.report_marks import marks_no_later_than
 from drillyard.campaign.lookup import CampaignLookup, PlannedDay
@@ -17,6 +21,7 @@ from drillyard.campaign.model.state import MadeRoll, SecretRoll
 from drillyard.campaign.saved_campaign import HistoryLengths, SavedCampaign
 from drillyard.rules.characters import Character, Definition, Subject
 from drillyard.rules.rolls import DueRoll, RollRecord
+from drillyard.rules.settings import RuleText
 from drillyard.rules.trainings import Training, training_id
 
 # Told the days done and the days asked for, after each day of a run. It returns False to stop there.
@@ -63,6 +68,8 @@ class Draft(CampaignLookup):
         self.on_progress = on_progress
         self.by = "" if actor.local else actor.name
         self.secret = False
+        self.inputs = Inputs()
+        self.seed_number = len(saved.earlier_seeds)
         self.events: list[Event] = []  # Not yet sealed.
         self.entries: list[Entry] = []
         self.told: list[str] = []  # For whoever issued the command, outside the log.
@@ -131,6 +138,7 @@ class Draft(CampaignLookup):
     def copy_in_rules(self, system: str, *, for_work: bool = False) -> None:
         """From now on, no upgrade of the program can change the shipped files that this needs."""
         if lacking := self.ruleset.files_lacking(system, for_work=for_work):
+            lacking = {key: _as_first_shipped(key, text) for key, text in lacking.items()}
             self.state = replace(self.state, rule_files={**self.state.rule_files, **lacking})
 
     # Rolls.
@@ -205,6 +213,12 @@ class Draft(CampaignLookup):
             events=(before.events, after.events),
             entries=(before.entries, after.entries),
             by=self.by,
+            by_player=not self.actor.is_gm,
+            seed_number=self.seed_number,
+            answers=tuple(self.dice.answers),
+            waited=tuple(self.dice.waited),
+            free_throws=tuple(self.dice.free_throws),
+            inputs=seal_inputs(self.saved.steps.store, self.inputs.taken),
         )
         lookup = CampaignLookup(self.state, self.ruleset)
         lookup._planned = self._planned
@@ -217,3 +231,8 @@ class Draft(CampaignLookup):
             in_force=after,
             report_marks=marks_no_later_than(self.saved.report_marks, self.saved.now),
         )
+
+
+def _as_first_shipped(key: str, text: RuleText) -> RuleText:
+    """A replay takes the file that the program had when the step was first taken."""
+    return msgspec.json.decode(remembered(f"rules {key}", lambda: msgspec.json.encode(text)), type=RuleText)

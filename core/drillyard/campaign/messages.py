@@ -25,6 +25,8 @@ ATTEMPT_FORCED = Template(
     "ruling.forced-attempt", "GM's ruling{why:bracketed}: the attempt counts as a {result}."
 )
 MISHAP = Template("ruling.mishap", "GM's ruling, a mishap on the critical failure of day {day}: {text}")
+PAST_CHANGED = Template("ruling.past", "GM's ruling: the past is changed from day {day}.", veiled=NOTHING)
+DIFFERS_TODAY = Template("ruling.differs", "{name}: {differences}", veiled=NOTHING)
 
 # Trainings.
 STARTS = Template("training.starts", "Starts {terms}.")

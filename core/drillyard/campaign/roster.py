@@ -2,6 +2,7 @@
 
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
+from drillyard.base.outside import remembered
 from drillyard.base.text import fold
 from drillyard.campaign import messages
 from drillyard.campaign.day.outcomes import end_training
@@ -38,6 +39,9 @@ def add_character(draft: Draft, name: str, system: str) -> Character:
     character_id = stem
     while _is_taken(draft, character_id):
         character_id = f"{stem}-{draft.next_order()}"
+    if character_id != stem:  # A replay keeps the number, and so the dice.
+        earlier = remembered(f"id {stem}", character_id.encode).decode()
+        character_id = character_id if _is_taken(draft, earlier) else earlier
     draft.copy_in_rules(system)
     blank = draft.ruleset.systems[system].new_character(character_id, name)
     character = replace(blank, order=draft.next_order())

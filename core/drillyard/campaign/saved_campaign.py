@@ -52,6 +52,7 @@ class SavedCampaign:
     proposals: tuple[Proposal, ...] = ()
     proposed: int = 0  # The last number given to a proposal.
     report_marks: ReportMarks = field(default_factory=dict)
+    earlier_seeds: tuple[str, ...] = ()  # Only for replaying the steps that were taken with them.
 
     @classmethod
     def blank(
@@ -83,6 +84,23 @@ class SavedCampaign:
     @property
     def now(self) -> Moment:
         return Moment(self.state.day, self.in_force.events, self.in_force.entries)
+
+    def with_seed(self, seed: str) -> "SavedCampaign":
+        if seed == self.seed:
+            return self
+        return replace(self, seed=seed, earlier_seeds=(*self.earlier_seeds, self.seed))
+
+    def seed_numbered(self, number: int) -> str:
+        return self.earlier_seeds[number] if 0 <= number < len(self.earlier_seeds) else self.seed
+
+    def in_store(self, store: SegmentStore) -> "SavedCampaign":
+        """The same campaign, with its history read from and sealed into another store."""
+        return replace(
+            self,
+            steps=replace(self.steps, store=store),
+            events=replace(self.events, store=store),
+            entries=replace(self.entries, store=store),
+        )
 
     def differs_only_in_report_marks(self, other: "SavedCampaign") -> bool:
         if self.report_marks == other.report_marks or self.state != other.state:

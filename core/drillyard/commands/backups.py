@@ -44,7 +44,7 @@ def is_guessable(seed: str) -> bool:
     "Replace the dice's secret seed. Undo does not bring the old one back.",
 )
 def reseed(transaction: Transaction, arguments: Arguments) -> Reply:
-    transaction.saved = replace(transaction.saved, seed=fresh_seed())
+    transaction.saved = transaction.saved.with_seed(fresh_seed())
     return Reply(["The dice have a new secret seed."])
 
 
@@ -104,7 +104,7 @@ def _choose(transaction: Transaction, name: str | None) -> Version:
     copies = {path.name: path for path in folder.conflicted_copies()}
     if name in copies:
         return Version(load_head(copies[name], folder.history), name, is_rival=True)
-    if name and (backup := _backup_called(name, kept, list(copies))):
+    if name and (backup := backup_called(name, kept, list(copies))):
         return _version_in(backup, load_head(backup.path, folder.history))
     for backup in kept:
         head = _readable_head(transaction, backup.path)
@@ -119,7 +119,7 @@ def _differs(saved: SavedCampaign, present: SavedCampaign | Refusal) -> bool:
     return saved.state != present.state or saved.in_force != present.in_force
 
 
-def _backup_called(name: str, kept: list[Backup], copies: list[str]) -> Backup | None:
+def backup_called(name: str, kept: list[Backup], copies: list[str]) -> Backup | None:
     """A backup by its label, its file's name or its number in the list. None if there are no backups."""
     named = [backup for backup in kept if name.casefold() in (backup.label, backup.path.name)]
     if len({backup.path.read_bytes() for backup in named}) > 1:  # Two machines share the folder.
@@ -184,7 +184,7 @@ def restore(transaction: Transaction, arguments: Arguments) -> Reply:
     chosen = _choose(transaction, arguments.get(BACKUP))
     present = _latest_head(transaction) or chosen.head
     seed = _latest_seed(transaction, chosen.head, present)
-    saved = replace(_with_waiting_proposals(chosen, present), seed=seed)
+    saved = _with_waiting_proposals(chosen, present).with_seed(seed)
     reply = Reply([f"Restored {chosen.description}."])
     if transaction.folder.head.exists():
         replaced = transaction.folder.back_up("replaced")

@@ -1,10 +1,10 @@
 """Advancing days, and the calendar that names them."""
 
-from datetime import date
 from typing import get_args
 
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.frozen import replace
+from drillyard.base.outside import todays_date
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import fold
 from drillyard.base.value_types import DAYS, MOST_DAYS, NAME, WEEK, Choice, ValueType, read_span
@@ -106,7 +106,7 @@ def _days_in(draft: Draft, text: str) -> int:
 def with_calendar(state: State, built_in: str | None, today: str | None) -> State:
     """The state with a built-in calendar or with none, or with its own at another date."""
     if built_in == "gregorian":
-        calendar = with_date(GREGORIAN, date.today().isoformat(), state.day)
+        calendar = with_date(GREGORIAN, todays_date(), state.day)
     elif built_in is None and state.calendar:
         calendar = state.calendar
     elif built_in == "none" and not today:

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 from drillyard.base.parameters import Arguments, Parameter, distinct
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.commands.parameters import ON
 from drillyard.commands.reply import Reply
 from drillyard.rules.system import System
 from drillyard.views.campaign_view import CampaignView
@@ -57,6 +58,16 @@ class Command:
     def writes(self, arguments: Arguments) -> bool:
         """Whether it may change the campaign, and so must wait for its turn."""
         return False
+
+    @property
+    def is_step(self) -> bool:
+        """Whether what it changes is one step of history, which can also be given in the past."""
+        return False
+
+    @property
+    def takes_on(self) -> bool:
+        """Whether `on=` gives it in the past. A key of its own by that name goes first."""
+        return self.is_step and all(key.key != ON.key for key in self.keys)
 
     def is_for_any_of(self, systems: Iterable[System]) -> bool:
         return self.offered_in is None or any(map(self.offered_in, systems))
@@ -109,6 +120,10 @@ class ChangingCommand(Command):
     action: ChangeAction
 
     def writes(self, arguments: Arguments) -> bool:
+        return True
+
+    @property
+    def is_step(self) -> bool:
         return True
 
 

@@ -1,6 +1,7 @@
 """Running a command on a draft: for good, or to see what it would do."""
 
 from drillyard.base.errors import Refusal
+from drillyard.base.outside import taking
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.day.outcomes import end_reached_trainings
 from drillyard.campaign.dice_source import DiceSource, WouldRoll
@@ -9,8 +10,9 @@ from drillyard.campaign.hidden_skills import open_players_skills
 from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.declaration import ChangingCommand, Invocation
-from drillyard.commands.parameters import ROLLS, SECRET
+from drillyard.commands.parameters import ON, ROLLS, SECRET
 from drillyard.commands.parser import check_keys
+from drillyard.commands.past.setting import Setting
 from drillyard.commands.permissions import authorise, check_own_characters
 from drillyard.commands.shorthand import written_out
 
@@ -24,16 +26,25 @@ def drafted(
     seed: str | None,
     on_progress: ProgressCallback | None = None,
     by: str | None = None,
+    setting: Setting | None = None,
 ) -> Draft:
     """The campaign after one command. Nothing else is changed, so a line can be run again on any state.
 
     With no seed, it stops at the first dice by raising WouldRoll.
     """
-    draft = Draft(saved, actor, DiceSource(seed, arguments.get(ROLLS)), on_progress)
+    if setting:
+        seed = saved.seed_numbered(setting.seed_number)
+    dice = setting.dice(seed) if setting and setting.dice and seed else DiceSource(seed, arguments.get(ROLLS))
+    draft = Draft(saved, actor, dice, on_progress)
+    if setting:
+        draft.seed_number = setting.seed_number
+        draft.inputs = setting.inputs or draft.inputs
+        by = by if setting.by is None else setting.by
     draft.secret = arguments[SECRET]
     if by is not None:
         draft.by = by
-    command.action(draft, arguments)
+    with taking(draft.inputs):
+        command.action(draft, arguments)
     draft.dice.check_all_used()
     open_players_skills(draft)
     end_reached_trainings(draft)
@@ -43,13 +54,13 @@ def drafted(
 def try_out(saved: SavedCampaign, actor: Actor, invocation: Invocation) -> Draft | WouldRoll | None:
     """Run a command on a draft that is then dropped, as far as its first dice. Raises its refusal.
 
-    None if it changes no draft, or if a player may not learn how it would go.
+    None if it changes no draft or changes the past, or if a player may not learn how it would go.
     """
     authorise(actor, invocation)
     check_keys(invocation)
     lookup = saved.lookup.seen_by(actor)
     command, arguments = written_out(lookup, invocation)
-    if not isinstance(command, ChangingCommand):
+    if not isinstance(command, ChangingCommand) or (command.takes_on and ON in arguments):
         return None
     if not actor.is_gm and command.access == "proposal":
         check_own_characters(lookup, invocation)

@@ -6,6 +6,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments, positional
 from drillyard.base.value_types import NAME
 from drillyard.commands.declaration import Command
+from drillyard.commands.parameters import ON
 from drillyard.commands.parser import command_named
 from drillyard.commands.permissions import offered_verbs
 from drillyard.commands.reply import Reply
@@ -21,6 +22,8 @@ def explain(command: Command, systems: Sequence[System]) -> list[str]:
     lines = [command.usage(systems), command.help]
     lines += [f"  {name.name}  {name.help}" for name in command.names]
     lines += [f"  {key.name}=  {key.help}" for key in command.keys_in(systems)]
+    if command.takes_on:
+        lines.append(f"  {ON.name}=  {ON.help}")
     return lines
 
 

@@ -31,6 +31,7 @@ def _rule_keys(lookup: CampaignLookup, arguments: Arguments) -> list[Parameter[A
     "rule",
     "List the house rules, or change them with KEY=VALUE. The value default puts one back.",
     writes=lambda arguments: arguments.has_keys,
+    adds_step=True,
     dynamic_parameters=_rule_keys,
     hotkeys=(Hotkey("e", "rules", "Change"),),
     access="everyone",

@@ -23,6 +23,9 @@ ROLLS = Parameter(
     "Totals rolled at the table. The app rolls if left out.",
     gm_only=True,
 )
+ON = Parameter(
+    "on", NAME, "An earlier day or date on which to do it. Later steps are replayed.", gm_only=True
+)
 WHY = Parameter("why", TEXT, "The reason, for the log.")
 SECRET = Parameter("secret", YES_NO, "Hide it from players.", "no", gm_only=True)
 

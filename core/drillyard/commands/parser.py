@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from drillyard.base.errors import Misunderstood, suggestion
 from drillyard.base.text import fold
 from drillyard.commands.declaration import Command, Invocation
+from drillyard.commands.parameters import ON
 from drillyard.commands.words import QuotedWord, SpacedWord, Word, check_words
 
 KEY_IN_TEXT = re.compile(r"--(?P<option>\w+)|\b(?P<key>\w++) ?(?P<sign>[=:]) ?(?P<value>\w*)")
@@ -45,7 +46,12 @@ def check_keys(invocation: Invocation) -> None:
         if name.required and not arguments.texts.get(name.key, "").strip():
             raise Misunderstood(f"{name.name} is missing. Usage: {command.usage()}")
     if not command.dynamic_parameters:
-        arguments.allow_only(command.keys, command.verb)
+        arguments.without([ON] if command.takes_on else []).allow_only(command.keys, command.verb)
+
+
+def _own_keys(command: Command) -> list[str]:
+    keys = [parameter.key for parameter in command.keys]
+    return [*keys, ON.key] if command.takes_on else keys
 
 
 def _sort_words(command: Command, words: Sequence[Word]) -> tuple[list[str], dict[str, str]]:
@@ -69,8 +75,10 @@ def _sort_words(command: Command, words: Sequence[Word]) -> tuple[list[str], dic
 
 def _is_part_of_name(command: Command, key: str) -> bool:
     """Free text may hold an equals sign. So may a path, and dice such as 5d6>=5."""
-    if not command.names or fold(key) in (parameter.key for parameter in command.keys):
+    if not command.names or fold(key) in _own_keys(command):
         return False
+    if command.names[-1].source == "line":  # A shell has taken off its quotes.
+        return " " in key
     is_path = command.names[-1].source == "file" and ("/" in key or "\\" in key)
     is_comparison = command.rest == " " and key.endswith(("<", ">"))
     return command.free_text or is_path or is_comparison
@@ -95,7 +103,7 @@ def _check_for_slips(command: Command, words: Sequence[Word]) -> None:
     for word in words:
         if word.key is None and not isinstance(word, QuotedWord):
             unquoted.append(word.text)
-        elif word.key is not None and fold(word.key) not in keys:
+        elif word.key is not None and fold(word.key) not in _own_keys(command):
             unquoted.append(f"{word.key}={word.text}")
     for found in KEY_IN_TEXT.finditer(fold(" ".join(unquoted))):
         near = get_close_matches(found["key"] or found["option"], keys, n=1, cutoff=LIKENESS_OF_A_SLIP)

@@ -8,7 +8,7 @@ from drillyard.base.text import fold
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.roles import Actor
 from drillyard.commands.declaration import ChangingCommand, Command, Invocation
-from drillyard.commands.parameters import PARTY, ROLLS, SECRET
+from drillyard.commands.parameters import ON, PARTY, ROLLS, SECRET
 from drillyard.commands.party import EVERYONE, party_named
 from drillyard.rules.system import System
 
@@ -44,6 +44,8 @@ def authorise(actor: Actor, invocation: Invocation) -> None:
             raise Refusal(f"A watcher cannot use {command.verb}.")
         where = " at the machine itself" if command.access == "local" else ""
         raise Refusal(f"Only the GM{where} can use {command.verb}.")
+    if command.takes_on and ON in arguments and not actor.is_gm:
+        raise Refusal("Only the GM can give on=.")
     if isinstance(command, ChangingCommand) and not actor.is_gm:
         for parameter in (ROLLS, SECRET):
             if parameter in arguments:

@@ -32,6 +32,7 @@ def _take(transaction: Transaction, arguments: Arguments) -> Proposal:
 @transaction_command(
     "approve",
     "Carry out a player's proposal.",
+    adds_step=True,
     names=(NUMBER,),
     hotkeys=(Hotkey("y", "", "Approve", at_once=True),),
 )

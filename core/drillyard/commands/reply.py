@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TextIO
 
 from drillyard.base.errors import Refusal
 from drillyard.campaign.model.records import Event
+from drillyard.views.differences import DifferenceRow
 from drillyard.views.digest import Checkpoint
 
 
@@ -15,6 +16,15 @@ class AnsweredProposal(NamedTuple):
 
     player: str
     text: str
+
+
+class Amendment(NamedTuple):
+    """What a change to the past comes to. It is for the GM alone."""
+
+    when: str  # The day from which the past differs.
+    steps_replayed: int
+    differences: list[DifferenceRow]
+    remarks: list[str]
 
 
 class OutputFile(NamedTuple):
@@ -41,6 +51,10 @@ class Reply:
     shown_once: bool = False  # It holds a passphrase, which must not stay on a screen.
     failed: bool = False  # A check that ran, and found a fault.
     answered: AnsweredProposal | None = None
+    amendment: Amendment | None = None  # Its lines say the same, and more than its event does.
+    rewritten_from: int | None = (
+        None  # If the log was exchanged for another, an index up to which both agree.
+    )
 
     def say(self, line: str) -> None:
         if not isinstance(self.lines, list):

@@ -44,6 +44,9 @@ def run_script(transaction: Transaction, script: str, source: str) -> Reply:
         except Refusal as refusal:
             raise refusal.at(f"{source}, line {number}") from None
         first_event = min(first_event, transaction.saved.in_force.events)  # An undo goes back before it.
+        if reply.rewritten_from is not None:
+            first_event = min(first_event, reply.rewritten_from)
+            whole.rewritten_from = first_event
     whole.data = data or None
     whole.events = range(first_event, transaction.saved.in_force.events)
     return whole

@@ -2,24 +2,37 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 from drillyard.base.errors import Refusal
+from drillyard.base.outside import Inputs, taking
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.draft import ProgressCallback
 from drillyard.campaign.model.roles import Actor
-from drillyard.campaign.saved_campaign import Proposal, SavedCampaign
+from drillyard.campaign.saved_campaign import Proposal, SavedCampaign, history_does_not_fit
 from drillyard.commands.declaration import ChangingCommand, Command, Details, Invocation, ReportCommand
 from drillyard.commands.drafting import drafted, try_out
+from drillyard.commands.parameters import ON
 from drillyard.commands.parser import check_keys
+from drillyard.commands.past.changes import Rewritten, edit_on_day, edited
+from drillyard.commands.past.outcome import concluded
+from drillyard.commands.past.setting import Setting
 from drillyard.commands.permissions import authorise
 from drillyard.commands.reply import Reply
 from drillyard.commands.shorthand import written_out
 from drillyard.saves.folder import Folder
+from drillyard.saves.validation import Unsound, check_parts_fit
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Checkpoint
 
 MOST_PROPOSALS = 20  # From one player, at one time.
+
+
+class DroppedSteps(NamedTuple):
+    """A version of the campaign whose steps from an index on were undone, and then dropped."""
+
+    saved: SavedCampaign
+    first: int
 
 
 class Transaction:
@@ -40,6 +53,9 @@ class Transaction:
         self.actor = actor
         self.on_progress = on_progress
         self.branch_points: list[int] = []  # Each step after which undone steps were dropped.
+        self.dropped: DroppedSteps | None = None  # The latest of them, which no backup holds yet.
+        self.setting: Setting | None = None  # If its command is given in the past.
+        self.first_exchanged: int | None = None  # The earliest step at which undo took back an amendment.
 
     @property
     def saved(self) -> SavedCampaign:
@@ -58,6 +74,8 @@ class Transaction:
     def perform(self, invocation: Invocation) -> Reply:
         authorise(self.actor, invocation)
         check_keys(invocation)
+        if invocation.command.takes_on and ON in invocation.arguments:
+            return self._perform_on_day(invocation)
         if not isinstance(self.loaded, Refusal):
             invocation = written_out(self.loaded.lookup.seen_by(self.actor), invocation)
         command, arguments = invocation
@@ -78,17 +96,89 @@ class Transaction:
     def add_step(self, command: ChangingCommand, arguments: Arguments, by: str | None = None) -> Reply:
         """Run a command as one step of undo. `by` is whom the log names for it, if not the actor."""
         before = self.saved
+        setting = self.setting
         draft = drafted(
-            before, self.actor, command, arguments, seed=before.seed, on_progress=self.on_progress, by=by
+            before,
+            self.actor,
+            command,
+            arguments,
+            seed=before.seed,
+            on_progress=self.on_progress,
+            by=by,
+            setting=setting,
         )
-        if before.undone:
-            self.branch_points.append(before.in_force.steps)
-        self.saved = draft.finish(str(Invocation(command, arguments)))
+        self._note_dropped_steps()
+        self.saved = draft.finish((setting and setting.line) or str(Invocation(command, arguments)))
         reply = Reply(draft.told, events=range(before.in_force.events, self.saved.in_force.events))
         if draft.run:
             reply.since = Checkpoint(before.state)
             reply.goal_day = draft.run.goal_day
         return reply
+
+    def _note_dropped_steps(self) -> None:
+        saved = self.saved
+        if saved.undone:
+            self.dropped = DroppedSteps(saved, saved.in_force.steps)
+            self.branch_points.append(saved.in_force.steps)
+            if self.first_exchanged is not None:
+                self.branch_points.append(self.first_exchanged)
+
+    def checked(self, saved: SavedCampaign) -> SavedCampaign:
+        """A campaign to which patches have led, unless it is impossible."""
+        try:
+            check_parts_fit(saved)
+        except Exception as error:
+            # After an edit by hand, old patches may lead to any impossible state. Otherwise this is a bug.
+            if not isinstance(error, Unsound) and not self.folder.was_edited:
+                raise
+            raise history_does_not_fit(error) from None
+        return saved
+
+    # Changing the past.
+
+    def at_step(self, steps: int) -> SavedCampaign:
+        saved = self.saved
+        return saved if steps == saved.in_force.steps else self.checked(saved.at_step(steps))
+
+    def _perform_on_day(self, invocation: Invocation) -> Reply:
+        command, arguments = invocation
+        lookup = self.saved.lookup
+        day = lookup.day_named(arguments[ON], past=True)
+        plain = command.invoked_with({key: text for key, text in arguments.texts.items() if key != ON.key})
+        if not command.writes(plain.arguments):
+            raise Refusal(f"That {command.verb} changes nothing, so it takes no on=.")
+        if not 0 <= day <= lookup.state.day:
+            raise Refusal(f"on= must lie between day 0 and today, which is {lookup.when(lookup.state.day)}.")
+        if day == lookup.state.day:
+            return self.perform(plain)
+        return self.add_amendment(
+            edited(self, edit_on_day(self.saved, plain, day), self.at_step), str(invocation)
+        )
+
+    def add_amendment(self, rewritten: Rewritten, line: str) -> Reply:
+        """Go on from a history as it would have been, as one step of undo."""
+        self._note_dropped_steps()
+        self.saved, reply = concluded(self.saved, rewritten, line, self.actor)
+        return reply
+
+    def apart(self, saved: SavedCampaign) -> "Transaction":
+        """A transaction like this one, on another version of the campaign."""
+        return Transaction(saved, self.folder, self.verbs, self.actor, self.on_progress)
+
+    def perform_on(
+        self,
+        saved: SavedCampaign,
+        actor: Actor,
+        invocation: Invocation,
+        setting: Setting,
+        on_progress: ProgressCallback,
+    ) -> tuple[SavedCampaign, Reply]:
+        """Perform a command at a point in the past. Any files that its reply asks for are never written."""
+        past = Transaction(saved, self.folder, self.verbs, actor, on_progress)
+        past.setting = setting
+        with taking(setting.inputs or Inputs()):  # A replay reads no file, even outside its draft.
+            reply = past.perform(invocation)
+        return past.saved, reply
 
     def _propose(self, invocation: Invocation) -> Reply:
         saved = self.saved
@@ -113,12 +203,24 @@ class TransactionCommand(Command):
 
     action: TransactionAction
     may_write: bool | Callable[[Arguments], bool] = True
+    adds_step: bool = False  # All that it does to the campaign, it does by one call of `add_step`.
+
+    @property
+    def is_step(self) -> bool:
+        return self.adds_step
 
     def writes(self, arguments: Arguments) -> bool:
         return self.may_write(arguments) if callable(self.may_write) else self.may_write
 
 
 def transaction_command(
-    verb: str, help: str, *, writes: bool | Callable[[Arguments], bool] = True, **details: Unpack[Details]
+    verb: str,
+    help: str,
+    *,
+    writes: bool | Callable[[Arguments], bool] = True,
+    adds_step: bool = False,
+    **details: Unpack[Details],
 ) -> Callable[[TransactionAction], TransactionCommand]:
-    return lambda action: TransactionCommand(verb=verb, help=help, action=action, may_write=writes, **details)
+    return lambda action: TransactionCommand(
+        verb=verb, help=help, action=action, may_write=writes, adds_step=adds_step, **details
+    )

@@ -7,11 +7,11 @@ from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import count
 from drillyard.base.value_types import Whole
-from drillyard.campaign.saved_campaign import SavedCampaign, history_does_not_fit
+from drillyard.campaign.amendments import TooFewSteps, redone, undone
+from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.declaration import Hotkey, report_command
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
-from drillyard.saves.validation import Unsound, check_parts_fit
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.pages import LOST_DAY
 from drillyard.views.undo_steps import StepRow, step_row
@@ -36,36 +36,39 @@ def _steps_asked(saved: SavedCampaign, arguments: Arguments, verb: Literal["undo
     available = now if verb == "undo" else saved.undone
     if not available:
         raise Refusal(f"There is nothing to {verb}.")
-    if steps > available:
+    if verb == "redo" and steps > available:  # Undo finds out on its way, since an amendment drops steps.
         raise Refusal(f"Only {count(available, 'step')} to {verb}.")
     return steps
 
 
-def _go_to(transaction: Transaction, target: int) -> Reply:
+def _go_to(transaction: Transaction, after: SavedCampaign, steps: int, *, is_undo: bool) -> Reply:
     before = transaction.saved
-    after = before.at_step(target)
-    try:
-        check_parts_fit(after)
-    except Exception as error:
-        # After an edit by hand, old patches may lead to any impossible state. Otherwise this is a bug.
-        if not isinstance(error, Unsound) and not transaction.folder.was_edited:
-            raise
-        raise history_does_not_fit(error) from None
-    transaction.saved = after
-    reply = Reply(
-        [_what_was_crossed(before, target)], events=range(before.in_force.events, after.in_force.events)
-    )
+    transaction.saved = transaction.checked(after)
+    furthest = after.steps[after.in_force.steps if is_undo else after.in_force.steps - 1]
+    done = "Took back" if is_undo else "Did again"
+    how_far = ":" if steps == 1 else f" {steps} steps, as far as:"
+    reply = Reply([f"{done}{how_far} {step_row(furthest).description}"])
+    if after.events is before.events:
+        reply.events = range(before.in_force.events, after.in_force.events)
+    else:  # An amendment was crossed, so the two logs' indexes cannot be compared.
+        reply.events = range(0) if is_undo else range(*furthest.events)
+        reply.rewritten_from = after.in_force.events - len(reply.events)
+        if is_undo and transaction.first_exchanged is None:
+            transaction.first_exchanged = max(0, before.in_force.steps - steps)
     if after.state.day != before.state.day:
         reply.say(f"It is {after.lookup.when(after.state.day)} again.")
     return reply
 
 
-def _what_was_crossed(saved: SavedCampaign, target: int) -> str:
-    is_undo = target < saved.in_force.steps
-    steps = abs(target - saved.in_force.steps)
-    furthest = step_row(saved.steps[target if is_undo else target - 1]).description
-    done = "Took back" if is_undo else "Did again"
-    return f"{done}: {furthest}" if steps == 1 else f"{done} {steps} steps, as far as: {furthest}"
+def _after_undo(saved: SavedCampaign, steps: int, *, as_listed: bool) -> SavedCampaign:
+    """`as_listed` goes to a step of the history as it now reads, even one that an amendment made."""
+    if not as_listed:
+        try:
+            return undone(saved, steps)
+        except TooFewSteps as too_few:
+            raise Refusal(f"Only {count(steps - too_few.lacking, 'step')} to undo.") from None
+    target = saved.in_force.steps - steps
+    return undone(saved.at_step(target + 1) if steps > 1 else saved, 1)
 
 
 @transaction_command(
@@ -77,7 +80,8 @@ def _what_was_crossed(saved: SavedCampaign, target: int) -> str:
 )
 def undo(transaction: Transaction, arguments: Arguments) -> Reply:
     saved = transaction.saved
-    return _go_to(transaction, saved.in_force.steps - _steps_asked(saved, arguments, "undo"))
+    steps = _steps_asked(saved, arguments, "undo")
+    return _go_to(transaction, _after_undo(saved, steps, as_listed=TO_STEP in arguments), steps, is_undo=True)
 
 
 @transaction_command(
@@ -89,11 +93,14 @@ def undo(transaction: Transaction, arguments: Arguments) -> Reply:
 )
 def redo(transaction: Transaction, arguments: Arguments) -> Reply:
     saved = transaction.saved
-    return _go_to(transaction, saved.in_force.steps + _steps_asked(saved, arguments, "redo"))
+    steps = _steps_asked(saved, arguments, "redo")
+    return _go_to(transaction, redone(saved, steps), steps, is_undo=False)
 
 
 @report_command(
-    "history", "List the latest steps, each with the N that undoes back to before it.", names=(HOW_MANY,)
+    "history",
+    "List the latest steps, each with the N that amends it, or undoes back to before it.",
+    names=(HOW_MANY,),
 )
 def history(view: CampaignView, arguments: Arguments) -> Reply:
     in_force = view.steps.in_force
@@ -106,11 +113,21 @@ def history(view: CampaignView, arguments: Arguments) -> Reply:
                 yield in_force - (page.indexes[-1] if step.day == LOST_DAY else index), step
 
     def lines() -> Iterator[str]:
+        has_amendment = False
         for number, step in numbered():
+            has_amendment |= step.is_amendment
             yield f"{number:>4}  day {'?' if step.day == LOST_DAY else step.day}  {step.description}"
+        if has_amendment:
+            yield "Undo takes back a change to the past whole. Above one, the numbers are only for amend."
 
     data = (
-        {"undo": number, "day": step.day, "line": step.line, "by": step.by or None}
+        {
+            "undo": number,
+            "day": step.day,
+            "line": step.line,
+            "by": step.by or None,
+            "amends": step.is_amendment,
+        }
         for number, step in numbered()
     )
     return Reply(lines(), data)

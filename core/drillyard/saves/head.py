@@ -30,6 +30,8 @@ class Meta(Frozen, frozen=True):
     edited: bool = False  # By hand, at some time, so the steps may not fit the state.
     lineage: Lineage = Lineage()
     report_marks: ReportMarks = {}
+    earlier_seeds: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # The history files that the head's own steps name.
 
 
 class Origin(msgspec.Struct, frozen=True):

@@ -1,5 +1,6 @@
 """Reading a head, a backup or a conflicted copy, and checking that it is sound."""
 
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -90,16 +91,24 @@ def _interpret(tables: Tables, version: int, history: History) -> tuple[SavedCam
         proposals=meta.proposals,
         proposed=meta.proposed,
         report_marks=meta.report_marks,
+        earlier_seeds=meta.earlier_seeds,
     )
     return saved, meta
 
 
-def read_sealed_parts(path: Path) -> dict[str, tuple[Part, ...]]:
-    """The history files that a head lists, by table. Unlike `load_head`, it upgrades and reads no others."""
+def read_named_files(path: Path) -> list[Part]:
+    """The history files that a head lists. Unlike `load_head`, it upgrades and reads no others."""
     with reading(path):
         tables = read_tables(AtomicStorage(path))
         _take_checksum(tables, format_of(tables))
-        return msgspec.convert(tables["meta"][0].get("sealed"), dict[str, tuple[Part, ...]])
+        meta = tables["meta"][0]
+        sealed = msgspec.convert(meta.get("sealed"), dict[str, tuple[Part, ...]])
+        return named_files(sealed, msgspec.convert(meta.get("files", ()), tuple[str, ...]))
+
+
+def named_files(sealed: Mapping[str, Iterable[Part]], others: Iterable[str]) -> list[Part]:
+    """From the two fields of a head that name history files."""
+    return [*(part for parts in sealed.values() for part in parts), *(Part(name, 1) for name in others)]
 
 
 def read_origin(path: Path) -> Origin | None:

@@ -1,6 +1,5 @@
 """Following a campaign's head as it changes on disk, so that no version of it is lost unnoticed."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -55,7 +54,7 @@ class HeadTracker:
         saved = self.head.saved
         rivals = [each.head.meta for each in self._displaced if each.head.meta.identity == saved.identity]
         latest = max([self.head.meta, *rivals], key=lambda meta: meta.seeded)
-        return saved if latest.seed == saved.seed else replace(saved, seed=latest.seed)
+        return saved.with_seed(latest.seed)
 
     def refresh(self) -> Refreshed:
         """Read the head again if it has changed. What was in memory is first written out, if it was lost."""

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from drillyard.base.frozen import replace
+from drillyard.campaign.history.segmented_log import files_named_by
 from drillyard.campaign.model.decoding import (
     character_from,
     definition_from,
@@ -53,6 +54,8 @@ def meta_for(saved: SavedCampaign, lineage: Lineage, *, seeded: int, edited: boo
         edited=edited,
         lineage=lineage,
         report_marks=saved.report_marks,
+        earlier_seeds=saved.earlier_seeds,
+        files=files_named_by(saved.steps.tail),
     )
 
 

@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from drillyard.campaign.history.kept_inputs import KeptInput
+from drillyard.campaign.history.other_history import OtherHistory
 from drillyard.campaign.history.segmented_log import MissingHistory, Part
 from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.saved_campaign import SavedCampaign
@@ -38,16 +40,29 @@ from drillyard.saves.tinydb_tables import (
 T = TypeVar("T")
 Reader = Callable[[Any, str], list[Any]]  # From a kind of record and a file's name, to its records.
 
-TABLES: dict[type, str] = {UndoStep: "steps", Event: "events", Entry: "entries", Part: "index"}
+TABLES: dict[type, str] = {
+    UndoStep: "steps",
+    Event: "events",
+    Entry: "entries",
+    Part: "index",
+    KeptInput: "inputs",
+    OtherHistory: "other",
+}
 FILE_NAME = re.compile(rf"({'|'.join(TABLES.values())})-[0-9a-f]{{24}}\.json")
 # Steps carry patches, which can be a hundred times the size of other records.
-FILES_IN_MEMORY: dict[type, int] = {UndoStep: 1, Event: 4, Entry: 2, Part: 16}
+FILES_IN_MEMORY: dict[type, int] = {UndoStep: 1, Event: 4, Entry: 2, Part: 16, KeptInput: 0, OtherHistory: 1}
 RECENT_BYTES = 8 * 2**20
 NO_HINDSIGHT = Hindsight()
 
 
 def _name_for(table: str, content: bytes) -> str:
     return f"{table}-{blake2b(content, digest_size=12).hexdigest()}.json"
+
+
+def kind_in(name: str) -> type:
+    """The kind of record that a history file holds. For a name that none has, reading it says so."""
+    table = name.partition("-")[0]
+    return next((kind for kind in TABLES if TABLES[kind] == table), Event)
 
 
 class SealedStorage(AtomicStorage):

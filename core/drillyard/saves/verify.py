@@ -1,19 +1,22 @@
 """Walking a whole save: to verify it, and to find the history that nothing names."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from drillyard.base.errors import Refusal
+from drillyard.campaign.history.other_history import OtherHistory
 from drillyard.campaign.history.segmented_log import MissingHistory, Part
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.saves.backups import KEPT_EVEN_IF_DAMAGED, Backup
 from drillyard.saves.displaced_versions import displaced_warning, find_displaced
 from drillyard.saves.folder import Folder
-from drillyard.saves.head_reader import load_head, read_sealed_parts
-from drillyard.saves.history_files import TABLES, History
+from drillyard.saves.head import Meta
+from drillyard.saves.head_reader import load_head, named_files, read_named_files
+from drillyard.saves.history_files import TABLES, History, kind_in
 from drillyard.saves.storage import NewerSave, SaveError
 
 SWEEP_AFTER_SECONDS = 30 * 24 * 3600
@@ -37,7 +40,7 @@ def faults(folder: Folder) -> Iterator[str]:
         for displaced in find_displaced(backups, head.meta.lineage, history):
             yield displaced_warning(head.saved, displaced)
         yield from _history_faults(head.saved)
-        checked.update(name for _, name in _files(history, head.meta.sealed, set()))
+        yield from _faults_beside_logs(head.meta, history, checked)
     for backup in backups:
         yield from _backup_faults(backup, history, checked)
     for copy in folder.conflicted_copies():
@@ -57,11 +60,15 @@ def _backup_faults(backup: Backup, history: History, checked: set[str]) -> Itera
         if backup.reason != KEPT_EVEN_IF_DAMAGED and backup.path.exists():
             yield f"{damage} It is only a backup, and can be deleted."
         return
-    for kind, name in _files(history, head.meta.sealed, checked):
-        try:
-            history.fetch(kind, name)
-        except MissingHistory as damage:
-            yield f"{damage} That loses some history of the backup {backup.path.name}."
+    for loss in _unreadable(history, head.meta, checked):
+        yield f"{loss} That loses some history of the backup {backup.path.name}."
+
+
+def _faults_beside_logs(meta: Meta, history: History, checked: set[str]) -> Iterator[str]:
+    """In the files that steps name. Those of the logs have been read already."""
+    logs = set(_own_files(history, named_files(meta.sealed, ())))
+    for damage in _unreadable(history, meta, checked, but_for=logs):
+        yield f"{damage} Without it, a step cannot be replayed, or a change to the past undone or redone."
 
 
 def _history_faults(saved: SavedCampaign) -> Iterator[str]:
@@ -95,30 +102,48 @@ def unused_history(folder: Folder) -> list[Path]:
     named: set[str] = set()
     try:
         for head in (folder.head, *folder.conflicted_copies(), *backups):
-            for kind, name in _files(history, read_sealed_parts(head), named):
-                if kind is Part:  # An index that cannot be read ends the search.
-                    history.fetch(Part, name)
+            for kind, name in _files(history, read_named_files(head), named):
+                if kind in (Part, OtherHistory):  # A list of files that cannot be read ends the search.
+                    history.fetch(kind, name)
     except Refusal:
         return []  # What cannot be read may name anything.
     return [path for path in aged if path.name not in named]
 
 
-def _files(
-    history: History, sealed: Mapping[str, Iterable[Part]], seen: set[str]
-) -> Iterator[tuple[Any, str]]:
-    """The kind and name of each file not yet in `seen`, as far as the indexes can be read."""
+def _files(history: History, parts: Iterable[Part], seen: set[str]) -> Iterator[tuple[Any, str]]:
+    """The kind and name of each file not yet in `seen`, as far as those that list others can be read."""
+    waiting = deque(parts)
+    while waiting:
+        part = waiting.popleft()
+        waiting += named_files({}, part.files)
+        if part.name in seen:
+            continue
+        seen.add(part.name)
+        kind = kind_in(part.name)
+        yield kind, part.name
+        with suppress(MissingHistory):
+            if kind is Part:
+                waiting += history.fetch(Part, part.name)
+            elif kind is OtherHistory:
+                waiting += history.fetch(OtherHistory, part.name)[0].all_parts()
 
-    def under(kind: Any, parts: Iterable[Part]) -> Iterator[tuple[Any, str]]:
-        for part in parts:
-            if part.name in seen:
-                continue
-            seen.add(part.name)
-            if not part.depth:
-                yield kind, part.name
-                continue
-            yield Part, part.name
+
+def _own_files(history: History, parts: Iterable[Part]) -> Iterator[str]:
+    """The files of the three logs themselves."""
+    for part in parts:
+        yield part.name
+        if part.depth:
             with suppress(MissingHistory):
-                yield from under(kind, history.fetch(Part, part.name))
+                yield from _own_files(history, history.fetch(Part, part.name))
 
-    for kind, table in TABLES.items():
-        yield from under(kind, sealed.get(table, ()))
+
+def _unreadable(
+    history: History, meta: Meta, checked: set[str], but_for: Container[str] = ()
+) -> Iterator[MissingHistory]:
+    """What is lost under a head. `checked` names the files that were read already, and gains the rest."""
+    for kind, name in _files(history, named_files(meta.sealed, meta.files), checked):
+        try:
+            if name not in but_for:
+                history.fetch(kind, name)
+        except MissingHistory as damage:
+            yield damage

@@ -10,6 +10,7 @@ from drillyard.commands.reply import Reply
 from drillyard.session.open_campaign import Change
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Digest
+from drillyard.views.json_data import status_data
 from drillyard.views.log import EventRow
 from drillyard.views.undo_steps import StepRow, step_row
 
@@ -25,6 +26,8 @@ class SeenChange:
     is_visible: bool
     was_replaced: bool = False  # Another version of the save was put in its stead.
     is_undo: bool = False
+    # The log and the ledger were rewritten, so no index into them still holds, even if nothing is visible.
+    was_amended: bool = False
     undone_step: StepRow | None = None  # The earliest of them. Only for a GM: its line may hold secrets.
     day_changed: bool = False
     digest: Digest | None = None  # Of a run of days.
@@ -42,6 +45,8 @@ def seen_change(change: Change, before: CampaignView, after: CampaignView) -> Se
     if change.replaced:
         return SeenChange(is_visible=True, was_replaced=True)
     reply = change.reply
+    if _was_rewritten(change):
+        return _seen_amendment(change, before, after)
     is_visible = _is_visible(change, before, after)
     is_undo = is_visible and change.after.in_force.steps < change.before.in_force.steps
     return SeenChange(
@@ -54,6 +59,46 @@ def seen_change(change: Change, before: CampaignView, after: CampaignView) -> Se
         answers=_answers(reply, before, after),
         _reply=weakref.ref(reply) if reply else None,
     )
+
+
+def _was_rewritten(change: Change) -> bool:
+    """Whether an amendment was made, undone or redone."""
+    if change.reply:
+        return change.reply.rewritten_from is not None
+    steps = change.after.steps
+    last_shared = min(change.before.in_force.steps, change.after.in_force.steps) - 1
+    with suppress(MissingHistory):  # Another process does not say what it did.
+        if last_shared < 0 or steps[last_shared] == change.before.steps[last_shared]:
+            return False
+        return any(step.is_amendment for step in steps.newest_first(range(last_shared, len(steps))))
+    return False
+
+
+def _seen_amendment(change: Change, before: CampaignView, after: CampaignView) -> SeenChange:
+    """Only its ruling is news. The replayed events are old ones, or are summed up there."""
+    reply = change.reply
+    is_gm = after.actor.is_gm
+    is_undo = change.after.undone > change.before.undone
+    is_visible = is_gm or _what_is_seen(before) != _what_is_seen(after)
+    last_step = range(0)
+    with suppress(MissingHistory):
+        if not is_undo and change.after.in_force.steps:
+            last_step = range(*change.after.steps[change.after.in_force.steps - 1].events)
+    return SeenChange(
+        is_visible=is_visible,
+        is_undo=is_undo and is_visible,
+        was_amended=True,
+        undone_step=_undone_step(change) if is_undo and is_gm else None,
+        day_changed=after.day != before.day,
+        events=after.log.latest(last_step, MOST_EVENTS),
+        answers=_answers(reply, before, after),
+        _reply=weakref.ref(reply) if reply else None,
+    )
+
+
+def _what_is_seen(view: CampaignView) -> object:
+    status = status_data(view, view.roster.rows(), view.queue.ids())
+    return status, view.log.latest(range(view.log.length), MOST_EVENTS)
 
 
 def _is_visible(change: Change, before: CampaignView, after: CampaignView) -> bool:
@@ -73,8 +118,9 @@ def _end_of_log(view: CampaignView, start: int) -> list[EventRow]:
 
 
 def _undone_step(change: Change) -> StepRow | None:
-    with suppress(MissingHistory):
-        return step_row(change.before.steps[change.after.in_force.steps])
+    listing_it = change.after if change.after.undone else change.before
+    with suppress(MissingHistory, IndexError):
+        return step_row(listing_it.steps[change.after.in_force.steps])
     return None
 
 

@@ -8,6 +8,7 @@ from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.commands.declaration import Command, Invocation, quote
+from drillyard.commands.parameters import ON
 from drillyard.commands.parser import parse
 from drillyard.commands.permissions import offered_verbs
 from drillyard.commands.words import split_line
@@ -66,7 +67,10 @@ def _complete_verb(start: int, typed: str, offered: Mapping[str, Command]) -> Co
 
 def _keys(lookup: CampaignLookup, invocation: Invocation) -> list[Parameter[Any]]:
     """Until the names say which keys apply, all that the systems in play have."""
-    return keys_for(lookup, *invocation) or list(invocation.command.keys_in(lookup.systems_in_play()))
+    command = invocation.command
+    keys = keys_for(lookup, *invocation) or list(command.keys_in(lookup.systems_in_play()))
+    has_a_past = lookup.actor.is_gm and lookup.state.day > 0
+    return [*keys, ON] if command.takes_on and has_a_past else keys
 
 
 def _complete_value(

@@ -21,7 +21,7 @@ def back_up_dropped_steps(transaction: Transaction, saved: SavedCampaign) -> str
     them = "it" if branch.steps == 1 else "them"
     return (
         f"{_cause(transaction.actor)} dropped {count(branch.steps, 'undone step')}. "
-        f"To get {them} back: restore {backup.label}{redo}"
+        f"To put {them} on top of this: replay. To get {them} back: restore {backup.label}{redo}"
     )
 
 

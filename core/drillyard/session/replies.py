@@ -14,7 +14,7 @@ def events_of(view: CampaignView, reply: Reply) -> Iterator[EventRow]:
 
 
 def reply_in_words(view: CampaignView, reply: Reply) -> Iterator[str]:
-    for event in events_of(view, reply):
+    for event in () if reply.amendment else events_of(view, reply):
         yield event.dated_sentence
     if reply.since and view.day - reply.since.day > 1:
         digest = view.digest(reply.since)
@@ -30,4 +30,11 @@ def reply_as_data(view: CampaignView, reply: Reply) -> Iterator[object]:
         yield from reply.data
     else:
         events = [event_data(event) for event in events_of(view, reply)]
-        yield {"day": view.day, "events": events, "messages": list(reply.lines)}
+        data: dict[str, object] = {"day": view.day, "events": events, "messages": list(reply.lines)}
+        if reply.amendment:
+            data["differences"] = [
+                {"character": row.name if row.character_id else None, **difference._asdict()}
+                for row in reply.amendment.differences
+                for difference in row.differences
+            ]
+        yield data

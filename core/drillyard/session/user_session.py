@@ -9,11 +9,12 @@ from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.draft import ProgressCallback
 from drillyard.campaign.model.roles import Actor
+from drillyard.commands.amend import CHANGE, preview
 from drillyard.commands.declaration import Command, Invocation
 from drillyard.commands.drafting import try_out
 from drillyard.commands.parser import parse
 from drillyard.commands.permissions import authorise, offered_verbs
-from drillyard.commands.reply import Reply
+from drillyard.commands.reply import Amendment, Reply
 from drillyard.commands.words import split_line
 from drillyard.forecast.rows import ForecastRow, PlanRows, forecast_row
 from drillyard.rules.system import System
@@ -206,6 +207,15 @@ class UserSession:
         reply = job.result()
         self.run = run_after(self.run, invocation, reply, self.view)
         return reply
+
+    async def preview_amendment(self, invocation: Invocation) -> Amendment:
+        """What an `amend`, a `replay` or a command with `on=` would do. Raises the refusal, if there is one.
+
+        It is a long job like `issue`, but changes nothing and holds up nobody.
+        """
+        reply = await self.issue(preview.invoked_with({CHANGE.key: str(invocation)}))
+        assert reply.amendment
+        return reply.amendment
 
     async def wait_for(self, computation: Computation[Any]) -> bool:
         """Work on it at once, until it has an answer. False if the user stops it."""

@@ -1,6 +1,7 @@
 """Every command that an open campaign understands."""
 
 from drillyard.commands import (
+    amend,
     backups,
     characters,
     days,
@@ -27,6 +28,7 @@ from drillyard.systems.registry import SYSTEM_VERBS
 VERBS = {
     **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
     **SYSTEM_VERBS,
+    **declared_in(amend),
     **declared_in(
         undo, reports, forecasts, exchange, rule_commands, proposals, scripts, backups, help, house_rules
     ),

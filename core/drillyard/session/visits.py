@@ -9,6 +9,7 @@ from drillyard.rules.characters import Level
 from drillyard.session.changes import MOST_EVENTS
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.log import EventRow
+from drillyard.views.pages import LOST_DAY
 
 MOST_READ = 10_000  # Events. Other users are waiting while they are read.
 
@@ -19,6 +20,8 @@ class Visit(msgspec.Struct, frozen=True):
     day: int
     events: int  # The length of the log, up to the last event that they could see.
     checksum: int | None = None  # Of that event, to tell whether undo has since rewritten what they read.
+    # That event's day, and how many they could see on it. A change to the past moves it in the log.
+    place: tuple[int, int] | None = None
 
 
 class LevelMove(NamedTuple):
@@ -46,10 +49,34 @@ def visit_of(view: CampaignView) -> Visit:
             last_index, _ = page.rows[-1]
             events = last_index + 1
             break
-    return Visit(view.day, events, _checksum(view, events))
+    return Visit(view.day, events, _checksum(view, events), _place_of(view, events))
+
+
+def _place_of(view: CampaignView, events: int) -> tuple[int, int] | None:
+    last = next(view.log.rows(range(max(0, events - 1), events)), None)
+    if last is None or last.day == LOST_DAY:
+        return None
+    return last.day, len(_seen_on(view, last.day))
+
+
+def _seen_on(view: CampaignView, day: int) -> list[int]:
+    """The indexes of a day's events that this guest may see."""
+    indexes = range(view.log.first_index_of(day), view.log.first_index_of(day + 1))
+    return [index for page in view.log.pages(indexes) for index, _ in page.rows]
+
+
+def _found_again(view: CampaignView, last: Visit) -> Visit:
+    """The visit, with its last event where the log has that now."""
+    if last.place is None:
+        return last
+    day, seen = last.place
+    indexes = _seen_on(view, day)[:seen]
+    events = indexes[-1] + 1 if indexes else view.log.first_index_of(day)
+    return msgspec.structs.replace(last, events=events)
 
 
 def what_was_missed(view: CampaignView, last: Visit) -> Absence:
+    last = _found_again(view, last)
     was_rewritten = last.checksum not in (None, _checksum(view, last.events))
     was_undone = view.day < last.day or was_rewritten
     day = min(view.day, last.day)

@@ -39,7 +39,8 @@ class CampaignView:
         lookup = saved.lookup.seen_by(actor)
         in_force = saved.in_force
         self._lookup = lookup
-        self._saved = dataclasses.replace(saved, seed="", proposals=())  # No view has a use for the seed.
+        # No view has a use for a seed.
+        self._saved = dataclasses.replace(saved, seed="", earlier_seeds=(), proposals=())
         self.actor = actor
         self.day = saved.state.day
         self.has_calendar = saved.state.calendar is not None

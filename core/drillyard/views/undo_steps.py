@@ -16,6 +16,8 @@ class StepRow(NamedTuple):
     day: int
     line: str
     by: str = ""
+    is_amendment: bool = False  # It only notes a change to the past, whose result is among the rows above it.
+    is_replayable: bool = True  # If not, nothing before it can be changed.
 
     @property
     def description(self) -> str:
@@ -23,7 +25,7 @@ class StepRow(NamedTuple):
 
 
 def step_row(step: UndoStep) -> StepRow:
-    return StepRow(step.day, step.line, step.by)
+    return StepRow(step.day, step.line, step.by, step.is_amendment, step.is_replayable)
 
 
 class UndoStepsView(HistoryView[UndoStep, StepRow]):

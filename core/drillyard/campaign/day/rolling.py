@@ -7,7 +7,7 @@ from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
 from drillyard.campaign import messages
 from drillyard.campaign.day.outcomes import Kept, end_if_over, keep, keep_and_log
-from drillyard.campaign.dice_source import series_of
+from drillyard.campaign.dice_source import Occasion, series_of, waiting_key
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.model.records import Event, EventKind
 from drillyard.campaign.model.state import AttributeChange, MadeRoll, SecretRoll, with_newest
@@ -36,7 +36,9 @@ def make_roll(
     draft: Draft, roll: DueRoll, learners: Sequence[Learner], *, may_wait: bool, typed: str | None = None
 ) -> None:
     """Make a roll and those that follow from it. `typed` answers the first; if empty, the app throws it."""
-    make_roll_from(draft, roll, unchanged(learners), may_wait=may_wait, typed=typed)
+    make_roll_from(
+        draft, roll, unchanged(learners), may_wait=may_wait, typed=typed, is_due=bool(roll.trainings)
+    )
 
 
 def make_roll_from(
@@ -46,6 +48,7 @@ def make_roll_from(
     *,
     may_wait: bool,
     typed: str | None = None,
+    is_due: bool = False,
 ) -> None:
     """`starts` holds what is to be kept together with the first result, such as an earlier one taken back."""
     while roll:
@@ -56,7 +59,7 @@ def make_roll_from(
             return
         else:
             series = series_of(roll, secret=draft.secret)
-            occasion = f"{series}/{draft.count_roll(series)}"
+            occasion = Occasion(series, draft.count_roll(series), is_due)
             throw = draft.dice.throw(roll, draft.name_of(roll.roller), occasion, typed)
         if throw is None:
             return
@@ -66,11 +69,12 @@ def make_roll_from(
 
 def _waits_for_player(draft: Draft, roll: DueRoll) -> bool:
     roller = draft.state.characters.get(roll.roller)
-    return roller is not None and roller.dice != "auto" and not draft.dice.has_typed_totals
+    return roller is not None and roller.dice != "auto" and draft.dice.may_wait_for(roll)
 
 
 def _leave_for_player(draft: Draft, roll: DueRoll) -> None:
     draft.state = replace(draft.state, waiting=with_newest(draft.state.waiting, roll))
+    draft.dice.waited.append(waiting_key(roll))
     need = explanation(roll) if draft.sees(roll.reveals) else veiled_explanation(roll)
     draft.tell(f"{draft.name_of(roll.roller)}, {roll.subject}: a roll of {roll.dice} waits. {need}.")
 

@@ -65,6 +65,9 @@ def _report_end(draft: Draft, why_stopped: str, days: int, last_day: int | None)
 
 def _deal_with_waiting_rolls(draft: Draft, pending: Pending) -> None:
     waiting = oldest_first(draft.state.waiting)
+    if draft.dice.is_replay and pending == "stop":  # Any that holds up the days is new, so the app throws it.
+        waiting = [roll for roll in waiting if not roll.left]
+        pending = "roll"
     if not waiting:
         return
     if pending == "roll":

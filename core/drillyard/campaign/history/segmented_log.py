@@ -24,6 +24,7 @@ class Part(Frozen, frozen=True):
     name: str
     count: Annotated[int, Meta(gt=0)]
     depth: int = 0
+    files: tuple[str, ...] = ()  # Those that a segment's steps name, so that it need not be read for them.
 
 
 class MissingHistory(Refusal):
@@ -104,7 +105,7 @@ class SegmentedLog(Generic[T]):
         wanted = length
         for part in self.parts:
             if wanted > 0:
-                parts.append(Part(part.name, min(wanted, part.count), part.depth))
+                parts.append(Part(part.name, min(wanted, part.count), part.depth, part.files))
             wanted -= part.count
         return replace(self, parts=tuple(parts), tail=self.tail[: max(0, wanted)])
 
@@ -117,7 +118,7 @@ class SegmentedLog(Generic[T]):
         while tail and _weight(tail) >= SEGMENT_RECORDS:
             segment = tail[:SEGMENT_RECORDS]
             tail = tail[SEGMENT_RECORDS:]
-            parts.append(Part(self.store.seal(self.kind, segment), len(segment)))
+            parts.append(part_for(self.store, self.kind, segment))
             self._gather_into_indexes(parts)
         return replace(self, parts=tuple(parts), tail=tail)
 
@@ -127,6 +128,17 @@ class SegmentedLog(Generic[T]):
             row = parts[-PARTS_PER_INDEX:]
             index = Part(self.store.seal(Part, row), _records_under(row), row[0].depth + 1)
             parts[-PARTS_PER_INDEX:] = [index]
+
+
+def part_for(store: SegmentStore, kind: type[T], records: Sequence[T]) -> Part:
+    """Seal these records as one segment."""
+    return Part(store.seal(kind, records), len(records), files=files_named_by(records))
+
+
+def files_named_by(records: Sequence[Any]) -> tuple[str, ...]:
+    if not records or not isinstance(records[0], UndoStep):
+        return ()
+    return tuple([name for step in records for name in step.files])
 
 
 def _records_under(parts: Sequence[Part]) -> int:
@@ -150,5 +162,5 @@ def _check_length(part: Part, held: int) -> None:
 
 def _weight(records: Sequence[Any]) -> int:
     if isinstance(records[0], UndoStep):
-        return sum([weight(step.patch) for step in records])
+        return sum([weight(step.patch) + len(step.answers) for step in records])
     return len(records)

@@ -61,8 +61,19 @@ class Entry(Frozen, frozen=True):
         return replace(self, days=last_day - self.day + 1)
 
 
+class Answer(Frozen, frozen=True):
+    """What someone said to one roll: a total from the table, or that the app should throw it."""
+
+    series: str
+    number: int  # In that series.
+    dice: str
+    total: str = ""  # As it was typed.
+    day: int = 0  # On which a training's roll fell due.
+    is_due: bool = False  # The days brought it, and not a use in play or a ruling.
+
+
 class UndoStep(Frozen, frozen=True):
-    """One command, and how to take it back."""
+    """One command, how to take it back, and what it takes to give it again."""
 
     line: str
     day: int
@@ -70,3 +81,30 @@ class UndoStep(Frozen, frozen=True):
     events: tuple[int, int]  # The length of the log before it and after it.
     entries: tuple[int, int]  # And of the ledger.
     by: str = ""
+    # For a replay.
+    is_replayable: bool = True  # False for a step of an earlier format.
+    by_player: bool = False
+    seed_number: int = 0
+    answers: tuple[Answer, ...] = ()
+    waited: tuple[str, ...] = ()  # The keys of the rolls that it left for players.
+    free_throws: tuple[tuple[int, ...], ...] = ()  # The faces of the dice that no seed fixes.
+    inputs: str = ""  # The history file with what it took from outside the campaign.
+    # An amendment names the history file that lists the other side of it.
+    is_amendment: bool = False
+    history_before: str = ""  # While it stands.
+    history_after: str = ""  # Once it is undone.
+
+    @property
+    def is_run(self) -> bool:
+        return "day" in self.patch
+
+    @property
+    def first_day(self) -> int:
+        """The day on which it was given."""
+        days = self.patch.get("day")
+        return days[0] or 0 if isinstance(days, list) else self.day
+
+    @property
+    def files(self) -> list[str]:
+        """The history files that it names."""
+        return [name for name in (self.inputs, self.history_before, self.history_after) if name]

@@ -23,7 +23,7 @@ def upgrade_step(step: Document, hindsight: Hindsight) -> Document:
         ]
     for definition, (before, after) in hindsight.hiding.get(key, {}).items():
         _add_hiding(patch.setdefault("definitions", {}), definition, before, after)
-    return step | {"patch": patch}
+    return step | {"patch": patch, "is_replayable": False}
 
 
 def _departed_by(log_length: int, hindsight: Hindsight) -> set[str]:

@@ -1,0 +1,61 @@
+"""What a command takes from outside the campaign, such as a file or today's date.
+
+A step can be replayed years later, so it keeps all that it took. A verb need do nothing for that, as long
+as it reads files with `read_file`, and gets anything else through `remembered`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import date
+
+from drillyard.base.errors import Refusal
+
+
+class Inputs:
+    """What one command has taken, by key."""
+
+    def __init__(self, earlier: Mapping[str, bytes] | None = None) -> None:
+        """`earlier` is what it took when it was first given, if this is a replay."""
+        self.earlier = earlier
+        self.taken: dict[str, bytes] = {}
+
+    def take(self, key: str, fetch: Callable[[], bytes]) -> bytes:
+        if key not in self.taken:
+            self.taken[key] = self.earlier[key] if self.earlier and key in self.earlier else fetch()
+        return self.taken[key]
+
+
+_inputs: ContextVar[Inputs | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def taking(inputs: Inputs) -> Iterator[None]:
+    """Run a command, all of whose inputs pass through these."""
+    token = _inputs.set(inputs)
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def remembered(key: str, fetch: Callable[[], bytes]) -> bytes:
+    """What `fetch` gives, or in a replay what it gave when the step was first taken."""
+    inputs = _inputs.get()
+    return inputs.take(key, fetch) if inputs else fetch()
+
+
+def remembered_file(name: str, read: Callable[[], bytes]) -> bytes:
+    """The same for a file, which a replay never reads: it may have changed, or be on another machine."""
+
+    def refuse() -> bytes:
+        raise Refusal(f"No copy of {name} was saved with it.")
+
+    inputs = _inputs.get()
+    is_replay = inputs is not None and inputs.earlier is not None
+    return remembered(f"file {name}", refuse if is_replay else read)
+
+
+def todays_date() -> str:
+    """The real world's, such as 2027-01-31."""
+    return remembered("date", lambda: date.today().isoformat().encode()).decode()

@@ -1,0 +1,194 @@
+"""An amendment as one step of undo.
+
+It leaves two histories: the one that was, and the one that would have been. A campaign holds one, and the
+amendment's step names a file that lists the other. Undo and redo exchange them there.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import replace as replace_fields
+
+from drillyard.base.frozen import replace
+from drillyard.campaign.history.other_history import OtherHistory, SealedLog
+from drillyard.campaign.history.patches import NEW, OLD, difference
+from drillyard.campaign.history.report_marks import Moment, ReportMark, marks_no_later_than
+from drillyard.campaign.history.segmented_log import MissingHistory
+from drillyard.campaign.model.records import Entry, Event, UndoStep
+from drillyard.campaign.saved_campaign import HistoryLengths, SavedCampaign
+
+
+def amended(before: SavedCampaign, replayed: SavedCampaign, line: str, ruling: Event) -> SavedCampaign:
+    """The replayed campaign, with one more step that logs the ruling and leads back to `before`."""
+    # As the old history has it, the step leads from the old today to the new.
+    crossing = _ruling_step(before, line, ruling.by)
+    crossing = replace(crossing, day=replayed.state.day, patch=difference(before.state, replayed.state))
+    old = _in_force_only(before)
+    old_history = _seal(replace_fields(old, steps=old.steps.extended([crossing])), before.in_force.steps)
+    step = replace(_ruling_step(replayed, line, ruling.by), history_before=old_history)
+    return with_ruling(_with_marks_of(before, _in_force_only(replayed)), step, ruling)
+
+
+def _ruling_step(saved: SavedCampaign, line: str, by: str) -> UndoStep:
+    return UndoStep(line, saved.state.day, {}, (0, 0), (0, 0), by, is_amendment=True)
+
+
+def with_ruling(saved: SavedCampaign, step: UndoStep, ruling: Event) -> SavedCampaign:
+    """The campaign after a step that does nothing but log an amendment."""
+    saved = _in_force_only(saved)
+    now = saved.in_force
+    day = saved.state.day
+    step = replace(step, day=day, events=(now.events, now.events + 1), entries=(now.entries, now.entries))
+    return replace_fields(
+        saved,
+        steps=saved.steps.extended([step]),
+        events=saved.events.extended([replace(ruling, day=day)]),
+        in_force=HistoryLengths(now.steps + 1, now.events + 1, now.entries),
+    )
+
+
+def _in_force_only(saved: SavedCampaign) -> SavedCampaign:
+    now = saved.in_force
+    return replace_fields(
+        saved,
+        steps=saved.steps.cut(now.steps),
+        events=saved.events.cut(now.events),
+        entries=saved.entries.cut(now.entries),
+    )
+
+
+# Undo and redo.
+
+
+class TooFewSteps(Exception):
+    """Undo was asked to go back further than the first step."""
+
+    def __init__(self, lacking: int) -> None:
+        self.lacking = lacking
+
+
+def undone(saved: SavedCampaign, steps: int) -> SavedCampaign:
+    """The campaign after so many steps are taken back, each amendment as a whole."""
+    while steps:
+        now = saved.in_force.steps
+        index = _nearest_crossing(saved, range(max(0, now - steps), now), backward=True)
+        if index is None and steps > now:
+            raise TooFewSteps(steps - now)
+        if index is None:
+            return saved.at_step(now - steps)
+        saved = _before_amendment(saved.at_step(index + 1) if index + 1 < now else saved)
+        steps -= now - index
+    return saved
+
+
+def redone(saved: SavedCampaign, steps: int) -> SavedCampaign:
+    """The campaign after so many undone steps are done again."""
+    while steps:
+        now = saved.in_force.steps
+        index = _nearest_crossing(saved, range(now, now + steps), backward=False)
+        if index is None:
+            return saved.at_step(now + steps)
+        saved = _after_amendment(saved.at_step(index) if index > now else saved)
+        steps -= index + 1 - now
+    return saved
+
+
+def _nearest_crossing(saved: SavedCampaign, indexes: range, *, backward: bool) -> int | None:
+    """The first of these steps at which the other history takes over."""
+    for each in saved.steps.slices(indexes, backward=backward):
+        numbered = list(enumerate(each.records, each.indexes.start))
+        for index, step in reversed(numbered) if backward else numbered:
+            if step.history_before if backward else step.history_after:
+                return index
+    return None
+
+
+def _before_amendment(saved: SavedCampaign) -> SavedCampaign:
+    """`saved` stands just after an amendment."""
+    index = saved.in_force.steps - 1
+    try:
+        old, old_index = _opened(saved, saved.steps[index].history_before)
+        later = list(steps_in(saved, range(index + 1, len(saved.steps))))
+    except MissingHistory as damage:
+        raise damage.at("Undo cannot go that far") from None
+    crossing = replace(old.steps[old_index], history_after=_seal(saved, index))
+    # The later steps are only listed here. Redo takes them from the amended history.
+    steps = old.steps.cut(old_index).extended([crossing, *later])
+    old = replace_fields(old, steps=steps, in_force=HistoryLengths(old_index + 1)).at_step(old_index)
+    old = replace_fields(old, in_force=HistoryLengths(old_index, len(old.events), len(old.entries)))
+    return _with_marks_of(saved, old)
+
+
+def _after_amendment(saved: SavedCampaign) -> SavedCampaign:
+    """`saved` stands just before an amendment that was undone."""
+    index = saved.in_force.steps
+    try:
+        new, new_index = _opened(saved.at_step(index + 1), saved.steps[index].history_after)
+        step = new.steps[new_index]
+    except MissingHistory as damage:
+        raise damage.at("Redo cannot go that far") from None
+    before_ruling = HistoryLengths(new_index, step.events[OLD], step.entries[OLD])
+    new = _with_marks_of(saved, replace_fields(new, in_force=before_ruling))
+    return replace_fields(new, in_force=HistoryLengths(new_index + 1, step.events[NEW], step.entries[NEW]))
+
+
+def steps_in(saved: SavedCampaign, indexes: range) -> Iterator[UndoStep]:
+    """Oldest first. Raises MissingHistory at any that cannot be read."""
+    for each in saved.steps.slices(indexes):
+        if each.damage:
+            raise each.damage
+        yield from each.records
+
+
+def _seal(saved: SavedCampaign, amendment: int) -> str:
+    logs = SealedLog.of(saved.steps), SealedLog.of(saved.events), SealedLog.of(saved.entries)
+    return saved.steps.store.seal(OtherHistory, [OtherHistory(*logs, amendment)])
+
+
+def _opened(saved: SavedCampaign, name: str) -> tuple[SavedCampaign, int]:
+    """The campaign with the other history's logs, and the amendment's index in them."""
+    store = saved.steps.store
+    (other,) = store.fetch(OtherHistory, name)
+    opened = replace_fields(
+        saved,
+        steps=other.steps.opened(UndoStep, store),
+        events=other.events.opened(Event, store),
+        entries=other.entries.opened(Entry, store),
+    )
+    return opened, other.amendment
+
+
+# The marks of reports count records, so they must be moved from one history to the other.
+
+
+def _with_marks_of(source: SavedCampaign, target: SavedCampaign) -> SavedCampaign:
+    marks = {}
+    for readers, mark in marks_no_later_than(source.report_marks, source.now).items():
+        start = _same_moment(mark.start, source, target) if isinstance(mark.start, Moment) else mark.start
+        marks[readers] = ReportMark(start, _same_moment(mark.end, source, target))
+    return replace_fields(target, report_marks=marks)
+
+
+def _same_moment(moment: Moment, source: SavedCampaign, target: SavedCampaign) -> Moment:
+    """As many steps into the same day. In doubt it is the earlier, so that a report misses nothing."""
+    try:
+        theirs = _steps_ending_on(source, moment.day)
+        ours = _steps_ending_on(target, moment.day)
+        passed = bisect_right(theirs, moment, key=lambda index: _end_of(source.steps[index]))
+        steps = max(ours.start, min(ours.start + passed, ours.stop - (len(theirs) - passed)))
+        if ours and passed:  # At least the run that reached the day was reported.
+            steps = max(steps, ours.start + 1)
+        return _end_of(target.steps[steps - 1]) if steps else Moment(0, 0, 0)
+    except MissingHistory:
+        return min(moment, target.now)
+
+
+def _steps_ending_on(saved: SavedCampaign, day: int) -> range:
+    def day_of(index: int) -> int:
+        return saved.steps[index].day
+
+    indexes = range(saved.in_force.steps)
+    return range(bisect_left(indexes, day, key=day_of), bisect_right(indexes, day, key=day_of))
+
+
+def _end_of(step: UndoStep) -> Moment:
+    return Moment(step.day, step.events[NEW], step.entries[NEW])

@@ -1,0 +1,149 @@
+"""The verbs that change the past. Any other verb does so with `on=`."""
+
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.parameters import Arguments, Parameter, positional
+from drillyard.base.text import count
+from drillyard.base.value_types import NAME, Choice, Verbatim, Whole
+from drillyard.campaign.amendments import steps_in
+from drillyard.campaign.history.scratch_store import ScratchStore
+from drillyard.campaign.saved_campaign import SavedCampaign
+from drillyard.commands.backups import backup_called
+from drillyard.commands.declaration import Invocation, quote
+from drillyard.commands.parameters import ON
+from drillyard.commands.parser import check_keys, parse
+from drillyard.commands.past.changes import Edit, edited, put_on_top
+from drillyard.commands.past.outcome import in_words
+from drillyard.commands.permissions import authorise
+from drillyard.commands.reply import Reply
+from drillyard.commands.transaction import DroppedSteps, Transaction, transaction_command
+from drillyard.commands.words import split_line
+from drillyard.saves.backups import Backup
+from drillyard.saves.head_reader import load_head
+
+Where = Literal["instead", "before", "after"]
+
+STEP = positional("N", Whole(1, 10**9), "The step, as history numbers it. The latest is 1.")
+A_LINE = Verbatim("a command, in double quotes")
+LINE = positional(
+    "LINE", A_LINE, "The new command. Without one, the step is dropped.", "line", required=False
+)
+WHERE = Parameter(
+    "where", Choice[Where](*get_args(Where)), "Put the line in place of the step, or beside it.", "instead"
+)
+BACKUP = positional("BACKUP", NAME, "The backup that holds them. The latest if left out.", required=False)
+CHANGE = positional("LINE", A_LINE, "An amend, a replay, or a command with on=.", "line")
+
+
+@transaction_command(
+    "amend",
+    "Replace or drop an earlier step, or insert one beside it, and replay what followed.",
+    names=(STEP, LINE),
+    keys=(WHERE,),
+    previews=False,
+)
+def amend(transaction: Transaction, arguments: Arguments) -> Reply:
+    saved = transaction.saved
+    index = saved.in_force.steps - arguments[STEP]
+    where = arguments[WHERE]
+    if index < 0:
+        raise Refusal(f"History has only {count(saved.in_force.steps, 'step')}.")
+    if where != "instead" and LINE not in arguments:
+        raise Misunderstood(
+            f'where={where} needs the line to insert, as in: amend 3 "note Rain" where={where}'
+        )
+    if where == "instead" and saved.steps[index].is_amendment:
+        raise Refusal(
+            f"Step {arguments[STEP]} only notes a change to the past. Undo it, or amend the step that it "
+            "put further back: see history."
+        )
+    invocation = _new_step(transaction, arguments[LINE]) if LINE in arguments else None
+    edit = Edit(index + (where == "after"), invocation, drops=where == "instead")
+    rewritten = edited(transaction, edit, transaction.at_step)
+    return transaction.add_amendment(rewritten, str(Invocation(amend, arguments)))
+
+
+def _new_step(transaction: Transaction, line: str) -> Invocation:
+    if not line:
+        raise Misunderstood("The line is empty. To drop the step, leave the line out.")
+    invocation = parse(split_line(line), transaction.verbs)
+    command, arguments = invocation
+    authorise(transaction.actor, invocation)
+    if not (command.is_step and command.writes(arguments)):
+        raise Refusal(f"{line} is no step of history, so it cannot take a place there.")
+    if command.takes_on and ON in arguments:
+        raise Misunderstood(
+            "amend gives the line its place, so it takes no on=. To move a step, drop it first."
+        )
+    check_keys(invocation)
+    return invocation
+
+
+@transaction_command(
+    "replay",
+    "After going back and doing something else, replay the undone steps on top.",
+    names=(BACKUP,),
+    previews=False,
+)
+def replay(transaction: Transaction, arguments: Arguments) -> Reply:
+    for dropped, label in _candidates(transaction, arguments.get(BACKUP)):
+        indexes = range(dropped.first, len(dropped.saved.steps))
+        if not all(step.is_amendment for step in steps_in(dropped.saved, indexes)):
+            line = f"replay {quote(label)}" if label else "replay"
+            if label:
+                _check_fits(transaction.saved, dropped, line)
+            reply = transaction.add_amendment(put_on_top(transaction, *dropped), line)
+            transaction.dropped = None
+            return reply
+    raise Refusal("No undone steps have been dropped. Steps that are only undone come back with redo.")
+
+
+def _candidates(transaction: Transaction, name: str | None) -> Iterator[tuple[DroppedSteps, str]]:
+    """Newest first, each with the label of its backup. An earlier line of a script has made none yet."""
+    if transaction.dropped and name is None:
+        yield transaction.dropped, ""
+    backups = transaction.folder.backups.newest_first()
+    if name is not None:
+        named = backup_called(name, backups, [])
+        if named is None or named.branch is None:
+            raise Refusal(f"{name} is no backup of undone steps. Try backups.")
+        backups = [named]
+    for backup in backups:
+        if backup.branch:
+            yield _dropped_in(transaction, backup, backup.branch.steps), backup.label
+
+
+def _dropped_in(transaction: Transaction, backup: Backup, steps: int) -> DroppedSteps:
+    saved = load_head(backup.path, transaction.folder.history).saved
+    return DroppedSteps(saved, len(saved.steps) - steps)
+
+
+def _check_fits(present: SavedCampaign, dropped: DroppedSteps, line: str) -> None:
+    if dropped.saved.identity != present.identity:
+        raise Refusal("Those steps belong to another campaign.")
+    for step in steps_in(present, range(dropped.first, present.in_force.steps)):
+        if step.is_amendment and step.line in (line, "replay"):
+            raise Refusal(f"Those steps were already replayed, on day {step.day}.")
+
+
+@transaction_command(
+    "preview",
+    "Show what a change to the past would make different today, and change nothing.",
+    writes=False,
+    names=(CHANGE,),
+    previews=False,
+)
+def preview(transaction: Transaction, arguments: Arguments) -> Reply:
+    invocation = parse(split_line(arguments[CHANGE]), transaction.verbs)
+    command = invocation.command
+    if command not in (amend, replay) and not (command.takes_on and ON in invocation.arguments):
+        raise Refusal("preview takes an amend, a replay, or a command with on=.")
+    saved = transaction.saved
+    trial = transaction.apart(saved.in_store(ScratchStore(saved.steps.store)))
+    trial.dropped = transaction.dropped
+    amendment = trial.perform(invocation).amendment
+    if amendment is None:  # Its result would give away today's dice.
+        raise Refusal("That day is today, so the past would not change. Give the command without on=.")
+    return Reply(in_words(amendment, is_done=False), amendment=amendment)

@@ -1,0 +1,199 @@
+"""Performing old steps again, on a campaign that is no longer the one on which they were given.
+
+Each is performed from its line, like any other command, so no verb is known here but `advance`.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
+from drillyard.base.outside import Inputs
+from drillyard.base.stopping import STOPPED
+from drillyard.campaign.amendments import with_ruling
+from drillyard.campaign.history.kept_inputs import fetch_inputs
+from drillyard.campaign.history.patches import OLD
+from drillyard.campaign.history.segmented_log import MissingHistory
+from drillyard.campaign.model.records import Answer, UndoStep
+from drillyard.campaign.model.roles import LOCAL_GM, Actor
+from drillyard.campaign.replayed_dice import KeptAnswer, MovedAnswers, ReplayedDice
+from drillyard.campaign.saved_campaign import SavedCampaign
+from drillyard.commands.days import PENDING, SPAN, advance
+from drillyard.commands.declaration import Invocation
+from drillyard.commands.parser import parse
+from drillyard.commands.past.names import Names, with_present_names
+from drillyard.commands.past.setting import Performer, Setting
+from drillyard.commands.reply import Reply
+from drillyard.commands.words import split_line
+from drillyard.views.undo_steps import step_row
+
+FORMAT_CHANGE = (
+    "It was saved in an earlier format, which did not keep all that a replay needs. "
+    "The past can be changed only after the last such step."
+)
+
+
+class StepRefused(Refusal):
+    """An old step cannot be taken in the new history."""
+
+    @classmethod
+    def of(cls, step: UndoStep, reason: object) -> "StepRefused":
+        description = step_row(step).description
+        return cls(f"Nothing was changed, since a later step would be refused. On day {step.day}, "
+                   f"{description}: {reason}")  # fmt: skip
+
+
+class Unused(NamedTuple):
+    """An answer that found no roll in its own step."""
+
+    step: UndoStep
+    answer: Answer
+    refusal: Refusal | None  # Of the step, if all that it did was to answer rolls.
+
+
+class Replay:
+    """One pass over the steps. `saved` is the new history so far."""
+
+    def __init__(
+        self,
+        performer: Performer,
+        source: SavedCampaign,
+        start: SavedCampaign,
+        days: range,
+        moved: MovedAnswers,
+    ) -> None:
+        """`source` is the old history, standing before the first step. `days` are for showing progress."""
+        self.saved = start
+        self.remarks: list[str] = []
+        self.unused: list[Unused] = []
+        self._performer = performer
+        self._source = source
+        self._days = days
+        self._moved = moved
+        self._names = Names(source.state)
+        self._answers: list[KeptAnswer] | None = None  # Of the step in hand.
+
+    def give(self, invocation: Invocation, seed_number: int) -> Reply:
+        """Perform the new command, as whoever is changing the past."""
+        return self._perform(self._performer.actor, invocation, Setting(seed_number))
+
+    def leave_out(self, step: UndoStep) -> None:
+        self._names.follow(step)
+
+    def begin_run(self, step: UndoStep, last_day: int) -> None:
+        """Replay a run as far as a day. `replay` then takes it up from there."""
+        self._answers = [KeptAnswer(each) for each in step.answers]
+        try:
+            self._take(step, self._answers, last_day)
+        except Refusal as refusal:
+            raise self._blaming(step, refusal) from None
+
+    def replay(self, step: UndoStep) -> None:
+        answers = self._answers or [KeptAnswer(each) for each in step.answers]
+        self._answers = None
+        refused = None
+        try:
+            self._take(step, answers, step.day)
+        except Refusal as refusal:
+            refused = self._blaming(step, refusal)
+            # A step that answered a waiting roll may yet find it on another day.
+            only_answers = step.answers and all(each.is_due for each in step.answers) and not step.is_run
+            if not only_answers or not isinstance(refused, StepRefused):
+                raise refused from None
+        self.unused += [Unused(step, each.answer, refused) for each in answers if refused or not each.is_used]
+        self._names.follow(step)
+
+    def _blaming(self, step: UndoStep, refusal: Refusal) -> Refusal:
+        if str(refusal) == STOPPED:
+            return refusal
+        if isinstance(refusal, MissingHistory):
+            return refusal.at(f"The step of day {step.day}, {step.line}, cannot be replayed")
+        return StepRefused.of(step, refusal) if step.is_replayable else format_change(step)
+
+    def _take(self, step: UndoStep, answers: list[KeptAnswer], last_day: int) -> None:
+        if not step.is_replayable:
+            raise format_change(step)
+        if step.history_after:
+            self.remarks.append(f"This changed the past, and is left out: {step.line}")
+        elif step.is_amendment:  # What it did is now among the steps before it.
+            ruling = self._source.events[step.events[OLD]]
+            self.saved = with_ruling(self.saved, replace(step, history_before=""), ruling)
+        elif step.is_run and last_day <= self.saved.state.day:
+            self.remarks.append(f"Day {last_day} had already come, so this is left out: {step.line}")
+        else:
+            self._perform_again(step, answers, last_day)
+
+    def _perform_again(self, step: UndoStep, answers: list[KeptAnswer], last_day: int) -> None:
+        invocation = parse(split_line(step.line), self._performer.verbs)
+        invocation = with_present_names(invocation, self._names.ids, self.saved.lookup)
+        line = None
+        if invocation.command is advance:
+            is_the_same_run = (self.saved.state.day, last_day) == (step.first_day, step.day)
+            line = step.line if is_the_same_run else None
+            invocation = _run_of(last_day - self.saved.state.day, invocation)
+        setting = Setting(
+            seed_number=step.seed_number,
+            dice=lambda seed: ReplayedDice(seed, step, answers, self._moved),
+            inputs=Inputs(fetch_inputs(self._source.steps.store, step.inputs)),
+            by=step.by,
+            line=line,
+        )
+        self._perform(Actor(step.by, "player") if step.by_player else LOCAL_GM, invocation, setting)
+        if step.is_run and self.saved.state.day != last_day:
+            raise Refusal(f"It would end on day {self.saved.state.day}, and not on day {last_day}.")
+
+    def _perform(self, actor: Actor, invocation: Invocation, setting: Setting) -> Reply:
+        days_done = self.saved.state.day - self._days.start
+        on_progress = self._performer.on_progress
+
+        def report(done: int, asked: int) -> bool:
+            """A run that is stopped would keep its days, but a replay is all or nothing."""
+            asked = max(1, len(self._days))
+            if on_progress and not on_progress(min(days_done + done, asked), asked):
+                raise Refusal(STOPPED)
+            return True
+
+        report(0, 0)
+        self.saved, reply = self._performer.perform_on(self.saved, actor, invocation, setting, report)
+        return reply
+
+    def account_for_answers(self) -> None:
+        """Refuse a step whose waiting roll is gone for good, and tell of each total that has no roll."""
+        for step, answer, refusal in self.unused:
+            moved = self._moved.at(answer.series, answer.number) if answer.is_due else None
+            if moved and moved.is_used:
+                continue
+            if refusal:
+                raise refusal
+            if answer.total:
+                day = answer.day or step.day
+                self.remarks.append(
+                    f"The total {answer.total} of day {day} no longer has a roll: {step.line}"
+                )
+
+
+def format_change(step: UndoStep) -> Refusal:
+    return Refusal(f"The replay stops at the step of day {step.day}, {step.line}. {FORMAT_CHANGE}")
+
+
+def _run_of(days: int, original: Invocation) -> Invocation:
+    """The same run, which now goes to its last day whatever happens on the way."""
+    kept = {key: text for key, text in original.arguments.texts.items() if key == PENDING.key}
+    return advance.invoked_with({SPAN.key: str(days), **kept})
+
+
+def replayed(start: Callable[[MovedAnswers], Replay], play: Callable[[Replay], None]) -> Replay:
+    """Only a first pass can tell which rolls have moved to other days. If any has, there is a second."""
+    replay = start(MovedAnswers())
+    refusal = None
+    try:
+        play(replay)
+    except StepRefused as refused:  # It may be owing to the app's dice, in place of a total that has moved.
+        refusal = refused
+    if moved := MovedAnswers(each.answer for each in replay.unused if each.answer.is_due):
+        replay = start(moved)
+        play(replay)
+    elif refusal:
+        raise refusal
+    replay.account_for_answers()
+    return replay
