@@ -13,18 +13,10 @@ T = TypeVar("T")
 
 # Where completion and forms find values that depend on the campaign.
 Source = Literal[
-    "character",
-    "party",
-    "skill",
-    "own skill",
-    "training",
-    "teacher",
-    "system",
-    "total",
-    "file",
+    "character", "party", "skill", "own skill", "training", "teacher", "system", "total", "file", "span",
+    "place",
     "line",
-    "span",
-]
+]  # fmt: skip
 MOST_KEYS_LISTED = 19
 
 
