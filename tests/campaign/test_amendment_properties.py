@@ -155,7 +155,9 @@ def contents(saved):
 
 
 def is_sound_on_disk(table):
-    return trials.on_disk(table.game.folder.path) and contents(table.game.folder.load()) == contents(table.game.saved)
+    return trials.on_disk(table.game.folder.path) and contents(table.game.folder.load()) == contents(
+        table.game.saved
+    )
 
 
 def check_undo_and_redo(table, before):

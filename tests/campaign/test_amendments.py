@@ -22,11 +22,11 @@ from tests.support.table import Table
 ANN = Actor("ann", "player")
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "1" / "campaign"
 CORE = Path(outside.__file__).parents[1]
-# Quick Learning of an easy skill rolls every second day. With IQ 4, a total of 10 or more is a plain failure.
+# Quick Learning of an easy skill rolls every second day. With IQ 8, a total of 10 to 13 is a plain failure.
 PARTY = """
-rule quick.period.easy=2
-add Ann IQ=4 DX=14 status=adventure money=1000 player=ann
-add Bo IQ=4 DX=14 status=adventure money=1000
+note The voyage begins
+add Ann IQ=8 DX=14 money=1000 player=ann
+add Bo IQ=8 DX=14 money=1000
 """
 QUICK = "Knife method=quick teacher=npc"
 
@@ -39,6 +39,10 @@ def party(table):
 
 def totals(table, name):
     return [(roll["day"], roll["total"]) for roll in table.rolls() if roll.get("character") == name]
+
+
+def notes(table):
+    return table.data("log kind=note")[1:]
 
 
 def lines(table):
@@ -71,13 +75,13 @@ def test_a_command_goes_after_all_else_on_its_day(party):
 
 def test_a_date_names_the_day_and_today_is_no_change_to_the_past(party):
     party.do('calendar gregorian today=1622-03-29\nadvance 9\nnote Fog on="1 April"\nnote Sun on=9')
-    assert [(each["day"], each["text"]) for each in party.data("log kind=note")] == [(3, "Fog"), (9, "Sun")]
+    assert [(each["day"], each["text"]) for each in notes(party)] == [(3, "Fog"), (9, "Sun")]
     assert lines(party)[-1] == "note Sun"
 
 
 def test_a_step_can_be_dropped_and_one_inserted_on_either_side(party):
     party.do('note B\nnote X\namend 1\namend 2 "note A" where=before\namend 3 "note C" where=after')
-    assert [each["text"] for each in party.data("log kind=note")] == ["A", "B", "C"]
+    assert [each["text"] for each in notes(party)] == ["A", "B", "C"]
 
 
 def test_a_run_that_stopped_early_reaches_the_same_day(party):
@@ -88,7 +92,7 @@ def test_a_run_that_stopped_early_reaches_the_same_day(party):
 def test_later_runs_keep_their_last_days_when_a_run_is_changed(party):
     party.do("advance 10\nnote Fog\nadvance 10")
     assert "Later runs still end" in party.do('amend 3 "advance 4"')
-    assert (party.data("log kind=note")[0]["day"], party.state.day) == (4, 20)
+    assert (notes(party)[0]["day"], party.state.day) == (4, 20)
 
 
 @pytest.mark.parametrize(
@@ -133,11 +137,13 @@ def test_typed_totals_stay_with_their_rolls_and_the_app_throws_new_ones(party):
 
 def test_typed_totals_follow_their_rolls_to_other_days(party):
     party.do(f"set Ann dice=table\ntrain Ann {QUICK}")
-    party.do("advance 2\nrolled Ann Knife 10\nadvance 2\nrolled Ann Knife 11\nadvance 1")
-    party.do("set Ann wounded=yes for=1 on=0")
-    assert totals(party, "Ann") == [(3, 10), (5, 11)]
-    party.do("amend 5")  # The wound again, which three runs and the ruling follow.
-    assert totals(party, "Ann") == [(2, 10), (4, 11)]
+    party.do("advance 2\nrolled Ann Knife 10\nadvance 2\nrolled Ann Knife 11\nadvance 1\nnote Fog")
+    party.do("rule quick.period.easy=1 on=0")
+    assert {(2, 10), (4, 11)} < set(totals(party, "Ann"))  # Those days still have their rolls.
+    party.do("undo\nadvance pending=roll\nrule quick.period.easy=3 on=0")
+    assert totals(party, "Ann") == [(3, 10), (6, 11)]
+    party.do("note Rain on=1")
+    assert totals(party, "Ann") == [(3, 10), (6, 11)]
 
 
 def test_a_ruling_in_the_past_moves_no_later_total(party):
@@ -231,7 +237,7 @@ def test_undo_can_go_to_a_step_that_an_amendment_made(party):
 
 def test_undone_steps_are_replayed_on_top_once(party):
     party.do(f"train Ann {QUICK}\nadvance 4 rolls=10,11\naward Bo points=1\nundo 2")
-    assert "on top of this: replay" in party.do("award Bo money=-1")
+    assert "on top of this instead: replay" in party.do("award Bo money=-1")
     party = party.reopened()
     assert "Bo: money $1,000 → $999." in party.do("replay")
     assert (totals(party, "Ann"), party.character("Bo")["points"]) == ([(2, 10), (4, 11)], 1)
@@ -324,11 +330,13 @@ def test_a_report_goes_on_from_the_same_point_of_the_changed_past(party):
         party.do("export report r.md overwrite=yes")
         return Path("r.md").read_text(encoding="utf-8")
 
-    party.do("advance 5\nskill Ann Bow level=15")
+    party.do("advance 5\naward Ann money=111")
     report()
-    party.do("skill Ann Shield level=16\nuse Bo Knife on=1\nuse Bo Knife on=2\nundo\nredo\nundo")
+    party.do("award Ann money=222\nuse Bo Knife on=1\nuse Bo Knife on=2\nundo\nredo\nundo")
     text = report()
-    assert "Shield" in text and "Bow" not in text
+    assert "$222" in text and "$111" not in text and "$333" not in text
+    party.do("award Ann points=3 on=1")
+    assert "Ann: points 0 → 3." in report()
 
 
 # Players.

@@ -75,6 +75,7 @@ def commands():
     ]
     yield "# Commands"
     yield "[The command language](language.md) says how a line is written. `help VERB` explains one verb."
+    yield "Every command that is a step of history also takes `on=DAY`, to [change the past](past.md)."
     yield "The values of `method=`; the first for each system is its default:"
     yield table(("Method", "Systems", "Name", "Its own keys"), rows)
     yield from map(command_section, SHELL_VERBS.values())

@@ -115,7 +115,7 @@ def _before_amendment(saved: SavedCampaign) -> SavedCampaign:
     steps = old.steps.cut(old_index).extended([crossing, *later])
     old = replace_fields(old, steps=steps, in_force=HistoryLengths(old_index + 1)).at_step(old_index)
     old = replace_fields(old, in_force=HistoryLengths(old_index, len(old.events), len(old.entries)))
-    return _with_marks_of(saved, old)
+    return _with_marks_of(_before_ruling(saved, index), old)
 
 
 def _after_amendment(saved: SavedCampaign) -> SavedCampaign:
@@ -126,9 +126,14 @@ def _after_amendment(saved: SavedCampaign) -> SavedCampaign:
         step = new.steps[new_index]
     except MissingHistory as damage:
         raise damage.at("Redo cannot go that far") from None
-    before_ruling = HistoryLengths(new_index, step.events[OLD], step.entries[OLD])
-    new = _with_marks_of(saved, replace_fields(new, in_force=before_ruling))
+    new = _with_marks_of(saved, _before_ruling(new, new_index))
     return replace_fields(new, in_force=HistoryLengths(new_index + 1, step.events[NEW], step.entries[NEW]))
+
+
+def _before_ruling(saved: SavedCampaign, index: int) -> SavedCampaign:
+    """The amended history without its last step, which the other history has nothing to match."""
+    step = saved.steps[index]
+    return replace_fields(saved, in_force=HistoryLengths(index, step.events[OLD], step.entries[OLD]))
 
 
 def steps_in(saved: SavedCampaign, indexes: range) -> Iterator[UndoStep]:

@@ -78,7 +78,7 @@ def _is_part_of_name(command: Command, key: str) -> bool:
     if not command.names or fold(key) in _own_keys(command):
         return False
     if command.names[-1].source == "line":  # A shell has taken off its quotes.
-        return " " in key
+        return " " in fold(key)
     is_path = command.names[-1].source == "file" and ("/" in key or "\\" in key)
     is_comparison = command.rest == " " and key.endswith(("<", ">"))
     return command.free_text or is_path or is_comparison

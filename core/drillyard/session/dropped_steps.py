@@ -19,10 +19,18 @@ def back_up_dropped_steps(transaction: Transaction, saved: SavedCampaign) -> str
     backup = transaction.folder.back_up("branched", branch)
     redo = f", then redo {saved.undone}" if saved.undone else ""
     them = "it" if branch.steps == 1 else "them"
+    only_amended = branch.steps == 1 and _is_amendment(saved, kept)
+    on_top = "" if only_amended else f". To have {them} on top of this instead: replay"
     return (
         f"{_cause(transaction.actor)} dropped {count(branch.steps, 'undone step')}. "
-        f"To put {them} on top of this: replay. To get {them} back: restore {backup.label}{redo}"
+        f"To get {them} back: restore {backup.label}{redo}{on_top}"
     )
+
+
+def _is_amendment(saved: SavedCampaign, index: int) -> bool:
+    with suppress(MissingHistory):
+        return saved.steps[index].is_amendment
+    return False
 
 
 def _cause(actor: Actor) -> str:

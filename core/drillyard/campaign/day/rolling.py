@@ -189,7 +189,15 @@ def _log_roll(
             said += (late(day=roll.day),)
         total = None if throw is NO_THROW else throw.total
         record = RollRecord(
-            roll.dice, throw.faces, total, roll.target, result, roll.modifiers, roll.reading, roll.reveals, roll.hides_need
+            roll.dice,
+            throw.faces,
+            total,
+            roll.target,
+            result,
+            roll.modifiers,
+            roll.reading,
+            roll.reveals,
+            roll.hides_need,
         )
     return draft.log(
         kind,

@@ -46,7 +46,8 @@ def run_days(
         pass_day(draft, passing, may_wait=pending != "roll")
         if pending == "leave":
             _deal_with_waiting_rolls(draft, pending)
-        why_stopped = _reason_to_stop(draft, passing.schedule, stops, open_ended=open_ended)
+        if not draft.dice.is_replay:  # A replayed run reaches the day that it did, whatever happens.
+            why_stopped = _reason_to_stop(draft, passing.schedule, stops, open_ended=open_ended)
         if draft.on_progress and not draft.on_progress(draft.state.day - first_day, days):
             why_stopped = why_stopped or "you stopped it"
     passing.finish()

@@ -38,6 +38,7 @@ def report_lines(view: CampaignView, coverage: Coverage, *, npcs: bool) -> Itera
             is_empty = False
     if is_empty:
         yield from _paragraph("Nobody has learned or paid anything, and nothing is under way.")
+    yield from _titled_list("Changes to the past", (literal(each.text) for each in tally.amendments))
     yield from _titled_list(
         "Secrets", (f"Day {each.day}: {literal(each.sentence)}" for each in tally.secrets)
     )

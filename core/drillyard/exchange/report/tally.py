@@ -6,7 +6,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from drillyard.base.text import fold
+from drillyard.campaign import messages
 from drillyard.campaign.history.report_marks import Start
 from drillyard.campaign.model.records import BOOKKEEPING_PURPOSES, Currency, LevelChange
 from drillyard.exchange.recent_history import entries_since, events_since
@@ -39,6 +42,7 @@ class Tally:
     def __init__(self, view: CampaignView, start: Start, character_ids: Iterable[str]) -> None:
         self.characters = {character_id: CharacterTally() for character_id in character_ids}
         self.secrets: list[EventRow] = []
+        self.amendments: list[EventRow] = []  # They tell of days that earlier reports covered.
         self.is_incomplete = False
         for event in events_since(view, start):
             self._add_event(event)
@@ -48,7 +52,9 @@ class Tally:
     def _add_event(self, event: EventRow) -> None:
         self.is_incomplete |= event.day == LOST_DAY
         character = self.characters.get(event.character_id or "")
-        if event.secret and (character or not event.character_id):
+        if event.said and event.said[0].code == messages.PAST_CHANGED.code:
+            self._add_amendment(event)
+        elif event.secret and (character or not event.character_id):
             self.secrets.append(event)
         is_correction = event.kind == "change"
         if not character or not event.subject or is_correction:
@@ -59,6 +65,12 @@ class Tally:
             first, _ = character.levels.get(key, event.levels)
             _, last = event.levels
             character.levels[key] = first, last
+
+    def _add_amendment(self, event: EventRow) -> None:
+        """Only as far as it bears on the report's characters."""
+        ruling, *differences = event.said
+        if own := [each for each in differences if each.reveals in self.characters]:
+            self.amendments.append(replace(event, said=(ruling, *own)))
 
     def _add_entry(self, entry: EntryRow) -> None:
         self.is_incomplete |= entry.day == LOST_DAY
