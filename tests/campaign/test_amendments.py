@@ -4,15 +4,17 @@ import os
 import re
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from drillyard.base import outside
 from drillyard.base.errors import Refusal
 from drillyard.base.stopping import STOPPED
-from drillyard.campaign.model.roles import Actor
+from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.saves.verify import unused_history
 from drillyard.session.changes import seen_change
+from drillyard.session.hub import CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.session.visits import visit_of, what_was_missed
 from drillyard.shell.main import main
@@ -263,6 +265,16 @@ def test_a_preview_says_the_same_and_writes_nothing(party, monkeypatch):
     previewed = party.game.execute(f'preview "{line}"').amendment
     assert files(party.game.folder.path) == before
     assert previewed.differences and previewed == party.game.execute(line).amendment
+
+
+async def test_a_screen_gets_the_preview_as_rows_from_its_session(party):
+    party.do("advance 5")
+    hub = CampaignHub(party.game)
+    session = hub.join(LOCAL_GM, Mock())
+    amendment = await session.preview_amendment(session.parse("award Bo points=2 on=1"))
+    await hub.close()
+    assert amendment.differences == [("bo", "Bo", [("points", "0", "2")])]
+    assert party.character("Bo")["points"] == 0
 
 
 def test_a_long_replay_shows_its_progress_and_can_be_stopped(party):

@@ -3,6 +3,7 @@
 from drillyard.commands import (
     amend,
     backups,
+    buying,
     characters,
     days,
     forecasts,
@@ -27,6 +28,7 @@ from drillyard.systems.registry import SYSTEM_VERBS
 
 VERBS = {
     **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
+    **declared_in(buying),
     **SYSTEM_VERBS,
     **declared_in(amend),
     **declared_in(
