@@ -11,13 +11,6 @@ from drillyard.views.differences import DifferenceRow
 from drillyard.views.digest import Checkpoint
 
 
-class AnsweredProposal(NamedTuple):
-    """What to tell the player whose proposal a command has settled."""
-
-    player: str
-    text: str
-
-
 class Amendment(NamedTuple):
     """What a change to the past comes to. It is for the GM alone."""
 
@@ -51,11 +44,10 @@ class Reply:
     parts: Callable[[], list[str]] | None = None  # Of a report, each short enough for a chat's message.
     shown_once: bool = False  # It holds a passphrase, which must not stay on a screen.
     failed: bool = False  # A check that ran, and found a fault.
-    answered: AnsweredProposal | None = None
+    to_copy: str = ""  # A message that is meant to be passed on as it is.
     amendment: Amendment | None = None  # Its lines say the same, and more than its event does.
-    rewritten_from: int | None = (
-        None  # If the log was exchanged for another, an index up to which both agree.
-    )
+    # If the log was exchanged for another, the index from which the new one may have news.
+    rewritten_from: int | None = None
 
     def say(self, line: str) -> None:
         if not isinstance(self.lines, list):

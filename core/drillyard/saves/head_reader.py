@@ -90,6 +90,7 @@ def _interpret(tables: Tables, version: int, history: History) -> tuple[SavedCam
         in_force=meta.in_force,
         proposals=meta.proposals,
         proposed=meta.proposed,
+        letters=meta.letters,
         report_marks=meta.report_marks,
         earlier_seeds=meta.earlier_seeds,
     )

@@ -10,6 +10,7 @@ from drillyard.commands import (
     help,
     house_rules,
     in_play,
+    letters,
     proposals,
     purses,
     reports,
@@ -30,6 +31,7 @@ VERBS = {
     **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
     **declared_in(buying),
     **SYSTEM_VERBS,
+    **declared_in(letters),
     **declared_in(amend),
     **declared_in(
         undo, reports, forecasts, exchange, rule_commands, proposals, scripts, backups, help, house_rules

@@ -75,7 +75,7 @@ def _waits_for_player(draft: Draft, roll: DueRoll) -> bool:
 def _leave_for_player(draft: Draft, roll: DueRoll) -> None:
     draft.state = replace(draft.state, waiting=with_newest(draft.state.waiting, roll))
     draft.dice.waited.append(waiting_key(roll))
-    need = explanation(roll) if draft.sees(roll.reveals) else veiled_explanation(roll)
+    need = explanation(roll) if draft.sees_odds_of(roll.reveals) else veiled_explanation(roll)
     draft.tell(f"{draft.name_of(roll.roller)}, {roll.subject}: a roll of {roll.dice} waits. {need}.")
 
 

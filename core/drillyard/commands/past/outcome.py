@@ -31,7 +31,6 @@ def concluded(
     reply = Reply(
         in_words(amendment, is_done=True),
         events=range(after.in_force.events - 1, after.in_force.events),
-        answered=rewritten.given.answered,
         amendment=amendment,
         rewritten_from=rewritten.start.in_force.events,
     )

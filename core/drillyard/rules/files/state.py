@@ -20,7 +20,7 @@ class FileDefinition(Definition, frozen=True):
     starts: tuple[tuple[str, str], ...] = ()
 
 
-class Period(Progress, frozen=True):
+class PeriodProgress(Progress, frozen=True):
     """How far the present period is, and the training's own numbers."""
 
     hours: Decimal = ZERO
@@ -34,3 +34,8 @@ def with_number(numbers: Numbers, name: str, value: Decimal | None) -> Numbers:
     """With None, the number follows its starting value again."""
     others = [pair for pair in numbers if pair[0] != name]
     return tuple(sorted(others if value is None else [*others, (name, value)]))
+
+
+def is_shown(name: str) -> bool:
+    """A number whose name starts with _ is only for the rule's own working."""
+    return not name.startswith("_")
