@@ -7,7 +7,17 @@ from typing import Any, NamedTuple, TextIO
 
 from drillyard.base.errors import Refusal
 from drillyard.campaign.model.records import Event
+from drillyard.views.differences import DifferenceRow
 from drillyard.views.digest import Checkpoint
+
+
+class Amendment(NamedTuple):
+    """What a change to the past comes to. It is for the GM alone."""
+
+    when: str  # The day from which the past differs.
+    steps_replayed: int
+    differences: list[DifferenceRow]
+    remarks: list[str]
 
 
 class OutputFile(NamedTuple):
@@ -35,6 +45,9 @@ class Reply:
     shown_once: bool = False  # It holds a passphrase, which must not stay on a screen.
     failed: bool = False  # A check that ran, and found a fault.
     to_copy: str = ""  # A message that is meant to be passed on as it is.
+    amendment: Amendment | None = None  # Its lines say the same, and more than its event does.
+    # If the log was exchanged for another, the index from which the new one may have news.
+    rewritten_from: int | None = None
 
     def say(self, line: str) -> None:
         if not isinstance(self.lines, list):
