@@ -76,6 +76,7 @@ def commands():
     ]
     yield "# Commands"
     yield "[The command language](language.md) says how a line is written. `help VERB` explains one verb."
+    yield "Every command that is a step of history also takes `on=DAY`, to [change the past](past.md)."
     yield "The values of `method=`; the first for each system is its default:"
     yield table(("Method", "Systems", "Name", "Its own keys"), rows)
     yield from map(command_section, SHELL_VERBS.values())
@@ -93,7 +94,12 @@ def keys():
     yield "# Keys"
     yield "`?` shows the keys of the screen in view. Each form and prompt shows its own in the footer."
     yield "## Everywhere"
-    moves = [("`1-6`", "Change screen"), ("`↑↓ j k`", "Move"), ("`Tab`", "The next pane"), ("`Ctrl+P`", "Search the commands")]
+    moves = [
+        ("`1-6`", "Change screen"),
+        ("`↑↓ j k`", "Move"),
+        ("`Tab`", "The next pane"),
+        ("`Ctrl+P`", "Search the commands"),
+    ]
     yield table(("Key", "Does"), [*declared(""), *moves, *described(Page)])
     for page in PAGES:
         first, *others = page.SCOPES
@@ -106,7 +112,10 @@ def keys():
 
 def described(page):
     """A page's keys that are not commands."""
-    names = [(each.key_display or key_to_character(each.key) or each.key.title(), each.description) for each in vars(page).get("BINDINGS", ())]
+    names = [
+        (each.key_display or key_to_character(each.key) or each.key.title(), each.description)
+        for each in vars(page).get("BINDINGS", ())
+    ]
     return [(f"`{name}`", label) for name, label in names if label]
 
 

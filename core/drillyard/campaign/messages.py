@@ -25,6 +25,8 @@ ATTEMPT_FORCED = Template(
     "ruling.forced-attempt", "GM's ruling{why:bracketed}: the attempt counts as a {result}."
 )
 MISHAP = Template("ruling.mishap", "GM's ruling, a mishap on the critical failure of day {day}: {text}")
+PAST_CHANGED = Template("ruling.past", "GM's ruling: the past is changed from day {day}.", veiled=NOTHING)
+DIFFERS_TODAY = Template("ruling.differs", "{name}: {differences}", veiled=NOTHING)
 
 # Trainings.
 STARTS = Template("training.starts", "Starts {terms}.")
@@ -40,8 +42,8 @@ RESUMED = Template("training.resumed", "Training resumed.")
 STOPPED = Template("training.stopped", "Training stopped.")
 GOAL_REACHED = Template("training.goal", "Training ends: the goal, {goal}, is reached.")
 DAYS_SERVED = Template("training.days", "Training ends after {days:count day}.")
-DONE = Template("training.done", "It is done.")
-FAILED = Template("training.failed", "It has failed.")
+DONE = Template("training.done", "Finished.")
+FAILED = Template("training.failed", "Ends in failure.")
 STALLS = Template("training.stalls", "Stalls.")
 LEVEL_MOVES = Template("level-moves", "{subject} is now at {level}.")
 OWES_POINTS = Template("owes-points", "{student} now owes {points:count point}.")

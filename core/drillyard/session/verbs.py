@@ -1,6 +1,7 @@
 """Every command that an open campaign understands."""
 
 from drillyard.commands import (
+    amend,
     backups,
     buying,
     characters,
@@ -31,6 +32,7 @@ VERBS = {
     **declared_in(buying),
     **SYSTEM_VERBS,
     **declared_in(letters),
+    **declared_in(amend),
     **declared_in(
         undo, reports, forecasts, exchange, rule_commands, proposals, scripts, backups, help, house_rules
     ),
