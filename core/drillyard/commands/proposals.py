@@ -73,6 +73,7 @@ def _answer(
 @transaction_command(
     "approve",
     "Carry out a player's request. Any other key=value changes that term of it first.",
+    adds_step=True,
     names=(NUMBER,),
     keys=(WHY, INSTEAD),
     dynamic_parameters=lambda lookup, arguments: (WHY,),

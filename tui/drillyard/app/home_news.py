@@ -128,8 +128,8 @@ def _absence_rows(view: CampaignView, absence: Absence) -> Iterator[Row]:
 
 
 def _is_told(event: EventRow, own: Collection[str]) -> bool:
-    """Gains are summed up, and a stall is told for as long as it lasts."""
-    return event.character_id in own and event.kind in ("level", "progress", "stall")
+    """Gains are summed up, a stall is told for as long as it lasts, and an old warning may be untrue by now."""
+    return event.character_id in own and event.kind in ("level", "progress", "stall", "warning")
 
 
 def _purse_row(purse: PurseMove, *, is_named: bool) -> Row:

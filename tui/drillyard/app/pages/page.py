@@ -92,7 +92,8 @@ class Page(BaseScreen):
             self._bindings.bind(kind.KEY, f"app.show_page('{kind.KEY}')", priority=True)
         declared = (hotkey for verb in self.session.all_verbs.values() for hotkey in verb.hotkeys)
         for name in {hotkey.key for hotkey in declared if hotkey.page in ("", *self.SCOPES)}:
-            self._bindings.bind(name, f"hotkey({name!r})", priority=True)
+            binding = key(name, f"hotkey({name!r})")
+            self._bindings.bind(binding.key, binding.action, priority=True)
 
     @classmethod
     def is_for(cls, actor: Actor) -> bool:
@@ -203,7 +204,7 @@ class Page(BaseScreen):
     def draw(self) -> None:
         width, height = self.app.size
         self._header.show(header(self.session, width))
-        self._tabs.show(self._tab_titles(), width)
+        self._tabs.show_titles(self._tab_titles(), width)
         waiting = banner(
             self.session, width - 2, offers_run=self.context.offers_run, without=self.NOT_IN_BANNER
         )
