@@ -28,7 +28,7 @@ ON = Parameter(
 )
 WHY = Parameter("why", TEXT, "The reason, for the log.")
 SHORT_TEXT = Text(500)  # Between a player and the GM.
-WHY_ASKED = Parameter("why", SHORT_TEXT, "Your reason, for the GM. It may be left out.")
+WHY_ASKED = Parameter("why", SHORT_TEXT, "Your reason, if you want to give one.")
 SECRET = Parameter("secret", YES_NO, "Hide it from players.", "no", gm_only=True)
 
 

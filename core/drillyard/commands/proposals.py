@@ -20,7 +20,7 @@ from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.views.campaign_view import CampaignView, proposal_row
 
 NUMBER = positional("N", Whole(1, 10**9), "The request's number. The oldest if left out.", required=False)
-WHY = Parameter("why", SHORT_TEXT, "What to tell the player. It may be left out.", gm_only=True)
+WHY = Parameter("why", SHORT_TEXT, "Your reason, if you want to give one.", gm_only=True)
 INSTEAD = Parameter("instead", Verbatim("a command"), "A whole line to carry out in place of the request.")
 
 

@@ -213,6 +213,8 @@ class Actions:
                 self._remembered[command.verb] = {days.STOP.key: texts[days.STOP.key]}
         elif command is import_ and (folder := Path(texts[FILES.key].split("\n")[0]).parent).name:
             self._remembered[command.verb] = {FILES.key: f"{folder.as_posix()}/"}
+        elif command.verb == "add-key":
+            self.session.key_to_offer = None
         elif command is trainings.train and TEACHER in arguments:
             self.context.last_teacher = texts[TEACHER.key]
 

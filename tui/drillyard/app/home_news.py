@@ -34,7 +34,7 @@ def under_heading(heading: str, rows: Sequence[Row]) -> list[Row]:
     return [rows[0]._replace(above=[(), [(heading, HEADING)]]), *rows[1:]] if rows else []
 
 
-def letter_row(letter: LetterRow) -> Row:
+def _letter_row(letter: LetterRow) -> Row:
     sentence = letter.sentence.removesuffix(f'"{letter.text}"')
     quoted = letter.sentence.removeprefix(sentence)
     mark = LETTER_MARKS.get(letter.kind, KIND_MARKS["note"])
@@ -50,7 +50,7 @@ class HomeNews:
         self.during_visit: deque[Row] = deque(maxlen=MOST_ROWS)  # Newest first.
         self.absence_title = "While you were away"
         self.absence: list[Row] = []
-        self._letters_read_here: set[int | None] = set()
+        self._letters_shown: set[int | None] = set()
         if last_visit:
             absence = what_was_missed(view, last_visit)
             self.absence = list(_absence_rows(view, absence))
@@ -58,12 +58,16 @@ class HomeNews:
                 first_day = view.short_date(absence.first_day)
                 self.absence_title += f": {first_day} to {view.short_date(view.day)}"
 
-    def letters(self, view: CampaignView) -> list[LetterRow]:
-        """Newest first. The latest few stay in view once they have been read."""
+    def new_letters(self, view: CampaignView) -> list[Row]:
+        """Newest first."""
         new = [each for each in view.letters if each.is_new]
-        self._letters_read_here.update(each.number for each in new)
-        read = [each for each in view.letters if not each.is_new and each.number in self._letters_read_here]
-        return [*read[-READ_LETTERS_SHOWN:], *new][::-1]
+        self._letters_shown.update(each.number for each in new)
+        return [_letter_row(each) for each in reversed(new)]
+
+    def read_letters(self, view: CampaignView) -> list[Row]:
+        """The latest few that were new during this visit stay in view."""
+        read = [each for each in view.letters if not each.is_new and each.number in self._letters_shown]
+        return [_letter_row(each) for each in reversed(read[-READ_LETTERS_SHOWN:])]
 
     def tell_of(self, view: CampaignView, change: SeenChange) -> None:
         if change.is_undo or change.was_replaced:  # What was told may no longer be so.
@@ -96,7 +100,8 @@ def _matters(event: EventRow, own: Collection[str]) -> bool:
     """Their own characters' events, those of nobody's, and everyone's free rolls and gains."""
     if event.character_id is None:
         return event.kind != "change"
-    return event.character_id in own or bool(event.levels)
+    is_an_answer = event.kind == "training" and ", approved by " in event.by  # A letter tells of it.
+    return (event.character_id in own and not is_an_answer) or bool(event.levels)
 
 
 def event_rows(events: Iterable[EventRow], own: Collection[str]) -> Iterator[Row]:
@@ -129,7 +134,7 @@ def _absence_rows(view: CampaignView, absence: Absence) -> Iterator[Row]:
 
 def _is_told(event: EventRow, own: Collection[str]) -> bool:
     """Gains are summed up, a stall is told for as long as it lasts, and an old warning may be untrue by now."""
-    return event.character_id in own and event.kind in ("level", "progress", "stall", "warning")
+    return event.character_id in own and event.kind in ("level", "progress", "stall", "purse")
 
 
 def _purse_row(purse: PurseMove, *, is_named: bool) -> Row:

@@ -125,6 +125,8 @@ class News:
     def tell_of(self, view: CampaignView, change: SeenChange) -> None:
         if change.is_visible:
             self._log = None
+        if change.letters or change.day_changed:
+            self.last_answer = []
         item = Item(TODAY, [(answer, NOTICE) for answer in change.answers], change=change)
         if change.was_replaced:
             item.said.append(

@@ -3,6 +3,7 @@
 from functools import partial
 
 from drillyard.app.actions import Actions
+from drillyard.app.dialogs.form import FormDialog
 from drillyard.app.dialogs.menu import Menu, MenuItem
 from drillyard.app.dialogs.question import Confirmation
 from drillyard.app.key_gate import Action
@@ -48,16 +49,19 @@ class RemoteActions:
         await self._app.open_dialog(Menu("The server is on", [resume, stop]))
 
     async def _choose_reach(self, then: Action) -> None:
-        async def start(host: str) -> None:
-            await self._session.issue(self._line(f"serve host={host}"))
+        async def start(invocation: Invocation) -> None:
+            await self._session.issue(invocation)  # The Table screen shows all that it would say.
             await then()
+
+        async def form() -> None:
+            fields = self._session.form(self._line("serve"))
+            await self._app.open_dialog(FormDialog(fields, start, "Start", "host"))
 
         local = "To try it out, or for a tunnel."
         network = "Invited guests on your network or VPN can connect."
-        form = partial(self._actions.open_form, self._line("serve"), "host", whole=True)
         items = [
-            MenuItem("This machine only", local, partial(start, "127.0.0.1")),
-            MenuItem("My network", network, partial(start, "0.0.0.0")),
+            MenuItem("This machine only", local, partial(start, self._line("serve host=127.0.0.1"))),
+            MenuItem("My network", network, partial(start, self._line("serve host=0.0.0.0"))),
             MenuItem("More options", "Another address or port.", form),
         ]
         await self._app.open_dialog(Menu("Start the server: who may reach it?", items))

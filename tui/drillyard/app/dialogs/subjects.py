@@ -97,7 +97,7 @@ class SubjectsDialog(Dialog):
             self._learnable = self._session.learnable(self._student) if self._student else None
         self._searched = wanted
         self._found = self._learnable.names(self.search.value) if self._learnable else []
-        self.subjects.cursor.resize(len(self._found) + 1)
+        self.subjects.cursor.resize(len(self._found) + self._session.actor.is_gm)  # Only a GM can make one up.
         self.subjects.cursor.move_to(0)
 
     def before_key(self, name: str) -> None:

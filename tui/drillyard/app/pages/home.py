@@ -11,7 +11,7 @@ from drillyard.app import home_news
 from drillyard.app.actions import Actions
 from drillyard.app.base_app import key
 from drillyard.app.event_rows import KIND_MARKS
-from drillyard.app.home_news import HomeNews, letter_row, marked_row, under_heading
+from drillyard.app.home_news import HomeNews, marked_row, under_heading
 from drillyard.app.hotkeys import Selection
 from drillyard.app.pages.page import BORDERS, Page
 from drillyard.app.pages.roll_pane import made_roll, waiting_roll
@@ -38,6 +38,7 @@ from drillyard.base.text import capitalised, count, listing
 from drillyard.campaign.model.roles import Actor
 from drillyard.commands import letters, proposals
 from drillyard.views.campaign_view import CampaignView, ProposalRow
+from drillyard.views.log import EventRow
 from drillyard.views.queue import TrainingRow
 from drillyard.views.roster import CharacterRow, level_text
 
@@ -173,7 +174,7 @@ class HomePage(Page):
             who = f"{rolls[0].roller}'s" if len(self._characters) > 1 else "Your"
             title = joined([[(f"{who} roll", BOLD)], [(rolls[0].subject, ACCENT)]])
         elif made:
-            columns, rows = made_roll(made, width - BORDERS)
+            columns, rows = made_roll(made, self._what_follows(made), width - BORDERS)
             title = joined([[("You rolled", BOLD)], [(made.subject or "", ACCENT)]])
         else:
             return 0
@@ -183,6 +184,12 @@ class HomePage(Page):
         self.roll.set_titles(title, [(f"{len(rolls) - 1} more", MUTED)] if len(rolls) > 1 else ())
         self.roll.show_rows(columns, rows)
         return height
+
+    def _what_follows(self, roll: EventRow) -> Line:
+        for training in self._trainings:
+            if (training.student_id, training.subject) == (roll.character_id, roll.subject):
+                return [("Next: ", MUTED), *next_cell(self.view, training)]
+        return ()
 
     def _draw_told(self, width: int, height: int) -> None:
         title, first, rest = self._news_rows()
@@ -209,13 +216,13 @@ class HomePage(Page):
         news = self.context.news
         first = [marked_row(("✗", BAD), [span]) for span in news.refusal.said] if news.refusal else []
         first += [marked_row(("»", GOOD), [span]) for span in news.last_answer]
-        first += map(letter_row, told.letters(self.view))
-        rest = [*self._standing_rows()]
+        first += told.new_letters(self.view)
+        rest = [*told.during_visit, *told.read_letters(self.view), *self._standing_rows()]
+        if told.during_visit:
+            return "News", first, [*rest, *under_heading(told.absence_title, told.absence)]
         if told.is_first_visit:
-            return "News" if told.during_visit else "Welcome", first, [*rest, *(told.during_visit or self._welcome_rows())]
-        if not told.during_visit:
-            return told.absence_title, first, [*rest, *told.absence]
-        return "News", first, [*rest, *told.during_visit, *under_heading(told.absence_title, told.absence)]
+            return "Welcome", first, [*rest, *self._welcome_rows()]
+        return told.absence_title, first, [*rest, *told.absence]
 
     def _standing_rows(self) -> Iterator[Row]:
         if not self._characters:

@@ -29,14 +29,14 @@ def waiting_roll(roll: RollRow, width: int) -> Table:
     return _beside_dice(["?"] * read_dice(roll.dice).number, MUTED, lines, width)
 
 
-def made_roll(event: EventRow, width: int) -> Table:
+def made_roll(event: EventRow, what_follows: Line, width: int) -> Table:
     roll = event.roll
     assert roll
     is_fudge = bool(roll.dice and read_dice(roll.dice).are_fudge_dice)
     faces = [FUDGE_SIGNS[face] if is_fudge else str(face) for face in roll.faces]
     total = dice_of(roll)[-1][0].strip("\xa0") if len(faces) != 1 else str(roll.total)
     need = spoken_need(roll).replace("needs", "needed", 1)
-    outcome: Line = [(event.text_besides_roll, PLAIN)]
+    outcome: Line = [(event.text_besides_roll, PLAIN)] if event.text_besides_roll else what_follows
     if event.levels:
         levels = " → ".join(map(level_text, event.levels))
         outcome = [(f"▲ {event.subject} {levels}", f"bold {GOOD}")]
