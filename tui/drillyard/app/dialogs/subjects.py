@@ -115,7 +115,7 @@ class SubjectsDialog(Dialog):
         ]
         self.set_titles(f"Train {self._student}: in what?", hints)
         self.students.show(STUDENT_COLUMNS, lambda index: Row([self._names[index]]))
-        self.subjects.show(COLUMNS, self._row)
+        self.subjects.show(COLUMNS, self._row, [[("No such skill. The GM can add it.", MUTED)]])
         self.show_notes([paragraph([("Next, every way to learn it is compared by time and cost.", MUTED)])])
 
     def _row(self, index: int) -> Row:
@@ -132,7 +132,7 @@ class SubjectsDialog(Dialog):
 
     async def action_move(self, rows: int) -> None:
         cursor = self.subjects.cursor
-        cursor.move_to((cursor.index + rows) % cursor.length)
+        cursor.move_to((cursor.index + rows) % max(1, cursor.length))
 
     async def action_page(self, direction: int) -> None:
         await self.subjects.action_page(direction)
