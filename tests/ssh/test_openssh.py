@@ -46,7 +46,7 @@ def test_a_round_is_played_and_stopping_restores_every_terminal(crew, key):
         gm.send("dddd")  # The learning period of an average skill, with a teacher.
         player.wait_for("Fred to roll 3d6 for Climbing, needs 7")  # IQ 11, and -4 for a first attempt.
         player.send("r", "6", "enter")
-        watcher.wait_for("needs 7, rolled 6. Success. Climbing rises to 6. (by ann)")
+        watcher.wait_for("Climbing rises to 6. (by ann)")
 
         assert crew.skill("Fred", "Climbing")["level"] == 6
         server.send("\x03")
@@ -65,13 +65,13 @@ def test_serving_from_the_prompt_ends_with_serve_stop_or_with_the_app(crew, key)
             port = port_on(gm)
             gm.send("q")
             with Terminal(ssh(key, port, "ann")) as player:
-                gm.wait_for("Here: GM, ann")
+                gm.wait_for("● ann")
                 gm.send("d")
                 player.wait_for(f"Day {day}")
                 player.send(f":roll {day}d6", "enter")
                 gm.wait_for(f"{day}d6 rolled")
                 player.resize(100, 30)
-                player.wait_for(": Command")
+                player.wait_for("Commands")
                 gm.send(ending)
                 gm.settle(0.1)
                 assert_restored(player, "The GM has stopped the server.")
@@ -138,7 +138,7 @@ async def test_a_lost_client_is_dropped_and_the_others_play_on(served, key, monk
     await served.serve()
     gm = await served.join("gina")
     with Terminal(ssh(key, served.server.port, "ann")) as player:
-        await gm.sees("Here: gina, ann")
+        await gm.sees("● gina ● ann")
         player.process.send_signal(fate)
         gm.send("d")
         await gm.sees("Day 1")

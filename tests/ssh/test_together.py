@@ -10,7 +10,7 @@ async def leave(served, guest):
 
 async def test_the_header_follows_who_is_connected(served):
     player, watcher = await served.join("ann"), await served.join("wat")
-    await player.sees("● wat (watching)")
+    await player.sees("● ann ● wat (watching)")
     await leave(served, watcher)
     await until(lambda: "watching" not in player.prose)
 

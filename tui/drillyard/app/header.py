@@ -43,7 +43,7 @@ def header(session: UserSession, width: int) -> Content:
 
 def _company(session: UserSession) -> Line:
     """Who is connected, while the campaign is served."""
-    guests = [each for each in session.present if session.notice and each != session.actor]
+    guests = [each for each in session.present if session.notice and not (each.local and session.actor.local)]
     names = dict.fromkeys(each.name + " (watching)" * (each.role == "watcher") for each in guests)
     return joined(([("● ", GOOD), (name, PLAIN)] for name in names), "  ")
 

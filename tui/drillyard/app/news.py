@@ -18,6 +18,7 @@ from drillyard.views.log import EventRow
 
 TODAY = "Today"
 EARLIER_EVENTS = 40
+MOST_LETTERS = 3
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Item:
     title: str
     said: list[Span] = field(default_factory=list)  # A paragraph each, before the events.
     events: Sequence[EventRow] = ()
+    letters: list[str] = field(default_factory=list)  # Messages and answers, which come first.
     afterword: list[Span] = field(default_factory=list)
     digest: Digest | None = None
     change: SeenChange | None = None
@@ -38,7 +40,8 @@ class Item:
         self, view: CampaignView, width: int, earlier: Sequence[EventRow] = ()
     ) -> tuple[list[Column], list[Row], int]:
         """Its columns, its rows followed by those of earlier events, and how many rows are its own."""
-        said = [paragraph([span]) for span in self.said]
+        said = [paragraph([(letter, NOTICE)]) for letter in self.letters]
+        said += [paragraph([span]) for span in self.said]
         afterword = [paragraph([span]) for span in self.afterword]
         if self.digest:
             columns, rows = digest_table(self.digest, width)
@@ -62,6 +65,7 @@ class Item:
     def text(self) -> str:
         """As it is copied."""
         lines = digest_text(self.digest) if self.digest else []
+        lines += self.letters
         lines += [text for text, _ in self.said]
         lines += [event.dated_sentence for event in self.events]
         lines += [text for text, _ in self.afterword]
@@ -101,6 +105,8 @@ class News:
         return self.refusal or self.latest
 
     def add(self, item: Item) -> None:
+        if self.is_fresh and self.latest.letters:  # They may not have been read yet.
+            item.letters[:0] = self.latest.letters[-MOST_LETTERS:]
         self.latest = item
         self.refusal = None
         self.is_fresh = True
@@ -123,7 +129,7 @@ class News:
     def tell_of(self, view: CampaignView, change: SeenChange) -> None:
         if change.is_visible:
             self._log = None
-        item = Item(TODAY, [(answer, NOTICE) for answer in change.answers], change=change)
+        item = Item(TODAY, letters=change.answers, change=change)
         if change.was_replaced:
             item.said.append(
                 (f"The save was replaced by another version. It is {view.when(view.day)}.", NOTICE)
@@ -138,7 +144,7 @@ class News:
             item.said.append(("Nothing to report.", MUTED))
         else:
             item.events = change.events[-MOST_EVENTS:]
-        if item.said or item.events or item.digest:
+        if item.letters or item.said or item.events or item.digest:
             self.add(item)
 
     def answer(self, reply: Reply) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 
 from rich.console import Console
 from textual import events
+from textual._styles_cache import StylesCache
 from textual.driver import Driver
 from textual.geometry import Size
 
@@ -69,6 +70,7 @@ class RemoteApp(Drillyard):
             await self.run_async(size=size)
         finally:
             self.close_session()
+            StylesCache.get_inner_outer.cache_clear()  # It would keep this app's painted lines.
 
     def close_session(self) -> None:
         if self.session:

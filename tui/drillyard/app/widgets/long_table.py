@@ -64,6 +64,7 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
         self._row: Callable[[int], Row] = lambda index: Row()
         self._if_empty: Sequence[Line] = ()
         self._titles: tuple[Line, Line] = ((), ())
+        self._length = 0
         self._lines: list[ShownLine] = []
         self._made: dict[int, list[ShownLine]] = {}
         self._layout = ColumnLayout((), 0)
@@ -82,6 +83,7 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
         self._columns = columns
         self._row = row
         self._if_empty = if_empty
+        self._length = self.cursor.length
         self._redraw()
 
     def show_rows(
@@ -139,7 +141,7 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
         self._made = {}
         self._lines = []
         self._last_top = 0
-        if not self.size.area:
+        if not self.size.area or self._length != self.cursor.length:  # New rows are about to be shown.
             return
         self._layout = ColumnLayout(self._columns, self.size.width - self._margin - SCROLLBAR)
         margin = (" " * self._margin, PLAIN)
