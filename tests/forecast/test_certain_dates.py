@@ -6,12 +6,14 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from drillyard.base.errors import Refusal
 from drillyard.campaign import messages
 from drillyard.campaign.schedule.groups import groups_of
+from drillyard.forecast import forecaster as forecaster_module
 from drillyard.forecast import sums
 from drillyard.forecast.cells import CELL_WIDTH
 from drillyard.forecast.forecaster import Forecaster, finish
@@ -109,8 +111,8 @@ def random_script(random):
 def claims_in(source, training, cell, text):
     """Read only the words, as a user would."""
     readings = (
-        (f"{source} cell", "ends", re.fullmatch(r"(\d+)d", cell)),
-        (f"{source} cell", "stalls", re.fullmatch(r"\$ ends (?:in )?(\d+)d|no money", cell)),
+        (f"{source} cell", "ends", re.fullmatch(r"(\d+)d(?:, stalls)?", cell)),
+        (f"{source} cell", "stalls", re.fullmatch(r"(\d+)d of money|no money", cell)),
         (f"{source} text", "ends", re.search(r"Done in ([\d,]+) day", text)),
         (f"{source} text", "stalls", re.search(r"The money (?:ends in ([\d,]+) day|has ended)", text)),
     )
@@ -174,7 +176,9 @@ def is_tangled(state, training):
     return len({each.student for each in state.trainings.values() if each.student in people}) > 1
 
 
-def test_what_is_given_as_certain_happens(monkeypatch):
+@pytest.mark.parametrize("few_students", [forecaster_module.FEW_STUDENTS, 0], ids=["each alone", "by groups"])
+def test_what_is_given_as_certain_happens(monkeypatch, few_students):
+    monkeypatch.setattr(forecaster_module, "FEW_STUDENTS", few_students)
     monkeypatch.setattr(sums, "MOST_EFFORT", 150_000)  # Hopeless tasks would take most of the time.
     opening = Sandbox(OPENING + MORE_TEACHERS)
     met = Counter()

@@ -134,15 +134,15 @@ def test_a_cancelled_sum_leaves_nothing_wrong_behind(begin):
     assert forecast_of(table, forecaster=forecaster).finish == forecast_of(table).finish
 
 
-def test_a_hopeless_task_is_sliced_and_stops_at_the_last_day(begin):
+def test_a_hopeless_task_is_sliced_and_stops_early(begin):
     table = begin(HOPELESS)
     forecaster = Forecaster()
-    assert slices(forecaster, table) > 300
+    assert slices(forecaster, table) > 100
     forecast = forecast_of(table, forecaster=forecaster)
-    assert 36_500 <= forecast.counted_days <= 36_507
+    assert 3_650 <= forecast.counted_days < 36_500 / 2
     assert forecast.unfinished == approx(1 - forecast.by(40_000)) and forecast.unfinished > 0.9
     assert forecast.never == 0
-    assert cell_of(forecast).startswith("over 365")
+    assert cell_of(forecast).endswith("y or more")
     assert "stopped at its limit" in told(table, forecast)
 
 
@@ -153,7 +153,7 @@ def test_a_sum_stops_at_its_limit_of_work_whatever_is_kept(begin, monkeypatch):
     slices(forecaster, table)
     table.do("skill Ann Lore task_points=0")
     forecast = forecast_of(table, forecaster=forecaster)
-    assert forecast.counted_days < 2_000
+    assert forecast.counted_days < 3_650
     assert forecast.finish == forecast_of(table).finish
     assert "at least" in table.do("forecast Ann Lore by=5000").splitlines()[-1]
 

@@ -3,8 +3,9 @@
 import pytest
 from pytest import approx
 
-from drillyard.forecast import branches, related_trainings
-from tests.forecast.samples import DRILLER, PLAYER, cell_of, forecast_of, told
+from drillyard.forecast import branches, forecaster, related_trainings
+from tests.campaign.sandbox import Sandbox
+from tests.forecast.samples import DRILLER, PLAYER, RULES, cell_of, forecast_of, lookup_of, told
 
 P = 15 / 81  # A weekly check at its best.
 DAI = (
@@ -101,7 +102,7 @@ def test_a_group_without_dice_gets_its_true_day(begin, script, days):
 def test_the_money_ends_on_the_day_that_is_told(begin):
     table = begin("add Ann money=100\ntrain Ann Ropes teacher=tutor")
     forecast = forecast_of(table)
-    assert (cell_of(forecast), cell_of(forecast, 10)) == ("$ ends in 5d", "$ ends 5d")
+    assert (cell_of(forecast), cell_of(forecast, 16)) == ("5d of money", "money ends in 5d")
     assert told(table, forecast).startswith(
         "The money ends in 5 days, on day 5. If its fees are paid: done in 10 days, on day 10."
     )
@@ -118,7 +119,7 @@ def test_fees_from_a_student_stop_when_that_training_ends(begin):
         PUPILS
         + "set Bo money=10\ntrain Ann Ropes teacher=Bo hours=5 fee=20 days=4\ntrain Bo Oars teacher=tutor"
     )
-    assert cell_of(forecast_of(table, name="Bo")) == "$ ends in 4d"
+    assert cell_of(forecast_of(table, name="Bo")) == "4d of money"
 
 
 def test_a_purse_that_may_run_out_is_told_in_the_cell(begin):
@@ -181,19 +182,73 @@ def test_a_lasting_wound_is_never_whatever_the_teacher_does(begin):
     assert cell_of(forecast_of(table)) == "never"
 
 
-def test_a_wait_without_an_end_depends_on_the_other_student(begin):
-    table = begin(PUPILS + "train Bo Oars until=open convert=no\ntrain Ann Ropes teacher=Bo")
-    assert cell_of(forecast_of(table)) == "depends"
-    assert "depends on Bo" in table.do("forecast Ann Ropes")
+@pytest.mark.parametrize("terms", ["until=open", "until=open convert=no"])
+def test_a_wait_behind_a_study_without_an_end_names_the_remedy(begin, terms):
+    table = begin(PUPILS + f"train Bo Oars {terms}\ntrain Ann Ropes teacher=Bo")
+    assert cell_of(forecast_of(table)) == "blocked"
+    assert "Oars" in told(table, forecast_of(table))
+    assert "first=yes" in told(table, forecast_of(table))
+    table.do("adjust Ann Ropes first=yes")
+    assert cell_of(forecast_of(table)) == "10d"
+
+
+def test_a_wait_behind_an_open_study_that_will_stall_gets_its_day(begin):
+    table = begin(
+        PUPILS + "set Bo money=60\ntrain Bo Oars teacher=tutor until=open\ntrain Ann Ropes teacher=Bo"
+    )
+    assert cell_of(forecast_of(table)) == f"{3 + 10}d"
 
 
 @pytest.mark.parametrize(
     ("module", "limit"), [(branches, "MOST_BRANCHES"), (related_trainings, "MOST_STUDENTS")]
 )
-def test_a_group_past_a_limit_depends(begin, monkeypatch, module, limit):
+def test_a_group_past_a_limit_gets_the_least_that_it_takes(begin, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 1)
+    monkeypatch.setattr(forecaster, "FEW_STUDENTS", 1)
     table = begin(SAGE + "rule class.size=1\ntrain Cy,Ann Lore teacher=Bo")
-    assert cell_of(forecast_of(table)) == "depends"
+    assert cell_of(forecast_of(table)) == "7d or more"  # Cy's first check.
+
+
+def test_a_training_that_stalls_and_goes_on_gets_its_true_day(begin):
+    # A day with a tutor costs 20. The purse pays for two, and then the wage for every second day.
+    table = begin(
+        "add Ann money=20 status=job wage=10\nrule hours.job=10\ntrain Ann Ropes teacher=tutor"
+    )
+    forecast = forecast_of(table)
+    assert cell_of(forecast) == f"{2 + 8 * 2}d, stalls"
+    assert "The money ends in 2 days, on day 2. It goes on as money comes in. Done in 18" in told(
+        table, forecast
+    )
+    assert ends_after(table, "Ann", "Ropes", 18)
+
+
+def test_a_long_line_for_one_teacher_is_played_once(monkeypatch):
+    monkeypatch.setattr(related_trainings, "MOST_STUDENTS", 1)  # So no student is followed alone.
+    students = "".join(f"add P{number}\ntrain P{number} Ropes teacher=Bo\n" for number in range(120))
+    box = Sandbox(RULES + DRILLER + "rule class.size=4\n" + students)
+    shared = forecaster.Forecaster()
+    cells = [cell_of(forecast_of(box, name=f"P{number}", forecaster=shared)) for number in range(120)]
+    assert cells == [f"{10 * (number // 4 + 1)}d" for number in range(120)]
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        "train Ann Stars school=1 hours=5",
+        "train Ann Stars school=1 hours=4\nadvance 3\ntrain Ann Teaching school=2 hours=4 fee=1",
+        "train Ann Stars school=1 hours=5 until=Fair\ntrain Ann Teaching school=2 hours=5 days=9",
+    ],
+)
+def test_bystanders_give_the_same_odds_as_following_their_progress(begin, others):
+    table = begin(f"add Ann system=fudge Wits=Good\n{others}\ntrain Ann Lore school=2 fee=3")
+    lookup = lookup_of(table)
+    brief = forecaster.finish(forecaster.Forecaster().of(lookup, lookup.queue()[-1], is_brief=True))
+    plain = forecast_of(table)
+    assert brief.days_before_dice == 0 < plain.days_before_dice
+    assert [brief.by(days) for days in range(400)] == approx(
+        [plain.by(days) for days in range(400)], abs=1e-9
+    )
+    assert brief.mean_cost == approx(plain.mean_cost)
 
 
 def seen_by_a_player(table):

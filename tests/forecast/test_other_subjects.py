@@ -39,7 +39,7 @@ def test_an_attribute_rises_on_a_certain_day():
 def test_a_training_that_never_rolls_and_never_ends_stops_at_a_stated_limit():
     box = workshop(WORKSHOP + "train Ann Wits until=open")
     forecast = forecast_of(box)
-    assert cell_of(forecast) == "over 15000d"  # 5,000 periods of 3 days.
+    assert cell_of(forecast) == "41y or more"  # 5,000 periods of 3 days.
     assert "stopped at its limit, after 15000 days" in told(box, forecast)
 
 

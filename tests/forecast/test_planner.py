@@ -194,7 +194,7 @@ def test_a_skill_whose_roll_waits_is_planned_as_if_that_training_were_stopped(ta
 def test_a_way_that_the_purse_cannot_cover_is_never_the_best(begin):
     ways = ways_for(begin("add Ann money=100"), "plan Ann Ropes")
     tutor = ways["study, tutor"]
-    assert (tutor.time, tutor.marks, tutor.is_best) == ("$ ends in 5d", "purse short 100%", False)
+    assert (tutor.time, tutor.marks, tutor.is_best) == ("5d of money", "purse short 100%", False)
     assert not tutor.purse_covers
     assert next(iter(ways)) == "study, self"
     assert (ways["study, self"].marks, ways["study, self"].is_best) == ("fastest, cheapest", True)

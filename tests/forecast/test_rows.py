@@ -18,7 +18,7 @@ def row_of(table, actor=LOCAL_GM):
 
 def test_a_row_has_the_longest_cell_that_fits(begin):
     row = row_of(begin("add Ann money=100\ntrain Ann Ropes teacher=tutor until=8"))
-    assert [row.cell(width) for width in (13, 10, 3)] == ["$ ends in 5d", "$ ends 5d", "money ends"]
+    assert [row.cell(width) for width in (16, 13, 3)] == ["money ends in 5d", "5d of money", "money ends"]
     assert row.money_ends
     assert not row.is_certain
 

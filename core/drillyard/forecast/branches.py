@@ -14,6 +14,7 @@ from drillyard.forecast.periods import Period, cost_of_rule
 from drillyard.forecast.roll_results import results_of
 from drillyard.forecast.snapshots import Snapshot, without_purse
 from drillyard.forecast.subproblem import Subproblem
+from drillyard.forecast.training_group import TrainingGroup
 from drillyard.rules.characters import ZERO
 from drillyard.rules.effects import Outcome
 from drillyard.rules.lessons import Lesson
@@ -136,28 +137,33 @@ def _distinct_rolls(period: Period) -> list[ClassRoll]:
     return list(found.values())
 
 
+def conclusions_after(
+    group: TrainingGroup, snapshot: Snapshot, outcomes: Mapping[int, Outcome[Lesson]]
+) -> Iterator[tuple[int, Conclusion]]:
+    """The trainings that are over, by number. The snapshot has the outcomes in it."""
+    ruleset = group.ruleset
+    for number, outcome in outcomes.items():
+        lesson = outcome.after
+        ending = ending_after(ruleset, outcome)
+        if group.raised_by[number] and ending in (None, "days"):
+            # Another training may have raised its level to the goal today.
+            student = group.person_at(snapshot, group.person_number[lesson.student.id])
+            lesson = replace(lesson, student=student)
+            if goal_reached(ruleset, lesson):
+                ending = "goal"
+        if ending:
+            has_goal = ruleset.method_of(lesson).goal(lesson) is not None
+            yield number, conclusion_of(ruleset, lesson, _kind_of(ending, has_goal=has_goal))
+
+
 def _without_ended(
     subproblem: Subproblem, snapshot: Snapshot, outcomes: Mapping[int, Outcome[Lesson]]
 ) -> Snapshot | Conclusion:
     """The snapshot without the trainings that are over, or the conclusion if the main one is among them."""
-    ruleset = subproblem.ruleset
-    for number, outcome in outcomes.items():
-        lesson = outcome.after
-        ending = ending_after(ruleset, outcome)
-        if subproblem.raised_by[number] and ending in (None, "days"):
-            # Another training may have raised its level to the goal today.
-            student = subproblem.person_at(snapshot, subproblem.person_number[lesson.student.id])
-            lesson = replace(lesson, student=student)
-            if goal_reached(ruleset, lesson):
-                ending = "goal"
-        if ending is None:
-            continue
-        if number == subproblem.main:
-            has_goal = ruleset.method_of(lesson).goal(lesson) is not None
-            return conclusion_of(ruleset, lesson, _kind_of(ending, has_goal=has_goal))
-        trainings = list(snapshot.trainings)
-        trainings[number] = None
-        snapshot = snapshot._replace(trainings=tuple(trainings))
+    if ended := dict(conclusions_after(subproblem, snapshot, outcomes)):
+        if subproblem.main in ended:
+            return ended[subproblem.main]
+        snapshot = snapshot.without(ended)
     if snapshot.fund is not None and not any(snapshot.trainings[each] for each in subproblem.paid_by_fund):
         snapshot = snapshot._replace(fund=None)
     return _without_idle_money(subproblem, snapshot) if subproblem.payers else snapshot
@@ -178,20 +184,7 @@ def _without_idle_money(subproblem: Subproblem, snapshot: Snapshot) -> Snapshot:
             continue
         if not any(snapshot.trainings[training] for training in paid_for):
             people[number] = without_purse(payer)
-        elif payer.money < 0 and not _may_gain(subproblem, snapshot, number):
+        elif payer.money < 0 and not subproblem.may_gain(snapshot, number):
             people[number] = replace(payer, money=ZERO)
     has_paydays = any(person.has_paydays and person.money is not None for person in people)
     return snapshot._replace(people=tuple(people), day=snapshot.day if has_paydays else None)
-
-
-def _may_gain(subproblem: Subproblem, snapshot: Snapshot, number: int) -> bool:
-    """Whether a person may yet get money: from a wage, from a student or by a rule."""
-    person = snapshot.people[number]
-    for training, slot in zip(snapshot.trainings, subproblem.slots, strict=True):
-        if training is None:
-            continue
-        if training.teacher == person.id:
-            return True
-        if training.student == person.id and "moves money" in slot.method.side_effects:
-            return True
-    return person.wage > (ZERO if person.has_paydays else person.upkeep)

@@ -11,7 +11,6 @@ from drillyard.forecast.forecast import IMPOSSIBLE, Forecast
 CELL_WIDTH = 13
 DAYS_IN_UNIT = {"d": 1, "w": 7, "y": 365}
 MOST_UNITS = 999
-MOST_DAYS_SHOWN = 999_999
 NOTABLE_RISK = 0.1  # A cell's range leaves out as much chance at each end.
 LEAST_COST_WITHOUT_CENTS = 10
 
@@ -41,13 +40,16 @@ def time_forms(forecast: Forecast) -> Forms:
         return (forecast.withheld,)
     if forecast.withheld:
         return ("ask the GM",)
+    if resumed := forecast.resumed:
+        shortest = time_forms(resumed)[-1]
+        return f"{shortest}, with stalls", f"{shortest}, stalls", f"{shortest}!"
     if forecast.purse and forecast.money_ends_first:
         return _end_of_money(forecast.purse.ends_in)
     early = forecast.percentile(NOTABLE_RISK)
     median = forecast.median_days
     late = forecast.p90_days
     if early is None or median is None:
-        return (_without_a_median(forecast),)
+        return _without_a_median(forecast)
     if forecast.is_certain:
         return (_duration(median),)
     roughly = f"~{_duration(median)}"
@@ -69,15 +71,18 @@ def _end_of_money(ends_in: int | None) -> Forms:
     if ends_in == 0:
         return ("no money",)
     duration = _duration(ends_in)
-    return f"$ ends in {duration}", f"$ ends {duration}", "money ends"
+    return f"money ends in {duration}", f"{duration} of money", "money ends"
 
 
-def _without_a_median(forecast: Forecast) -> str:
-    if forecast.may_depend_on_others:
-        return "depends"
-    if forecast.distribution.chance_of("uncounted") > IMPOSSIBLE:
-        return f"over {min(forecast.counted_days, MOST_DAYS_SHOWN)}d"
-    return f"{percent(forecast.never)} never" if forecast.distribution.days else "never"
+def _without_a_median(forecast: Forecast) -> Forms:
+    if forecast.is_blocked:
+        return ("blocked",)
+    if forecast.unfinished - forecast.never > IMPOSSIBLE and forecast.never <= 0.5:
+        days = max(1, forecast.halfway_days)
+        unit = "d" if days <= MOST_UNITS else "y"
+        least = f"{days // DAYS_IN_UNIT[unit]}{unit}"  # Rounded down, since it is a bound.
+        return f"{least} or more", f"{least}+"
+    return (f"{percent(forecast.never)} never" if forecast.never < 1 - IMPOSSIBLE else "never",)
 
 
 def _units_for(days: int) -> list[str]:

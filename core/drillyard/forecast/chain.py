@@ -4,7 +4,8 @@ from collections.abc import Hashable
 from decimal import Decimal
 
 from drillyard.forecast.branches import branches_of, rollers_of
-from drillyard.forecast.conclusions import Conclusion, conclusion_of
+from drillyard.forecast.bystanders import Bystander
+from drillyard.forecast.conclusions import UNCOUNTED, Conclusion, conclusion_of
 from drillyard.forecast.periods import Period, period_from
 from drillyard.forecast.purses import NO_PAYMENT, Payment
 from drillyard.forecast.slices import Sliced
@@ -17,7 +18,18 @@ LESSONS_A_SLICE = 48  # Each branch counts as many lessons as the subproblem has
 class Node:
     """A snapshot with the period that starts from it, or a conclusion."""
 
-    __slots__ = ("branches", "conclusion", "cost", "days", "edges", "payment", "rollers", "snapshot")
+    __slots__ = (
+        "branches",
+        "bystander",
+        "conclusion",
+        "cost",
+        "days",
+        "edges",
+        "hours",
+        "payment",
+        "rollers",
+        "snapshot",
+    )
 
     def __init__(self, snapshot: Snapshot | None = None, conclusion: Conclusion | None = None) -> None:
         self.snapshot = snapshot  # Until it has been played out.
@@ -26,8 +38,19 @@ class Node:
         self.payment = NO_PAYMENT
         self.cost = 0.0
         self.rollers = frozenset[str]()
+        self.hours = frozenset[Decimal | None]()  # Of the main training.
+        self.bystander: Bystander | None = None  # If the node only checks whether one has ended.
         self.branches = 0  # Several may share an edge.
         self.edges: list[tuple[Node, float]] = []  # Each next node, with its chance.
+
+    def edges_of_check(self, in_days: int) -> list[tuple["Node", float]]:
+        """Whether a bystander ends is the one chance that changes with the day."""
+        assert self.bystander
+        ended, still_open, unknown = [node for node, _ in self.edges]
+        chance = self.bystander.chance_of_ending(in_days)
+        if chance is None:
+            return [(unknown, 1.0)]
+        return [edge for edge in ((ended, chance), (still_open, 1 - chance)) if edge[1]]
 
     def take(self, days: int, payment: Payment) -> None:
         """Set the time and the money that it takes to get to the next nodes."""
@@ -60,14 +83,25 @@ class MarkovChain:
         rolls.edges = list(chances.items())
         return rolls
 
+    def start_of(self, subproblem: Subproblem) -> Node:
+        """A node, outside the chain, that leads to today's snapshot."""
+        start = Node()
+        start.edges = [(self._node_for(subproblem, subproblem.start), 1.0)]
+        return start
+
     def play_out(self, subproblem: Subproblem, node: Node) -> Sliced[None]:
         """Give a node its edges. Nothing is changed before the last slice, so it is safe to cancel."""
         assert node.snapshot
+        for number, days in node.snapshot.checks_in:
+            if days == 0:
+                self._make_check(subproblem, node, node.snapshot, number)
+                return
         period = period_from(subproblem, node.snapshot)
         rolls = yield from self.rolls_of(subproblem, period)
         node.snapshot = None  # Its edges now say all that it did, in less room.
         node.branches = rolls.branches
         node.rollers = rolls.rollers
+        node.hours = period.main_hours
         leads_only_to_itself = all(next_node is node for next_node, _ in rolls.edges)
         main = period.main_slot
         if leads_only_to_itself and main:
@@ -76,6 +110,15 @@ class MarkovChain:
         else:
             node.take(period.days, period.payment)
             node.edges = rolls.edges
+
+    def _make_check(self, subproblem: Subproblem, node: Node, snapshot: Snapshot, number: int) -> None:
+        node.bystander = subproblem.bystanders[number]
+        node.rollers = node.bystander.distribution.rollers
+        others = [check for check in snapshot.checks_in if check[0] != number]
+        next_check = number, node.bystander.distribution.spacing
+        ended = snapshot.without({number})._replace(checks_in=tuple(others))
+        still_open = snapshot._replace(checks_in=tuple(sorted([*others, next_check])))
+        node.edges = [(self._node_for(subproblem, each), 0.0) for each in (ended, still_open, UNCOUNTED)]
 
     def _node_for(self, subproblem: Subproblem, reached: Snapshot | Conclusion) -> Node:
         key = reached if isinstance(reached, Conclusion) else reached.key(subproblem.ruleset)

@@ -13,11 +13,11 @@ ConclusionKind = Literal[
     "missed",  # Its days ran out before its goal.
     "failed",  # Its rule said that it had failed.
     "stuck",  # It cannot go on.
-    "depends",  # A limit of work was reached while following someone else.
-    "uncounted",  # A limit of work was reached otherwise.
+    "blocked",  # It has waited for years, behind a training that has no end.
+    "uncounted",  # A limit of work was reached.
 ]
 NEVER: tuple[ConclusionKind, ...] = ("missed", "failed", "stuck")
-BEYOND_A_LIMIT: tuple[ConclusionKind, ...] = ("depends", "uncounted")
+BEYOND_A_LIMIT: tuple[ConclusionKind, ...] = ("blocked", "uncounted")
 
 
 class Conclusion(NamedTuple):
@@ -27,7 +27,7 @@ class Conclusion(NamedTuple):
     level: Level | None = None
     rank: float = -inf  # Of the level.
     obstacle: Obstacle | None = None
-    depends_on: str | None = None  # A character.
+    even_alone: bool = False  # It would be stuck even if no other training took anyone's time.
 
 
 UNCOUNTED = Conclusion("uncounted")

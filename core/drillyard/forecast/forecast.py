@@ -3,6 +3,7 @@
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
+from decimal import Decimal
 from itertools import accumulate
 from math import fsum, gcd
 from operator import mul, sub
@@ -13,11 +14,23 @@ from drillyard.rules.characters import Level
 
 ROUNDING = 1e-12  # Sums of floats may fall this far short of an exact tie, such as one half.
 IMPOSSIBLE = 1e-9
+TEN_YEARS = 3_650  # Days. Nothing that is more likely than not to take longer is followed far.
 
 # Someone whom a forecast would have to follow, and whom the actor may not see.
 HiddenPerson = Literal["hidden teacher", "hidden helper", "hidden student"]
 # Why no sum was made. An open training has no end.
 Withheld = Literal["open", "paused"] | HiddenPerson
+
+
+class Reach(NamedTuple):
+    """How far a sum went, in days."""
+
+    last_day: int = 0
+    exact_before: int = 0  # It left nothing out before this day.
+    halfway: int = 0  # Before this day, more than half of the chance was still under way.
+
+
+NO_REACH = Reach()
 
 
 class FinishDistribution:
@@ -28,16 +41,18 @@ class FinishDistribution:
         finish: Mapping[int, float],
         conclusions: Mapping[Conclusion, float],
         weighted_cost: float = 0,
-        last_day_counted: int = 0,
+        reach: Reach = NO_REACH,
         rollers: frozenset[str] = frozenset(),
+        hours: frozenset[Decimal | None] = frozenset(),
     ) -> None:
         """`finish` is in order of days. `weighted_cost` adds up each way to finish, as chance times cost."""
         self.days = array("l", finish)
         self.chances = array("d", finish.values())
         self.cumulative = array("d", accumulate(self.chances, initial=0.0))  # Of the days before each.
         self.conclusions = dict(conclusions)
-        self.last_day_counted = last_day_counted
+        self.reach = reach
         self.rollers = rollers  # Everyone whose dice it summed.
+        self.hours = hours  # All that a day may give it. None is for a day on which it does not run.
         self.is_complete = self.chance_of(*BEYOND_A_LIMIT) < IMPOSSIBLE
 
         gaps = map(sub, self.days[1:], self.days)
@@ -93,6 +108,8 @@ class Forecast(NamedTuple):
     may_be_late: bool = False  # A roll that bears on it waits for a player, or will.
     other_rollers: tuple[str, ...] = ()  # Those besides the student whose dice bear on it.
     withheld: Withheld | None = None
+    # If it is sure to stall for money, and more may come in: how it goes when it waits for that.
+    with_stalls: "Forecast | None" = None
 
     # How sure it is.
 
@@ -126,9 +143,13 @@ class Forecast(NamedTuple):
         return self.distribution.chance_of(*NEVER)
 
     @property
-    def may_depend_on_others(self) -> bool:
-        """Whether the sum reached a limit while it followed someone else."""
-        return self.distribution.chance_of("depends") > IMPOSSIBLE
+    def is_blocked(self) -> bool:
+        return self.distribution.chance_of("blocked") > IMPOSSIBLE
+
+    @property
+    def resumed(self) -> "Forecast | None":
+        """How it goes with its stalls for money, if it is then still likely to finish."""
+        return self.with_stalls if self.with_stalls and self.with_stalls.median_days is not None else None
 
     # Its days, all counted from today.
 
@@ -168,11 +189,19 @@ class Forecast(NamedTuple):
     @property
     def counted_days(self) -> int:
         """How far the sum went."""
-        return self.days_before_dice + self.distribution.last_day_counted
+        return self.days_before_dice + self.distribution.reach.last_day
+
+    @property
+    def halfway_days(self) -> int:
+        """Before so many days, it is more likely than not to be still under way."""
+        return self.days_before_dice + self.distribution.reach.halfway
 
     def is_complete_for(self, days: int) -> bool:
         """Whether `by` gives the whole chance for so many days, and not just the least that it can be."""
-        return self.distribution.is_complete or days <= self.counted_days
+        return (
+            self.distribution.is_complete
+            or days < self.days_before_dice + self.distribution.reach.exact_before
+        )
 
     # What it comes to.
 

@@ -1,6 +1,6 @@
 """Playing a subproblem forward by a period: some days that are all alike, up to the rolls of the last."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from drillyard.forecast.purses import (
 )
 from drillyard.forecast.snapshots import Snapshot, counted_from
 from drillyard.forecast.subproblem import Subproblem
+from drillyard.forecast.training_group import TrainingGroup
 from drillyard.rules.characters import ZERO
 from drillyard.rules.effects import Outcome
 from drillyard.rules.lessons import Lesson
@@ -45,6 +46,14 @@ class Period(NamedTuple):
     def cost(self) -> Decimal:
         """Of the main training."""
         return self.payment.total(self.days)
+
+    @property
+    def main_hours(self) -> frozenset[Decimal | None]:
+        """The main training's hours on its days, or None if it did not run. It is empty without days."""
+        slot = self.main_slot
+        if slot is None:
+            return frozenset()
+        return frozenset([slot.lesson.hours if slot.state == "active" else None])
 
     def key(self, ruleset: Ruleset) -> Hashable:
         """The same from whichever of its days the period is entered."""
@@ -90,51 +99,78 @@ def _play(subproblem: Subproblem, snapshot: Snapshot, slots: Sequence[Slot | Non
     if main.state != "active" and (conclusion := _stuck_for_good(subproblem, snapshot, main)):
         return Period(conclusion)
 
+    days = like_days(subproblem, snapshot, slots, subproblem.bystanders)
+    if days is None:
+        return Period(conclusion_of(subproblem.ruleset, main.lesson, "stuck", main.obstacle))
+    period = period_of(subproblem, snapshot, slots, days, subproblem.bystanders)
+    payment = Payment(
+        fee=main.fee if main.state == "active" else ZERO,
+        students_money=daily_money(main.lesson.student, [slot for slot in slots if slot]),
+        is_short=main.short_of_money,
+        taken_by_rule=cost_of_rule(period.outcomes[subproblem.main]),
+    )
+    return period._replace(payment=payment, main_slot=main)
+
+
+def like_days(
+    group: TrainingGroup, snapshot: Snapshot, slots: Sequence[Slot | None], unstepped: Collection[int] = ()
+) -> int | None:
+    """For how many days this plan holds. None is for ever.
+
+    The `unstepped` trainings take their hours and pay their fees, but make no progress.
+    """
     open_slots = [slot for slot in slots if slot]
-    limits = [*_limits_of_trainings(open_slots), *snapshot.days_until_timed_ends()]
-    money_of_payers = {}
-    for number in subproblem.payers:
+    stepped = [slot for number, slot in enumerate(slots) if slot and number not in unstepped]
+    limits = [*_limits_of_trainings(stepped), *snapshot.days_until_timed_ends()]
+    limits += [days for _, days in snapshot.checks_in]
+    for number in group.payers:
         payer = snapshot.people[number]
-        money_of_payers[number] = daily_money(payer, open_slots)
-        limits += limits_of_purse(payer, money_of_payers[number], open_slots)
+        limits += limits_of_purse(payer, daily_money(payer, open_slots), open_slots)
         if snapshot.day is not None and payer.has_paydays and payer.money is not None:
-            limits.append(days_until_payday(payer, subproblem.calendar, snapshot.day))
+            limits.append(days_until_payday(payer, group.calendar, snapshot.day))
     if snapshot.fund is not None:
         limits += limits_of_fund(snapshot.fund, open_slots)
-    if not limits:
-        return Period(conclusion_of(subproblem.ruleset, main.lesson, "stuck", main.obstacle))
-    days = min(limits)
+    return min(limits, default=None)
 
-    outcomes = {}
-    rolls = {}
-    paid = _after_paydays(subproblem, snapshot, days)
+
+def period_of(
+    group: TrainingGroup,
+    snapshot: Snapshot,
+    slots: Sequence[Slot | None],
+    days: int,
+    unstepped: Collection[int] = (),
+) -> Period:
+    """What at most `like_days` bring about."""
+    open_slots = [slot for slot in slots if slot]
+    money_of_payers = {number: daily_money(snapshot.people[number], open_slots) for number in group.payers}
+    paid = _after_paydays(group, snapshot, days)
     if paid.fund is not None:
         paid = paid._replace(fund=paid.fund - days * daily_fees_of_fund(open_slots))
+    if paid.checks_in:
+        paid = paid._replace(checks_in=tuple([(number, left - days) for number, left in paid.checks_in]))
     reached = before_steps = _after_days(paid, days, money_of_payers)
-    for number, slot in enumerate(slots):
+
+    stepped = [None if number in unstepped else slot for number, slot in enumerate(slots)]
+    outcomes = {}
+    rolls = {}
+    for number, slot in enumerate(stepped):
         if slot is None:
             continue
-        if subproblem.order_matters:
-            outcome = subproblem.step_in_turn(reached, slot, days)
-            reached = subproblem.with_outcomes(reached, {number: outcome})
+        if group.order_matters:
+            outcome = group.step_in_turn(reached, slot, days)
+            reached = group.with_outcomes(reached, {number: outcome})
         else:
             outcome = step(slot, days) or Outcome(slot.lesson, slot.lesson)
         outcomes[number] = outcome
         if outcome.roll and not outcome.ended:
             rolls[number] = outcome.roll
 
-    if not subproblem.order_matters:
-        reached = subproblem.with_outcomes(reached, outcomes)
+    if not group.order_matters:
+        reached = group.with_outcomes(reached, outcomes)
     if used := list(_teachers_rulings(outcomes, rolls)):
         reached = reached._replace(rulings_used=reached.rulings_used.union(used))
-    payment = Payment(
-        fee=main.fee if main.state == "active" else ZERO,
-        students_money=daily_money(main.lesson.student, open_slots),
-        is_short=main.short_of_money,
-        taken_by_rule=cost_of_rule(outcomes[subproblem.main]),
-    )
-    in_order = (before_steps, slots) if subproblem.order_matters and rolls else None
-    return Period(reached, days, payment, outcomes, rolls, main, in_order)
+    in_order = (before_steps, stepped) if group.order_matters and rolls else None
+    return Period(reached, days, outcomes=outcomes, rolls=rolls, before_steps=in_order)
 
 
 def _stuck_for_good(subproblem: Subproblem, snapshot: Snapshot, main: Slot) -> Conclusion | None:
@@ -145,9 +181,20 @@ def _stuck_for_good(subproblem: Subproblem, snapshot: Snapshot, main: Slot) -> C
     if levels_may_rise or snapshot.days_until_timed_ends():
         return None
     alone = subproblem.plan_main_alone(snapshot)
-    if alone.state == "active":
+    if alone.state == "active" or (alone.short_of_money and _may_yet_pay(subproblem, snapshot)):
         return None
-    return conclusion_of(subproblem.ruleset, main.lesson, "stuck", alone.obstacle)
+    return conclusion_of(subproblem.ruleset, main.lesson, "stuck", alone.obstacle)._replace(even_alone=True)
+
+
+def _may_yet_pay(subproblem: Subproblem, snapshot: Snapshot) -> bool:
+    """Another training counts, since it may leave fewer hours, which cost less."""
+    student = subproblem.person_number[subproblem.student.id]
+    is_from_fund = subproblem.main in subproblem.paid_by_fund
+    if not is_from_fund and subproblem.may_gain(snapshot, student):
+        return True
+    money = snapshot.fund if is_from_fund else snapshot.people[student].money
+    has_company = sum(training is not None for training in snapshot.trainings) > 1
+    return has_company and money is not None and money > 0
 
 
 def _limits_of_trainings(slots: Sequence[Slot]) -> Iterator[int]:
@@ -159,16 +206,16 @@ def _limits_of_trainings(slots: Sequence[Slot]) -> Iterator[int]:
             yield days  # An interruption can change the next fee.
 
 
-def _after_paydays(subproblem: Subproblem, snapshot: Snapshot, days: int) -> Snapshot:
+def _after_paydays(group: TrainingGroup, snapshot: Snapshot, days: int) -> Snapshot:
     """With what so many days do to wages and upkeep by the week or the month."""
     if snapshot.day is None:
         return snapshot
     last_day = snapshot.day + days
     people = list(snapshot.people)
-    for number in subproblem.payers:
+    for number in group.payers:
         money = people[number].money
         if money is not None:
-            payer, settlements = after_days(people[number], subproblem.calendar, days, last_day)
+            payer, settlements = after_days(people[number], group.calendar, days, last_day)
             people[number] = replace(payer, money=money + total_of(settlements))
     return snapshot._replace(people=tuple(people), day=last_day)
 

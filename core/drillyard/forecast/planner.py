@@ -11,7 +11,7 @@ from drillyard.base.text import count, fold
 from drillyard.base.value_types import MOST_DAYS
 from drillyard.campaign import ledger
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.campaign.schedule.groups import related_trainings
+from drillyard.campaign.schedule.groups import groups_of
 from drillyard.campaign.training_terms import METHOD, TEACHER, UNTIL, method_named, methods_for, new_lesson
 from drillyard.forecast.conclusions import Conclusion
 from drillyard.forecast.forecast import Forecast
@@ -26,6 +26,8 @@ from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.trainings import Training
 
 CHARACTERS_A_SLICE = 100
+
+Ties = Mapping[str, Mapping[str, Training]]  # By character, the trainings that can affect theirs.
 
 
 class Plan(NamedTuple):
@@ -98,9 +100,10 @@ def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Sliced
         title += " (stop the present training first)"
         lookup = _as_if_stopped(lookup, present)
     teachers = yield from _possible_teachers(lookup, learner, aim.methods)
+    ties = _trainings_tied_to(lookup, [learner.student, *teachers])
     options = []
     for candidate in _candidates(lookup.ruleset, aim, teachers):
-        option = yield from _try(forecaster, lookup, aim, candidate)
+        option = yield from _try(forecaster, lookup, aim, candidate, ties)
         lacks_the_subject = candidate.teacher and learner.subject.key not in candidate.teacher.subjects
         if not (option.refusal and lacks_the_subject):  # The rest of the roster would bury the list.
             options.append(option)
@@ -175,7 +178,7 @@ def _candidates(ruleset: Ruleset, aim: Aim, teachers: Sequence[Character]) -> It
 
 
 def _try(
-    forecaster: Forecaster, lookup: CampaignLookup, aim: Aim, candidate: Candidate
+    forecaster: Forecaster, lookup: CampaignLookup, aim: Aim, candidate: Candidate, ties: Ties
 ) -> Sliced[PlanOption]:
     method = candidate.method
     terms = {METHOD.key: method.name, **candidate.choices}
@@ -188,9 +191,9 @@ def _try(
         ledger.require_money(lookup, lesson.student, cost, "to start")
     except Refusal as refusal:
         return option._replace(refusal=str(refusal))
-    started = _as_if_started(lookup, lesson, cost)
+    started = _as_if_started(lookup, lesson, cost, ties)
     training = started.state.trainings[lesson.training.id]
-    forecast = yield from forecaster.of(started, training)
+    forecast = yield from forecaster.of(started, training, is_brief=True)
     if aim.budget is None or cost <= aim.budget:
         budget_left = None if aim.budget is None else aim.budget - cost
         odds = yield from _odds(forecaster, started, training, aim._replace(budget=budget_left), forecast)
@@ -208,7 +211,7 @@ def _label(candidate: Candidate) -> str:
 def _odds(
     forecaster: Forecaster, lookup: CampaignLookup, training: Training, aim: Aim, forecast: Forecast
 ) -> Sliced[Odds | None]:
-    if forecast.withheld or (forecast.may_depend_on_others and not forecast.distribution.days):
+    if forecast.withheld or forecast.is_blocked:
         return None
     days = aim.days or MOST_DAYS
     slot = lookup.schedule[training.id]
@@ -240,17 +243,26 @@ def _as_if_stopped(lookup: CampaignLookup, training: Training) -> CampaignLookup
     return CampaignLookup(replace(state, trainings=trainings, waiting=waiting), lookup.ruleset, lookup.actor)
 
 
-def _as_if_started(lookup: CampaignLookup, lesson: Lesson, cost: Decimal) -> CampaignLookup:
+def _as_if_started(lookup: CampaignLookup, lesson: Lesson, cost: Decimal, ties: Ties) -> CampaignLookup:
     """As much of the campaign as bears on a lesson, with that at the end of the queue."""
     state = lookup.state
     training = replace(lesson.training, order=state.last_order + 1)
     student = replace(lesson.student, subjects={**lesson.student.subjects, training.subject: lesson.subject})
     if student.money is not None:
         student = replace(student, money=student.money - cost)
-    state = replace(
-        state,
-        characters={**state.characters, student.id: student},
-        trainings={**state.trainings, training.id: training},
-    )
-    related = {each.id: each for each in related_trainings(state, student.id)}
-    return CampaignLookup(replace(state, trainings=related), lookup.ruleset, lookup.actor)
+    related = {key: each for person in training.people for key, each in ties[person].items()}
+    characters = {**state.characters, student.id: student}
+    state = replace(state, characters=characters, trainings={**related, training.id: training})
+    return CampaignLookup(state, lookup.ruleset, lookup.actor)
+
+
+def _trainings_tied_to(lookup: CampaignLookup, people: Sequence[Character]) -> Ties:
+    """Worked out once for a plan, since it takes a pass over the whole queue."""
+    ties: dict[str, dict[str, Training]] = {}
+    for group in groups_of(lookup.state, [person.id for person in people]):
+        of_the_group: dict[str, Training] = {}
+        ties |= dict.fromkeys(group, of_the_group)
+    for training in lookup.state.trainings.values():
+        if training.student in ties:
+            ties[training.student][training.id] = training
+    return ties

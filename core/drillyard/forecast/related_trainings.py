@@ -35,10 +35,26 @@ class RelatedTrainings(NamedTuple):
     """Trainings that go the same way by themselves as they do in the whole campaign."""
 
     trainings: list[IndexedTraining]  # In the order of the queue.
-    main: IndexedTraining  # The one that is forecast.
     may_go_unpaid: list[IndexedTraining]  # Those whose purse must be followed.
     # For each, the others that can change a number which its rule reads.
     raised_by: Mapping[IndexedTraining, list[IndexedTraining]]
+
+
+class Causes(NamedTuple):
+    """The other trainings that bear directly on one."""
+
+    raising_levels: list[IndexedTraining]
+    of_any_kind: list[IndexedTraining]
+    may_go_unpaid: bool
+
+
+def related_by(causes: Mapping[IndexedTraining, Causes]) -> RelatedTrainings:
+    """Every cause must be among the keys."""
+    trainings = sorted(causes, key=by_order)
+    may_go_unpaid = [each for each in trainings if causes[each].may_go_unpaid]
+    return RelatedTrainings(
+        trainings, may_go_unpaid, {each: causes[each].raising_levels for each in trainings}
+    )
 
 
 class RelatedSearch:
@@ -47,39 +63,42 @@ class RelatedSearch:
     It reads nothing of a character whom the actor may not see, but who teaches or helps whom.
     """
 
-    def __init__(self, lookup: CampaignLookup, index: ScheduleIndex, main: IndexedTraining) -> None:
+    def __init__(self, lookup: CampaignLookup, index: ScheduleIndex) -> None:
         self.lookup = lookup
         self.ruleset = lookup.ruleset
         self.index = index
-        self.main = main
 
-    def find(self, unpaid: Unpaid) -> RelatedTrainings:
+    def find(self, main: IndexedTraining, unpaid: Unpaid) -> RelatedTrainings:
         """Raises `RestsOnHidden` or `TooManyStudents`."""
-        trainings = [self.main]
-        found = {self.main}
+        trainings = [main]
+        found = {main}
         students = set()
-        may_go_unpaid = []
-        raised_by = {}
+        causes = {}
         for each in trainings:  # The list grows as it is read.
-            self._require_visible_people(each.lesson)
+            is_paid = unpaid == "none" or (unpaid == "others" and each is main)
+            causes[each] = self.causes_of(each, is_taken_as_paid=is_paid)
             students.add(each.training.student)
             if len(students) > MOST_STUDENTS:
                 raise TooManyStudents
-            raised_by[each] = [cause for cause in self._raising_levels(each) if cause is not each]
-            causes = [*raised_by[each], *self._taking_hours(each), *self._using_rulings(each.lesson)]
-            if self._may_go_unpaid(each, unpaid):
-                may_go_unpaid.append(each)
-                causes += (
-                    self._paid_by_fund()
-                    if each.training.from_fund
-                    else self._moving_money(each.lesson.student)
-                )
-            for cause in causes:
+            for cause in causes[each].of_any_kind:
                 if cause not in found:
                     found.add(cause)
                     trainings.append(cause)
-        trainings.sort(key=by_order)
-        return RelatedTrainings(trainings, self.main, may_go_unpaid, raised_by)
+        return related_by(causes)
+
+    def causes_of(self, indexed: IndexedTraining, *, is_taken_as_paid: bool = False) -> Causes:
+        """Raises `RestsOnHidden`."""
+        lesson = indexed.lesson
+        self._require_visible_people(lesson)
+        raising = [cause for cause in self._raising_levels(indexed) if cause is not indexed]
+        causes = [*raising, *self._taking_hours(indexed), *self._using_rulings(lesson)]
+        has_a_fee = bool(indexed.highest_fee) and not is_taken_as_paid
+        may_go_unpaid = has_a_fee and not self.is_always_paid(indexed, LONGEST_FORECAST)
+        if may_go_unpaid:
+            causes += (
+                self._paid_by_fund() if indexed.training.from_fund else self.moving_money(lesson.student)
+            )
+        return Causes(raising, causes, may_go_unpaid)
 
     # What the actor may see.
 
@@ -189,12 +208,6 @@ class RelatedSearch:
 
     # Money.
 
-    def _may_go_unpaid(self, indexed: IndexedTraining, unpaid: Unpaid) -> bool:
-        is_taken_as_paid = unpaid == "none" or (unpaid == "others" and indexed is self.main)
-        if is_taken_as_paid or not indexed.highest_fee:
-            return False
-        return not self.is_always_paid(indexed, LONGEST_FORECAST)
-
     def is_always_paid(self, indexed: IndexedTraining, days: int) -> bool:
         """Whether the purse that pays for a training is sure to cover so many days."""
         state = self.lookup.state
@@ -208,7 +221,8 @@ class RelatedSearch:
             raise RestsOnHidden("hidden student")
         return trainings
 
-    def _moving_money(self, person: Character) -> list[IndexedTraining]:
+    def moving_money(self, person: Character) -> list[IndexedTraining]:
+        """The trainings that put money into a purse, or take it out. Raises `RestsOnHidden`."""
         own = [each for each in self.index.own_trainings(person) if each.highest_fee or each.moves_money]
         paying_the_person = [each for each in self._taught_by(person) if each.highest_fee]
         return own + paying_the_person

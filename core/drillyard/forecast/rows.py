@@ -1,6 +1,6 @@
 """Forecasts and plans as plain rows for screens. A row holds only what the asking actor may see.
 
-Both entry points return `Sliced`: a generator that yields after each slice, and is cancelled by being dropped.
+Both entry points return `Sliced`: a generator that yields after each slice. Drop it to cancel it.
 
     from drillyard.forecast.slices import Sliced
     from drillyard.forecast.forecaster import Forecaster, finish

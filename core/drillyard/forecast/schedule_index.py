@@ -11,6 +11,13 @@ from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.trainings import training_id
 
 
+def is_open_ended(slot: Slot) -> bool:
+    """Whether a training has no goal, no last day, and no rule that ends it."""
+    lesson = slot.lesson
+    has_an_aim = slot.method.goal(lesson) is not None or lesson.training.days is not None
+    return not has_an_aim and not slot.method.may_end_itself(lesson)
+
+
 class IndexedTraining:
     """A training that is not paused, with what it asks of time and money. An index has one for each."""
 

@@ -1,6 +1,7 @@
 """A forecast in whole sentences."""
 
 from collections.abc import Iterator, Mapping
+from math import floor
 
 from drillyard.base.text import capitalised, count, listing, percent
 from drillyard.campaign.lookup import CampaignLookup
@@ -26,7 +27,12 @@ def sentences(lookup: CampaignLookup, forecast: Forecast) -> list[str]:
     risks = list(_risks(lookup, forecast))
     if not forecast.distribution.days:
         return [" ".join(risks)]
-    time = [*_end_of_money(lookup, forecast), _time(lookup, forecast), *_causes(lookup, forecast)]
+    time = [
+        *_end_of_money(lookup, forecast),
+        *_resuming(lookup, forecast),
+        _time(lookup, forecast),
+        *_causes(lookup, forecast),
+    ]
     levels = [_levels(forecast)] if forecast.tells_levels else []
     return [" ".join(time), _money(lookup, forecast), " ".join(levels + risks)]
 
@@ -40,7 +46,9 @@ def deadline_sentence(lookup: CampaignLookup, forecast: Forecast, days: int) -> 
 
 
 def _chance(chance: float, *, at_least: bool) -> str:
-    return f"at least {percent(chance)}" if at_least else percent(chance)
+    if not at_least:
+        return percent(chance)
+    return f"at least {floor(100 * chance + IMPOSSIBLE)}%"
 
 
 def _day_in(lookup: CampaignLookup, days: int) -> str:
@@ -60,6 +68,12 @@ def _end_of_money(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
         yield "The money has ended."
     else:
         yield f"The money ends in {count(days, 'day')}, on {_day_in(lookup, days)}."
+
+
+def _resuming(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
+    if resumed := forecast.resumed:
+        yield "It goes on as money comes in."
+        yield _time(lookup, resumed)
 
 
 def _conditions(forecast: Forecast) -> str:
@@ -86,7 +100,8 @@ def _odds_of_time(lookup: CampaignLookup, forecast: Forecast) -> str:
     late = forecast.p90_days
     last = forecast.days_before_dice + forecast.distribution.days[-1]
     if median is None:
-        return f"the chance of finishing by {_day_in(lookup, last)} is {percent(forecast.by(last))}"
+        chance = _chance(forecast.by(last), at_least=not forecast.is_complete_for(last))
+        return f"the chance of finishing by {_day_in(lookup, last)} is {chance}"
     if len(forecast.distribution.days) == 1:
         done = f"done in {count(median, 'day')}, on {_day_in(lookup, median)}"
         return done if forecast.has_one_day else f"{percent(forecast.by(last))} chance: {done}"
@@ -152,22 +167,23 @@ def _risks(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
     distribution = forecast.distribution
     never = forecast.never
     uncounted = distribution.chance_of("uncounted")
-    depends = distribution.likeliest("depends")
-    if depends:
-        name = lookup.name_of(depends.depends_on) if depends.depends_on else "other students"
-        yield f"When it ends depends on {name}, further than a forecast can follow."
-        if depends.obstacle:
-            yield _reason(lookup, forecast, depends)
+    if blocked := distribution.likeliest("blocked"):
+        yield "It would wait ten years or more, behind a training that has no end."
+        yield _reason(lookup, forecast, blocked)
+        yield "Give that one until= or days=, or put this one ahead with adjust first=yes."
+        return
     if never > 1 - IMPOSSIBLE:
         yield "As things stand, it never finishes."
     elif uncounted > IMPOSSIBLE:
         yield f"Chance of never finishing: {percent(never)} to {percent(never + uncounted)}."
-    elif never or not depends:
-        yield f"Chance of never finishing: {_chance(never, at_least=depends is not None)}."
+    else:
+        yield f"Chance of never finishing: {percent(never)}."
     if never > IMPOSSIBLE and (conclusion := distribution.likeliest(*NEVER)):
         yield _reason(lookup, forecast, conclusion)
     if uncounted > IMPOSSIBLE:
         yield f"The sum stopped at its limit, after {count(forecast.counted_days, 'day')}."
+        if forecast.other_rollers and not distribution.days:
+            yield from _causes(lookup, forecast)
 
 
 def _reason(lookup: CampaignLookup, forecast: Forecast, conclusion: Conclusion) -> str:

@@ -1,6 +1,6 @@
 """All that days and dice can change in a subproblem, at one moment."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -21,12 +21,20 @@ class Snapshot(NamedTuple):
     other_subjects: frozenset[tuple[int, Subject]] = frozenset()
     fund: Decimal | None = None  # None if the party fund is not followed.
     day: int | None = None  # Only while it follows the purse of someone who has paydays.
+    # Each open bystander's number, with the days until it may next end.
+    checks_in: tuple[tuple[int, int], ...] = ()
 
     def key(self, ruleset: Ruleset) -> Hashable:
         """Equal for snapshots with the same future."""
         progress = tuple(map(_progress_of, self.trainings))
         people = tuple([changeable_part(ruleset, person) for person in self.people])
-        return progress, self.subjects, people, self.rulings_used, self.other_subjects, self.fund, self.day
+        rarer_parts = self.rulings_used, self.other_subjects, self.fund, self.day, self.checks_in
+        return progress, self.subjects, people, rarer_parts
+
+    def without(self, ended: Collection[int]) -> "Snapshot":
+        """With these trainings over."""
+        trainings = [None if number in ended else each for number, each in enumerate(self.trainings)]
+        return self._replace(trainings=tuple(trainings))
 
     def days_until_timed_ends(self) -> list[int]:
         """The days left of each timed status or wound."""

@@ -7,19 +7,23 @@ from typing import NamedTuple
 
 from drillyard.base.value_types import MOST_DAYS
 from drillyard.forecast.branches import branches_of
+from drillyard.forecast.bystanders import Bystander
 from drillyard.forecast.chain import MarkovChain
 from drillyard.forecast.conclusions import Conclusion
-from drillyard.forecast.forecast import IMPOSSIBLE, UNKNOWN, FinishDistribution, PurseRisk
+from drillyard.forecast.forecast import IMPOSSIBLE, TEN_YEARS, UNKNOWN, FinishDistribution, PurseRisk
 from drillyard.forecast.periods import Period, first_period, period_from
 from drillyard.forecast.purses import Payment, Shortfall, purse_after
+from drillyard.forecast.schedule_index import is_open_ended
 from drillyard.forecast.slices import Sliced
 from drillyard.forecast.subproblem import Subproblem
 from drillyard.forecast.sums import Pay, Spending, sum_days, sum_money
 from drillyard.rules.characters import ZERO, Character
+from drillyard.rules.method import Obstacle
 
 DAYS_A_NODE = 40  # A distribution over so many days takes as much room as one node.
 MOST_CERTAIN_PERIODS = 5_000
 MOST_CERTAIN_LESSONS = 20_000  # Periods times trainings.
+MOST_LESSONS_WITH_STALLS = 4_000
 MOST_PERIODS_KEPT = 50  # Of one sum. Only the first are soon come to again.
 SHORT_AT_ONCE = Shortfall(0)
 
@@ -33,7 +37,7 @@ class Timing(NamedTuple):
 
     @property
     def counted_days(self) -> int:
-        return self.days + self.distribution.last_day_counted
+        return self.days + self.distribution.reach.last_day
 
     def later_by(self, days: int, cost: Decimal) -> "Timing":
         """The same, counted from so many days and so much money earlier."""
@@ -46,16 +50,24 @@ class CertainPeriods:
     def __init__(self, subproblem: Subproblem) -> None:
         self.subproblem = subproblem
         self.reached_limit = False
+        self.blocked_by: Obstacle | None = None
 
     def __iter__(self) -> Iterator[Period]:
         subproblem = self.subproblem
-        most_periods = min(MOST_CERTAIN_PERIODS, MOST_CERTAIN_LESSONS // len(subproblem.slots))
+        most_lessons = MOST_CERTAIN_LESSONS if subproblem.on_credit else MOST_LESSONS_WITH_STALLS
+        most_periods = min(MOST_CERTAIN_PERIODS, most_lessons // len(subproblem.slots))
         period = first_period(subproblem)
         days = 0
+        days_blocked = 0
         for _ in range(most_periods):
             yield period
             days += period.days
-            if days > MOST_DAYS:
+            obstacle = _open_ended_obstacle(subproblem, period)
+            days_blocked = days_blocked + period.days if obstacle else 0
+            if days_blocked >= TEN_YEARS:
+                self.blocked_by = obstacle
+                break
+            if days > (MOST_DAYS if subproblem.on_credit else TEN_YEARS):
                 break
             if period.rolls:
                 return
@@ -64,6 +76,19 @@ class CertainPeriods:
                 return
             period = period_from(subproblem, reached)
         self.reached_limit = True
+
+
+def as_bystander(subproblem: Subproblem, timing: Timing) -> Bystander:
+    """The main training, for the sums of another."""
+    early_hours = [period.main_hours for period in CertainPeriods(subproblem)]
+    return Bystander(timing.distribution, timing.days, timing.distribution.hours.union(*early_hours))
+
+
+def timing_with_bystanders(subproblem: Subproblem) -> Sliced[Timing]:
+    """It is counted from today, as the bystanders' days are."""
+    chain = MarkovChain()
+    distribution = yield from sum_days(subproblem, chain, chain.start_of(subproblem))
+    return Timing(distribution, 0, ZERO)
 
 
 class Solver:
@@ -109,9 +134,9 @@ class Solver:
         else:
             self._make_room()
             if periods.reached_limit:
-                distribution = _beyond_the_limit(subproblem, period)
-            else:
-                distribution = yield from self._sum_days_after(subproblem, period)
+                # Where the limit falls depends on the first day, so this is of no use on a later one.
+                return Timing(_beyond_the_limit(periods.blocked_by), days, cost)
+            distribution = yield from self._sum_days_after(subproblem, period)
             self._days_kept += len(distribution.days)
             timing = Timing(distribution, days, cost)
         for key, days_then, cost_then in passed[:MOST_PERIODS_KEPT]:
@@ -174,17 +199,19 @@ class Solver:
         return (yield from sum_money(subproblem, chain, start, amount, pay, last_day))
 
 
-def _beyond_the_limit(subproblem: Subproblem, last: Period) -> FinishDistribution:
-    """A main training that still waits for someone else's depends on that person."""
-    obstacle = last.main_slot.obstacle if last.main_slot else None
-    if obstacle is None:
+def _open_ended_obstacle(subproblem: Subproblem, period: Period) -> Obstacle | None:
+    """Why the main training waits, if that is for one which has no end."""
+    obstacle = period.main_slot.obstacle if period.main_slot else None
+    if obstacle is None or obstacle.behind is None:
+        return None
+    ahead = [slot for slot in subproblem.slots if slot.lesson.training.id == obstacle.behind]
+    return obstacle if any(map(is_open_ended, ahead)) else None
+
+
+def _beyond_the_limit(blocked_by: Obstacle | None) -> FinishDistribution:
+    if blocked_by is None:
         return UNKNOWN
-    for slot in subproblem.slots:
-        training = slot.lesson.training
-        if training.id == obstacle.behind and training.student != subproblem.student.id:
-            depends = Conclusion("depends", obstacle=obstacle, depends_on=training.student)
-            return FinishDistribution({}, {depends: 1.0})
-    return UNKNOWN
+    return FinishDistribution({}, {Conclusion("blocked", obstacle=blocked_by): 1.0})
 
 
 def _pay_nothing(amount: Decimal, days: int, payment: Payment) -> Decimal | Shortfall:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from drillyard.base.value_types import MOST_DAYS
 from drillyard.forecast.chain import MarkovChain, Node
 from drillyard.forecast.conclusions import UNCOUNTED, Conclusion
-from drillyard.forecast.forecast import IMPOSSIBLE, FinishDistribution
+from drillyard.forecast.forecast import TEN_YEARS, FinishDistribution, Reach
 from drillyard.forecast.purses import Payment, Shortfall
 from drillyard.forecast.slices import Sliced
 from drillyard.forecast.subproblem import Subproblem
@@ -20,11 +20,17 @@ V = TypeVar("V")
 NEGLIGIBLE = 1e-10  # A sum ends when less chance than this is still under way.
 # One unit of effort carries one chance along one edge. Other work counts as the units that take as long.
 MOST_EFFORT = 10_000_000
+BRIEF_SHARE = 0.08  # Of that, for each of a plan's many sums.
+HOPELESS_SHARE = 0.05  # Of that, for a sum that has not come halfway in ten years.
 EFFORT_A_SLICE = 3_000
 EFFORT_A_VISIT = 4
 EFFORT_A_LESSON = 800
-EFFORT_A_BRANCH = 80
+EFFORT_A_BRANCH = 150
 MONEY_EFFORT_FACTOR = 3
+# Past half of its limit a sum is rough. It leaves out each path that is this unlikely,
+UNLIKELY = 2e-5
+# and it ends with this much under way.
+ROUGHLY_NEGLIGIBLE = 1e-3
 
 # What is left of an amount after so many days of a payment.
 Pay = Callable[[Decimal, int, Payment], Decimal | Shortfall]
@@ -77,6 +83,8 @@ class Visits:
         self.chain = chain
         self.seen: set[Node] = set()
         self.rollers = start.rollers
+        self.hours = start.hours
+        self.most_effort = MOST_EFFORT * (BRIEF_SHARE if subproblem.is_brief else 1)
 
     def first_visit(self, node: Node) -> Sliced[int]:
         """Play out a node, and return the effort that this is worth.
@@ -87,9 +95,11 @@ class Visits:
             yield from self.chain.play_out(self.subproblem, node)
         self.seen.add(node)
         self.rollers |= node.rollers
-        lessons = len(self.subproblem.slots)
-        branches = lessons * node.branches if self.subproblem.has_other_students else len(node.edges)
-        return EFFORT_A_LESSON * lessons + EFFORT_A_BRANCH * branches
+        self.hours |= node.hours
+        if node.bystander:
+            return EFFORT_A_BRANCH * len(node.edges)
+        lessons = len(self.subproblem.slots) - len(self.subproblem.bystanders)
+        return lessons * (EFFORT_A_LESSON + EFFORT_A_BRANCH * node.branches)
 
 
 def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Sliced[FinishDistribution]:
@@ -104,12 +114,17 @@ def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Sliced[
     under_way = 1.0
     effort = 0
     end_of_slice = EFFORT_A_SLICE
-    day = 0
-    while under_way >= NEGLIGIBLE and effort < MOST_EFFORT and arrivals.has_any_by(MOST_DAYS):
+    day = halfway = exact_before = 0
+    while arrivals.has_any_by(MOST_DAYS) and not _is_enough(visits, effort, day, under_way):
         day, arrived = arrivals.pop_earliest()
+        if under_way > 0.5:
+            halfway = day
+        if UNCOUNTED not in conclusions:
+            exact_before = day
+        least_chance = UNLIKELY if 2 * effort >= visits.most_effort else 0.0
         for node, paths in arrived.items():
             chance = paths.chance
-            if node.conclusion or effort >= MOST_EFFORT:
+            if node.conclusion or chance < least_chance or effort >= visits.most_effort:
                 conclusion = node.conclusion or UNCOUNTED
                 under_way -= chance
                 conclusions[conclusion] += chance
@@ -121,23 +136,38 @@ def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Sliced[
                 effort += yield from visits.first_visit(node)
             weighted_cost = paths.weighted_cost + chance * node.cost
             later = arrivals[day + node.days]
-            for next_node, chance_of_edge in node.edges:
+            edges = node.edges_of_check(day) if node.bystander else node.edges
+            for next_node, chance_of_edge in edges:
                 later[next_node].chance += chance * chance_of_edge
             if weighted_cost:
-                for next_node, chance_of_edge in node.edges:
+                for next_node, chance_of_edge in edges:
                     later[next_node].weighted_cost += weighted_cost * chance_of_edge
             effort += len(node.edges) + EFFORT_A_VISIT
             if effort >= end_of_slice:
                 end_of_slice = effort + EFFORT_A_SLICE
                 yield
     if arrivals:
+        if UNCOUNTED not in conclusions:
+            exact_before = min(arrivals)
         conclusions[UNCOUNTED] += max(0.0, under_way)
-    other_rollers = visits.rollers - {subproblem.student.id}
-    if other_rollers and conclusions.get(UNCOUNTED, 0.0) > IMPOSSIBLE:
-        depends = Conclusion("depends", depends_on=min(other_rollers))
-        conclusions[depends] = conclusions.pop(UNCOUNTED)
     yield
-    return FinishDistribution(finish, conclusions, weighted_cost_of_finishing, day, visits.rollers)
+    reach = Reach(day, exact_before, halfway)
+    return FinishDistribution(
+        finish, conclusions, weighted_cost_of_finishing, reach, visits.rollers, visits.hours
+    )
+
+
+def _is_enough(visits: Visits, effort: int, day: int, under_way: float) -> bool:
+    """Whether a sum of days has its answer, or has used the work that it may."""
+    if under_way < NEGLIGIBLE or effort >= visits.most_effort:
+        return True
+    if under_way < ROUGHLY_NEGLIGIBLE:
+        return 2 * effort >= visits.most_effort
+    return _is_hopeless(effort, day, under_way)
+
+
+def _is_hopeless(effort: int, day: int, under_way: float) -> bool:
+    return day >= TEN_YEARS and under_way > 0.5 and effort >= HOPELESS_SHARE * MOST_EFFORT
 
 
 def sum_money(
@@ -160,8 +190,9 @@ def sum_money(
     end_of_slice = EFFORT_A_SLICE
     while under_way >= NEGLIGIBLE and arrivals.has_any_by(last_day):
         day, arrived = arrivals.pop_earliest()
+        is_hopeless = _is_hopeless(effort, day, under_way)
         for (node, amount_before), chance in arrived.items():
-            if effort >= MOST_EFFORT:
+            if effort >= visits.most_effort or is_hopeless:
                 return Spending(short, conclusions, is_complete=False, rollers=visits.rollers)
             if node.conclusion:
                 under_way -= chance
