@@ -76,6 +76,7 @@ class Method(ABC, Generic[OwnLesson]):
     needs_adventure = False
     one_at_a_time = False  # A student may have only one such training open.
     is_from_file = False  # Its rule may read or change any of the student's numbers.
+    takes_rulings = True  # False if it has no roll that a GM's modifier could bear on.
     counts_its_class = False  # It reads the lesson's `class_size`.
     affirms = ""  # What the GM vouches for by starting it.
     # Naming fewer spares the forecasts of the student's other trainings from following it.
@@ -184,6 +185,10 @@ class Method(ABC, Generic[OwnLesson]):
     def effect_of_total(self, roll: DueRoll, total: int) -> Hashable:
         """Equal for totals that `resolve` treats alike, so that a forecast need try only one of them."""
         return total
+
+    def effect_of_earlier_rolls(self, lesson: OwnLesson, further_roll: DueRoll) -> Hashable | None:
+        """Equal for further rolls with the same future, however they were come to. None if it cannot tell."""
+        return None
 
     def may_roll(self, lesson: OwnLesson) -> bool:
         """False where working on is sure to bring no roll, which spares looking ahead for one."""
