@@ -15,6 +15,11 @@ ROLL_DROPPED = Template(
     "roll-dropped", "The roll that waited for {roller} is dropped. A new teacher will make it."
 )
 
+# Reminders.
+REMINDER_SET = Template("reminder.set", "Reminder for {when}: {text}")
+REMINDER_DROPPED = Template("reminder.dropped", "The reminder for {when} is dropped: {text}")
+REMINDER_DUE = Template("reminder.due", "Reminder: {text}")
+
 # Rulings.
 MODIFIED = Template("ruling.modifier", "GM's ruling{why:bracketed}: {modifier:+} on the next roll.")
 SET_ASIDE = Template("ruling.set-aside", "GM's ruling{why:bracketed}: the roll of {total} is set aside.")

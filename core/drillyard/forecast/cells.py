@@ -30,7 +30,7 @@ def done_in_forms(forecast: Forecast) -> Forms:
         return time_forms(forecast)
     would_read_as_certain = forecast.has_one_day and not purse.is_complete
     if purse.runs_out >= NOTABLE_RISK or would_read_as_certain:
-        return f"{_duration(median)} if paid", "if paid"
+        return f"{duration(median)} if paid", "if paid"
     return time_forms(forecast)
 
 
@@ -51,8 +51,8 @@ def time_forms(forecast: Forecast) -> Forms:
     if early is None or median is None:
         return _without_a_median(forecast)
     if forecast.is_certain:
-        return (_duration(median),)
-    roughly = f"~{_duration(median)}"
+        return (duration(median),)
+    roughly = f"~{duration(median)}"
     if early == late:
         return (roughly,)
     return _range(early, median, late), roughly
@@ -70,8 +70,8 @@ def _end_of_money(ends_in: int | None) -> Forms:
         return ("money ends",)
     if ends_in == 0:
         return ("no money",)
-    duration = _duration(ends_in)
-    return f"money ends in {duration}", f"{duration} of money", "money ends"
+    days = duration(ends_in)
+    return f"money ends in {days}", f"{days} of money", "money ends"
 
 
 def _without_a_median(forecast: Forecast) -> Forms:
@@ -95,7 +95,8 @@ def _in_unit(days: int, unit: str) -> int:
     return ceil(days / DAYS_IN_UNIT[unit])
 
 
-def _duration(days: int) -> str:
+def duration(days: int) -> str:
+    """Rounded up, in the smallest unit that needs only three digits."""
     unit = _units_for(days)[0]
     return f"{_in_unit(days, unit)}{unit}"
 

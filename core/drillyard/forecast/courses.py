@@ -13,7 +13,7 @@ from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.slots import Slot
 from drillyard.forecast.branches import conclusions_after
 from drillyard.forecast.conclusions import Conclusion, conclusion_of
-from drillyard.forecast.forecast import TEN_YEARS
+from drillyard.forecast.keys import TEN_YEARS
 from drillyard.forecast.periods import Period, cost_of_rule, like_days, period_of
 from drillyard.forecast.purses import daily_money, days_until_cover_changes
 from drillyard.forecast.related_trainings import Causes, related_by
@@ -47,6 +47,7 @@ class Course:
     certain_days: int = 0  # Before dice bear on it, or up to its conclusion.
     conclusion: Conclusion | None = None  # Only if it is certain.
     cost: Decimal = ZERO
+    rests_on_dice: bool = False
 
     @property
     def money_ends_in(self) -> int | None:
@@ -181,6 +182,7 @@ class _Playing:
             if self._snapshot.trainings[number]:
                 likely_days = 0 if self._likely_days is None else self._likely_days[each.training.id]
                 self._last_days[number] = likely_days
+                self._courses[number].rests_on_dice = True
 
     def _end_uncertain(self) -> None:
         """Also stop following each purse that an uncertain rule fills, since that makes no progress here."""

@@ -14,7 +14,6 @@ from drillyard.rules.characters import Level
 
 ROUNDING = 1e-12  # Sums of floats may fall this far short of an exact tie, such as one half.
 IMPOSSIBLE = 1e-9
-TEN_YEARS = 3_650  # Days. Nothing that is more likely than not to take longer is followed far.
 
 # Someone whom a forecast would have to follow, and whom the actor may not see.
 HiddenPerson = Literal["hidden teacher", "hidden helper", "hidden student"]

@@ -1,8 +1,10 @@
-"""The keys of `forecast` and `plan`."""
+"""What the verbs that look ahead need before any sum: their keys, and how far they look."""
 
 from drillyard.base.parameters import Parameter
 from drillyard.base.value_types import DAYS, PRICE, OrNone, Verbatim
 from drillyard.campaign.training_terms import UNTIL
+
+TEN_YEARS = 3_650  # In days. A timeline looks no further, and neither does a hopeless sum.
 
 GOAL = Parameter(UNTIL.name, Verbatim("a level, or next", "next"), "The level to reach.", "next")
 BY = Parameter("by", OrNone(DAYS), "A deadline, in days from today.", "none")

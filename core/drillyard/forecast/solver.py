@@ -10,7 +10,8 @@ from drillyard.forecast.branches import branches_of
 from drillyard.forecast.bystanders import Bystander
 from drillyard.forecast.chain import MarkovChain
 from drillyard.forecast.conclusions import Conclusion
-from drillyard.forecast.forecast import IMPOSSIBLE, TEN_YEARS, UNKNOWN, FinishDistribution, PurseRisk
+from drillyard.forecast.forecast import IMPOSSIBLE, UNKNOWN, FinishDistribution, PurseRisk
+from drillyard.forecast.keys import TEN_YEARS
 from drillyard.forecast.periods import Period, first_period, period_from
 from drillyard.forecast.purses import Payment, Shortfall, purse_after
 from drillyard.forecast.schedule_index import is_open_ended

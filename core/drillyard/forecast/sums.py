@@ -9,7 +9,8 @@ from typing import NamedTuple, TypeVar
 from drillyard.base.value_types import MOST_DAYS
 from drillyard.forecast.chain import MarkovChain, Node
 from drillyard.forecast.conclusions import UNCOUNTED, Conclusion
-from drillyard.forecast.forecast import TEN_YEARS, FinishDistribution, Reach
+from drillyard.forecast.forecast import FinishDistribution, Reach
+from drillyard.forecast.keys import TEN_YEARS
 from drillyard.forecast.purses import Payment, Shortfall
 from drillyard.forecast.slices import Sliced
 from drillyard.forecast.subproblem import Subproblem

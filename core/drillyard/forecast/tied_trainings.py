@@ -58,7 +58,9 @@ def known_causes(
             hidden.append(each)
         if number % TRAININGS_A_SLICE == 0:
             yield
-    unknown = with_all_affected(hidden, effects_of(causes))
+    effects = effects_of(causes)
+    hidden += [cause for cause in effects if cause not in causes]  # Those of a teacher with open odds.
+    unknown = with_all_affected(hidden, effects)
     return {each: its_causes for each, its_causes in causes.items() if each not in unknown}
 
 

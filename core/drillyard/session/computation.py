@@ -25,6 +25,7 @@ class Computation(Generic[T]):
         self._visible_changes = viewpoint.visible_changes
         self._work: Sliced[T] | None = start()
         self._result: T | None = None
+        self._so_far: T | None = None
         self._refusal: str | None = None
         self._is_finished = False
 
@@ -32,6 +33,15 @@ class Computation(Generic[T]):
     def result(self) -> T | None:
         self._follow_campaign()
         return self._result
+
+    @property
+    def so_far(self) -> T | None:
+        """A part of the result, if the work has reported one."""
+        self._follow_campaign()
+        return self._so_far
+
+    def report(self, so_far: T) -> None:
+        self._so_far = so_far
 
     @property
     def refusal(self) -> str | None:
@@ -82,4 +92,5 @@ class Computation(Generic[T]):
         if viewpoint.visible_changes != self._visible_changes:
             self._visible_changes = viewpoint.visible_changes
             self._result = None
+            self._so_far = None
             self._refusal = None

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from drillyard.base.errors import Refusal
@@ -29,6 +30,7 @@ from drillyard.session.plans import start_plan
 from drillyard.session.remote_status import GuestRow, RemoteStatus, guest_rows
 from drillyard.session.runs import UnfinishedRun, run_after
 from drillyard.session.save_monitor import SaveMonitor
+from drillyard.session.timelines import TimelineComputation
 from drillyard.session.viewpoint import Viewpoint
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Digest
@@ -156,6 +158,10 @@ class UserSession:
                 ),
             )
         return self._reviews[line]
+
+    @cached_property
+    def timeline(self) -> TimelineComputation:
+        return TimelineComputation(self._viewpoint)
 
     def plan(self, arguments: Arguments) -> Computation[PlanRows]:
         """A line that cannot be planned is refused at once."""

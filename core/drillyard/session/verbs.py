@@ -12,6 +12,7 @@ from drillyard.commands import (
     letters,
     proposals,
     purses,
+    reminders,
     reports,
     rolls_and_notes,
     rulings,
@@ -29,6 +30,7 @@ from drillyard.systems.registry import SYSTEM_VERBS
 VERBS = {
     **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
     **declared_in(buying),
+    **declared_in(reminders),
     **SYSTEM_VERBS,
     **declared_in(letters),
     **declared_in(

@@ -14,6 +14,7 @@ from drillyard.views.ledger import LedgerView
 from drillyard.views.letters import LetterRow, letter_rows
 from drillyard.views.log import LogView
 from drillyard.views.queue import QueueView
+from drillyard.views.reminders import ReminderRow, reminder_rows
 from drillyard.views.roster import RosterView
 from drillyard.views.sheet_changes import SheetChanges
 from drillyard.views.undo_steps import UndoStepsView
@@ -61,6 +62,9 @@ class CampaignView:
 
     def house_rules(self) -> list[HouseRuleRow]:
         return house_rule_rows(self._lookup)
+
+    def reminders(self) -> list[ReminderRow]:
+        return reminder_rows(self._lookup)
 
     def date(self, day: int, *, with_weekday: bool = False) -> str:
         """Empty without a calendar."""

@@ -15,6 +15,7 @@ from drillyard.views.campaign_view import CampaignView
 
 LONGEST_COMPLAINT = 1_000
 PLAIN_SIGNS = str.maketrans({"→": "->", "…": "...", "−": "-", "–": "-", "’": "'"})
+PLAIN_SIGNS |= str.maketrans(dict(zip("█▒░·▶▄│▼╷", "#+:.>=|v|", strict=True)))  # The timeline's.
 
 
 def print_reply(view: CampaignView | None, reply: Reply, *, as_json: bool) -> None:

@@ -13,6 +13,7 @@ from drillyard.campaign.day.stalls import logging_stalls, students_of
 from drillyard.campaign.draft import Draft, RunOfDays
 from drillyard.campaign.model.paydays import gains_over_time
 from drillyard.campaign.model.state import State, oldest_first
+from drillyard.campaign.reminders import log_due_reminders
 from drillyard.campaign.schedule.slots import Schedule
 from drillyard.rules.rolls import CRITICALS
 
@@ -46,7 +47,10 @@ def run_days(
         pass_day(draft, passing, may_wait=pending != "roll")
         if pending == "leave":
             _deal_with_waiting_rolls(draft, pending)
-        why_stopped = _reason_to_stop(draft, passing.schedule, stops, open_ended=open_ended)
+        if reminders := log_due_reminders(draft):
+            why_stopped = "a reminder, " + listing(f'"{each.text}"' for each in reminders)
+        else:
+            why_stopped = _reason_to_stop(draft, passing.schedule, stops, open_ended=open_ended)
         if draft.on_progress and not draft.on_progress(draft.state.day - first_day, days):
             why_stopped = why_stopped or "you stopped it"
     passing.finish()
@@ -110,6 +114,8 @@ def _happenings(draft: Draft, tomorrow: Schedule) -> Iterator[str]:
 
 def _anything_ahead(state: State, tomorrow: Schedule) -> bool:
     """Whether more days could bring anything but wages and upkeep."""
+    if state.reminders:
+        return True
     for slot in tomorrow.values():
         pays_own_way = not slot.lesson.training.from_fund
         is_saving_up = slot.short_of_money and pays_own_way and gains_over_time(slot.lesson.student)

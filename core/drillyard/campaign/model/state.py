@@ -1,11 +1,12 @@
 """Everything about a campaign that undo takes back."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from operator import attrgetter
 from typing import Generic, TypeVar
 
 from drillyard.base.frozen import Frozen
+from drillyard.base.text import fold
 from drillyard.campaign.model.calendar import Calendar
 from drillyard.campaign.model.records import Entry, Event
 from drillyard.rules.characters import ZERO, Character, Definition, Level, StateOfSystem, SubjectOfSystem
@@ -49,6 +50,22 @@ class SecretRoll(Frozen, frozen=True):
     total: int = 0
 
 
+class Reminder(Frozen, frozen=True):
+    """Something that the GM wants to stop for on a later day."""
+
+    day: int
+    text: str
+    secret: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"{self.day}/{fold(self.text)}"
+
+
+def in_order_of_days(reminders: Iterable[Reminder]) -> list[Reminder]:
+    return sorted(reminders, key=attrgetter("day", "text"))
+
+
 class State(Frozen, frozen=True):
     """No rule depends on the order of a mapping, since undo does not keep it.
 
@@ -66,6 +83,7 @@ class State(Frozen, frozen=True):
     departed: Mapping[str, str] = {}  # Names of removed characters, for the log.
     fund: Decimal = ZERO  # The party's money.
     low_purses: Mapping[str, int] = {}  # The day of each warning that still holds, by character or FUND.
+    reminders: Mapping[str, Reminder] = {}  # By their keys.
     trainings: Mapping[str, Training] = {}
     waiting: Mapping[str, DueRoll] = {}  # Rolls that wait for players, numbered as they fell due.
     secret_rolls: Mapping[str, SecretRoll] = {}  # Numbered likewise.

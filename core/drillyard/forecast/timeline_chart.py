@@ -1,0 +1,161 @@
+"""A timeline as rows of marks, which the shell prints and the app colours."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from math import ceil, floor
+from typing import Literal, NamedTuple
+
+from drillyard.forecast.courses import Activity
+from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.timeline import LONGEST_OVERVIEW, DayRange, PersonLines, Timeline, TrainingLine
+from drillyard.forecast.timeline_words import idle_cell, money_cell, until_cell
+
+Mark = Literal["blank", "running", "likely", "possible", "waiting", "money", "more", "assisting", "away", "idle", "reminder",]
+GLYPHS: Mapping[Mark, str] = {
+    "blank": " ",
+    "running": "█",
+    "likely": "▒",
+    "possible": "░",
+    "waiting": "·",
+    "money": "!",
+    "more": "▶",
+    "assisting": "▄",
+    "away": "~",
+    "idle": "-",
+    "reminder": "│",
+}
+MEANINGS: Mapping[Mark, str] = {
+    "running": "half the time done by here",
+    "possible": "9 in 10",
+    "money": "money ends",
+    "waiting": "waits",
+}
+MARK_OF_ACTIVITY: Mapping[Activity, Mark] = {
+    "running": "running",
+    "waiting": "waiting",
+    "unpaid": "waiting",
+    "stalled": "waiting",
+}
+SHADES: Mapping[Mark, float] = {"possible": 0.9, "likely": 0.75}  # Each ends where it is done so often.
+
+
+class Window(NamedTuple):
+    """The days that some columns show. Day 1 is tomorrow."""
+
+    first_day: int
+    days_a_column: Fraction
+    columns: int
+
+    @property
+    def last_day(self) -> int:
+        return self.first_day + ceil(self.columns * self.days_a_column) - 1
+
+    def columns_of(self, days: DayRange) -> range:
+        """Those that are in view."""
+        start = floor((days.first - self.first_day) / self.days_a_column)
+        stop = ceil((days.last + 1 - self.first_day) / self.days_a_column)
+        return range(max(0, start), min(self.columns, stop))
+
+    def column_of(self, day: int) -> int | None:
+        """The last that shows a day, if it is in view."""
+        columns = self.columns_of(DayRange(day, day))
+        return columns[-1] if columns else None
+
+    def day_at(self, column: int) -> int:
+        """The last day that a column shows."""
+        return self.first_day + ceil((column + 1) * self.days_a_column) - 1
+
+
+def scale_for(days: int, columns: int) -> Fraction:
+    """The fewest days a column with which so many fit. One of the two is always whole."""
+    return Fraction(ceil(days / columns)) if days > columns else Fraction(1, columns // days)
+
+
+class ChartRow(NamedTuple):
+    """One line of the chart."""
+
+    person: PersonLines | None  # None for the party fund.
+    kind: Literal["training", "teaching", "helping", "away", "idle", "purse", "unknown"]
+    label: str
+    cells: tuple[str, ...]  # What it comes to, from the longest form to the shortest.
+    spans: Sequence[tuple[DayRange, Mark]] = ()  # A later one covers an earlier.
+    training: TrainingLine | None = None
+
+    @property
+    def name(self) -> str:
+        return self.person.name if self.person else "Party"
+
+    def marks(self, window: Window, reminder_days: Iterable[int]) -> list[Mark]:
+        marks: list[Mark] = ["blank"] * window.columns
+        for days, mark in self.spans:
+            columns = window.columns_of(days)
+            if mark == "money":
+                columns = columns[:1]
+            for column in columns:
+                marks[column] = mark
+            if columns and days.last > window.last_day and mark in ("running", "likely", "possible"):
+                marks[-1] = "more"
+        for crossing in map(window.column_of, reminder_days):
+            if crossing is not None and marks[crossing] in ("blank", "idle", "waiting", "away"):
+                marks[crossing] = "reminder"
+        return marks
+
+
+def chart_rows(timeline: Timeline) -> list[ChartRow]:
+    """Idle time and dry purses that lie far off get no row."""
+    near = max([timeline.overview_days, *(each.in_days for each in timeline.reminders)])
+    rows = [row for person in timeline.people for row in _rows_of(person, near)]
+    if timeline.fund_ends_in is not None:
+        ends_in = timeline.fund_ends_in
+        rows.append(ChartRow(None, "purse", "fund", money_cell(ends_in), [_end_of_money(ends_in)]))
+    return rows
+
+
+def _rows_of(person: PersonLines, near: int) -> Iterator[ChartRow]:
+    if not person.is_worked_out:
+        yield ChartRow(person, "unknown", "…", ("",))
+    for line in person.trainings:
+        yield ChartRow(person, "training", line.subject, line.cells, _spans_of(line), line)
+    if person.teaching:
+        cells = until_cell(person.teaching, is_certain=person.is_certain)
+        yield ChartRow(
+            person, "teaching", "teaching", cells, [(days, "assisting") for days in person.teaching]
+        )
+    if person.helping:
+        cells = until_cell(person.helping, is_certain=person.is_certain)
+        yield ChartRow(person, "helping", "helping", cells, [(days, "assisting") for days in person.helping])
+    for days, status in person.absences:
+        yield ChartRow(person, "away", status, until_cell([days], is_certain=True), [(days, "away")])
+    if person.idle and person.idle[0].first <= near:
+        yield ChartRow(person, "idle", "idle", idle_cell(person), [(days, "idle") for days in person.idle])
+    ends_in = person.money_ends_in
+    is_on_a_bar = any(line.money_ends_in == ends_in for line in person.trainings)
+    if ends_in is not None and ends_in <= max(near, LONGEST_OVERVIEW) and not is_on_a_bar:
+        cells = money_cell(ends_in, is_certain=person.is_certain)
+        yield ChartRow(person, "purse", "purse", cells, [_end_of_money(ends_in)])
+
+
+def _spans_of(line: TrainingLine) -> list[tuple[DayRange, Mark]]:
+    forecast = line.forecast
+    spans: list[tuple[DayRange, Mark]] = []
+    if (median := forecast.median_days) is not None:
+        for mark, chance in SHADES.items():
+            day = forecast.percentile(chance)
+            if day != median:
+                spans.append((DayRange(median + 1, day or TEN_YEARS), mark))
+    # Where a column has both, the days that it runs on are the ones to show.
+    for stretch in sorted(line.stretches, key=lambda each: each.activity == "running"):
+        spans.append((DayRange(stretch.first, stretch.last), MARK_OF_ACTIVITY[stretch.activity]))
+    if line.money_ends_in is not None:
+        spans.append(_end_of_money(line.money_ends_in))
+    return spans
+
+
+def _end_of_money(ends_in: int) -> tuple[DayRange, Mark]:
+    """On the first day that is not covered."""
+    return DayRange(ends_in + 1, ends_in + 1), "money"
+
+
+def legend(marks: Iterable[Mark] = MEANINGS) -> list[str]:
+    shaded = GLYPHS["likely"] + GLYPHS["possible"]
+    return [f"{shaded if mark == 'possible' else GLYPHS[mark]} {MEANINGS[mark]}" for mark in marks]

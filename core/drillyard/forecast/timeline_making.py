@@ -1,0 +1,214 @@
+"""Working out a timeline, one group of people at a time."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.forecast.cells import done_in_forms
+from drillyard.forecast.courses import Course, GroupCourse, Stretch, play_course
+from drillyard.forecast.forecast import FinishDistribution, Forecast
+from drillyard.forecast.forecaster import Forecaster
+from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.related_trainings import Causes, RelatedSearch, RestsOnHidden
+from drillyard.forecast.schedule_index import IndexedTraining
+from drillyard.forecast.sentences import sentences
+from drillyard.forecast.slices import Sliced
+from drillyard.forecast.tied_trainings import Tied, known_causes, tied_to
+from drillyard.forecast.timeline import (
+    Absence,
+    DayRange,
+    IdleBefore,
+    PersonLines,
+    Timeline,
+    TrainingLine,
+    gaps_between,
+    merged,
+)
+from drillyard.rules.characters import Character
+from drillyard.rules.trainings import Training
+from drillyard.views.reminders import ReminderRow, reminder_rows
+
+
+def outline_of(lookup: CampaignLookup, people: Iterable[Character]) -> Timeline:
+    """All that needs no sum."""
+    lines = [PersonLines(person.id, person.name, is_worked_out=False) for person in people]
+    return Timeline(lookup.state.day, lines, reminder_rows(lookup))
+
+
+def timeline_of(
+    forecaster: Forecaster,
+    lookup: CampaignLookup,
+    people: Sequence[Character],
+    on_progress: Callable[[Timeline], None] = lambda so_far: None,
+) -> Sliced[Timeline]:
+    """`on_progress` is given the timeline so far, after each group."""
+    timeline = outline_of(lookup, people)
+    lines = {each.id: each for each in timeline.people}
+    search = forecaster.search_in(lookup)
+    for person in people:
+        if lines[person.id].is_worked_out:
+            continue
+        group = _GroupLines(forecaster, search, tied_to(search, person), timeline.reminders)
+        yield from group.work_out()
+        for member in group.tied.people:
+            if member.id in lines:
+                lines[member.id] = yield from group.lines_of(member)
+        timeline = timeline._replace(people=list(lines.values()))
+        if group.fund_ends_in is not None:
+            timeline = timeline._replace(fund_ends_in=group.fund_ends_in)
+        on_progress(timeline)
+        yield
+    return timeline
+
+
+class _GroupLines:
+    """Makes the lines of people who are tied together."""
+
+    def __init__(
+        self, forecaster: Forecaster, search: RelatedSearch, tied: Tied, reminders: Sequence[ReminderRow]
+    ) -> None:
+        self.tied = tied
+        self._forecaster = forecaster
+        self._search = search
+        self._lookup = search.lookup
+        self._reminders = reminders
+        self._forecasts: dict[str, Forecast] = {}  # With the stalls for money.
+        self._played = GroupCourse({}, {}, 0)
+        self._involving: defaultdict[str, list[Training]] = defaultdict(list)  # By person.
+        for each in tied.trainings:
+            for person in each.training.people:
+                self._involving[person].append(each.training)
+
+    def work_out(self) -> Sliced[None]:
+        likely_days = {}
+        for each in self.tied.trainings:
+            training = each.training
+            if_paid = yield from self._forecaster.of(self._lookup, training)
+            forecast = yield from self._forecaster.as_it_will_go(self._lookup, training)
+            self._forecasts[training.id] = forecast
+            likely_days[training.id] = _likely_days(forecast, if_paid)
+        causes = yield from known_causes(self._search, self.tied.trainings)
+        purses = [person for person in self.tied.people if self._may_run_dry(person, causes)]
+        self._played = yield from play_course(self._lookup, causes, likely_days, purses)
+
+    def _may_run_dry(self, person: Character, known: Mapping[IndexedTraining, Causes]) -> bool:
+        """False too for a purse that someone hidden bears on."""
+        if self._search.index.can_always_pay(person, TEN_YEARS, self._lookup.state.calendar):
+            return False
+        try:
+            return all(each in known for each in self._search.moving_money(person))
+        except RestsOnHidden:
+            return False
+
+    @property
+    def fund_ends_in(self) -> int | None:
+        return self._first_stall(each.training for each in self.tied.trainings if each.training.from_fund)
+
+    def _first_stall(self, trainings: Iterable[Training]) -> int | None:
+        days = [self._course_of(training).money_ends_in for training in trainings]
+        return min((each for each in days if each is not None), default=None)
+
+    def _course_of(self, training: Training) -> Course:
+        return self._played.trainings.get(training.id) or Course()
+
+    def lines_of(self, person: Character) -> Sliced[PersonLines]:
+        trainings = []
+        for training in self._lookup.trainings_of(person):
+            trainings.append((yield from self._line_of(training)))
+        involving = self._involving[person.id]
+        running = [
+            (training, stretch)
+            for training in involving
+            for stretch in self._course_of(training).stretches
+            if stretch.activity == "running"
+        ]
+        studying = [_days_of(stretch) for training, stretch in running if training.student == person.id]
+        teaching = [_days_of(stretch) for training, stretch in running if training.teacher == person.id]
+        helping = [_days_of(stretch) for _, stretch in running if person.id in stretch.helpers]
+        absences = list(_absences_of(person, self._lookup.state.day))
+        busy = [*studying, *teaching, *helping, *(each.days for each in absences)]
+        is_all_known = all(training.id in self._played.trainings for training in involving)
+        idle = list(gaps_between(busy, self._played.days)) if is_all_known and not person.npc else []
+        return PersonLines(
+            id=person.id,
+            name=person.name,
+            trainings=trainings,
+            teaching=merged(teaching),
+            helping=merged(helping),
+            absences=absences,
+            idle=idle,
+            idle_before=self._idle_before(person, idle),
+            money_ends_in=self._money_ends_in(person),
+            is_certain=not any(self._course_of(training).rests_on_dice for training in involving),
+        )
+
+    def _line_of(self, training: Training) -> Sliced[TrainingLine]:
+        if_paid = yield from self._forecaster.of(self._lookup, training)
+        forecast = self._forecasts.get(training.id, if_paid)
+        course = self._course_of(training)
+        stretches = course.stretches
+        if course.conclusion and course.conclusion.kind == "finished" and forecast.median_days is None:
+            # The course follows more stalls than a sum may.
+            distribution = FinishDistribution({0: 1.0}, {course.conclusion: 1.0})
+            forecast = forecast._replace(distribution=distribution, days_before_dice=course.certain_days)
+        if not stretches and forecast.median_days:  # Its waits are hidden from this actor.
+            stretches = [Stretch(1, forecast.median_days, "running")]
+        return TrainingLine(
+            id=training.id,
+            subject=self._lookup.state.characters[training.student].subjects[training.subject].name,
+            goal=forecast.goal,
+            forecast=forecast,
+            cells=done_in_forms(if_paid),
+            sentences=tuple(sentences(self._lookup, if_paid)),
+            stretches=stretches,
+            money_ends_in=course.money_ends_in,
+        )
+
+    def _money_ends_in(self, person: Character) -> int | None:
+        own = [each for each in self._involving[person.id] if each.payer == person.id]
+        days = [self._first_stall(own)]
+        if in_debt_on := self._played.in_debt_on.get(person.id):
+            days.append(in_debt_on - 1)
+        return min((each for each in days if each is not None), default=None)
+
+    def _idle_before(self, person: Character, idle: Sequence[DayRange]) -> IdleBefore | None:
+        """For the first reminder that has any."""
+        reminder = next((each for each in self._reminders if idle and idle[0].first <= each.in_days), None)
+        if reminder is None:
+            return None
+        days = sum(max(0, min(each.last, reminder.in_days) - each.first + 1) for each in idle)
+        return IdleBefore(days, reminder, _skill_to_raise(self._lookup, person))
+
+
+def _likely_days(forecast: Forecast, if_paid: Forecast) -> int:
+    """For how long a training is likely to ask for hours and fees."""
+    if forecast.median_days is not None:
+        return forecast.median_days
+    likely_stalls = if_paid.purse is not None and if_paid.purse.runs_out >= 0.5
+    comes_to_nothing = forecast.never >= 0.5 and not likely_stalls
+    return forecast.halfway_days if comes_to_nothing else TEN_YEARS
+
+
+def _days_of(stretch: Stretch) -> DayRange:
+    return DayRange(stretch.first, stretch.last)
+
+
+def _absences_of(person: Character, today: int) -> Iterator[Absence]:
+    last = TEN_YEARS if person.status_ends is None else min(TEN_YEARS, person.status_ends - today)
+    if person.status != "free":
+        yield Absence(DayRange(1, last), person.status)
+    if person.status_after != "free" and last < TEN_YEARS:
+        yield Absence(DayRange(last + 1, TEN_YEARS), person.status_after)
+
+
+def _skill_to_raise(lookup: CampaignLookup, person: Character) -> str | None:
+    """The weakest skill on the sheet that can rise, and is not being trained."""
+    ruleset = lookup.ruleset
+    choices = []
+    for subject in person.subjects.values():
+        if subject.kind != "skill" or lookup.training_in(person, subject.name):
+            continue
+        goal = ruleset.next_level(lookup.learner(person, subject.name))
+        if goal is not None:
+            choices.append((ruleset.system_of(person).rank(ruleset.settings, goal), subject.name))
+    return min(choices)[1] if choices else None
