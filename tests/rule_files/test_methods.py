@@ -311,3 +311,9 @@ def test_the_log_tells_changed_numbers_but_not_a_rules_own_working():
     steps = '{ roll = "1d6", do = "_old = Wits; Wits += dice", say = "{skill.name} tires." }'
     sandbox = playing(with_steps(steps, "values._old = 0"), ANN + "train Ann Run\nadvance rolls=3")
     assert sandbox.log[-1].text == "1d6, rolled 3. Wits 2 → 5. Run tires."
+
+
+def test_award_adds_to_a_games_own_numbers(guild):
+    guild.do("add Cy\naward Ann,Bo focus=1.5 money=1")
+    assert (sheet(guild, "Bo")["attributes"]["Focus"], sheet(guild, "Bo")["money"]) == (Decimal("3.5"), 101)
+    assert "Cy: A GURPS 3e character has no focus=" in refusal(guild, "award Ann,Cy Focus=1")

@@ -1,19 +1,23 @@
 """Awards, and payments between characters and the party fund."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import ROUND_DOWN, Decimal
 from itertools import product
+from typing import Any
 
 from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
-from drillyard.base.parameters import Arguments, Parameter, positional
+from drillyard.base.parameters import Arguments, Parameter, distinct, positional
 from drillyard.base.text import fold, number
 from drillyard.base.value_types import MOST_MONEY, YES_NO, Amount, Text
 from drillyard.campaign import ledger, messages
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.lookup import CampaignLookup
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import PARTY, WHY
-from drillyard.commands.party import EVERYONE, characters_named, for_each_member
+from drillyard.commands.party import EVERYONE, characters_named, for_each_member, party_named
 from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.method import CENT
 from drillyard.rules.trainings import FUND
@@ -29,18 +33,30 @@ SPLIT = Parameter(
 AMOUNT = positional("AMOUNT", Amount("0.0001", MOST_MONEY), "How much.")
 
 
+def _award_keys(lookup: CampaignLookup, arguments: Arguments) -> tuple[Parameter[Any], ...]:
+    """A rule file's own numbers are among them, since a game may have its own currency."""
+    numbers = []
+    with suppress(Refusal):
+        for character in party_named(lookup, arguments):
+            numbers += lookup.ruleset.system_of(character).award_keys
+    return distinct([POINTS, MONEY, *numbers, WHY])
+
+
 @changing_command(
     "award",
     "Give character points or money, or take them away, at most what there is. NAME may be fund.",
     names=(PARTY,),
     keys=(POINTS, MONEY, WHY),
+    dynamic_parameters=_award_keys,
     hotkeys=(Hotkey("w", "", "Award"),),
 )
 def award(draft: Draft, arguments: Arguments) -> None:
     points = arguments.get(POINTS)
     money = arguments.get(MONEY)
     why = arguments.get_or(WHY, "")
-    if points is None and money is None:
+    arguments.allow_only(_award_keys(draft, arguments), "award")
+    numbers = arguments.without([POINTS, MONEY, WHY])
+    if points is None and money is None and not numbers.has_keys:
         raise Misunderstood("award needs points= or money=.")
     if draft.is_the_fund(arguments[PARTY]):
         if money is None or points is not None:
@@ -49,7 +65,7 @@ def award(draft: Draft, arguments: Arguments) -> None:
         return
 
     def give(character: Character) -> None:
-        said = []
+        said = _award_numbers(draft, character, numbers)
         if points is not None:
             moved = _at_most_what_there_is(points, character.points)
             ledger.move_points(draft, character.id, moved, "award", why)
@@ -65,6 +81,18 @@ def award(draft: Draft, arguments: Arguments) -> None:
         draft.log("change", *said, character=character.id)
 
     for_each_member(draft, arguments, give)
+
+
+def _award_numbers(draft: Draft, character: Character, numbers: Arguments) -> list[Message]:
+    system = draft.ruleset.system_of(character)
+    numbers.allow_only(system.award_keys, f"A {system.title} character")
+    levels = {
+        name: system.awarded(draft.ruleset.settings, character, name, amount)
+        for name, amount in numbers.values(system.award_keys).items()
+    }
+    if levels:
+        draft.put_character(replace(character, attributes={**character.attributes, **levels}))
+    return [messages.LEVEL_MOVES(subject=name, level=level) for name, level in levels.items()]
 
 
 def _award_fund(draft: Draft, money: Decimal, why: str) -> None:

@@ -7,7 +7,7 @@ from drillyard.campaign.draft import Draft
 from drillyard.campaign.rule_files import put_rule_file
 from drillyard.campaign.training_terms import METHOD, SHARED_KEYS
 from drillyard.commands.character_values import GENERAL_KEYS, MORE_ATTRIBUTES, RENAME
-from drillyard.commands.parameters import ROLLS, SECRET, SYSTEM
+from drillyard.commands.parameters import ROLLS, SECRET, SYSTEM, WHY
 from drillyard.commands.trainings import COST, FIRST, POSITION
 from drillyard.forecast.keys import BUDGET, BY
 from drillyard.rules.files.model import ANY_SYSTEM, RuleFile
@@ -15,7 +15,7 @@ from drillyard.rules.files.vetting import TakenKeys
 
 OF_ANY_VERB = {ROLLS.key, SECRET.key, SYSTEM.key, RENAME.key, "on"}
 TAKEN_KEYS = TakenKeys(
-    of_characters={*OF_ANY_VERB, *(key.key for key in (*GENERAL_KEYS, MORE_ATTRIBUTES))},
+    of_characters={*OF_ANY_VERB, WHY.key, *(key.key for key in (*GENERAL_KEYS, MORE_ATTRIBUTES))},
     of_skills=OF_ANY_VERB,
     of_trainings={
         *OF_ANY_VERB,

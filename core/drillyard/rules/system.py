@@ -95,6 +95,7 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     character_keys: tuple[Parameter[Any], ...] = ()  # Of `add` and `set`, besides attributes.
     definition_keys: tuple[Parameter[Any], ...] = ()  # Of `define`.
     further_definition_keys: tuple[Parameter[Any], ...] = ()  # Of `define`, for what is not a skill.
+    award_keys: tuple[Parameter[Decimal], ...] = ()  # The attributes that `award` can add to.
     skill_keys: tuple[Parameter[Any], ...]  # Of `skill`.
     has_open_attributes = False  # Whether the GM makes up the attributes.
     defines_in_passing = True  # Whether `skill` and `train` take the keys of `define`, for a new skill.
@@ -121,6 +122,12 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         """None if there is none of this name."""
         found = (key for key in self.attribute_keys(settings, character) if key.key == fold(name))
         return next((key.default_value for key in found), None)
+
+    def awarded(
+        self, settings: Settings, character: Character[OwnState, OwnSubject], name: str, amount: Decimal
+    ) -> Level:
+        """One of `award_keys`, with so much added."""
+        raise NotImplementedError(f"{self.name} has no award_keys")
 
     def new_attribute(self, settings: Settings, name: str, text: str) -> Parameter[Any] | None:
         """An attribute that the GM may make up, if this is one."""

@@ -85,6 +85,10 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
         self._judge_check = lru_cache(maxsize=MOST_RESULTS_KEPT)(self._judge_check_afresh)
         self._levels = Levels(rules.levels)
         self.skill_keys = tuple(self._skill_key(key, start.name) for key, start in rules.skill.items())
+        self.award_keys = tuple(
+            Parameter(start.name, ANY_NUMBER, "Added to it. A negative amount takes away.")
+            for start in rules.character.values()
+        )
         self.definition_keys = tuple(
             Parameter(start.name, FORMULA, f"Its starting {start.name}.", start.formula.text, gm_only=True)
             for start in rules.skill.values()
@@ -117,6 +121,11 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
                 text = number(stored(sheet.number(key)))
             keys.append(Parameter(start.name, CHARACTER_NUMBER, "One of the character's numbers.", text))
         return keys
+
+    def awarded(
+        self, settings: Settings, character: Character[SystemState, FileSkill], name: str, amount: Decimal
+    ) -> Level:
+        return as_attribute(self.rulebook.sheet(settings, character).number(fold(name)) + exact(amount))
 
     def show_money(self, amount: Decimal) -> str:
         if self.rules.money is None:
