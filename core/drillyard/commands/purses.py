@@ -35,7 +35,7 @@ AMOUNT = positional("AMOUNT", Amount("0.0001", MOST_MONEY), "How much.")
 
 def _award_keys(lookup: CampaignLookup, arguments: Arguments) -> tuple[Parameter[Any], ...]:
     """A rule file's own numbers are among them, since a game may have its own currency."""
-    numbers = []
+    numbers: list[Parameter[Any]] = []
     with suppress(Refusal):
         for character in party_named(lookup, arguments):
             numbers += lookup.ruleset.system_of(character).award_keys

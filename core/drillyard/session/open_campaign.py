@@ -32,7 +32,7 @@ from drillyard.session.closing import remove_unused_history, take_routine_backup
 from drillyard.session.dropped_steps import back_up_dropped_steps
 from drillyard.session.new_folder import new_campaign_folder
 from drillyard.session.report_marks import MARK_LOCK_SECONDS, mark_not_saved, with_marks_of
-from drillyard.session.stop_request import Progress
+from drillyard.session.stop_request import StopRequest
 from drillyard.session.verbs import VERBS
 from drillyard.systems.registry import BUILT_IN_RULES
 from drillyard.views.campaign_view import CampaignView
@@ -151,28 +151,28 @@ class OpenCampaign:
         """Do one command. If it is refused, neither the campaign nor any file has changed."""
         if isinstance(invocation, str):
             invocation = self.parse(invocation)
-        progress = Progress(on_progress)
+        stop_request = StopRequest(on_progress)
         perform = self._write if may_write(invocation, actor) else self._read
         try:
-            with stoppable(progress.should_abandon):
-                return perform(invocation, actor, progress)
+            with stoppable(stop_request.should_abandon):
+                return perform(invocation, actor, stop_request)
         except SaveError:
             if actor.local:
                 raise
             raise SaveError(SAVE_ERROR_FOR_GUESTS) from None
 
-    def _transaction(self, actor: Actor, progress: Progress) -> Transaction:
+    def _transaction(self, actor: Actor, stop_request: StopRequest) -> Transaction:
         """A transaction on the campaign as it is on disk now."""
         with self._tracking:
             self.catch_up()
             loaded = self._tracker.campaign_to_play()
-            return Transaction(loaded, self.folder, self.verbs, actor, progress.report)
+            return Transaction(loaded, self.folder, self.verbs, actor, stop_request.report)
 
     # Commands that leave play as it is. Nobody waits for them.
 
-    def _read(self, invocation: Invocation, actor: Actor, progress: Progress) -> Reply:
+    def _read(self, invocation: Invocation, actor: Actor, stop_request: StopRequest) -> Reply:
         try:
-            transaction = self._transaction(actor, progress)
+            transaction = self._transaction(actor, stop_request)
             start = transaction.loaded
             reply = transaction.perform(invocation)
         except OSError as error:
@@ -180,11 +180,15 @@ class OpenCampaign:
         if reply.asides:
             with self._tracking:
                 self._announce(None, reply)
-        self._finish_without_commit(start, transaction, reply, progress)
+        self._finish_without_commit(start, transaction, reply, stop_request)
         return reply
 
     def _finish_without_commit(
-        self, start: SavedCampaign | Refusal, transaction: Transaction, reply: Reply, progress: Progress
+        self,
+        start: SavedCampaign | Refusal,
+        transaction: Transaction,
+        reply: Reply,
+        stop_request: StopRequest,
     ) -> None:
         """Write the reply's files, and only then take the lock for a report's mark."""
         if not reply.files:
@@ -195,7 +199,7 @@ class OpenCampaign:
         if isinstance(start, Refusal) or transaction.saved is start:
             return
         try:
-            with stoppable(progress.should_abandon):
+            with stoppable(stop_request.should_abandon):
                 self._save_report_marks(start, transaction.saved)
         except (OSError, Refusal) as error:
             reply.say(mark_not_saved(error))
@@ -212,11 +216,11 @@ class OpenCampaign:
 
     # Commands that may change the campaign, one at a time.
 
-    def _write(self, invocation: Invocation, actor: Actor, progress: Progress) -> Reply:
+    def _write(self, invocation: Invocation, actor: Actor, stop_request: StopRequest) -> Reply:
         try:
             with self._turn_to_write(), self.folder.transaction():
                 with self._tracking:
-                    transaction = self._transaction(actor, progress)
+                    transaction = self._transaction(actor, stop_request)
                     stamp = self._tracker.stamp
                 start = transaction.loaded
                 reply = transaction.perform(invocation)
@@ -225,7 +229,7 @@ class OpenCampaign:
                     return reply
         except (OSError, SaveError) as error:
             raise self._explain_failure(error) from None
-        self._finish_without_commit(start, transaction, reply, progress)
+        self._finish_without_commit(start, transaction, reply, stop_request)
         return reply
 
     @contextmanager

@@ -8,7 +8,7 @@ def wants_to_stop(on_progress: ProgressCallback) -> bool:
     return not on_progress(0, 0)
 
 
-class Progress:
+class StopRequest:
     """A stopped command is abandoned, unless it ends by itself: a run keeps the days that it has played."""
 
     def __init__(self, on_progress: ProgressCallback | None) -> None:
