@@ -13,7 +13,8 @@ APRIL = "calendar gregorian today=2027-04-02\n"
 
 
 @pytest.mark.parametrize(
-    ("when", "day"), [("day=12", 12), ('day="20 May"', 48), ("day=2027-04-03", 1), ("in=3w", 21), ("in=1m", 30)]
+    ("when", "day"),
+    [("day=12", 12), ('day="20 May"', 48), ("day=2027-04-03", 1), ("in=3w", 21), ("in=1m", 30)],
 )
 def test_a_reminder_is_set_by_day_date_or_span(tmp_path, when, day):
     table = Table.new(tmp_path / "x", f"{APRIL}remind The ship sails {when}")

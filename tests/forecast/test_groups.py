@@ -211,9 +211,7 @@ def test_a_group_past_a_limit_gets_the_least_that_it_takes(begin, monkeypatch, m
 
 def test_a_training_that_stalls_and_goes_on_gets_its_true_day(begin):
     # A day with a tutor costs 20. The purse pays for two, and then the wage for every second day.
-    table = begin(
-        "add Ann money=20 status=job wage=10\nrule hours.job=10\ntrain Ann Ropes teacher=tutor"
-    )
+    table = begin("add Ann money=20 status=job wage=10\nrule hours.job=10\ntrain Ann Ropes teacher=tutor")
     forecast = forecast_of(table)
     assert cell_of(forecast) == f"{2 + 8 * 2}d, stalls"
     assert "The money ends in 2 days, on day 2. It goes on as money comes in. Done in 18" in told(

@@ -77,7 +77,9 @@ def test_it_gives_the_day_on_which_a_purse_runs_dry(begin, script, last_day_cove
 
 
 def test_idle_time_before_a_reminder_comes_with_a_plan_that_runs(begin):
-    table = begin("add Ann\nskill Ann Oars level=9\ntrain Ann Ropes teacher=tutor\nremind The ship sails in=25")
+    table = begin(
+        "add Ann\nskill Ann Oars level=9\ntrain Ann Ropes teacher=tutor\nremind The ship sails in=25"
+    )
     assert 'Ann is idle for 15 days before "The ship sails". Try: plan Ann Oars by=25' in table.do("timeline")
     assert "Ann: Oars to 10, within 25 days" in table.do(people_in(table)["Ann"]["idle_before"]["plan"])
 
@@ -115,7 +117,9 @@ def test_a_player_learns_nothing_hidden(begin, secret):
 
 
 def test_a_teacher_with_open_odds_keeps_their_own_trainings_hidden(begin):
-    table = begin(DRILLER + "set Bo open_odds=yes\nadd Ann player=Pat\ntrain Ann Ropes teacher=Bo\ntrain Bo Oars")
+    table = begin(
+        DRILLER + "set Bo open_odds=yes\nadd Ann player=Pat\ntrain Ann Ropes teacher=Bo\ntrain Bo Oars"
+    )
     (data,) = table.data("timeline", PLAYER)
     assert [person["name"] for person in data["characters"]] == ["Ann"]
     assert data["characters"][0]["trainings"][0]["median_day"] == 10
@@ -175,7 +179,9 @@ def test_the_odds_agree_with_seeded_play(script):
 
 
 @given(
-    st.lists(st.tuples(st.integers(1, 400), st.sampled_from(["Go", "船が出る日", "A long tale " * 9])), max_size=8),
+    st.lists(
+        st.tuples(st.integers(1, 400), st.sampled_from(["Go", "船が出る日", "A long tale " * 9])), max_size=8
+    ),
     st.sampled_from([Fraction(1, 4), Fraction(1), Fraction(7), Fraction(60)]),
     st.integers(5, 150),
 )

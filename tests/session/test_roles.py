@@ -83,6 +83,9 @@ EXPECTED = {
             "end-adventure",
             "rule gurps.tutor.fee=1",
             "undo",
+            'amend 4 "note Fog" where=before',
+            "replay",
+            "train Fred Jumping on=2",
             "redo",
             "approve",
             "reseed",
@@ -94,7 +97,7 @@ EXPECTED = {
         ],
         GM_CHANGES,
     ),
-    **dict.fromkeys(["history", "backups"], GM_READS),
+    **dict.fromkeys(["history", 'preview "note Fog on=1"', "backups"], GM_READS),
     **dict.fromkeys(
         [
             "run script.txt",
@@ -117,6 +120,7 @@ EXPECTED = {
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     table = Table.new(tmp_path_factory.mktemp("roles") / "original", SETTING)
+    table.do("note Dropped\nundo\nnote Kept")
     table.do("pay Fred Joe 1", ANN)
     table.do("message Ahoy", ANN)
     table.do("message Welcome")

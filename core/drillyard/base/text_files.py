@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from drillyard.base.errors import Refusal
+from drillyard.base.outside import remembered_file
 
 # What else editors and spreadsheets save. Among all encodings, a short file is often taken for another.
 OTHER_ENCODINGS = ["utf_16", "cp1252"]
@@ -12,7 +13,11 @@ ANY_MESS = 100.0  # A list of names with accents looks nothing like prose, and i
 
 
 def read_file(path: Path, largest: int) -> bytes:
-    """A file's content, unless it has more than `largest` bytes."""
+    """A file's content, unless it has more than `largest` bytes. The step of undo keeps a copy."""
+    return remembered_file(path.as_posix(), lambda: _read(path, largest))
+
+
+def _read(path: Path, largest: int) -> bytes:
     try:
         with path.expanduser().open("rb") as file:
             content = file.read(largest + 1)

@@ -1,6 +1,6 @@
 """Trying every way in which one character could reach a level, or finish a piece of work."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -38,6 +38,9 @@ class Plan(NamedTuple):
     prerequisites: tuple[str, ...] = ()  # Sentences on what must come first. The options take it as done.
 
 
+OnProgress = Callable[[Plan], None]  # It is told the options so far, in the order in which they were tried.
+
+
 class Aim(NamedTuple):
     """What a plan is asked for."""
 
@@ -58,7 +61,11 @@ class Candidate(NamedTuple):
 
 
 def plan(
-    forecaster: Forecaster, lookup: CampaignLookup, learner: Learner, arguments: Arguments
+    forecaster: Forecaster,
+    lookup: CampaignLookup,
+    learner: Learner,
+    arguments: Arguments,
+    on_progress: OnProgress = lambda so_far: None,
 ) -> Sliced[Plan]:
     """A plan that cannot be made is refused by the call itself, before any work."""
     goal = _goal_named(lookup.ruleset, learner, arguments[GOAL])
@@ -71,7 +78,8 @@ def plan(
     present = lookup.training_in(learner.student, learner.subject.name)
     if present and learner.subject.kind == "work":
         given = {fold(name): text for name, text in present.options.items()} | given
-    return _compare(forecaster, lookup, Aim(learner, goal, arguments[BY], arguments[BUDGET], methods, given))
+    aim = Aim(learner, goal, arguments[BY], arguments[BUDGET], methods, given)
+    return _compare(forecaster, lookup, aim, on_progress)
 
 
 def _goal_named(ruleset: Ruleset, learner: Learner, text: str) -> Level | None:
@@ -93,7 +101,9 @@ def _goal_named(ruleset: Ruleset, learner: Learner, text: str) -> Level | None:
     return goal
 
 
-def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Sliced[Plan]:
+def _compare(
+    forecaster: Forecaster, lookup: CampaignLookup, aim: Aim, on_progress: OnProgress
+) -> Sliced[Plan]:
     learner = aim.learner
     title = _title(lookup.ruleset, aim)
     if present := lookup.training_in(learner.student, learner.subject.name):
@@ -109,6 +119,7 @@ def _compare(forecaster: Forecaster, lookup: CampaignLookup, aim: Aim) -> Sliced
         # The rest of the roster would bury the list, and a refusal would quote a hidden sheet.
         if not (option.refusal and (lacks_the_subject or is_hidden)):
             options.append(option)
+            on_progress(Plan(title, options))
         yield
     if len(options) > 1 and options[0].refusal and len({option.refusal for option in options}) == 1:
         options = [options[0]._replace(label="any way")]

@@ -10,7 +10,19 @@ from drillyard.forecast.keys import TEN_YEARS
 from drillyard.forecast.timeline import LONGEST_OVERVIEW, DayRange, PersonLines, Timeline, TrainingLine
 from drillyard.forecast.timeline_words import idle_cell, money_cell, until_cell
 
-Mark = Literal["blank", "running", "likely", "possible", "waiting", "money", "more", "assisting", "away", "idle", "reminder",]
+Mark = Literal[
+    "blank",
+    "running",
+    "likely",
+    "possible",
+    "waiting",
+    "money",
+    "more",
+    "assisting",
+    "away",
+    "idle",
+    "reminder",
+]
 GLYPHS: Mapping[Mark, str] = {
     "blank": " ",
     "running": "█",

@@ -1,6 +1,7 @@
 """Every command that an open campaign understands."""
 
 from drillyard.commands import (
+    amend,
     backups,
     buying,
     characters,
@@ -33,6 +34,7 @@ VERBS = {
     **declared_in(reminders),
     **SYSTEM_VERBS,
     **declared_in(letters),
+    **declared_in(amend),
     **declared_in(
         undo, reports, forecasts, exchange, rule_commands, proposals, scripts, backups, help, house_rules
     ),

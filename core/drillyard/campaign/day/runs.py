@@ -1,6 +1,6 @@
 """A run of days, and the things that stop it early."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
 from drillyard.base.errors import Refusal
@@ -12,7 +12,7 @@ from drillyard.campaign.day.rolling import answer
 from drillyard.campaign.day.stalls import logging_stalls, students_of
 from drillyard.campaign.draft import Draft, RunOfDays
 from drillyard.campaign.model.paydays import gains_over_time
-from drillyard.campaign.model.state import State, oldest_first
+from drillyard.campaign.model.state import Reminder, State, oldest_first
 from drillyard.campaign.reminders import log_due_reminders
 from drillyard.campaign.schedule.slots import Schedule
 from drillyard.rules.rolls import CRITICALS
@@ -47,10 +47,11 @@ def run_days(
         pass_day(draft, passing, may_wait=pending != "roll")
         if pending == "leave":
             _deal_with_waiting_rolls(draft, pending)
-        if reminders := log_due_reminders(draft):
-            why_stopped = "a reminder, " + listing(f'"{each.text}"' for each in reminders)
-        else:
-            why_stopped = _reason_to_stop(draft, passing.schedule, stops, open_ended=open_ended)
+        reminders = log_due_reminders(draft)
+        if not draft.dice.is_replay:  # A replayed run reaches the day that it did, whatever happens.
+            why_stopped = _named(reminders) or _reason_to_stop(
+                draft, passing.schedule, stops, open_ended=open_ended
+            )
         if draft.on_progress and not draft.on_progress(draft.state.day - first_day, days):
             why_stopped = why_stopped or "you stopped it"
     passing.finish()
@@ -71,6 +72,9 @@ def _report_end(draft: Draft, why_stopped: str, days: int, last_day: int | None)
 
 def _deal_with_waiting_rolls(draft: Draft, pending: Pending) -> None:
     waiting = oldest_first(draft.state.waiting)
+    if draft.dice.is_replay and pending == "stop":  # Any that holds up the days is new, so the app throws it.
+        waiting = [roll for roll in waiting if not roll.left]
+        pending = "roll"
     if not waiting:
         return
     if pending == "roll":
@@ -84,6 +88,12 @@ def _deal_with_waiting_rolls(draft: Draft, pending: Pending) -> None:
             f"A roll waits for {listing(names)}. Answer it with rolled, or advance with pending=roll "
             "or pending=leave."
         )
+
+
+def _named(reminders: Sequence[Reminder]) -> str:
+    """Empty if there are none."""
+    texts = listing(f'"{each.text}"' for each in reminders)
+    return texts and f"a reminder, {texts}"
 
 
 def _reason_to_stop(draft: Draft, tomorrow: Schedule, stops: Collection[str], *, open_ended: bool) -> str:
