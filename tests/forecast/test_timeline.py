@@ -68,7 +68,7 @@ def test_someone_on_a_journey_is_not_idle_and_neither_is_an_npc(begin):
         ("add Ann money=100\ntrain Ann Ropes teacher=tutor", 5),
         ("add Ann money=31 upkeep=3", 10),
         ("add Ann money=231 upkeep=3\ntrain Ann Ropes teacher=tutor", 10),
-        ("add Ann money=25 upkeep=10 upkeep_per=week", 20),
+        ("add Ann money=25 upkeep=10/week", 20),
         ("add Ann money=200\ntrain Ann Ropes teacher=tutor", None),
     ],
 )
@@ -93,7 +93,7 @@ def test_dice_give_each_training_its_chance_by_a_reminder(begin):
     assert lore["by_reminders"] == [approx(p)]
     assert (lore["median_day"], lore["p90_day"], lore["certain"]) == (28 + 3, 84 + 3, False)
     assert people["Bo"]["teaching"] == days((29, 31))
-    assert "Idle from about day 32 on" in table.do("timeline Ann")
+    assert "Idle until about day 28 and from about day 32 on" in table.do("timeline Ann")
 
 
 @pytest.mark.parametrize(

@@ -97,26 +97,40 @@ def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: st
 
 
 def plan_rows(
-    forecaster: Forecaster, lookup: CampaignLookup, learner: Learner, arguments: Arguments
+    forecaster: Forecaster,
+    lookup: CampaignLookup,
+    learner: Learner,
+    arguments: Arguments,
+    on_progress: Callable[[PlanRows], None] = lambda so_far: None,
 ) -> Sliced[PlanRows]:
-    """A plan that cannot be made is refused by the call itself, before any work."""
-    return _rows_of(lookup, learner, plan(forecaster, lookup, learner, arguments))
+    """A plan that cannot be made is refused by the call itself, before any work.
+
+    `on_progress` is given the allowed ways as they are found, which are not yet ranked or marked.
+    """
+    found: list[PlanOptionRow] = []
+
+    def report(so_far: Plan) -> None:
+        latest = so_far.options[-1]
+        if not latest.refusal and not latest.needs_adventure:
+            found.append(option_row(lookup, learner, latest))
+            on_progress(_plan_rows(so_far, learner, found))
+
+    return _rows_of(lookup, learner, plan(forecaster, lookup, learner, arguments, report))
+
+
+def _plan_rows(made: Plan, learner: Learner, rows: list[PlanOptionRow]) -> PlanRows:
+    is_work = learner.subject.kind == "work"
+    names = learner.student.name, learner.subject.name
+    return PlanRows(made.title, *names, tuple(rows), is_work, made.prerequisites)
 
 
 def _rows_of(lookup: CampaignLookup, learner: Learner, planning: Sliced[Plan]) -> Sliced[PlanRows]:
-    title, options, prerequisites = yield from planning
+    made = yield from planning
     rows = []
-    for option in options:
+    for option in made.options:
         rows.append(option_row(lookup, learner, option))
         yield
-    return PlanRows(
-        title,
-        learner.student.name,
-        learner.subject.name,
-        tuple(rows),
-        learner.subject.kind == "work",
-        prerequisites,
-    )
+    return _plan_rows(made, learner, rows)
 
 
 def option_row(lookup: CampaignLookup, learner: Learner, option: PlanOption) -> PlanOptionRow:

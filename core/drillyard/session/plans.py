@@ -20,9 +20,12 @@ def start_plan(viewpoint: Viewpoint, arguments: Arguments) -> Computation[PlanRo
         lookup = viewpoint.lookup
         in_full = written_out(lookup, Invocation(forecasts.plan, arguments)).arguments
         lookup, learner = learner_to_plan_for(lookup, in_full)
-        return plan_rows(viewpoint.forecaster, lookup, learner, in_full)
+        return plan_rows(
+            viewpoint.forecaster, lookup, learner, in_full, lambda so_far: computation.report(so_far)
+        )
 
-    return Computation(viewpoint, start)
+    computation: Computation[PlanRows] = Computation(viewpoint, start)
+    return computation
 
 
 def invocation_for(plan: PlanRows, option: PlanOptionRow) -> Invocation:
