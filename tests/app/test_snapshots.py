@@ -60,8 +60,7 @@ def picture(screen, numbers):
 @pytest.mark.parametrize(
     ("size", "theme"), [((80, 24), "dark"), ((200, 55), "dark"), ((45, 20), "light")], ids=str
 )
-async def test_screens_look_as_recorded(table, size, theme, monkeypatch):
-    monkeypatch.setenv("COLORTERM", "truecolor")
+async def test_screens_look_as_recorded(table, size, theme):
     remember_theme(AT_THE_MACHINE, theme)
     table.do(AWKWARD_NAMES)
     pictures, styles = [], {}
