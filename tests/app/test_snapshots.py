@@ -1,4 +1,7 @@
-"""Each screen as text and colours. After a change that is meant, run with DRILLYARD_SNAPSHOTS=write and read the diff."""
+"""Each screen as text and colours.
+
+After a change that is meant, run with DRILLYARD_SNAPSHOTS=write and read the diff.
+"""
 
 import os
 from itertools import groupby

@@ -15,7 +15,15 @@ from tests.ssh.openssh import HAS_SSH, make_key, port_on, serving, ssh, ssh_opti
 from tests.support.terminal import PROGRAM, Terminal
 
 pytestmark = pytest.mark.skipif(not HAS_SSH, reason="There is no ssh client.")
-MODES = {b"1049": b"l", b"25": b"h", b"7": b"h", b"2004": b"l"}  # Other screen, cursor, wrap, marked pastes.
+MODES = {
+    b"1049": b"l",
+    b"25": b"h",
+    b"7": b"h",
+    b"2004": b"l",
+    b"1000": b"l",
+    b"1002": b"l",
+    b"1006": b"l",
+}  # Other screen, cursor, wrap, marked pastes.
 
 
 def assert_restored(terminal, farewell):
@@ -44,8 +52,10 @@ def test_a_round_is_played_and_stopping_restores_every_terminal(crew, key):
         gm.send("y")
         player.wait_for("The GM approved")
         gm.send("dddd")  # The learning period of an average skill, with a teacher.
+        gm.wait_for("Day 4")
         player.wait_for("Fred to roll 3d6 for Climbing, needs 7")  # IQ 11, and -4 for a first attempt.
         player.send("r", "6", "enter")
+        player.wait_for("Climbing rises to 6.")
         watcher.wait_for("Climbing rises to 6. (by ann)")
 
         assert crew.skill("Fred", "Climbing")["level"] == 6

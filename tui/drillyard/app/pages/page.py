@@ -1,7 +1,7 @@
 """What every page of a campaign has: the header, the tabs, the news, the banner, the footer and their keys.
 
-A new page is a subclass, listed in `app.PAGES`. `reload` takes its rows from the view and `draw_body` shows them.
-The commands whose hotkeys name one of its scopes get their keys, their forms and their help by themselves.
+A new page is a subclass, listed in `app.PAGES`. `reload` takes its rows from the view, and `draw_body` shows
+them. The commands whose hotkeys name one of its scopes get their keys, forms and help by themselves.
 """
 
 from collections.abc import Iterable, Sequence

@@ -94,7 +94,8 @@ class RosterPage(PeoplePage):
 
     def explain(self) -> Iterator[str]:
         if self.selected and (skill := self._skill()):
-            yield f"{skill.name}: {self.view.roster.definition(self.selected.id, skill.key) or 'trained or not'}."
+            definition = self.view.roster.definition(self.selected.id, skill.key)
+            yield f"{skill.name}: {definition or skill.kind}."
             yield from filter(None, ["; ".join(skill.remarks).capitalize()])
             if skill.training_id:
                 training = self.view.queue.row(skill.training_id)
