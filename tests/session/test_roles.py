@@ -97,6 +97,8 @@ EXPECTED = {
         ],
         GM_CHANGES,
     ),
+    **dict.fromkeys(["timeline", "reminders"], READS),
+    **dict.fromkeys(["remind Feast in=3", "unremind Sail"], GM_CHANGES),
     **dict.fromkeys(["history", 'preview "note Fog on=1"', "backups"], GM_READS),
     **dict.fromkeys(
         [
@@ -120,7 +122,7 @@ EXPECTED = {
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
     table = Table.new(tmp_path_factory.mktemp("roles") / "original", SETTING)
-    table.do("note Dropped\nundo\nnote Kept")
+    table.do("remind Sail in=99\nnote Dropped\nundo\nnote Kept")
     table.do("pay Fred Joe 1", ANN)
     table.do("message Ahoy", ANN)
     table.do("message Welcome")

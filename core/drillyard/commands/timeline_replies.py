@@ -7,7 +7,6 @@ from typing import Any
 
 from drillyard.base.widths import padded_to, width_of
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.commands.declaration import Invocation
 from drillyard.commands.forecasts import plan
 from drillyard.commands.parameters import SKILL, WHO
 from drillyard.commands.reply import Reply
@@ -55,18 +54,15 @@ def timeline_reply(lookup: CampaignLookup, people: Sequence[Character], days: in
     return Reply(lines(), data())
 
 
-def plan_for_idle_time(person: PersonLines) -> Invocation:
-    """It lacks a skill if the character has none to raise, and a deadline if no reminder follows."""
-    texts = {WHO.key: person.name}
-    if idle := person.idle_before:
-        texts |= {SKILL.key: idle.skill} if idle.skill else {}
-        texts[BY.key] = str(idle.reminder.in_days)
-    return plan.invoked_with(texts)
-
-
 def _plan_line(person: PersonLines) -> str:
-    texts = plan_for_idle_time(person).arguments.texts
-    return str(plan.invoked_with({SKILL.key: SKILL.name, **texts}))
+    """The skill is left for the GM to fill in if the sheet has none to raise."""
+    assert person.idle_before
+    _, reminder, skill = person.idle_before
+    return str(
+        plan.invoked_with(
+            {WHO.key: person.name, SKILL.key: skill or SKILL.name, BY.key: str(reminder.in_days)}
+        )
+    )
 
 
 # Text.

@@ -19,6 +19,7 @@ from drillyard.commands import (
     rulings,
     scripts,
     skills,
+    timelines,
     trainings,
     undo,
     work,
@@ -31,7 +32,7 @@ from drillyard.systems.registry import SYSTEM_VERBS
 VERBS = {
     **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
     **declared_in(buying),
-    **declared_in(reminders),
+    **declared_in(timelines, reminders),
     **SYSTEM_VERBS,
     **declared_in(letters),
     **declared_in(amend),

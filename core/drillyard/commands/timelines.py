@@ -1,0 +1,30 @@
+"""The verb that shows the party's future. The code that sums is imported only when it is used."""
+
+from drillyard.base.parameters import Arguments, Parameter, positional
+from drillyard.base.value_types import Days
+from drillyard.commands.parameters import PARTY
+from drillyard.commands.party import party_named
+from drillyard.commands.reply import Reply
+from drillyard.commands.transaction import Transaction, transaction_command
+from drillyard.forecast.keys import TEN_YEARS
+
+WHOSE = positional(
+    PARTY.name, PARTY.type, "Only this character, or several such as Ann,Bo.", "party", required=False
+)
+DAYS_SHOWN = Parameter("days", Days(1, TEN_YEARS), "How far the chart looks, up to ten years.")
+
+
+@transaction_command(
+    "timeline",
+    "The party's future: who is done when, who is idle, and when money ends.",
+    writes=False,
+    names=(WHOSE,),
+    keys=(DAYS_SHOWN,),
+    access="everyone",
+)
+def timeline(transaction: Transaction, arguments: Arguments) -> Reply:
+    from drillyard.commands.timeline_replies import timeline_reply
+
+    lookup = transaction.saved.lookup.seen_by(transaction.actor)
+    people = party_named(lookup, arguments) if WHOSE in arguments else lookup.roster()
+    return timeline_reply(lookup, people, arguments.get(DAYS_SHOWN))
