@@ -52,7 +52,7 @@ def test_a_failure_counts_as_never():
     forecast = forecast_of(box)
     assert forecast.finish == [(3, approx(4 / 6))]
     assert forecast.never == forecast.unfinished == approx(2 / 6)
-    assert "never finishing: 33%. It ends in failure." in told(box, forecast)
+    assert "never finishing: 33%. Its rule then ends it in failure." in told(box, forecast)
 
 
 def test_work_ends_by_its_rule_and_costs_the_games_own_coin():

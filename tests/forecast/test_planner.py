@@ -175,9 +175,9 @@ def test_of_those_without_the_skill_only_the_better_are_tried_as_teachers(begin,
     tried = set()
     new_lesson = planner.new_lesson
 
-    def noting_the_teacher(lookup, learner, arguments):
+    def noting_the_teacher(lookup, learner, arguments, helpers):
         tried.add(arguments.texts["teacher"])
-        return new_lesson(lookup, learner, arguments)
+        return new_lesson(lookup, learner, arguments, helpers)
 
     monkeypatch.setattr(planner, "new_lesson", noting_the_teacher)
     ways = ways_for(begin(DRILLER + "add Ann\nadd Equal\nadd Clumsy DX=8\nadd Deft DX=13"), "plan Ann Ropes")

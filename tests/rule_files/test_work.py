@@ -74,3 +74,11 @@ def test_a_plan_hands_an_option_to_each_method_that_has_it():
     sandbox = Sandbox("add Ann", system="ars-magica")
     ways = next(iter(sandbox.do("plan Ann Ignem until=4 quality=5 book=9").data))["ways"]
     assert (ways[0]["label"], ways[0]["mean_days"]) == ("summa, quality=5, book=9", 2 * 90)
+
+
+def test_a_plan_of_shared_work_counts_the_helpers_hours():
+    sandbox = Sandbox("add Ann\nadd Bo status=job")
+    (way,) = next(iter(sandbox.do("plan Ann Raft method=project takes=7 with=Bo").data))["ways"]
+    assert way["mean_days"] == 7 * 10 / (10 + 4)
+    sandbox.do(way["line"])
+    assert queue(sandbox)[0]["helpers"] == ["Bo"]

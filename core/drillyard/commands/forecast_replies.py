@@ -108,7 +108,14 @@ def _option_data(learner: Learner, option: PlanOption) -> Json:
     is_work = learner.subject.kind == "work"
     data: Json = {
         "label": option.label,
-        "line": str(starting(learner.student.name, learner.subject.name, option.terms, is_work=is_work)),
+        "line": str(
+            starting(
+                ",".join([learner.student.name, *option.helpers]),
+                learner.subject.name,
+                option.terms,
+                is_work=is_work,
+            )
+        ),
         "refusal": option.refusal,
         "needs_adventure": option.needs_adventure,
         "marks": option.marks,

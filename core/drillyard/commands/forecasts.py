@@ -6,7 +6,7 @@ from drillyard.commands.parameters import SKILL, TRAINED_SKILL, WHO
 from drillyard.commands.plan_arguments import ONE_METHOD, plan_keys
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
-from drillyard.forecast.keys import BUDGET, BY, GOAL
+from drillyard.forecast.keys import BUDGET, BY, GOAL, WITH
 
 
 @transaction_command(
@@ -29,7 +29,7 @@ def forecast(transaction: Transaction, arguments: Arguments) -> Reply:
     "Compare every way to reach a level, or to do a piece of work: time, cost and chance.",
     writes=False,
     names=(WHO, SKILL),
-    keys=(GOAL, BY, BUDGET, ONE_METHOD),
+    keys=(GOAL, BY, BUDGET, ONE_METHOD, WITH),
     dynamic_parameters=plan_keys,
     hotkeys=(Hotkey("P", "", "Plan"),),
     access="everyone",

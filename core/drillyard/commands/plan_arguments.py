@@ -14,7 +14,7 @@ from drillyard.commands.declaration import Invocation
 from drillyard.commands.parameters import PARTY, SKILL, WHO
 from drillyard.commands.trainings import train
 from drillyard.commands.work import TITLE, work
-from drillyard.forecast.keys import BUDGET, BY, GOAL
+from drillyard.forecast.keys import BUDGET, BY, GOAL, WITH
 from drillyard.rules.lessons import Learner
 
 ONE_METHOD = Parameter(
@@ -42,6 +42,8 @@ def plan_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Paramete
     yield from (GOAL, BY, BUDGET)
     with suppress(Refusal):
         lookup, learner = learner_to_plan_for(lookup, arguments)
+        if learner.subject.kind == "work":
+            yield WITH
         methods = [
             each
             for each in methods_for(lookup.ruleset, learner.student, learner.subject)

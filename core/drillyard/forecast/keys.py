@@ -1,7 +1,7 @@
 """What the verbs that look ahead need before any sum: their keys, and how far they look."""
 
 from drillyard.base.parameters import Parameter
-from drillyard.base.value_types import DAYS, PRICE, OrNone, Verbatim
+from drillyard.base.value_types import DAYS, PRICE, OrNone, Text, Verbatim
 from drillyard.campaign.training_terms import UNTIL
 
 TEN_YEARS = 3_650  # In days. A timeline looks no further, and neither does a hopeless sum.
@@ -9,3 +9,4 @@ TEN_YEARS = 3_650  # In days. A timeline looks no further, and neither does a ho
 GOAL = Parameter(UNTIL.name, Verbatim("a level, or next", "next"), "The level to reach.", "next")
 BY = Parameter("by", OrNone(DAYS), "A deadline, in days from today.", "none")
 BUDGET = Parameter("budget", OrNone(PRICE), "The most that it may cost.", "none")
+WITH = Parameter("with", Text(10_000), "Others who would share the work, such as Ann,Bo.", source="party")

@@ -26,6 +26,7 @@ class PlanOption(NamedTuple):
     label: str
     terms: Mapping[str, str]  # The key=value words of the `train` that starts it, by key.
     needs_adventure: bool
+    helpers: tuple[str, ...] = ()  # The names of those who would share the work.
     refusal: str | None = None
     forecast: Forecast | None = None  # None if it is refused.
     odds: Odds | None = None  # None too if no sum could be made.
@@ -47,6 +48,8 @@ class PlanOption(NamedTuple):
         purse = self.forecast.purse if self.forecast else None
         if purse and purse.runs_out > IMPOSSIBLE:
             marks.append(f"purse short {percent(purse.runs_out)}")
+        if self.forecast and self.forecast.waits:
+            marks.append("waits its turn")
         return ", ".join(marks)
 
 

@@ -16,7 +16,7 @@ from drillyard.campaign.training_terms import METHOD, TEACHER, UNTIL, method_nam
 from drillyard.forecast.conclusions import Conclusion
 from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.forecaster import Forecaster
-from drillyard.forecast.keys import BUDGET, BY, GOAL
+from drillyard.forecast.keys import BUDGET, BY, GOAL, WITH
 from drillyard.forecast.plan_options import Odds, PlanOption, ranked
 from drillyard.forecast.slices import Sliced
 from drillyard.rules.characters import Character, Level
@@ -50,6 +50,7 @@ class Aim(NamedTuple):
     budget: Decimal | None
     methods: list[Method]
     options: Mapping[str, str]  # By key, for each method that has the key.
+    helpers: list[Character]
 
 
 class Candidate(NamedTuple):
@@ -73,13 +74,21 @@ def plan(
     if METHOD in arguments or not methods:
         methods = [method_named(lookup.ruleset, learner.student, arguments, learner.subject)]
     options = [option for method in methods for option in method.options]
-    arguments.allow_only([GOAL, BY, BUDGET, METHOD, *options], "plan")
-    given = dict(arguments.without([GOAL, BY, BUDGET, METHOD]).texts)
+    arguments.allow_only([GOAL, BY, BUDGET, METHOD, WITH, *options], "plan")
+    given = dict(arguments.without([GOAL, BY, BUDGET, METHOD, WITH]).texts)
     present = lookup.training_in(learner.student, learner.subject.name)
     if present and learner.subject.kind == "work":
         given = {fold(name): text for name, text in present.options.items()} | given
-    aim = Aim(learner, goal, arguments[BY], arguments[BUDGET], methods, given)
+    helpers = _helpers_named(lookup, learner, arguments.get_or(WITH, ""))
+    aim = Aim(learner, goal, arguments[BY], arguments[BUDGET], methods, given, helpers)
     return _compare(forecaster, lookup, aim, on_progress)
+
+
+def _helpers_named(lookup: CampaignLookup, learner: Learner, names: str) -> list[Character]:
+    named = [lookup.character(name.strip()) for name in names.split(",") if name.strip()]
+    if named and learner.subject.kind != "work":
+        raise Refusal("Only work can be shared. Leave with= out, or give a method of work.")
+    return list({each.id: each for each in named if each.id != learner.student.id}.values())
 
 
 def _goal_named(ruleset: Ruleset, learner: Learner, text: str) -> Level | None:
@@ -110,7 +119,7 @@ def _compare(
         title += " (stop the present training first)"
         lookup = _as_if_stopped(lookup, present)
     teachers = yield from _possible_teachers(lookup, learner, aim.methods)
-    ties = _trainings_tied_to(lookup, [learner.student, *teachers])
+    ties = _trainings_tied_to(lookup, [learner.student, *aim.helpers, *teachers])
     options = []
     for candidate in _candidates(lookup.ruleset, aim, teachers):
         option = yield from _try(forecaster, lookup, aim, candidate, ties)
@@ -197,9 +206,11 @@ def _try(
     terms = {METHOD.key: method.name, **candidate.choices}
     if aim.goal is not None and UNTIL.name in method.shared_keys:
         terms[UNTIL.key] = str(aim.goal)
-    option = PlanOption(_label(candidate), terms, method.needs_adventure)
+    option = PlanOption(
+        _label(candidate), terms, method.needs_adventure, tuple(each.name for each in aim.helpers)
+    )
     try:
-        lesson = new_lesson(lookup, aim.learner, Arguments(terms))
+        lesson = new_lesson(lookup, aim.learner, Arguments(terms), aim.helpers)
         cost = method.cost(lesson)
         ledger.require_money(lookup, lesson.student, cost, "to start")
     except Refusal as refusal:

@@ -137,7 +137,8 @@ def plan_rows(
 
 def _plan_rows(made: Plan, learner: Learner, rows: list[PlanOptionRow]) -> PlanRows:
     is_work = learner.subject.kind == "work"
-    names = learner.student.name, learner.subject.name
+    helpers = made.options[0].helpers if made.options else ()
+    names = ",".join([learner.student.name, *helpers]), learner.subject.name
     return PlanRows(made.title, *names, tuple(rows), is_work, made.prerequisites)
 
 

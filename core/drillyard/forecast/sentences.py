@@ -192,5 +192,5 @@ def _reason(lookup: CampaignLookup, forecast: Forecast, conclusion: Conclusion) 
     if conclusion.kind == "missed":
         return "Its days run out first."
     if conclusion.kind == "failed":
-        return "It ends in failure."
+        return "Its rule then ends it in failure."
     return "No roll can end it." if forecast.goal is None else "No roll can succeed."

@@ -30,7 +30,7 @@ class ScreenContext(SessionListener):
         self.news.tell_of(self.session.view, change)
         for screen in self.app.screen_stack:
             if isinstance(screen, BaseScreen):
-                screen.follow_campaign(is_visible=change.is_visible)
+                screen.follow_campaign(is_visible=change.is_visible or change.was_amended)
 
     def redraw(self) -> None:
         self.app.request_redraw()

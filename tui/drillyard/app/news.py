@@ -127,7 +127,7 @@ class News:
         return [event for event in self._log if event not in told]
 
     def tell_of(self, view: CampaignView, change: SeenChange) -> None:
-        if change.is_visible:
+        if change.is_visible or change.was_amended:
             self._log = None
         item = Item(TODAY, letters=change.answers, change=change)
         if change.was_replaced:
@@ -157,6 +157,9 @@ class News:
             self.add(Item(TODAY, said))
         elif item.change.is_undo:  # Undo's own words replace "Undone".
             item.said = said
+        elif reply.amendment:  # They say all that its line of the log does.
+            item.said = said
+            item.events = ()
         elif reply.since:
             item.said = said + item.said
         else:

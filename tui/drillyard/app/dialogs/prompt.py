@@ -68,8 +68,12 @@ class Prompt(Dialog):
         key("backspace", "close_if_empty"),
     ]
 
-    def __init__(self, context: ScreenContext, issuer: Issuer) -> None:
+    def __init__(
+        self, context: ScreenContext, issuer: Issuer, title: str = "Command", label: str = "Run"
+    ) -> None:
         super().__init__()
+        self._title = title
+        self._label = label
         self._session = context.session
         self._issuer = issuer
         self._history = context.typed_lines
@@ -107,7 +111,7 @@ class Prompt(Dialog):
             choices.append(Choice(word, [(f"{word:<15}", PLAIN), (about, MUTED)]))
         self.choices.show(choices, None if chosen is None else chosen - window.start)
         self.set_titles(
-            "Command", [("Enter", "Run"), ("Tab", "Complete"), ("Esc", "Cancel"), ("↑↓", "History")]
+            self._title, [("Enter", self._label), ("Tab", "Complete"), ("Esc", "Cancel"), ("↑↓", "History")]
         )
         self.show_notes([paragraph([(completion.hint, MUTED)])])
 
@@ -118,6 +122,9 @@ class Prompt(Dialog):
             return
         self._history[:] = [*(line for line in self._history if line != text), text]
         self._recalled = len(self._history) - 1
+        await self.run_line(text)
+
+    async def run_line(self, text: str) -> None:
         await self._issuer.issue(self._session.parse(text))
 
     async def action_close_if_empty(self) -> None:

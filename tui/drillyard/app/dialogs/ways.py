@@ -253,6 +253,8 @@ class WaysDialog(Dialog):
         )
 
     def _details(self, plan: PlanRows, way: PlanOptionRow) -> Iterator[Row]:
+        if plan.prerequisites:
+            yield fact_row("First", " ".join(plan.prerequisites), NOTICE)
         if self._mistake:
             yield paragraph([(f"✗ {self._mistake}", BAD)])
         elif self._is_for_each(plan):

@@ -1,4 +1,4 @@
-"""The steps of undo, to go back or forward to any of them."""
+"""The steps of undo, to go back or forward to any of them, or to change one."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -12,7 +12,8 @@ from drillyard.app.widgets.columns import Column, Row, column_for
 from drillyard.app.widgets.history_table import HistoryTable
 from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import Actor
-from drillyard.commands import undo
+from drillyard.commands import amend, undo
+from drillyard.commands.declaration import Invocation
 from drillyard.views.pages import LOST_DAY
 from drillyard.views.undo_steps import StepRow
 
@@ -23,8 +24,15 @@ class HistoryPage(Page):
     TITLE = "History"
     KEY = "6"
     SCOPES = ("history",)
-    FIRST_IN_FOOTER = "uU"
-    BINDINGS = [key("enter", "enter", "Go back to here", "Enter"), key("slash", "filter", "Filter")]
+    FIRST_IN_FOOTER = "u"
+    BINDINGS = [
+        key("enter", "enter", "Go back", "Enter"),
+        key("e", "write_step('instead')", "Change"),
+        key("x", "drop_step", "Drop"),
+        key("a", "write_step('after')", "Insert"),
+        key("p", "replay", "Replay undone"),
+        key("slash", "filter", "Filter"),
+    ]
 
     def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
         super().__init__(actions, kinds)
@@ -62,9 +70,44 @@ class HistoryPage(Page):
         command = undo.redo if index >= done else undo.undo
         await self.actions.issue(command.invoked_with({undo.TO_STEP.key: str(index + 1)}))
 
+    async def action_write_step(self, where: str) -> None:
+        from drillyard.app.dialogs.amendments import StepPrompt
+
+        step, number = await self._step_to_amend()
+        is_change = where == "instead"
+        title = f"{'Change the step of' if is_change else 'Insert a step on'} {self.view.when(step.day)}"
+        invocation = amend.amend.invoked_with({amend.STEP.key: number, amend.WHERE.key: where})
+        await self.app.open_dialog(
+            StepPrompt(self.context, self.actions, title, invocation, step.line * is_change)
+        )
+
+    async def action_drop_step(self) -> None:
+        step, number = await self._step_to_amend()
+        await self._offer(f"Drop the step: {step.line}", amend.amend.invoked_with({amend.STEP.key: number}))
+
+    async def action_replay(self) -> None:
+        await self._offer("Replay the undone steps", amend.replay.invoked_with({}))
+
+    async def _offer(self, title: str, invocation: Invocation) -> None:
+        from drillyard.app.dialogs.amendments import offer_amendment
+
+        await offer_amendment(self.context, self.actions, title, invocation)
+
+    async def _step_to_amend(self) -> tuple[StepRow, str]:
+        """The selected one, with the number that `amend` knows it by."""
+        await self.table.until_row_is_found()
+        if not self.table.nearby.rows:
+            raise Refusal("There is no step to change.")
+        index, step = self.table.nearby.rows[self.table.cursor.index]
+        if index >= self.view.steps.in_force:
+            raise Refusal("That step is undone. Press Enter to redo it first.")
+        return step, str(self.view.steps.in_force - index)
+
     def explain(self) -> Iterator[str]:
         yield "Enter puts the campaign as it stood just after the selected step."
-        yield "Undone steps can be redone until a new command replaces them. A backup is taken first."
+        yield "Undone steps can be redone until a new command replaces them. Then p replays them on top."
+        yield "e changes the step, x drops it, and a inserts one after it. All later steps are then replayed."
+        yield "You see what would be different today before anything changes, and u takes it back."
 
     def draw_body(self, width: int, height: int) -> None:
         steps = self.view.steps

@@ -1,0 +1,48 @@
+"""Changing, dropping and inserting a step on the History screen."""
+
+import pytest
+
+from tests.support.screen import opened
+
+
+@pytest.fixture
+def town(table):
+    table.do("add Ann money=100\nadd Bo money=100\naward Ann money=10\nadvance 5")
+    return table
+
+
+def money(table):
+    return [each["money"] for each in table.reopened().status()["characters"]]
+
+
+async def test_a_step_is_changed_only_after_its_preview_and_u_takes_it_back(town):
+    async with opened(town) as screen:
+        await screen.press("6", "up", "e", "0", "enter")
+        assert "money $110 → $200" in screen.prose
+        assert money(town) == [110, 100]
+        await screen.press("enter")
+        assert (money(town), screen.dialog) == ([200, 100], None)
+        await screen.press("u")
+        assert money(town) == [110, 100]
+
+
+async def test_a_step_is_dropped_or_inserted(town):
+    async with opened(town) as screen:
+        await screen.press("6", "up", "x", "escape")
+        assert money(town) == [110, 100]
+        await screen.press("x", "enter", "home")
+        await screen.type("aset Ann upkeep=2\n\n")
+        assert money(town) == [90, 100]
+
+
+async def test_a_change_that_a_later_step_cannot_follow_is_refused_with_that_step(town):
+    async with opened(town) as screen:
+        await screen.press("6", "home", "x")
+        assert "award Ann money=10" in screen.prose
+        assert (money(town), screen.dialog) == ([110, 100], None)
+
+
+async def test_undone_steps_are_replayed_on_top_of_something_else(town):
+    async with opened(town) as screen:
+        await screen.type("6uu:set Bo upkeep=1\np\n")
+        assert money(town) == [110, 95]
