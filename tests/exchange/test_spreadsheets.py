@@ -143,6 +143,13 @@ def test_a_wage_by_the_month_may_be_formatted(table):
     assert [ann[key] for key in ("wage", "wage_per", "upkeep", "upkeep_per")] == [1250, "month", 70, "week"]
 
 
+@pytest.mark.parametrize("corner", ["Name", "Skill", ""])
+def test_a_character_called_will_can_head_a_column(table, corner):
+    rows = [[corner, "Will", "Ann"], ["DX", 12, 10], ["Climbing", 13, "-"]]
+    table.do(f"import {save('in.csv', as_csv(rows))}")
+    assert (levels(table, "Will"), levels(table, "Ann")) == ({"Climbing": 13}, {})
+
+
 def test_no_money_is_told(table):
     said = table.do(f"import {save('in.csv', as_csv([['name', 'money'], ['Ann', 'n/a']]))}")
     assert "money is n/a or a dash for Ann (line 2)" in said

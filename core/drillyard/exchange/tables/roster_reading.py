@@ -1,6 +1,7 @@
 """Reading tables as a roster: finding their columns, and sorting their rows by character."""
 
 import re
+import string
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -90,18 +91,22 @@ def _grid_of(lookup: CampaignLookup, table: Table) -> Grid | None:
     def known_among(headings: Sequence[str]) -> int:
         return sum(_column_headed(each).key not in ("", "name") or fold(each) in skills for each in headings)
 
-    if grid := table.grid(lambda cells: _has_names(cells) and known_among(cells) > 0):
-        return grid
-    for is_header in (_has_names, _may_list_characters):
-        grid = table.grid(is_header)
-        if grid and _may_list_characters(grid.header.cells) and len(grid.lines) < MOST_COLUMNS:
-            turned = grid.turned()
-            if known_among(turned.header.cells[1:]):
-                turned.header.cells[0] = "name"
-                return turned
-        if grid and is_header is _has_names:
-            return grid
-    return None
+    def turned_if_sideways(grid: Grid) -> Grid | None:
+        """A character may be called Will, so the side with more known headings is the header."""
+        if not _may_list_characters(grid.header.cells) or len(grid.lines) >= MOST_COLUMNS:
+            return None
+        if known_among([line.cells[0] for line in grid.lines]) <= known_among(grid.header.cells[1:]):
+            return None
+        turned = grid.turned()
+        turned.header.cells[0] = "name"
+        return turned
+
+    # A title may look like a header, so a row with a known heading is looked for first.
+    grid = table.grid(lambda cells: _has_names(cells) and known_among(cells) > 0) or table.grid(_has_names)
+    if grid:
+        return turned_if_sideways(grid) or grid
+    grid = table.grid(_may_list_characters)
+    return grid and turned_if_sideways(grid)
 
 
 def _has_names(cells: Sequence[str]) -> bool:
@@ -188,7 +193,8 @@ def _without_footers(rows: list[Cells], source: str, tell: Tell) -> Iterator[Cel
     for index, row in enumerate(rows):
         name = row.texts.get("name", "")
         is_total = fold(name).rstrip(":") in TOTALS
-        is_remark = bool(certain) and row.texts.keys() == {"name"} and not row.others
+        is_only_a_name = row.texts.keys() == {"name"} and not row.others
+        is_remark = is_only_a_name and (bool(certain) or not name.strip(string.punctuation))
         if index > last_certain and (is_total or is_remark):
             quoted = name[:LONGEST_QUOTED]
             tell(f'{source}, {row.where}: "{quoted}" is passed over. A character needs a system.')
