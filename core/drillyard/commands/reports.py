@@ -58,7 +58,9 @@ def _status_lines(view: CampaignView, roster: list[CharacterRow], queue: list[st
     if unrevealed := view.queue.unrevealed_rolls():
         yield f"Not yet revealed: {count(unrevealed, 'secret roll')}."
     for proposal in view.proposals:
-        yield f"Proposal {proposal.number}, from {proposal.by}: {proposal.line}"
+        yield f"Request {proposal.number}, from {proposal.by}: {proposal.sentence}"
+    if unread := sum(letter.is_new for letter in view.letters):
+        yield f"Not yet read: {count(unread, 'message')}. To read, use messages."
 
 
 def _fund_line(view: CampaignView, *, always: bool = False) -> Iterator[str]:
@@ -72,7 +74,7 @@ def _sheet_lines(view: CampaignView, character: CharacterRow) -> Iterator[str]:
     yield f"{character.name}: {', '.join(heading.facts)}"
     for text in filter(None, [heading.attributes_text, character.background]):
         yield f"  {text}"
-    for skill in view.roster.subjects(character.id):
+    for skill in view.roster.sheet(character.id):
         yield f"  {skill.name} {level_text(skill.level)}{bracketed(', '.join(skill.remarks))}"
     if heading.finished:
         yield f"  Finished: {heading.finished_text}"

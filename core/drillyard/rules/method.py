@@ -76,6 +76,7 @@ class Method(ABC, Generic[OwnLesson]):
     needs_adventure = False
     one_at_a_time = False  # A student may have only one such training open.
     is_from_file = False  # Its rule may read or change any of the student's numbers.
+    takes_rulings = True  # False if it has no roll that a GM's modifier could bear on.
     counts_its_class = False  # It reads the lesson's `class_size`.
     affirms = ""  # What the GM vouches for by starting it.
     # Naming fewer spares the forecasts of the student's other trainings from following it.
@@ -84,8 +85,9 @@ class Method(ABC, Generic[OwnLesson]):
     # Starting and adjusting a training.
 
     def is_for(self, subject: Subject) -> bool:
-        is_among_attributes = not self.attributes or subject.key in map(fold, self.attributes)
-        return subject.kind in self.subject_kinds and is_among_attributes
+        if subject.kind == "attribute" and self.attributes and subject.key not in map(fold, self.attributes):
+            return False
+        return subject.kind in self.subject_kinds
 
     def hired_teachers(self, settings: Settings) -> tuple[str, ...]:
         """The words that `teacher=` takes besides `self` and names on the roster."""
@@ -133,6 +135,14 @@ class Method(ABC, Generic[OwnLesson]):
         """The subjects that it reads from the sheet of a teacher on the roster."""
         return lesson.subject.name, "Teaching"
 
+    def changes_student(self, lesson: OwnLesson) -> bool:
+        """Whether this training can change what the student's others read, besides its own subject."""
+        return "changes student" in self.side_effects
+
+    def reads_sheet_in_turn(self, lesson: OwnLesson) -> bool:
+        """Whether it sees what the student's earlier trainings have changed that day."""
+        return self.is_from_file
+
     def teacher_stays_behind(self, lesson: OwnLesson) -> bool:
         """Whether the teacher is one who does not come along on a journey."""
         return bool(lesson.training.hired) and not lesson.training.travels
@@ -175,6 +185,10 @@ class Method(ABC, Generic[OwnLesson]):
     def effect_of_total(self, roll: DueRoll, total: int) -> Hashable:
         """Equal for totals that `resolve` treats alike, so that a forecast need try only one of them."""
         return total
+
+    def effect_of_earlier_rolls(self, lesson: OwnLesson, further_roll: DueRoll) -> Hashable | None:
+        """Equal for further rolls with the same future, however they were come to. None if it cannot tell."""
+        return None
 
     def may_roll(self, lesson: OwnLesson) -> bool:
         """False where working on is sure to bring no roll, which spares looking ahead for one."""

@@ -11,6 +11,7 @@ from drillyard.campaign.dice_source import WouldRoll
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.step import chance_of_success
+from drillyard.commands.drafting import training_changed_by
 from drillyard.commands.parameters import PARTY, SKILL, system_named
 from drillyard.commands.party import party_named
 from drillyard.forecast.rows import ForecastRow
@@ -62,18 +63,6 @@ def preview_of_draft(draft: Draft, forecast: Computation[ForecastRow] | None) ->
     )
 
 
-def training_changed_by(draft: Draft) -> str | None:
-    """The id of the first training that it starts, or else of the first that it changes."""
-    before = draft.saved.state.trainings
-    changed = [
-        training.id
-        for training in draft.state.trainings.values()
-        if before.get(training.id) is not training and draft.sees(training.student)
-    ]
-    started = [training_id for training_id in changed if training_id not in before]
-    return next(iter(started or changed), None)
-
-
 def skill_in_brief(lookup: CampaignLookup, arguments: Arguments) -> str:
     """The definition of the skill that a line names, and its character's level. Empty if it is unknown."""
     with suppress(Refusal):
@@ -84,8 +73,8 @@ def skill_in_brief(lookup: CampaignLookup, arguments: Arguments) -> str:
         learner = lookup.learner(party_named(lookup, arguments)[0], arguments[SKILL])
         system = lookup.ruleset.system_of(learner.student)
         level = lookup.ruleset.level(learner)
-        is_skill = learner.subject.kind == "skill"
-        definition = system.describe(system.definition_of(learner)) if is_skill else ""
+        is_defined = learner.subject.kind in ("skill", "trait")
+        definition = system.describe(system.definition_of(learner)) if is_defined else ""
         facts = [definition, "no level" if level is None else f"level {level}"]
         return f"{learner.subject.name}: {'; '.join(filter(None, facts))}."
     return ""

@@ -2,12 +2,14 @@
 
 from drillyard.commands import (
     backups,
+    buying,
     characters,
     days,
     forecasts,
     help,
     house_rules,
     in_play,
+    letters,
     proposals,
     purses,
     reports,
@@ -26,7 +28,9 @@ from drillyard.systems.registry import SYSTEM_VERBS
 
 VERBS = {
     **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
+    **declared_in(buying),
     **SYSTEM_VERBS,
+    **declared_in(letters),
     **declared_in(
         undo, reports, forecasts, exchange, rule_commands, proposals, scripts, backups, help, house_rules
     ),

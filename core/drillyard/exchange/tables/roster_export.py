@@ -57,7 +57,8 @@ def _all_cells(lookup: CampaignLookup) -> Iterator[CellValues]:
             if times := subject.times_finished:
                 yield {"name": character.name, FINISHED_WORK.name: subject.name, TIMES_FINISHED.name: times}
     for key, definition in sorted(lookup.state.definitions.items()):
-        if key in definitions_in_use or not definition.imported:
+        is_skill = lookup.ruleset.systems[definition.system].subject_kind(definition) == "skill"
+        if is_skill and (key in definitions_in_use or not definition.imported):
             yield {
                 "system": definition.system,
                 "skill": definition.name,

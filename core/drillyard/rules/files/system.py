@@ -9,10 +9,10 @@ from typing import Any
 from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
-from drillyard.base.text import fold, grouped, number
-from drillyard.base.value_types import OrNone, ValueType, Verbatim, Whole, plain_spelling
+from drillyard.base.text import dollars, fold, grouped, number
+from drillyard.base.value_types import OrNone, ValueType, Verbatim, plain_spelling
 from drillyard.rules.characters import Character, Level, SystemState, definition_id
-from drillyard.rules.effects import Effect, Effects, Roll, Say
+from drillyard.rules.effects import ChangeAttribute, ChangeSubject, Effect, Effects, Roll, Say, SpendPoints
 from drillyard.rules.files import messages
 from drillyard.rules.files.changes import changes_of, moves_in_level, other_changes
 from drillyard.rules.files.model import Moment, SystemRules
@@ -20,18 +20,17 @@ from drillyard.rules.files.reading_methods import ANY_NUMBER
 from drillyard.rules.files.rolls import FOR_CONDITIONS, Thrown, check_roll, result_of_check
 from drillyard.rules.files.scope import Scope
 from drillyard.rules.files.sheets import Rulebook, Sheet, SkillAtHand, as_attribute, defined_formula
-from drillyard.rules.files.state import FileDefinition, FileSkill, with_number
+from drillyard.rules.files.state import FileDefinition, FileSkill, is_shown, with_number
 from drillyard.rules.files.steps import run_steps, throws_with
-from drillyard.rules.files.values import HIGHEST_LEVEL, Value, exact, stored
+from drillyard.rules.files.values import LEVEL_AS_NUMBER, Value, exact, stored
 from drillyard.rules.files.vetting import vet_definition
 from drillyard.rules.lessons import Learner
 from drillyard.rules.rolls import DueRoll, Modifier, Reading, Result
 from drillyard.rules.settings import Settings
-from drillyard.rules.system import Break, PlayRule, System, Use
+from drillyard.rules.system import Break, PlayRule, Purchase, System, Use
 
 FileLearner = Learner[SystemState, FileSkill]
 FOLLOWS = "auto"  # Typed for a number, it makes that follow its starting value again.
-LEVEL_AS_NUMBER = Whole(-HIGHEST_LEVEL, HIGHEST_LEVEL)
 FORMULA = Verbatim("a number or a formula")
 MOST_RESULTS_KEPT = 8_192
 TEACHES = "teaches"
@@ -71,6 +70,7 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
     subject_type = FileSkill
     definition_type = FileDefinition
     defines_in_passing = False
+    has_prices = True
 
     def __init__(self, name: str, rules: SystemRules, tables: Mapping[str, Value]) -> None:
         self.name = name
@@ -121,7 +121,9 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
     def show_money(self, amount: Decimal) -> str:
         if self.rules.money is None:
             return super().show_money(amount)
-        return ("-" if amount < 0 else "") + self.rules.money.replace("{}", grouped(abs(amount)))
+        follows_a_sign = not self.rules.money.startswith("{}")  # As in $0.50, but 0.5 gp.
+        digits = dollars(abs(amount)).removeprefix("$") if follows_a_sign else grouped(abs(amount))
+        return ("-" if amount < 0 else "") + self.rules.money.replace("{}", digits)
 
     # Definitions of skills.
 
@@ -215,13 +217,34 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
                 if key == "xp" and value:
                     price = stored(sheet.skill_number(_at_hand(learner), "price"))
                     yield f"{number(value)} of {number(price)} xp"
-                elif key != "level" and value:
+                elif key != "level" and value and is_shown(key):
                     yield f"{self.rules.skill[key].name} {number(value)}"
         except Refusal as refusal:
             yield str(refusal)
 
     def has_gains(self, subject: FileSkill) -> bool:
         return any(value for name, value in subject.numbers if name != "level")
+
+    def purchase(self, learner: FileLearner, *, waive: bool) -> Purchase:
+        """The xp so far pay for part of the price."""
+        name = learner.subject.name
+        skill = _at_hand(learner)
+        if skill.is_attribute and not any(method.is_for(learner.subject) for method in self.methods):
+            raise Refusal(f"{self.title} has no price for {name}. Change it with set.")
+        sheet = self._sheet(learner)
+        price = sheet.skill_number(skill, "price")
+        if price <= 0:
+            raise Refusal(f"{name} has no price above 0 for its next level. Enter the level with skill.")
+        xp = sheet.skill_number(skill, "xp")
+        sheet = sheet.with_skill_number(skill, "level", sheet.skill_number(skill, "level") + 1)
+        if xp:
+            sheet = sheet.with_skill_number(skill, "xp", max(0, xp - price))
+        points = stored(max(0, price - xp))
+        effects: list[Effect] = [ChangeSubject(sheet.subject(skill)), SpendPoints(points)]
+        attributes = sheet.character.attributes.items() - learner.student.attributes.items()
+        effects += [ChangeAttribute(*each) for each in attributes]
+        said = messages.BUYS(name=name, level=str(sheet.level_shown(skill)), price=points)
+        return Purchase(points, [*effects, Say(said)])
 
     # Rolls.
 
