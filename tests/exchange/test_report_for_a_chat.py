@@ -104,3 +104,19 @@ def test_the_party_fund_names_nobody_who_is_left_out(table):
     assert "## Party fund\n\n**Paid**\n- Someone's training: $30\n" in text
     assert text.endswith("**Holds**\n- $70\n")
     assert "Zorgon" not in text
+
+
+def test_languages_advantages_and_bought_attributes_are_there(table):
+    table.do("define Norse system=gurps4 kind=language\nadd Reg system=gurps4 points=30")
+    table.do("buy Reg Norse\nbuy Reg Fit\nbuy Reg Will\ntrain Reg ST teacher=master\nadvance 2")
+    learned, changes = report(table).split(CHANGES)
+    for line in ("- Norse: none → broken\n", "- Fit: 0 → 1\n", "- Will: 10 → 11\n"):
+        assert line in learned
+    for start in ("- Will: 11, 5 points\n", "- Norse: broken, 1 point", "- Fit: 1, 5 points", "- ST: 10, 16"):
+        assert start in changes
+    assert changes.count("- Will") == 1
+
+
+def test_all_paydays_make_one_line(table):
+    table.do("add Ann money=900 upkeep=70/week\nadvance 17\nset Ann upkeep=0")
+    assert "**Paid**\n- Upkeep: $170\n" in report(table)

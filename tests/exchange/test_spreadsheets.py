@@ -16,7 +16,7 @@ from odf import text as odf_text
 
 from drillyard.base.text_files import decode
 from tests.campaign.sandbox import Sandbox
-from tests.exchange.files import fencer, save, sheet
+from tests.exchange.files import SAMPLES, fencer, needs_samples, save, sheet
 from tests.support.strategies import OPENING, plays
 from tests.support.table import Table
 
@@ -150,6 +150,11 @@ def test_a_character_called_will_can_head_a_column(table, corner):
     assert (levels(table, "Will"), levels(table, "Ann")) == ({"Climbing": 13}, {})
 
 
+def test_the_headings_of_a_sideways_table_need_not_come_first(table):
+    table.do(f"import {save('in.csv', as_csv([['Ann', 'Name'], [12, 'DX'], ['1.3E+01', 'Climbing']]))}")
+    assert levels(table, "Ann") == {"Climbing": 13}
+
+
 def test_no_money_is_told(table):
     said = table.do(f"import {save('in.csv', as_csv([['name', 'money'], ['Ann', 'n/a']]))}")
     assert "money is n/a or a dash for Ann (line 2)" in said
@@ -260,6 +265,60 @@ def test_the_characters_of_a_rule_file_come_back(system):
     box.do("advance 200 pending=roll\ndefine Whittling")
     other = assert_comes_back(box)
     assert other.state.definitions.keys() == box.state.definitions.keys()
+
+
+TRAITS = """
+define Norse system=gurps4 kind=language
+define Erse system=gurps4 kind=language
+define Healer system=gurps4 kind=talent points=10 skills=Diagnosis,Surgery
+define Grit system=gurps3 kind=advantage points=5 levels=3
+add Reg system=gurps4 DX=12 points=100
+skill Reg Erse level=native points=0
+buy Reg DX
+buy Reg Healer
+buy Reg Diagnosis
+buy Reg Norse
+buy Reg Magery
+train Reg ST teacher=master
+add Joe points=40
+buy Joe Grit
+buy Joe IQ
+advance 9
+"""
+
+
+@pytest.mark.parametrize("more", ["", 'buy Reg "Language Talent"'])
+def test_traits_languages_and_bought_attributes_come_back(more):
+    box = Sandbox(TRAITS + more)
+    other = assert_comes_back(box)
+    assert other.state.definitions == box.state.definitions
+    for key, character in box.state.characters.items():
+        assert other.state.characters[key].subjects == character.subjects
+
+
+def test_a_language_typed_by_hand(table):
+    text = "name,system,skill,level,kind\nAnn,gurps4,Norse,Accented,language\n,,Norse (written),broken,"
+    table.do(f"import {save('in.csv', text)}")
+    traits = [(each["name"], each["level"], each["points"]) for each in table.character("Ann")["traits"]]
+    assert traits == [("Norse", "accented", 2), ("Norse (written)", "broken", 1)]
+
+
+@pytest.mark.parametrize(
+    "data", ["tall", "[1]", '{"level_costs": ["NaN"]}', '{"name": "X"}', '{"levels": "a"}']
+)
+def test_data_that_was_edited_is_refused(table, data):
+    rows = [["name", "system", "skill", "kind", "definition_data"], ["", "gurps4", "Grit", "advantage", data]]
+    assert "line 2: definition_data is not as it was exported" in table.refused(
+        f"import {save('in.csv', as_csv(rows))}"
+    )
+
+
+@needs_samples
+def test_the_characters_of_real_sheets_come_back():
+    for path in sorted((SAMPLES / "gcs").rglob("*.gcs")):
+        box = Sandbox()
+        if box.attempt(f'import "{path}"'):
+            assert_comes_back(box)
 
 
 def test_town_life_and_finished_work_come_back():

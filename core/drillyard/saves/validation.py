@@ -109,6 +109,11 @@ def _rehearse_playing(saved: SavedCampaign) -> None:
         pass_day(draft, DayByDay(draft), may_wait=False)
 
 
+def check_numbers(value: Struct) -> None:
+    """Raise Unsound for a value from outside that holds a number which no save may."""
+    _check_within(value, "it", {})
+
+
 def _check_within(value: Any, field: str, checked: dict[int, object]) -> None:
     """Every number and message in a value. States share most of theirs, so `checked` has those by id."""
     if isinstance(value, Decimal):

@@ -6,7 +6,7 @@ from typing import get_args
 
 from drillyard.base.messages import ShowMoney
 from drillyard.base.stopping import stop_if_asked
-from drillyard.base.text import capitalised, count, number, printable
+from drillyard.base.text import capitalised, count, fold, number, printable
 from drillyard.exchange.report.parts import Report, Section, TitledList
 from drillyard.exchange.report.readers import Coverage
 from drillyard.exchange.report.tally import CharacterTally, Tally
@@ -60,10 +60,12 @@ def _about_character(
         row.key: row for kind in get_args(SubjectKind) for row in view.roster.subjects(character.id, kind)
     }
     trainings = [view.queue.row(training_id) for training_id in view.queue.ids(character.id)]
-    numbers = changes.numbers(character.id)
+    changed = list(_changed_subjects(own, subjects.values(), trainings, changes.skills_moved(character.id)))
+    with_own_line = {subject.key for subject in changed}
+    numbers = [each for each in changes.numbers(character.id) if fold(each.name) not in with_own_line]
     sheet_changes = [
         *map(_changed_number, numbers),
-        *_changed_subjects(own, subjects.values(), trainings, changes.skills_moved(character.id)),
+        *map(_as_on_the_sheet, changed),
         *(
             f"{literal(name)}: taken off"
             for key, name in own.subjects_corrected.items()
@@ -120,7 +122,7 @@ def _changed_number(change: NumberChange) -> str:
 
 def _changed_subjects(
     tally: CharacterTally, subjects: Iterable[SubjectRow], trainings: list[TrainingRow], moved: set[str]
-) -> Iterator[str]:
+) -> Iterator[SubjectRow]:
     """Against the imported sheet where there is one, since gains stay to be copied until it has them."""
     # Hours and study points gather without a line in the log.
     worked_on = tally.subjects_logged | {training.subject_key for training in trainings if training.days_done}
@@ -132,8 +134,12 @@ def _changed_subjects(
         # An attribute's level is among the numbers, so it has a line here only for what else it has gathered.
         is_told_already = subject.kind == "attribute" and not subject.remarks
         if has_changed and subject.kind != "work" and not is_told_already:
-            level = "no level yet" if subject.own_level is None else str(subject.own_level)
-            yield f"{literal(subject.name)}: {', '.join([level, *subject.remarks])}"
+            yield subject
+
+
+def _as_on_the_sheet(subject: SubjectRow) -> str:
+    level = "no level yet" if subject.own_level is None else str(subject.own_level)
+    return f"{literal(subject.name)}: {', '.join([level, *subject.remarks])}"
 
 
 def _changed_balances(tally: CharacterTally, character: CharacterRow, dry_in: int | None) -> Iterator[str]:

@@ -16,6 +16,7 @@ from drillyard.views.ledger import EntryRow
 from drillyard.views.log import EventRow
 from drillyard.views.pages import LOST_DAY
 
+OF_PAYDAYS = {"payday wage": "Wage", "payday upkeep": "Upkeep"}  # All of them together.
 JOINING = {messages.JOINS.code, messages.JOINS_WITH.code, messages.JOINS_FROM_FILE.code}
 
 
@@ -87,5 +88,7 @@ class Tally:
         if character and entry.purpose != "opening":
             character.currencies.add(entry.currency)
         if character and entry.purpose not in BOOKKEEPING_PURPOSES:
-            heading = Heading(entry.currency, entry.what, is_paid=entry.amount < 0)
+            heading = Heading(
+                entry.currency, OF_PAYDAYS.get(entry.purpose, entry.what), is_paid=entry.amount < 0
+            )
             character.amounts[heading] += abs(entry.amount)

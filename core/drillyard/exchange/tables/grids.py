@@ -31,13 +31,14 @@ class Grid(NamedTuple):
     separator: str = ""  # Empty for a workbook.
     sheet: str = ""  # What starts each place in a workbook, such as `sheet Party, `.
 
-    def turned(self) -> "Grid":
-        """With its columns as rows."""
+    def turned(self, header_column: int) -> "Grid":
+        """With its columns as rows, of which one is the header."""
         columns = zip_longest(self.header.cells, *(line.cells for line in self.lines), fillvalue="")
-        header, *lines = (
+        lines = [
             Line(f"{self.sheet}column {column_letters(index)}", list(cells))
             for index, cells in enumerate(columns)
-        )
+        ]
+        header = lines.pop(header_column)
         return self._replace(header=header, lines=lines)
 
 

@@ -7,13 +7,31 @@ from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold
-from drillyard.base.value_types import HIGHEST_LEVEL, LEVEL, NAME, YES_NO, Amount, ValueType, Whole
+from drillyard.base.value_types import (
+    HIGHEST_LEVEL,
+    LEVEL,
+    NAME,
+    YES_NO,
+    Amount,
+    Text,
+    ValueType,
+    Verbatim,
+    Whole,
+)
 from drillyard.exchange.sheets.attribute_names import attribute_name
 from drillyard.exchange.tables.cells import CellValues
+from drillyard.exchange.tables.data_cells import data_cell, with_data
 from drillyard.rules.characters import Character, Definition
 from drillyard.rules.lessons import Learner
 from drillyard.rules.system import System
-from drillyard.systems.gurps.definitions import DEFAULTS, DIFFICULTY, KIND, PHYSICAL, read_defaults
+from drillyard.systems.gurps.definitions import (
+    DEFAULTS,
+    DIFFICULTY,
+    KIND,
+    PHYSICAL,
+    SKILL_KINDS,
+    read_defaults,
+)
 from drillyard.systems.gurps.levels import standing
 from drillyard.systems.gurps.rights import counted
 from drillyard.systems.gurps.skill_entry import POINTS
@@ -24,6 +42,7 @@ from drillyard.systems.gurps.state import (
     GurpsDefinition,
     GurpsLearner,
     GurpsSkill,
+    GurpsState,
     Right,
 )
 
@@ -31,6 +50,7 @@ RIGHT = r"(first|applied|level) ([0-9]{1,3})(?: x([1-9][0-9]{0,8}))? ?"
 LIST_ITEM = re.compile(r'(?:"[^"]*+"|\([^()]*+\)|[^,;])++')
 QUOTED_DEFAULT = re.compile(r'"(?P<source>.+)"(?P<penalty>[-+][0-9]+)')
 LONGEST_DEFAULTS = 20_000
+LONGEST_NOTES = 100_000
 
 
 class Rights(ValueType[tuple[Right, ...]]):
@@ -61,14 +81,25 @@ RIGHTS = Parameter("rights", Rights(), "Rights to buy.")
 CREDIT = Parameter("credit", Amount(0, 10_000), "Points that count toward the level but were never paid.")
 HOURS_PER_POINT = Parameter("hours_per_point", Whole(1, 10_000), "Learning hours for a point.")
 DRILLED = Parameter("drilled", LEVEL, "A level on loan.")
-SKILL_STATE: tuple[Parameter[Any], ...] = (ATTEMPTS, INSPIRED, RIGHTS, CREDIT, HOURS_PER_POINT, DRILLED)
+OWN_LEVEL = Parameter("own_level", Whole(0, 10_000), "A trait's level, without what Language Talent adds.")
+TRAIT_NOTES = Parameter("trait_notes", Text(LONGEST_NOTES), "What a sheet notes beside a trait.")
+SKILL_STATE: tuple[Parameter[Any], ...] = (
+    ATTEMPTS, INSPIRED, RIGHTS, CREDIT, HOURS_PER_POINT, DRILLED, OWN_LEVEL, TRAIT_NOTES,
+)  # fmt: skip
 
 IMPORTED = Parameter("imported", YES_NO, "It came from a sheet or a library.", "no")
 WILDCARD = Parameter("wildcard", YES_NO, "Each level costs three times the points.", "no")
 FOLLOWS = Parameter("follows", NAME, "The default that counts from its source's whole level.")
 DEFENCE = Parameter("defence", YES_NO, "It starts from a parry or a block.", "no")
 LIMIT = Parameter("limit", Whole(0, HIGHEST_LEVEL), "The most levels above its default.")
-SHEET_RULES: tuple[Parameter[Any], ...] = (IMPORTED, WILDCARD, FOLLOWS, DEFENCE, LIMIT)
+DEFINITION_DATA = Parameter("definition_data", Verbatim("JSON"), "The rest of a definition.")
+SHEET_RULES: tuple[Parameter[Any], ...] = (IMPORTED, WILDCARD, FOLLOWS, DEFENCE, LIMIT, DEFINITION_DATA)
+FIELDS_OF_DEFINITION_DATA = (
+    "level_costs", "levels", "bonuses", "plain_name", "specialization", "tags", "colleges", "prerequisites",
+)  # fmt: skip
+
+SHEET_DATA = "sheet_data"  # A character's column.
+FIELDS_OF_SHEET_DATA = ("attribute_costs", "other_traits", "tech_level")
 
 
 def is_gurps(system: str) -> bool:
@@ -85,6 +116,19 @@ def has_own_column(system: str, attribute: str) -> bool:
 def with_attribute(character: Character, heading: str, text: str) -> Character:
     """With an attribute of an imported sheet's own, which `set` can change but not make up."""
     return replace(character, attributes={**character.attributes, attribute_name(heading): LEVEL.parse(text)})
+
+
+def sheet_data(character: Character) -> str | None:
+    state = character.system_state
+    return data_cell(state, FIELDS_OF_SHEET_DATA) if isinstance(state, GurpsState) else None
+
+
+def with_sheet_data(character: Character, text: str) -> Character:
+    if not is_gurps(character.system):
+        raise Refusal(f"{SHEET_DATA} is only for GURPS.")
+    return replace(
+        character, system_state=with_data(character.system_state, FIELDS_OF_SHEET_DATA, SHEET_DATA, text)
+    )
 
 
 # Skills.
@@ -133,10 +177,15 @@ def definition_cells(definition: Definition) -> CellValues:
     """The defaults and a sheet's own rules. Empty for another system."""
     if not isinstance(definition, GurpsDefinition):
         return {}
-    defaults = [f"{_quoted_if_needed(each.source)}{each.penalty:+}" for each in definition.defaults]
-    return {
-        DEFAULTS.name: ", ".join(defaults) or "none",
+    cells: CellValues = {
         IMPORTED.name: definition.imported or None,
+        DEFINITION_DATA.name: data_cell(definition, FIELDS_OF_DEFINITION_DATA),
+    }
+    if definition.is_trait:
+        return cells | {DEFAULTS.name: None, PHYSICAL.name: None}
+    defaults = [f"{_quoted_if_needed(each.source)}{each.penalty:+}" for each in definition.defaults]
+    return cells | {
+        DEFAULTS.name: ", ".join(defaults) or "none",
         WILDCARD.name: definition.wildcard or None,
         FOLLOWS.name: definition.follows,
         DEFENCE.name: definition.defence or None,
@@ -153,10 +202,29 @@ def _quoted_if_needed(name: str) -> str:
 
 def sheet_rules_of(system: str) -> tuple[Parameter[Any], ...]:
     """Only the fourth edition has imported sheets."""
-    return SHEET_RULES if system == FOURTH else ()
+    if system == FOURTH:
+        return SHEET_RULES
+    return (DEFINITION_DATA,) if is_gurps(system) else ()
 
 
 def read_definition(system: System, name: str, arguments: Arguments) -> GurpsDefinition:
+    if arguments[KIND] in SKILL_KINDS:
+        definition = _skill_definition(system, name, arguments)
+    elif DEFINITION_DATA in arguments or arguments[IMPORTED]:
+        definition = GurpsDefinition(system.name, name, imported=arguments[IMPORTED], kind=arguments[KIND])
+    elif arguments[KIND] == "language":
+        definition = system.define(name, arguments)
+    else:
+        raise Refusal(f"{name} needs a price, which a roster has no column for. Use define first.")
+    if DEFINITION_DATA not in arguments:
+        return definition
+    definition = with_data(
+        definition, FIELDS_OF_DEFINITION_DATA, DEFINITION_DATA.name, arguments[DEFINITION_DATA]
+    )
+    return replace(definition, levels=min(definition.levels, HIGHEST_LEVEL))
+
+
+def _skill_definition(system: System, name: str, arguments: Arguments) -> GurpsDefinition:
     defaults = _read_defaults(system.name, arguments.texts.get(DEFAULTS.key, ""))
     if arguments[IMPORTED]:
         definition = _imported_definition(name, arguments, defaults)

@@ -45,6 +45,7 @@ CHARACTER_COLUMNS = (
     STATUS_AFTER.name,
     WAGE_DAYS.name,
     UPKEEP_DAYS.name,
+    gurps_columns.SHEET_DATA,
 )
 SKILL_COLUMNS = tuple(key.name for key in (*SKILL_KEYS, *gurps_columns.SKILL_STATE))
 DEFINITION_COLUMNS = tuple(key.name for key in DEFINITION_KEYS)
@@ -86,6 +87,7 @@ def character_values(system: System, character: Character) -> CellValues:
         STATUS_AFTER.name: character.status_after,
         WAGE_DAYS.name: character.wage_days,
         UPKEEP_DAYS.name: character.upkeep_days,
+        gurps_columns.SHEET_DATA: gurps_columns.sheet_data(character),
     }
 
 

@@ -6,6 +6,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.messages import NOBODY
 from drillyard.base.parameters import Arguments
+from drillyard.base.text import fold
 from drillyard.campaign import messages
 from drillyard.campaign.draft import Draft
 from drillyard.exchange.names import some_of
@@ -16,6 +17,7 @@ from drillyard.exchange.tables.roster_reading import system_on
 from drillyard.rules.characters import Definition, definition_id
 from drillyard.rules.settings import Settings
 from drillyard.rules.system import System
+from drillyard.systems.gurps.traits import WRITTEN
 from drillyard.systems.registry import BUILT_IN_RULES
 
 RowsByCharacter = Mapping[str, list[Cells]]  # By the character's id.
@@ -79,6 +81,10 @@ class FoundDefinitions:
     def for_the_campaign(self) -> list[Definition]:
         """A sheet's own definition is among them only if the campaign has no such skill."""
         definitions = dict(self._shared)
+        for definition in self._shared.values():
+            if not definition.imported and not fold(definition.name).endswith(WRITTEN):
+                for writing in self._draft.ruleset.systems[definition.system].defined_with(definition):
+                    definitions.setdefault(writing.id, writing)
         for definition in self.of_sheets.values():
             if not self._is_defined(definition, self._draft.ruleset.settings):
                 definitions.setdefault(definition.id, definition)

@@ -6,7 +6,7 @@ from drillyard.base.stopping import stop_if_asked
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.commands.character_values import STATUS, STATUS_FOR, WOUNDED_FOR
 from drillyard.commands.skills import LEVEL_KEY
-from drillyard.exchange.tables import gurps_columns
+from drillyard.exchange.tables import gurps_columns, gurps_traits
 from drillyard.exchange.tables.cells import CellValues
 from drillyard.exchange.tables.roster_columns import (
     ALL_COLUMNS,
@@ -20,7 +20,7 @@ from drillyard.exchange.tables.roster_columns import (
     TIMES_FINISHED,
     character_values,
 )
-from drillyard.rules.characters import Character, Definition, definition_id
+from drillyard.rules.characters import Character, Definition, Subject, definition_id
 from drillyard.rules.files.state import FileDefinition, FileSkill
 from drillyard.rules.lessons import Learner
 from drillyard.rules.system import System
@@ -44,7 +44,7 @@ def _all_cells(lookup: CampaignLookup) -> Iterator[CellValues]:
         stop_if_asked()
         system = lookup.ruleset.system_of(character)
         yield _character_cells(system, character, lookup.state.day)
-        skill_keys = sorted(key for key, subject in character.subjects.items() if subject.kind == "skill")
+        skill_keys = sorted(key for key, subject in character.subjects.items() if _has_a_row(system, subject))
         for key in skill_keys:
             learner = lookup.learner(character, key)
             cells = _skill_cells(system, learner)
@@ -57,8 +57,8 @@ def _all_cells(lookup: CampaignLookup) -> Iterator[CellValues]:
             if times := subject.times_finished:
                 yield {"name": character.name, FINISHED_WORK.name: subject.name, TIMES_FINISHED.name: times}
     for key, definition in sorted(lookup.state.definitions.items()):
-        is_skill = lookup.ruleset.systems[definition.system].subject_kind(definition) == "skill"
-        if is_skill and (key in definitions_in_use or not definition.imported):
+        is_trait = lookup.ruleset.systems[definition.system].subject_kind(definition) == "trait"
+        if key in definitions_in_use or is_trait or not definition.imported:
             yield {
                 "system": definition.system,
                 "skill": definition.name,
@@ -67,6 +67,14 @@ def _all_cells(lookup: CampaignLookup) -> Iterator[CellValues]:
             }
     if lookup.state.fund:
         yield {PARTY_FUND.name: lookup.state.fund}
+
+
+def _has_a_row(system: System, subject: Subject) -> bool:
+    """An attribute has one only for what it has gathered besides its level."""
+    if subject.kind == "attribute":
+        blank: Subject = system.subject_type(subject.name, subject.kind, subject.rulings)
+        return subject != blank
+    return subject.kind != "work"
 
 
 def _hidden_cell(definition: Definition) -> bool | None:
@@ -97,6 +105,8 @@ def _skill_cells(system: System, learner: Learner) -> CellValues:
     cells: CellValues = {"name": learner.student.name, "skill": learner.subject.name}
     if isinstance(learner.subject, FileSkill):
         return cells | _numbers_set(system, learner, learner.subject)
+    if learner.subject.kind != "skill" and gurps_columns.is_gurps(system.name):
+        return cells | gurps_traits.trait_cells(system, learner)
     values = system.skill_values(learner)
     for key in system.skill_keys:
         cells[key.name] = system.level(learner) if key.name == LEVEL_KEY else values[key.name] or None

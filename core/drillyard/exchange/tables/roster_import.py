@@ -130,6 +130,8 @@ def _set_values(draft: Draft, character: Character, texts: dict[str, str], purpo
         name = column.removeprefix(OTHER_ATTRIBUTE)
         if column.startswith(OTHER_ATTRIBUTE) and gurps_columns.is_gurps(character.system):
             character = gurps_columns.with_attribute(character, name, text)
+        elif column == gurps_columns.SHEET_DATA:
+            character = gurps_columns.with_sheet_data(character, text)
         elif column == UNSPENT_POINTS:
             keys[POINTS.key] = text
         elif column not in (STATUS_AFTER.key, WAGE_DAYS.key, UPKEEP_DAYS.key):

@@ -93,11 +93,15 @@ def _grid_of(lookup: CampaignLookup, table: Table) -> Grid | None:
 
     def turned_if_sideways(grid: Grid) -> Grid | None:
         """A character may be called Will, so the side with more known headings is the header."""
-        if not _may_list_characters(grid.header.cells) or len(grid.lines) >= MOST_COLUMNS:
+        keys = [_column_headed(cell).key for cell in grid.header.cells]
+        corner = keys.index("name") if "name" in keys else 0
+        if len(grid.lines) >= MOST_COLUMNS:
             return None
-        if known_among([line.cells[0] for line in grid.lines]) <= known_among(grid.header.cells[1:]):
+        under_corner = [line.cells[corner] for line in grid.lines if len(line.cells) > corner]
+        beside_corner = [cell for index, cell in enumerate(grid.header.cells) if index != corner]
+        if known_among(under_corner) <= known_among(beside_corner):
             return None
-        turned = grid.turned()
+        turned = grid.turned(corner)
         turned.header.cells[0] = "name"
         return turned
 
@@ -210,6 +214,12 @@ def _unformat_numbers(rows: list[Cells], separator: str) -> None:
             row.texts[column] = number_format.as_typed(row.texts[column])
         except Refusal as doubt:
             raise FileFault(row.where, str(doubt.at(column))) from None
+    for row in rows:
+        for heading, text in row.others.items():
+            try:
+                row.others[heading] = number_format.as_typed(text)
+            except Refusal:  # It matters only if the column turns out to be read, which then refuses this.
+                row.others[heading] = f"{text}, with thousands or with decimals"
 
 
 def _sort_rows(rows: list[Cells], roster: Roster, by_name: dict[str, list[Cells]]) -> None:

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 
 from drillyard.base.errors import Refusal
+from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments
 from drillyard.base.text import fold
 from drillyard.campaign.draft import Draft
 from drillyard.commands.skills import LEVEL_KEY
-from drillyard.exchange.tables import gurps_columns, gurps_skills
+from drillyard.exchange.tables import gurps_columns, gurps_skills, gurps_traits
 from drillyard.exchange.tables.cells import Cells
 from drillyard.exchange.tables.roster_columns import SKILL_COLUMNS, SKILL_KEYS, SKILL_NUMBER
 from drillyard.rules.characters import Character, Definition
@@ -21,14 +22,18 @@ def import_skills(
 ) -> None:
     """`own_definitions` are by the place of their row."""
     first_rows: dict[str, Cells] = {}
-    for row in rows:
+    for row in sorted(rows, key=gurps_traits.goes_first, reverse=True):
         with row.blamed():
             first = first_rows.setdefault(fold(row.skill), row)
             if _about_the_skill(first) != _about_the_skill(row):
                 raise Refusal(f"{row.skill} is already on {first.where}, with other values.")
             _enter(draft, draft.state.characters[character_id], row, own_definitions.get(row.where))
     if gurps_columns.is_gurps(draft.state.characters[character_id].system):
-        gurps_skills.reach_levels(draft, character_id, list(first_rows.values()))
+        subjects = draft.state.characters[character_id].subjects
+        of_skills = [
+            row for key, row in first_rows.items() if key not in subjects or subjects[key].kind == "skill"
+        ]
+        gurps_skills.reach_levels(draft, character_id, of_skills)
 
 
 def _about_the_skill(row: Cells) -> dict[str, str]:
@@ -38,6 +43,11 @@ def _about_the_skill(row: Cells) -> dict[str, str]:
 def _enter(draft: Draft, character: Character, row: Cells, own_definition: Definition | None) -> None:
     system = draft.ruleset.system_of(character)
     learner = _learner(draft, character, row.skill)
+    if own_definition:
+        learner = learner.with_subject(replace(learner.subject, kind=system.subject_kind(own_definition)))
+    if gurps_columns.is_gurps(system.name) and learner.subject.kind != "skill":
+        gurps_traits.enter_trait(draft, learner, row, own_definition)
+        return
     arguments = _keys_of_skill(system, row)
     if gurps_columns.is_gurps(system.name):
         gurps_skills.enter_without_level(draft, learner, row, arguments, own_definition)
@@ -51,7 +61,7 @@ def _enter(draft: Draft, character: Character, row: Cells, own_definition: Defin
 
 def _learner(draft: Draft, character: Character, skill: str) -> Learner:
     try:
-        return draft.learner(character, skill)
+        return draft.learner_of_skill(character, skill)
     except Refusal as refusal:
         if not draft.ruleset.system_of(character).defines_in_passing:
             raise

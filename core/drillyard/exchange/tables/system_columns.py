@@ -63,7 +63,7 @@ class SystemColumns:
         words = system.level_type(self._draft.ruleset.settings).choices
         if fold(text) in TICKS:
             return next((word for word in TICKED_LEVELS if word in words), text)
-        return text.removesuffix("%")
+        return text
 
     def _is_a_skill(self, character: Character, name: str, level: str) -> bool:
         """Where any name is a skill, only the cell can tell."""
