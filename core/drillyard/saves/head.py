@@ -32,6 +32,8 @@ class Meta(Frozen, frozen=True):
     lineage: Lineage = Lineage()
     report_marks: ReportMarks = {}
     letters: Letters = ()
+    earlier_seeds: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()  # The history files that the head's own steps name.
 
 
 class Origin(msgspec.Struct, frozen=True):

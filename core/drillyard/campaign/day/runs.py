@@ -46,7 +46,8 @@ def run_days(
         pass_day(draft, passing, may_wait=pending != "roll")
         if pending == "leave":
             _deal_with_waiting_rolls(draft, pending)
-        why_stopped = _reason_to_stop(draft, passing.schedule, stops, open_ended=open_ended)
+        if not draft.dice.is_replay:  # A replayed run reaches the day that it did, whatever happens.
+            why_stopped = _reason_to_stop(draft, passing.schedule, stops, open_ended=open_ended)
         if draft.on_progress and not draft.on_progress(draft.state.day - first_day, days):
             why_stopped = why_stopped or "you stopped it"
     passing.finish()
@@ -67,6 +68,9 @@ def _report_end(draft: Draft, why_stopped: str, days: int, last_day: int | None)
 
 def _deal_with_waiting_rolls(draft: Draft, pending: Pending) -> None:
     waiting = oldest_first(draft.state.waiting)
+    if draft.dice.is_replay and pending == "stop":  # Any that holds up the days is new, so the app throws it.
+        waiting = [roll for roll in waiting if not roll.left]
+        pending = "roll"
     if not waiting:
         return
     if pending == "roll":

@@ -37,10 +37,11 @@ def report_of(view: CampaignView, coverage: Coverage, *, npcs: bool) -> Report:
     remarks = []
     if tally.is_incomplete:
         remarks.append("Part of the history is lost, so this report may be incomplete.")
-    if not sections:
+    if not sections and not tally.amendments:
         remarks.append("Nobody has learned or paid anything, and nothing is under way.")
     secrets = (f"Day {each.day}: {literal(each.sentence)}" for each in tally.secrets)
-    sections.append(_section("", {"Secrets": secrets}))
+    amendments = (literal(each.text) for each in tally.amendments)
+    sections.append(_section("", {"Changes to the past": amendments, "Secrets": secrets}))
     title = f"Downtime, {literal(view.when(coverage.first_day))} to {literal(view.when(view.day))}"
     return Report(title, remarks, sections)
 
