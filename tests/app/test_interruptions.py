@@ -2,7 +2,7 @@
 
 from math import inf
 
-from drillyard.app import screen_stack
+from drillyard.app import base_app
 from tests.support.screen import opened
 
 
@@ -18,10 +18,10 @@ async def test_the_planner_keeps_its_chosen_way_when_the_list_changes(table):
     async with opened(table) as screen:
         await screen.type("Pshield\n")
         await screen.press("down")
-        chosen = screen.selected.split()[:2]
+        chosen = screen.selected.split()[:3]
         table.do("add Ace DX=12\nskill Ace Shield level=20\nskill Ace Teaching level=14")
-        await screen.until("study, Ace")
-        assert screen.selected.split()[:2] == chosen
+        await screen.until("Study with Ace")
+        assert screen.selected.split()[:3] == chosen
 
 
 async def test_a_value_can_be_put_back_after_someone_else_changed_it(ship):
@@ -41,10 +41,10 @@ async def test_typing_never_spills_into_another_field_when_its_own_goes_away(shi
         ship.do("remove Fred")
         await screen.until("▶ Mate")
         await screen.type("3")
-        assert "Name Fred" in screen.prose
+        assert "Who Fred" in screen.prose
         ship.do("undo")
-        await screen.until("▶ST 1")
-        await screen.type("3\n")
+        await screen.until("DX 11")
+        await screen.type("\n")
     assert ship.character("Fred")["attributes"]["ST"] == 13
 
 
@@ -52,12 +52,12 @@ async def test_a_space_ends_a_name_that_is_the_start_of_another(table):
     table.do("add Alice")
     async with opened(table) as screen:
         await screen.type("1xAl \n")
-        assert "Nobody is called Al" in screen.prose
+        assert "To remove Alice, give the whole name" in screen.prose
     assert table.reopened().character("Alice")
 
 
 async def test_moves_typed_ahead_in_a_sheet_that_is_not_yet_drawn_reach_their_skill(ship, monkeypatch):
-    monkeypatch.setattr(screen_stack, "FRAME_SECONDS", inf)
+    monkeypatch.setattr(base_app, "FRAME_SECONDS", inf)
     async with opened(ship) as screen:
         await screen.type("1j\tjjx\n")
     assert [skill["name"] for skill in ship.character("Mate")["skills"]] == ["Climbing", "Seamanship"]

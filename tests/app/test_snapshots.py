@@ -1,11 +1,17 @@
-"""Each screen as text. After a change that is meant, run with DRILLYARD_SNAPSHOTS=write and read the diff."""
+"""Each screen as text and colours.
+
+After a change that is meant, run with DRILLYARD_SNAPSHOTS=write and read the diff.
+"""
 
 import os
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 
 import pytest
 from rich.cells import cell_len
 
+from drillyard.app.preferences import AT_THE_MACHINE, remember_theme
 from tests.support.screen import opened
 
 AWKWARD_NAMES = """
@@ -34,27 +40,39 @@ SCREENS = {
     "history": "6",
     "help": "2?",
     "add": "1a",
-    "train": "1nstealth\t",
+    "subjects": "1nst",
+    "train": "1nstealth\x0f",
+    "work": "1WA cart\t",
     "planner": "1Pstealth\n",
     "prompt": ":train ",
     "digest": "r0\nD3w\t\tnone\tleave\n",
 }
 
 
-@pytest.mark.parametrize("size", [(80, 24), (160, 48)], ids=["80x24", "160x48"])
-async def test_screens_look_as_recorded(table, size):
+def picture(screen, numbers):
+    """Its text, and then each line's runs of styles. `numbers` gains the styles that are new."""
+    styles = []
+    for strip in screen.strips:
+        assert strip.cell_length == screen.app.size.width
+        runs = [(numbers.setdefault(str(each.style), len(numbers)), cell_len(each.text)) for each in strip]
+        merged = [(style, sum(size for _, size in run)) for style, run in groupby(runs, itemgetter(0))]
+        styles.append(" ".join(f"{style}×{size}" for style, size in merged))
+    return "\n".join([screen.text, *styles])
+
+
+@pytest.mark.parametrize(
+    ("size", "theme"), [((80, 24), "dark"), ((200, 55), "dark"), ((45, 20), "light")], ids=str
+)
+async def test_screens_look_as_recorded(table, size, theme):
+    remember_theme(AT_THE_MACHINE, theme)
     table.do(AWKWARD_NAMES)
-    pictures = []
+    pictures, styles = [], {}
     async with opened(table, size) as screen:
         for name, keys in SCREENS.items():
             await screen.type(keys)
-            assert all(
-                cell_len(screen.app.line_widget.render_line(y).text) == size[0] for y in range(size[1])
-            )
-            assert "Day " in screen.lines[0]
-            pictures.append(f"=== {name}\n{screen.text}\n")
-            await screen.type("\x1b\x1b")
-            await screen.press("home")
+            pictures.append(f"=== {name}\n{picture(screen, styles)}\n")
+            await screen.press("escape", "escape", "home")
+    pictures += [f"{number}: {style}\n" for style, number in styles.items()]
     recorded = Path(__file__).with_name("snapshots") / f"{size[0]}x{size[1]}.txt"
     if os.environ.get("DRILLYARD_SNAPSHOTS") == "write":
         recorded.write_text("".join(pictures), encoding="utf-8")

@@ -10,8 +10,8 @@ import asyncssh
 import pytest
 from textual.strip import Strip
 
-from drillyard.app.line_widget import LineWidget
 from drillyard.app.pages.ledger import LedgerPage
+from drillyard.app.widgets.long_table import LongTable
 from drillyard.ssh import limits, session
 from tests.ssh.guests import Guest, until
 from tests.ssh.openssh import make_key
@@ -31,9 +31,12 @@ async def test_a_crashing_screen_ends_alone_and_the_gm_is_told(served, monkeypat
         monkeypatch.setattr(session, "greeting", fail)
     player = await served.join("ann")
     if where == "page":
-        monkeypatch.setattr(LedgerPage, "draw", fail)
+        monkeypatch.setattr(LedgerPage, "draw_body", fail)
     elif where == "painting":
-        monkeypatch.setattr(served.app_of("ann").line_widget, "render_line", fail)
+        paint, app = LongTable.render_line, served.app_of("ann")
+        monkeypatch.setattr(
+            LongTable, "render_line", lambda own, y: fail() if own.app is app else paint(own, y)
+        )
     if not player.closed:
         player.send("4")
     assert "connect again" in await player.farewell()
@@ -140,13 +143,17 @@ async def test_one_connection_may_try_only_so_many_keys(served, key, tmp_path):
         await served.connect("ann", client_keys=[*wrong, key])
 
 
-async def test_commands_past_the_rate_are_dropped(served, monkeypatch):
-    monkeypatch.setattr(limits, "monotonic", lambda: 0.0)
+async def test_commands_past_the_rate_wait_their_turn(served, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(limits, "monotonic", lambda: clock[0])
     monkeypatch.setattr(limits, "COMMANDS_A_SECOND", 3)
     gm = await served.join("gina")
-    gm.send("d" * 10)
-    await gm.sees("more than 3 commands a second")
-    assert served.table.state.day == 6  # Two seconds' worth may be saved up.
+    gm.send("d" * 9)
+    await until(lambda: served.table.state.day == 6)  # Two seconds' worth may be saved up.
+    await asyncio.sleep(0.5)
+    assert served.table.state.day == 6
+    clock[0] += 1
+    await gm.sees("Day 9")
 
 
 async def test_too_much_input_ends_only_that_connection(served):
@@ -167,13 +174,11 @@ async def test_too_much_input_ends_only_that_connection(served):
 
 async def test_the_window_is_followed_up_to_its_limit(served):
     guest = await served.join("ann", term_size=(60_000, 60_000))
-    line_widget = served.app_of("ann").query_one(LineWidget)
-    assert line_widget.size == limits.LARGEST_WINDOW
+    app = served.app_of("ann")
+    assert app.screen.size == limits.LARGEST_WINDOW
     for asked, granted in (((100, 30), (100, 30)), ((0, 0), (80, 24)), ((9_999, 1), (400, 1))):
         guest.channel.change_terminal_size(*asked)
-        await until(
-            lambda granted=granted: line_widget.size == granted and len(line_widget.lines) == granted[1]
-        )
+        await until(lambda granted=granted: app.screen.size == granted)
     for _ in range(2 * limits.INPUT_BURST // limits.RESIZE_BYTES):
         guest.channel.change_terminal_size(80, 24)
     assert "too often" in await guest.farewell()
@@ -184,7 +189,7 @@ async def test_textuals_parser_gives_split_letters_pastes_arrows_and_a_lone_esca
     for part in (b":Zo\xc3", b"\xab\x1b[200~ q\x1b[201~", b"\x1b[D!"):
         guest.channel.write(part)
         await asyncio.sleep(0.01)
-    await guest.sees(":Zoë !q")
+    await guest.sees("Zoë !q")
     guest.send("\x1b")
     await until(lambda: "Zoë" not in guest.prose)
 

@@ -10,7 +10,7 @@ async def leave(served, guest):
 
 async def test_the_header_follows_who_is_connected(served):
     player, watcher = await served.join("ann"), await served.join("wat")
-    await player.sees("Here: ann, wat (watching)")
+    await player.sees("● ann ● wat (watching)")
     await leave(served, watcher)
     await until(lambda: "watching" not in player.prose)
 
@@ -40,7 +40,7 @@ async def test_a_free_roll_reaches_everyone_and_undo_names_the_step_before_it(se
 async def test_a_form_opened_before_a_change_does_not_overwrite_it(served):
     gm = await served.join("gina")
     gm.send("e")
-    await gm.sees("Set:")
+    await gm.sees("Edit character")
     served.table.do("set Fred money=70 wage=3")
     await gm.sees("70")
     await focus(gm, "money")
@@ -54,7 +54,7 @@ async def test_a_form_opened_before_a_change_does_not_overwrite_it(served):
 
 async def focus(guest, field):
     for _ in range(30):
-        if f"▶{field}" in (before := guest.prose):
+        if f"▶ {field.capitalize()}" in (before := guest.prose):
             return
         guest.send("\t")
         await until(lambda before=before: guest.prose != before)

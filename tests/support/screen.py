@@ -1,16 +1,59 @@
-"""The app under Textual's pilot, driven by keys and read as text."""
+"""The app under Textual's pilot, driven by keys and the mouse, and read as text."""
 
 import asyncio
 from contextlib import asynccontextmanager
 
+from rich.cells import cell_len
 from textual import events
+from textual.keys import _character_to_key
+from textual.strip import Strip
 
-from drillyard.app.launch import Guest, local_app
+from drillyard.app.launch import Guest, LocalApp
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.shell.main import ALL_VERBS
 from drillyard.ssh.serving import ServeVerb
 
 PATIENCE_SECONDS = 20
+FRAMES = str.maketrans(dict.fromkeys("│╭╮╰╯─▐▌▁▂▃▄▅▆▇█━╸┄", " "))
+NAMED_KEYS = {"\t": "tab", "\n": "enter", "\x1b": "escape", "\x0f": "ctrl+o"}
+
+
+def key_event(name):
+    """For a character, or the name of a key."""
+    if len(name) > 1:
+        return events.Key(name, " " if name == "space" else None)
+    return events.Key(NAMED_KEYS.get(name) or _character_to_key(name), name)
+
+
+def as_prose(text):
+    """With no frames, bars or wrapping."""
+    return " ".join(text.translate(FRAMES).split())
+
+
+async def settled(app):
+    """Wait until each key is handled, idle work such as forecasts is done, and all of it is painted."""
+
+    def is_busy():
+        is_working = app.session and app.session.idle_work.is_pending
+        return app.gate.is_busy or app.gate.has_waiting or app.is_redraw_due or is_working
+
+    def has_messages():
+        screens = app.screen_stack[1:]
+        nodes = [app, *(node for screen in screens for node in screen.walk_children(with_self=True))]
+        return any(node.message_queue_size for node in nodes)
+
+    async with asyncio.timeout(PATIENCE_SECONDS):
+        quiet_rounds = 0
+        while quiet_rounds < 2 and not app.is_leaving and app.is_running:
+            if is_busy() or has_messages():
+                quiet_rounds = 0
+                await asyncio.sleep(0.002)
+                continue
+            painted = asyncio.Event()
+            if app.call_after_refresh(painted.set):
+                await asyncio.wait([asyncio.create_task(painted.wait())], timeout=1)
+                painted.set()
+            quiet_rounds += 1
 
 
 class Screen:
@@ -20,44 +63,68 @@ class Screen:
         self.app = pilot.app
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        self.type_ahead(keys)
         await self.settle()
 
     def type_ahead(self, text):
         """Keys that arrive faster than the app can take them. Tab and newline are the keys Tab and Enter."""
-        for sign in text:
-            key = {"\t": "tab", "\n": "enter", "\x1b": "escape"}.get(sign, sign)
-            self.app.post_message(events.Key(key, sign))
+        for name in text:
+            self.app.post_message(key_event(name))
 
     async def type(self, text):
-        self.type_ahead(text)
+        await self.press(*text)
+
+    async def fill(self, **texts):
+        """Tab to each of a form's fields, named by its key, and type there."""
+        for key, text in texts.items():
+            for _ in range(40):
+                if self.dialog.focus_key == key.casefold():
+                    break
+                await self.press("tab")
+            else:
+                raise AssertionError(f"There is no field {key} in:\n{self.text}")
+            await self.type(text)
+
+    async def click(self, text, times=1):
+        """On the last place where this text stands."""
+        y, line = [(y, line) for y, line in enumerate(self.lines) if text in line][-1]
+        x = cell_len(line[: line.rindex(text)])
+        for kind in (events.MouseDown, events.MouseUp) * times:
+            self.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
         await self.settle()
 
     async def settle(self):
-        """Wait until each key is handled, and idle work such as forecasts is done."""
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            while self.app.message_queue_size:
-                await asyncio.sleep(0)
-            await asyncio.sleep(0)
-            await self.app.stack.keys.join()
-            while self.session and self.session.idle_work.is_pending:
-                await asyncio.sleep(0.005)
-        assert self.app.stack.failure is None
+        await settled(self.app)
+        if self.app.failure:
+            raise self.app.failure
 
     async def until(self, text):
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            while text not in self.prose:
-                await asyncio.sleep(0.01)
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                while text not in self.prose:
+                    await asyncio.sleep(0.02)
+        except TimeoutError:
+            raise AssertionError(f"{text!r} never appeared in:\n{self.text}") from None
 
     @property
     def session(self):
         """None on the picker."""
-        context = getattr(self.app.stack.base, "context", None)
-        return context and context.session
+        return self.app.session
+
+    @property
+    def dialog(self):
+        return self.app.screen if self.app.screen.is_modal else None
+
+    @property
+    def strips(self):
+        """What is painted, with the page that shows around a dialog."""
+        with self.app._context():
+            update = self.app.screen._compositor.render_update(True, self.app._background_screens)
+        return [Strip.join(list(strips)) for strips in update.strips]
 
     @property
     def lines(self):
-        return [self.app.line_widget.render_line(y).text.rstrip() for y in range(self.app.size.height)]
+        return [strip.text.replace("\xa0", " ").rstrip() for strip in self.strips]
 
     @property
     def text(self):
@@ -65,22 +132,30 @@ class Screen:
 
     @property
     def prose(self):
-        """The screen with its wrapping undone."""
-        return " ".join(self.text.split())
+        """The screen, and then each of its panes by itself, with their wrapping undone."""
+        strips = self.strips
+        regions = [each.region for each in self.app.screen.query("LongTable, ChoiceList, #help, FieldList")]
+        panes = [
+            strip.crop(each.x, each.right).text for each in regions for strip in strips[each.y : each.bottom]
+        ]
+        return as_prose(" ".join([*(strip.text for strip in strips), *panes]))
 
     @property
     def selected(self):
-        return " ".join([line for line in self.lines if "▶" in line][-1].partition("▶")[2].split())
+        """The row or the field that the keys go to."""
+        region = self.dialog.frame.region if self.dialog else self.app.screen.region
+        lines = [strip.crop(region.x, region.right).text for strip in self.strips[region.y : region.bottom]]
+        marked = [line for line in lines if "▶" in line][-1]
+        return as_prose(marked.rpartition("▶")[2].partition("│")[0])
 
 
 @asynccontextmanager
 async def opened(table=None, size=(80, 24), guest=None):
     """The app on a table's campaign, opened afresh, or on the picker."""
     campaign = OpenCampaign.open(table.game.folder.path, ALL_VERBS) if table else None
-    app = local_app(campaign, ALL_VERBS, ServeVerb, guest and Guest(guest, None))
-    async with app.run_test(size=size) as pilot:
-        await pilot.pause()
+    app = LocalApp(campaign, ALL_VERBS, ServeVerb, guest and Guest(guest, None), "truecolor")
+    async with app.run_test(size=size, notifications=True) as pilot:
         await (screen := Screen(pilot, campaign)).settle()
         yield screen
-    if app.stack.failure:
-        raise app.stack.failure
+    if app.failure:
+        raise app.failure

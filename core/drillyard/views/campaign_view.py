@@ -14,6 +14,7 @@ from drillyard.views.ledger import LedgerView
 from drillyard.views.letters import LetterRow, letter_rows
 from drillyard.views.log import LogView
 from drillyard.views.queue import QueueView
+from drillyard.views.reminders import ReminderRow, reminder_rows
 from drillyard.views.roster import RosterView
 from drillyard.views.sheet_changes import SheetChanges
 from drillyard.views.undo_steps import UndoStepsView
@@ -63,10 +64,17 @@ class CampaignView:
     def house_rules(self) -> list[HouseRuleRow]:
         return house_rule_rows(self._lookup)
 
+    def reminders(self) -> list[ReminderRow]:
+        return reminder_rows(self._lookup)
+
     def date(self, day: int, *, with_weekday: bool = False) -> str:
         """Empty without a calendar."""
         calendar = self._lookup.state.calendar
         return calendar.date(day, with_weekday=with_weekday) if calendar else ""
+
+    def short_date(self, day: int) -> str:
+        """Such as 4 April, or day 12 without a calendar."""
+        return self._lookup.short_date(day)
 
     def when(self, day: int) -> str:
         """A day's number, with its date if there is a calendar."""

@@ -44,7 +44,7 @@ class DailyFee(NamedTuple):
 
 
 class PurseOutlook:
-    """Looks as many days ahead as the house rule says."""
+    """Looks as many days ahead as the house rule says, unless it is given another horizon."""
 
     def __init__(
         self,
@@ -52,12 +52,13 @@ class PurseOutlook:
         state: State,
         schedule: Schedule,
         days_owed: Callable[[str], int] = lambda training_id: 0,
+        horizon: int | None = None,
     ) -> None:
         """`days_owed` gives the days of progress that a lesson of the schedule does not have yet."""
         self._ruleset = ruleset
         self._state = state
         self._days_owed = days_owed
-        self._horizon: int = ruleset.settings.rule(WARNING_DAYS)
+        self._horizon: int = ruleset.settings.rule(WARNING_DAYS) if horizon is None else horizon
         self._paid_by: defaultdict[str, list[Slot]] = defaultdict(list)
         self._paid_to: defaultdict[str, list[Slot]] = defaultdict(list)
         for slot in schedule.values():

@@ -56,7 +56,7 @@ def enter_trait(draft: Draft, any_learner: Learner, row: Cells, own_definition: 
         subject = replace(subject, name=own_definition.name, definition=own_definition)
     learner = learner.with_subject(subject)
     arguments = row.arguments(system.keys_of_entry(learner))
-    is_at_its_level = fold(row.texts.get(SKILL_LEVEL.key, "")) == str(system.level(learner))
+    is_at_its_level = fold(row.texts.get(SKILL_LEVEL.key, "")) == str(draft.ruleset.level(learner))
     if is_at_its_level and OWN_LEVEL in cells:
         arguments = arguments.without([SKILL_LEVEL, POINTS])
     keep(draft, apply(learner, system.entry(learner, arguments)))
