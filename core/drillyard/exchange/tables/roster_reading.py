@@ -1,6 +1,7 @@
 """Reading tables as a roster: finding their columns, and sorting their rows by character."""
 
 import re
+import string
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -90,18 +91,26 @@ def _grid_of(lookup: CampaignLookup, table: Table) -> Grid | None:
     def known_among(headings: Sequence[str]) -> int:
         return sum(_column_headed(each).key not in ("", "name") or fold(each) in skills for each in headings)
 
-    if grid := table.grid(lambda cells: _has_names(cells) and known_among(cells) > 0):
-        return grid
-    for is_header in (_has_names, _may_list_characters):
-        grid = table.grid(is_header)
-        if grid and _may_list_characters(grid.header.cells) and len(grid.lines) < MOST_COLUMNS:
-            turned = grid.turned()
-            if known_among(turned.header.cells[1:]):
-                turned.header.cells[0] = "name"
-                return turned
-        if grid and is_header is _has_names:
-            return grid
-    return None
+    def turned_if_sideways(grid: Grid) -> Grid | None:
+        """A character may be called Will, so the side with more known headings is the header."""
+        keys = [_column_headed(cell).key for cell in grid.header.cells]
+        corner = keys.index("name") if "name" in keys else 0
+        if len(grid.lines) >= MOST_COLUMNS:
+            return None
+        under_corner = [line.cells[corner] for line in grid.lines if len(line.cells) > corner]
+        beside_corner = [cell for index, cell in enumerate(grid.header.cells) if index != corner]
+        if known_among(under_corner) <= known_among(beside_corner):
+            return None
+        turned = grid.turned(corner)
+        turned.header.cells[0] = "name"
+        return turned
+
+    # A title may look like a header, so a row with a known heading is looked for first.
+    grid = table.grid(lambda cells: _has_names(cells) and known_among(cells) > 0) or table.grid(_has_names)
+    if grid:
+        return turned_if_sideways(grid) or grid
+    grid = table.grid(_may_list_characters)
+    return grid and turned_if_sideways(grid)
 
 
 def _has_names(cells: Sequence[str]) -> bool:
@@ -188,7 +197,8 @@ def _without_footers(rows: list[Cells], source: str, tell: Tell) -> Iterator[Cel
     for index, row in enumerate(rows):
         name = row.texts.get("name", "")
         is_total = fold(name).rstrip(":") in TOTALS
-        is_remark = bool(certain) and row.texts.keys() == {"name"} and not row.others
+        is_only_a_name = row.texts.keys() == {"name"} and not row.others
+        is_remark = is_only_a_name and (bool(certain) or not name.strip(string.punctuation))
         if index > last_certain and (is_total or is_remark):
             quoted = name[:LONGEST_QUOTED]
             tell(f'{source}, {row.where}: "{quoted}" is passed over. A character needs a system.')
@@ -204,6 +214,12 @@ def _unformat_numbers(rows: list[Cells], separator: str) -> None:
             row.texts[column] = number_format.as_typed(row.texts[column])
         except Refusal as doubt:
             raise FileFault(row.where, str(doubt.at(column))) from None
+    for row in rows:
+        for heading, text in row.others.items():
+            try:
+                row.others[heading] = number_format.as_typed(text)
+            except Refusal:  # It matters only if the column turns out to be read, which then refuses this.
+                row.others[heading] = f"{text}, with thousands or with decimals"
 
 
 def _sort_rows(rows: list[Cells], roster: Roster, by_name: dict[str, list[Cells]]) -> None:
