@@ -95,7 +95,7 @@ def keys():
     yield "`?` shows the keys of the screen in view. Each form and prompt shows its own in the footer."
     yield "## Everywhere"
     moves = [
-        ("`1-6`", "Change screen"),
+        ("`0-8`", "Change screen"),
         ("`↑↓ j k`", "Move"),
         ("`Tab`", "The next pane"),
         ("`Ctrl+P`", "Search the commands"),

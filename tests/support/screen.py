@@ -153,7 +153,7 @@ class Screen:
 async def opened(table=None, size=(80, 24), guest=None):
     """The app on a table's campaign, opened afresh, or on the picker."""
     campaign = OpenCampaign.open(table.game.folder.path, ALL_VERBS) if table else None
-    app = LocalApp(campaign, ALL_VERBS, ServeVerb, guest and Guest(guest, None))
+    app = LocalApp(campaign, ALL_VERBS, ServeVerb, guest and Guest(guest, None), "truecolor")
     async with app.run_test(size=size, notifications=True) as pilot:
         await (screen := Screen(pilot, campaign)).settle()
         yield screen

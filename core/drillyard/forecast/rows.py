@@ -1,6 +1,6 @@
 """Forecasts and plans as plain rows for screens. A row holds only what the asking actor may see.
 
-Both entry points return `Sliced`: a generator that yields after each slice, and is cancelled by being dropped.
+Both entry points return `Sliced`: a generator that yields after each slice. Drop it to cancel it.
 
     from drillyard.forecast.slices import Sliced
     from drillyard.forecast.forecaster import Forecaster, finish
@@ -114,26 +114,41 @@ def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: st
 
 
 def plan_rows(
-    forecaster: Forecaster, lookup: CampaignLookup, learner: Learner, arguments: Arguments
+    forecaster: Forecaster,
+    lookup: CampaignLookup,
+    learner: Learner,
+    arguments: Arguments,
+    on_progress: Callable[[PlanRows], None] = lambda so_far: None,
 ) -> Sliced[PlanRows]:
-    """A plan that cannot be made is refused by the call itself, before any work."""
-    return _rows_of(lookup, learner, plan(forecaster, lookup, learner, arguments))
+    """A plan that cannot be made is refused by the call itself, before any work.
+
+    `on_progress` is given the allowed ways as they are found, which are not yet ranked or marked.
+    """
+    found: list[PlanOptionRow] = []
+
+    def report(so_far: Plan) -> None:
+        latest = so_far.options[-1]
+        if not latest.refusal and not latest.needs_adventure:
+            found.append(option_row(lookup, learner, latest))
+            on_progress(_plan_rows(so_far, learner, found))
+
+    return _rows_of(lookup, learner, plan(forecaster, lookup, learner, arguments, report))
+
+
+def _plan_rows(made: Plan, learner: Learner, rows: list[PlanOptionRow]) -> PlanRows:
+    is_work = learner.subject.kind == "work"
+    helpers = made.options[0].helpers if made.options else ()
+    names = ",".join([learner.student.name, *helpers]), learner.subject.name
+    return PlanRows(made.title, *names, tuple(rows), is_work, made.prerequisites)
 
 
 def _rows_of(lookup: CampaignLookup, learner: Learner, planning: Sliced[Plan]) -> Sliced[PlanRows]:
-    title, options, prerequisites = yield from planning
+    made = yield from planning
     rows = []
-    for option in options:
+    for option in made.options:
         rows.append(option_row(lookup, learner, option))
         yield
-    return PlanRows(
-        title,
-        learner.student.name,
-        learner.subject.name,
-        tuple(rows),
-        learner.subject.kind == "work",
-        prerequisites,
-    )
+    return _plan_rows(made, learner, rows)
 
 
 def option_row(lookup: CampaignLookup, learner: Learner, option: PlanOption) -> PlanOptionRow:

@@ -44,7 +44,7 @@ def header(session: UserSession, width: int) -> Content:
 def _company(session: UserSession) -> Line:
     """Who is connected, while the campaign is served."""
     is_served = session.notice or session.remote.present_elsewhere
-    guests = [each for each in session.present if is_served and each != session.actor]
+    guests = [each for each in session.present if is_served and not (each.local and session.actor.local)]
     names = dict.fromkeys(each.name + " (watching)" * (each.role == "watcher") for each in guests)
     return joined(([("● ", GOOD), (name, PLAIN)] for name in names), "  ")
 

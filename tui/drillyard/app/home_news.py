@@ -70,10 +70,10 @@ class HomeNews:
         return [_letter_row(each) for each in reversed(read[-READ_LETTERS_SHOWN:])]
 
     def tell_of(self, view: CampaignView, change: SeenChange) -> None:
-        if change.is_undo or change.was_replaced:  # What was told may no longer be so.
+        if change.is_undo or change.was_replaced or change.was_amended:  # What was told may no longer be so.
             self.last_roll = None
             self.during_visit.clear()
-            told = f"The GM went back a step. It is {view.when(view.day)}."
+            told = f"The GM changed what had happened. It is {view.when(view.day)}."
             self.during_visit.append(marked_row(KIND_MARKS["ruling"], [(told, NOTICE)]))
             return
         if change.day_changed:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from drillyard.app.app import Drillyard
+from drillyard.app.colour_depth import ColourDepth
 from drillyard.app.context import ScreenContext
 from drillyard.app.preferences import AT_THE_MACHINE
 from drillyard.app.process import on_ending_signals, tune_interpreter
@@ -35,9 +36,10 @@ class LocalApp(Drillyard):
         verbs: Mapping[str, Command],
         equip: Callable[[CampaignHub], object] = lambda hub: None,
         guest: Guest | None = None,
+        depth: ColourDepth | None = None,
     ) -> None:
         """`equip` may give the hub verbs of its own."""
-        super().__init__(AT_THE_MACHINE)
+        super().__init__(AT_THE_MACHINE, depth)
         self._campaign = campaign
         self._verbs = verbs
         self._equip = equip
