@@ -192,7 +192,7 @@ async def test_every_screen_is_the_same_while_the_gm_plays(seed, tmp_path):
         for turn, _ in enumerate(turns):
             await asyncio.sleep(0)
             for screen in (left, right):
-                await screen.type("12342"[turn % 5] + "j")
+                await screen.type("1230420"[turn % 7] + "j")
             assert left.text == right.text
         assert "Zorgon" not in left.text and "Day 0" not in left.lines[0]
 
@@ -249,7 +249,7 @@ def every_verb_for(table, actor, system):
         lines += [f"log character={guess}", f"forecast {guess} {skill}", f"plan {guess} {skill}"]
         lines += [f"pay Piet {guess} 1", f"pay {guess} Piet 1", f"work {guess} Sled method=project takes=2"]
         lines += [f"train Piet {skill} teacher={guess} {terms or ''}", f"message Hello to={guess}"]
-    lines += ["messages", "mark-read", "decline 99"]
+    lines += ["messages", "mark-read", "decline 99", "timeline", "reminders"]
     tried = {line.split()[0] for line in lines} | {"requests", "roll"}  # Dice are the same by the same seed.
     assert tried >= {verb for verb, each in table.game.verbs.items() if may_use(ANN, each)}
     for line in lines:
@@ -279,3 +279,16 @@ def test_hidden_teachers_helpers_and_namesakes_change_no_answer(system, tmp_path
         table.do("advance 100")
         told = repr([*every_verb_for(table, ANN, system), group_report(table)])
         assert not re.search("Xerxes|Wight|Poisoned|Quill|Agatha|Doomsday device", told)
+
+
+@pytest.mark.parametrize("system", GAMES)
+async def test_hidden_teachers_helpers_and_namesakes_change_no_screen(system, tmp_path):
+    twins = [twin_in(system, side, tmp_path) for side in (0, 1)]
+    skill = GAMES[system][0]
+    bursts = ["0", "j", "e", "\x1b", "v", "\x1b", f"n\t{skill}\n", "\x1b", "1", "2", "j", "jj", "3", "4", "7", "8"]
+    async with opened(twins[0], (160, 40), ANN) as left, opened(twins[1], (160, 40), ANN) as right:
+        for keys in bursts:
+            for screen in (left, right):
+                await screen.type(keys)
+            assert left.text == right.text, keys
+        assert "8 does nothing" in left.prose

@@ -48,14 +48,14 @@ def test_a_round_is_played_and_stopping_restores_every_terminal(crew, key):
             gm.wait_for(name)
 
         player.send(":train Fred Climbing method=quick teacher=Mate", "enter")
-        gm.wait_for("ann proposes: train Fred Climbing")
+        gm.wait_for("ann: Fred wants to learn Climbing")
         gm.send("y")
         player.wait_for("The GM approved")
         gm.send("dddd")  # The learning period of an average skill, with a teacher.
         gm.wait_for("Day 4")
-        player.wait_for("Fred to roll 3d6 for Climbing, needs 7")  # IQ 11, and -4 for a first attempt.
-        player.send("r", "6", "enter")
-        player.wait_for("Climbing rises to 6.")
+        player.wait_for("You need 7 or less")  # IQ 11, and -4 for a first attempt.
+        player.send(" ", "6", "enter")
+        player.wait_for("Climbing 5 → 6")
         watcher.wait_for("Climbing rises to 6. (by ann)")
 
         assert crew.skill("Fred", "Climbing")["level"] == 6
@@ -81,7 +81,7 @@ def test_serving_from_the_prompt_ends_with_serve_stop_or_with_the_app(crew, key)
                 player.send(f":roll {day}d6", "enter")
                 gm.wait_for(f"{day}d6 rolled")
                 player.resize(100, 30)
-                player.wait_for("Commands")
+                player.wait_for("Leave")
                 gm.send(ending)
                 gm.settle(0.1)
                 assert_restored(player, "The GM has stopped the server.")

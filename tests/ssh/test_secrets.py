@@ -61,6 +61,7 @@ SECRETS = """
 note The ambush is at dawn secret=yes
 roll 1d6 why=kraken secret=yes
 use Lurker Stealth
+work Lurker,StudyGurps3 "The kraken trap" method=project takes=90
 advance 7 pending=roll
 """
 MISFORTUNES = """
@@ -99,7 +100,10 @@ def tour():
     typed += ["log amb\r", "log kind=note\r", "log kind=stall\r", "ledger\r", "status\r", "log\r", "\x1b[A"]
     for text in typed:
         yield from (f":{text}", *[" "] * 5 * (text in ("status\r", "log\r")), ESCAPE)
-    yield "v"
+    yield from ("v", ESCAPE, "7", "?", ESCAPE, "8", "0", "v", ESCAPE, "?", ESCAPE)
+    for key in "e mWK":
+        yield from ("0j", key, "\t", ESCAPE)
+    yield from ("0nClimbing\r", "j", "\r", ESCAPE, ":requests\r", ESCAPE, ":messages\r", ESCAPE)
 
 
 async def walk(served, name, guest, bursts):

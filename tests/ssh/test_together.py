@@ -1,3 +1,6 @@
+import re
+
+from drillyard.campaign.model.roles import Actor
 from tests.ssh.guests import until
 
 
@@ -18,7 +21,7 @@ async def test_the_header_follows_who_is_connected(served):
 async def test_one_key_declines_a_proposal_and_its_player_is_told(served):
     player, gm = await served.join("ann"), await served.join("gina")
     player.send(":pay Fred Joe 5\r")
-    await gm.sees("ann proposes: pay Fred Joe 5")
+    await gm.sees("ann: Fred wants to pay $5 to Joe")
     gm.send("Y")
     await player.sees("The GM declined Fred's request to pay $5 to Joe")
     assert served.table.character("Fred")["money"] == 500
@@ -27,7 +30,7 @@ async def test_one_key_declines_a_proposal_and_its_player_is_told(served):
 async def test_a_free_roll_reaches_everyone_and_undo_names_the_step_before_it(served):
     player, watcher, gm = [await served.join(name) for name in ("ann", "wat", "gina")]
     player.send(":pay Fred Joe 5\r")
-    await gm.sees("ann proposes")
+    await gm.sees("Fred wants")
     gm.send("y")
     await player.sees("The GM approved")
     player.send(":roll 3d6 why=Luck\r")
@@ -67,7 +70,7 @@ async def test_a_returning_player_gets_a_digest_even_from_a_new_server(served):
     served.table.do("advance 10\nnote Land ho")  # 10 study points buy half a point: DX-2.
     await served.serve()
     player = await served.join("ann")
-    for wanted in ("Since you were last here, 10 days ago", "Fred, Climbing: 5 → 8.", "Land ho"):
+    for wanted in ("While you were away: day 0 to day 10", "Climbing 5 → 8", "$500 → $300", "Land ho"):
         await player.sees(wanted)
     assert "Old news" not in player.prose
 
@@ -85,3 +88,39 @@ async def test_a_change_by_another_process_reaches_a_guest(served):
     watcher = await served.join("wat")
     served.table.reopened().do("note From the shell")
     await watcher.sees("From the shell")
+
+
+async def test_an_answer_waits_for_an_absent_player_until_they_have_seen_it(served):
+    player = await served.join("ann")
+    player.send(":pay Fred Joe 5\r")
+    await player.sees("Asked the GM")
+    await leave(served, player)
+    served.table.do('decline why="Joe has enough"\naward Fred money=-100')
+    dropped = await served.join("ann")
+    await dropped.sees("$500 → $400")
+    dropped.connection.abort()  # With no key pressed, nobody is known to have read it.
+    await until(lambda: not served.present)
+    player = await served.join("ann")
+    await player.sees("Joe has enough")
+    await leave(served, player)
+    await until(lambda: not served.table.game.view(Actor("ann", "player")).letters[0].is_new)
+    assert "Joe has enough" not in (await served.join("ann")).prose
+
+
+async def test_a_request_and_a_waiting_roll_ring_and_mark_the_title_of_whom_they_wait_for(served):
+    player, watcher, gm = [await served.join(name) for name in ("ann", "wat", "gina")]
+    player.send(":pay Fred Joe 5\r")
+    await until(lambda: b"\x1b]2;(1 request) crew" in gm.received and b"\a" in gm.received)
+    assert b"\a" not in player.received
+    served.table.do("train Fred Climbing method=quick teacher=npc\nadvance 4")
+    await until(lambda: b"\x1b]2;(1 roll) crew" in player.received and b"\a" in player.received)
+    await watcher.sees("Day 4")
+    assert b"\a" not in watcher.received
+
+
+async def test_one_key_adds_the_key_that_a_guests_client_offered(served):
+    passphrase = re.search(r"now: (\S+)", served.table.do("invite bo"))[1]
+    guest = await served.join("bo", {"password": passphrase})
+    guest.send("K\r")
+    await guest.sees("this key lets you in")
+    await (await served.join("bo")).sees("Joe")
