@@ -45,10 +45,14 @@ def connect_all(stack, connect, names):
     return clients
 
 
-def drain(clients):
+def drain(clients, *, expects_output=False):
     """When output reached each client, until all are quiet. None of it is emulated."""
+
+    def patience():
+        return 10 if expects_output and not all(arrivals.values()) else QUIET_SECONDS
+
     arrivals = {client.fd: [] for client in clients}
-    while ready := select.select(list(arrivals), [], [], QUIET_SECONDS)[0]:
+    while ready := select.select(list(arrivals), [], [], patience())[0]:
         for fd in ready:
             os.read(fd, 1 << 16)
             arrivals[fd].append(now())
@@ -61,8 +65,7 @@ def day_for_all(clients):
     time.sleep(random.uniform(0.001, 0.02))
     sent = now()
     clients[0].send("d")
-    select.select([client.fd for client in clients], [], [], 10)
-    arrivals = drain(clients)
+    arrivals = drain(clients, expects_output=True)
     return Press(max(times[0] for times in arrivals) - sent, max(times[-1] for times in arrivals) - sent)
 
 

@@ -54,7 +54,7 @@ async def test_each_key_of_a_file_gets_in(served, key, tmp_path):
     asyncssh.read_private_key(laptop).write_public_key("putty.pub", "rfc4716")
     served.table.do("invite bo key=both.pub\ninvite cy key=putty.pub")
     for name, private in (("bo", key), ("bo", laptop), ("cy", laptop)):
-        await (await served.join(name, {"client_keys": [private]})).sees("Welcome")
+        await (await served.join(name, {"client_keys": [private]})).sees("Home")
 
 
 def test_a_bad_invitation_is_refused_with_its_cause(crew, tmp_path):

@@ -4,6 +4,11 @@ from drillyard.campaign.model.roles import Actor
 from tests.ssh.guests import until
 
 
+def has_rung(guest):
+    """The same byte also ends some of the terminal's commands."""
+    return b"\a" in re.sub(rb"\x1b\][^\a\x1b]*\a", b"", guest.received)
+
+
 async def leave(served, guest):
     before = len(served.present)
     guest.send("q")
@@ -110,12 +115,12 @@ async def test_an_answer_waits_for_an_absent_player_until_they_have_seen_it(serv
 async def test_a_request_and_a_waiting_roll_ring_and_mark_the_title_of_whom_they_wait_for(served):
     player, watcher, gm = [await served.join(name) for name in ("ann", "wat", "gina")]
     player.send(":pay Fred Joe 5\r")
-    await until(lambda: b"\x1b]2;(1 request) crew" in gm.received and b"\a" in gm.received)
-    assert b"\a" not in player.received
+    await until(lambda: b"\x1b]2;(1 request) crew" in gm.received and has_rung(gm))
+    assert not has_rung(player)
     served.table.do("train Fred Climbing method=quick teacher=npc\nadvance 4")
-    await until(lambda: b"\x1b]2;(1 roll) crew" in player.received and b"\a" in player.received)
+    await until(lambda: b"\x1b]2;(1 roll) crew" in player.received and has_rung(player))
     await watcher.sees("Day 4")
-    assert b"\a" not in watcher.received
+    assert not has_rung(watcher)
 
 
 async def test_one_key_adds_the_key_that_a_guests_client_offered(served):
