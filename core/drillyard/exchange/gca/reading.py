@@ -1,12 +1,17 @@
 """Reading a GCA5 file as a character sheet."""
 
 import re
+from decimal import Decimal
 from math import floor
 from xml.etree.ElementTree import Element
 
 from drillyard.base.errors import Refusal
 from drillyard.base.text import fold
-from drillyard.exchange.file_faults import SAVE_AGAIN, FileFault
+from drillyard.exchange.file_faults import SAVE_AGAIN
+from drillyard.exchange.gca.elements import LIST_ITEM, NUMBER, categories_of, number_of, points_of, text_of, traits_in
+from drillyard.exchange.gca.needs import NeedsReader
+from drillyard.exchange.gca.traits import TraitReader
+from drillyard.rules.characters import ZERO
 from drillyard.exchange.names import typable
 from drillyard.exchange.sheets.attribute_names import attribute_name
 from drillyard.exchange.sheets.sheet import (
@@ -16,18 +21,12 @@ from drillyard.exchange.sheets.sheet import (
     Basis,
     Sheet,
     SkillRow,
-    as_decimal,
     check_row_count,
     technique_difficulty,
-    within_range,
 )
 
-LONGEST_TEXT = 2_000
-MOST_POINTS = 10_000
 TECHNIQUE = "tech"  # It stands where a skill has its attribute.
 ATTRIBUTE_PREFIX = "ST"
-NUMBER = re.compile(r"[-+]?[0-9]{1,12}([.,][0-9]{1,20})?")
-LIST_ITEM = re.compile(r'(?:"[^"]*+"|\([^()]*+\)|[^,])++')
 MODIFIER = r"(?: ?(?P<sign>[-+]) ?(?P<size>[0-9]{1,3}))?"
 # Such as `DX - 5`, `"SK:Guns (Rifle)" - 2` or `SK:Karate::parrylevel - 1`.
 DEFAULT = re.compile(
@@ -41,30 +40,36 @@ SkillsById = dict[str | None, Element]
 
 def read_sheet(root: Element) -> Sheet:
     character = root.find("character")
-    if character is None or not _traits(character, "attributes"):
+    if character is None or not traits_in(character, "attributes"):
         raise Refusal(f"this GCA file holds no character with attributes. {SAVE_AGAIN}")
     attributes = _attribute_values(character)
-    rows = _rows(character)
-    return Sheet(_text(character, "name"), attributes, _magery(character), rows)
+    traits = TraitReader(character)
+    return Sheet(
+        name=text_of(character, "name"),
+        attributes=attributes,
+        rows=_rows(character),
+        traits=traits.rows,
+        other_traits=tuple(traits.others),
+        tech_level=attributes.get(attribute_name("Tech Level"), 0),
+        total_points=_total_points(character),
+        spent_points=_spent_points(character),
+        left_out=tuple(traits.left_out),
+    )
 
 
-def _traits(character: Element, section: str) -> list[Element]:
-    """GCA calls everything on a sheet a trait."""
-    return character.findall(f"traits/{section}/trait")
+def _total_points(character: Element) -> Decimal | None:
+    """Those that it started with, and those awarded since."""
+    if character.find("campaign/basepoints") is None:
+        return None
+    return points_of(character, "campaign/basepoints") + points_of(character, "campaign/totalpoints")
 
 
-def _text(element: Element, path: str) -> str:
-    text = element.findtext(path) or ""
-    return " ".join(text[:LONGEST_TEXT].split())
-
-
-def _number(trait: Element, path: str) -> float:
-    text = _text(trait, path) or "0"
-    if not NUMBER.fullmatch(text):
-        name = typable(_text(trait, "name"))
-        cause = f'the {path} of {name} is "{typable(text)}", not a number.'
-        raise FileFault(f"line {trait.get('line')}", cause)
-    return float(text.replace(",", "."))
+def _spent_points(character: Element) -> Decimal:
+    """A template's points include those of the traits that it owns, and a parent's those of its children."""
+    traits = character.findall("traits/*/trait")
+    equipment = set(traits_in(character, "equipment"))
+    counted = [each for each in traits if each not in equipment and not text_of(each, "parentkey")]
+    return sum((points_of(each) for each in counted if fold(text_of(each, "ref/owned")) != "yes"), ZERO)
 
 
 def _modifier(form: re.Match[str]) -> int:
@@ -73,21 +78,15 @@ def _modifier(form: re.Match[str]) -> int:
 
 def _attribute_values(character: Element) -> dict[str, int]:
     values: dict[str, int] = {}
-    for trait in _traits(character, "attributes"):
-        if NUMBER.fullmatch(_text(trait, "score")):  # Separators and notes are attributes too.
-            values.setdefault(attribute_name(_text(trait, "name")), floor(_number(trait, "score")))
+    for trait in traits_in(character, "attributes"):
+        if NUMBER.fullmatch(text_of(trait, "score")):  # Separators and notes are attributes too.
+            values.setdefault(attribute_name(text_of(trait, "name")), floor(number_of(trait, "score")))
     return values
 
 
-def _magery(character: Element) -> int:
-    advantages = [each for each in _traits(character, "advantages") if fold(_text(each, "name")) == "magery"]
-    total = sum(floor(_number(each, "level")) for each in advantages)
-    return within_range(max(0, total))
-
-
 def _rows(character: Element) -> list[SkillRow]:
-    skills = _traits(character, "skills")
-    spells = _traits(character, "spells")
+    skills = traits_in(character, "skills")
+    spells = traits_in(character, "spells")
     check_row_count(max(len(skills), len(spells)))
     skills_by_id = {trait.get("idkey"): trait for trait in skills}
     rows = [_row(trait, skills_by_id, is_spell=False) for trait in skills]
@@ -97,26 +96,32 @@ def _rows(character: Element) -> list[SkillRow]:
 
 def _row(trait: Element, skills_by_id: SkillsById, *, is_spell: bool) -> SkillRow | None:
     """None for a heading, which has neither a difficulty nor a level."""
-    attribute, _, letter = _text(trait, "type").casefold().partition("/")
+    attribute, _, letter = text_of(trait, "type").casefold().partition("/")
     if letter == "wc":
         letter = WILDCARD_LETTER
-    level = floor(_number(trait, "level"))
+    level = floor(number_of(trait, "level"))
     if letter not in DIFFICULTY_LETTERS or attribute == "n":  # Its type is N/A.
         if level <= 0:
             return None
         # A combination, or a kind that a data file made up.
         attribute = TECHNIQUE
         letter = "a"
+    needs = NeedsReader(is_of_spell=is_spell)
     row = SkillRow(
         id=typable(trait.get("idkey", "")),
-        name=_text(trait, "name"),
-        specialization=_text(trait, "nameext"),
+        name=text_of(trait, "name"),
+        specialization=text_of(trait, "nameext"),
         attribute=attribute_name(attribute),
         difficulty=DIFFICULTY_LETTERS[letter],
         kind="spell" if is_spell else "skill",
-        points=as_decimal(min(max(0, _number(trait, "points")), MOST_POINTS)),
+        points=max(ZERO, points_of(trait)),
         level=level if level > 0 else None,
         bases=_bases(trait),
+        tech_level=typable(text_of(trait, "tl")),
+        tags=categories_of(trait),
+        colleges=categories_of(trait) if is_spell else (),
+        prerequisites=needs.read(text_of(trait, "ref/needs")),
+        has_unread_prerequisite=needs.has_left_something_out,
     )
     if attribute == TECHNIQUE:
         _complete_technique(row, trait, letter)
@@ -130,25 +135,25 @@ def _complete_technique(row: SkillRow, trait: Element, letter: str) -> None:
     row.kind = "maneuver"
     row.attribute = "IQ" if row.ritual else "DX"
     row.difficulty = technique_difficulty(letter)
-    if limit := LIMIT.fullmatch(_text(trait, "calcs/upto") or _text(trait, "ref/upto")):
+    if limit := LIMIT.fullmatch(text_of(trait, "calcs/upto") or text_of(trait, "ref/upto")):
         row.limit = _modifier(limit)
 
 
 def _complete_skill(row: SkillRow, trait: Element, letter: str, skills_by_id: SkillsById) -> None:
     row.wildcard = letter == WILDCARD_LETTER
-    default_level = floor(_number(trait, "calcs/deflevel"))
+    default_level = floor(number_of(trait, "calcs/deflevel"))
     if default_level <= 0:
         return
     row.default_level = default_level
-    source = skills_by_id.get(_text(trait, "calcs/deffromid"))
+    source = skills_by_id.get(text_of(trait, "calcs/deffromid"))
     if source is not None:
-        specialization = _text(source, "nameext")
-        row.chosen_basis = Basis(_text(source, "name"), 0, is_skill=True, specialization=specialization)
+        specialization = text_of(source, "nameext")
+        row.chosen_basis = Basis(text_of(source, "name"), 0, is_skill=True, specialization=specialization)
 
 
 def _bases(trait: Element) -> list[Basis]:
     """A formula is left out. The recorded level makes up for it."""
-    texts = LIST_ITEM.findall(_text(trait, "ref/default"))[:MOST_DEFAULTS]
+    texts = LIST_ITEM.findall(text_of(trait, "ref/default"))[:MOST_DEFAULTS]
     forms = [DEFAULT.fullmatch(text.strip()) for text in texts]
     return [_basis(form) for form in forms if form]
 

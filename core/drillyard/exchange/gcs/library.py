@@ -11,25 +11,31 @@ from drillyard.exchange.gcs.file_format import PLACEHOLDER
 from drillyard.exchange.names import some_of
 from drillyard.exchange.sheets.sheet import SkillRow
 from drillyard.exchange.sheets.skill_list import SkillList
+from drillyard.exchange.sheets.titles import Titles
 from drillyard.rules.characters import Definition
+from drillyard.systems.gurps.catalogue import needs_choice_of_skill
 from drillyard.systems.gurps.state import FOURTH
 
 
 def import_library(draft: Draft, rows: list[SkillRow], source: str) -> None:
-    usable: dict[str, SkillRow] = {}
+    complete = []
     left_out = []
     # A row that is complete comes before one that only has its name once the blanks are gone.
     for row in map(_without_blanks, sorted(rows, key=lambda row: "@" in row.title)):
         if PLACEHOLDER.search(row.name) or (row.kind == "maneuver" and not row.bases):
-            left_out.append(row.title)
+            left_out += [] if needs_choice_of_skill(FOURTH, row.title) else [row.title]
         elif not PLACEHOLDER.search(row.optional_specialization):
-            usable.setdefault(fold(row.title), row)
-    skill_list = SkillList({row.title: row for row in usable.values()})
-    _define(draft, skill_list.definitions.values(), source)
+            complete.append(row)
+    usable: dict[str, tuple[str, SkillRow]] = {}
+    for title, row in zip(Titles(draft.ruleset).wanted_by(complete), complete, strict=True):
+        usable.setdefault(fold(title), (title, row))
+    _define(draft, SkillList(dict(usable.values())).definitions.values(), source)
     if left_out:
         draft.tell(
             f"Left out, because each needs a choice of skill: {some_of(left_out)}. Add them with define."
         )
+    if unread := [title for title, row in usable.values() if row.has_unread_prerequisite]:
+        draft.tell(f"Some prerequisites cannot be judged here, and are left to the GM: {some_of(unread)}.")
 
 
 def _define(draft: Draft, definitions: Iterable[Definition], source: str) -> None:

@@ -1,12 +1,13 @@
 """Reading the skills, techniques and spells that a GCS sheet or library lists."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 from itertools import islice
 from math import floor
 
 from drillyard.exchange.file_faults import FileFault
-from drillyard.exchange.gcs.file_format import Criterion, Default, Row, enabled, filled_in
+from drillyard.exchange.gcs.file_format import Criterion, Default, Row, filled_in, placed
+from drillyard.exchange.gcs.prerequisites import PrerequisiteReader
+from drillyard.exchange.gcs.study import hours_per_point, learning_hours
 from drillyard.exchange.names import typable
 from drillyard.exchange.sheets.attribute_names import attribute_name
 from drillyard.exchange.sheets.sheet import (
@@ -26,25 +27,32 @@ RITUAL_SPELL = "ritual_magic_spell"
 TYPES_BY_LETTER = {"q": "technique", "r": RITUAL_SPELL, "p": "spell", "S": "container", "P": "container"}
 DEFENCES = ("parry", "block")
 DEFAULTS_FROM_SKILLS = ("skill", "spell", *DEFENCES)
-WORTH_OF_AN_HOUR = {"job": 0.25, "self": 0.5, "teacher": 1, "intensive": 2}
-MOST_STUDY_HOURS = 1_000_000
-MOST_DIGITS_OF_HOURS = 4
+MOST_TAGS = 20
 WITHOUT_COLLEGE = -6  # A ritual spell's further penalty, from the core skill.
 
 
-def read_rows(rows: list[Row], usual_type: str) -> Iterator[tuple[Row, SkillRow]]:
-    """Each row that is no container, both as the file has it and as it is read."""
-    leaves = [row for row in enabled(rows) if row.children is None or (row.difficulty and not row.children)]
+def read_rows(rows: list[Row], usual_type: str, within: str) -> Iterator[tuple[Row, SkillRow]]:
+    """Each row that is no container, both as the file has it and as it is read. `within` is their list."""
+    leaves = [(place, row) for place, row in placed(rows, (within,)) if _is_leaf(row)]
     check_row_count(len(leaves))
-    for row in leaves:
-        row_type = row.type or TYPES_BY_LETTER.get(row.id[:1], usual_type)
+    for place, in_file in leaves:
+        row_type = in_file.type or TYPES_BY_LETTER.get(in_file.id[:1], usual_type)
         if not row_type.endswith("container"):
-            yield row, _read_row(row, row_type)
+            row = _read_row(in_file, row_type)
+            row.place = place
+            yield in_file, row
+
+
+def _is_leaf(row: Row) -> bool:
+    return not row.disabled and (row.children is None or (bool(row.difficulty) and not row.children))
 
 
 def _read_row(in_file: Row, row_type: str) -> SkillRow:
     attribute, letter = _attribute_and_difficulty(in_file, is_spell="spell" in row_type)
     level = in_file.calc.level
+    colleges = in_file.college.split("/") if isinstance(in_file.college, str) else in_file.college
+    reader = PrerequisiteReader(in_file.replacements)
+    prerequisites = reader.read(in_file.prereqs)
     row = SkillRow(
         id=typable(in_file.id),
         name=filled_in(in_file.name, in_file.replacements),
@@ -56,8 +64,13 @@ def _read_row(in_file: Row, row_type: str) -> SkillRow:
         points=as_decimal(max(0, in_file.points)),
         level=floor(level) if level is not None and level > 0 else None,
         ritual=row_type == RITUAL_SPELL,
-        study_hours=_learning_hours(in_file),
-        hours_per_point=_hours_per_point(in_file),
+        study_hours=learning_hours(in_file.study),
+        hours_per_point=hours_per_point(in_file.study_hours_needed),
+        tech_level=typable(str(in_file.tech_level)),
+        tags=_names(in_file.tags or in_file.categories, in_file.replacements),
+        colleges=_names(colleges, in_file.replacements),
+        prerequisites=prerequisites,
+        has_unread_prerequisite=reader.has_left_something_out,
     )
     if row.ritual or row_type == "technique" or in_file.default is not None:
         _complete_technique(row, in_file, letter)
@@ -76,17 +89,9 @@ def _attribute_and_difficulty(row: Row, *, is_spell: bool) -> tuple[str, str]:
     return attribute_name(attribute), letter
 
 
-def _learning_hours(row: Row) -> Decimal:
-    hours = sum(each.hours * WORTH_OF_AN_HOUR.get(each.type, WORTH_OF_AN_HOUR["self"]) for each in row.study)
-    return as_decimal(min(hours, MOST_STUDY_HOURS))
-
-
-def _hours_per_point(row: Row) -> int | None:
-    """None for the usual number."""
-    hours = str(row.study_hours_needed)
-    if not hours.isdecimal() or len(hours) > MOST_DIGITS_OF_HOURS:
-        return None
-    return int(hours) or None
+def _names(texts: list[str], replacements: dict[str, str]) -> tuple[str, ...]:
+    names = (typable(filled_in(text, replacements)) for text in texts[:MOST_TAGS])
+    return tuple(filter(None, names))
 
 
 def _complete_technique(row: SkillRow, in_file: Row, letter: str) -> None:
@@ -94,7 +99,7 @@ def _complete_technique(row: SkillRow, in_file: Row, letter: str) -> None:
     row.difficulty = technique_difficulty(letter)
     if row.ritual:
         row.limit = 0
-        row.bases = list(islice(_ritual_bases(in_file), MOST_DEFAULTS))
+        row.bases = list(islice(_ritual_bases(in_file, row.colleges), MOST_DEFAULTS))
     elif in_file.limit is not None:
         row.limit = floor(in_file.limit)
     if in_file.default:
@@ -134,11 +139,10 @@ def _text_named(criterion: str | Criterion) -> str:
     return "" if criterion.compare == "any" else criterion.qualifier
 
 
-def _ritual_bases(row: Row) -> Iterator[Basis]:
+def _ritual_bases(row: Row, colleges: tuple[str, ...]) -> Iterator[Basis]:
     """The core skill in each of the spell's colleges, and by itself."""
     skill = filled_in(row.base_skill, row.replacements)
     penalty = -floor(row.prereq_count)
-    colleges = row.college.split("/") if isinstance(row.college, str) else row.college
-    for college in filter(None, colleges):
-        yield Basis(skill, penalty, is_skill=True, specialization=filled_in(college, row.replacements))
+    for college in colleges:
+        yield Basis(skill, penalty, is_skill=True, specialization=college)
     yield Basis(skill, penalty + WITHOUT_COLLEGE, is_skill=True)

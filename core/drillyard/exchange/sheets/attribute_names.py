@@ -6,13 +6,14 @@ from drillyard.base.text import fold
 from drillyard.commands.character_values import keys_with_a_meaning
 from drillyard.commands.parameters import ROLLS, SECRET
 from drillyard.exchange.names import typable
-from drillyard.systems.gurps.state import ATTRIBUTES, FOURTH
+from drillyard.systems.gurps.state import ATTRIBUTES, BASED_ON, FOURTH
 from drillyard.systems.registry import BUILT_IN_RULES
 
 LONGEST_ATTRIBUTE = 40
 LONGEST_ABBREVIATION = 2
 LETTERS_OR_DIGITS = re.compile(r"[^\W_]+")
-STANDARD_ATTRIBUTES = {fold(name): name for name in ATTRIBUTES[FOURTH]} | {"perception": "Per"}
+LONG_NAMES = {"perception": "Per", "fatigue_points": "FP", "hit_points": "HP"}
+STANDARD_ATTRIBUTES = {fold(name): name for name in (*ATTRIBUTES[FOURTH], *BASED_ON)} | LONG_NAMES
 KEYS_OF_SET = {parameter.key for parameter in (*keys_with_a_meaning(BUILT_IN_RULES), SECRET, ROLLS)}
 
 

@@ -6,17 +6,23 @@ from decimal import Decimal
 from drillyard.base.frozen import replace
 from drillyard.base.stopping import stop_if_asked
 from drillyard.base.text import fold
-from drillyard.exchange.sheets.sheet import PHYSICAL_ATTRIBUTES, Sheet, SkillRow, within_range
-from drillyard.exchange.sheets.skill_list import SkillList, with_distinct_titles
+from drillyard.exchange.sheets import trait_list
+from drillyard.exchange.sheets.amounts import base_of
+from drillyard.exchange.sheets.sheet import PHYSICAL_ATTRIBUTES, Sheet, SkillRow, TraitRow, within_range
+from drillyard.exchange.sheets.skill_list import SkillList
+from drillyard.exchange.sheets.titles import Titles, defined_in
 from drillyard.rules.characters import ZERO, Character, Level
 from drillyard.rules.lessons import Learner
-from drillyard.rules.settings import Settings
-from drillyard.systems.gurps import levels
+from drillyard.rules.ruleset import Ruleset
+from drillyard.systems.gurps import levels, traits
+from drillyard.systems.gurps.attributes import FOURTH_EDITION_PRICES, USUAL_ATTRIBUTE, attribute
+from drillyard.systems.gurps.catalogue import definition_of
 from drillyard.systems.gurps.costs import cost_table, first_level
-from drillyard.systems.gurps.definitions import definition_of
 from drillyard.systems.gurps.state import (
     ATTRIBUTES,
+    BASED_ON,
     FOURTH,
+    MOST_EIDETIC,
     Default,
     GurpsCharacter,
     GurpsDefinition,
@@ -33,25 +39,53 @@ FLAT_TEN = "Base_10"  # GCS lets a skill rest on the number 10, as if that were 
 class FittedSheet:
     """The sheet by itself, as if nothing had happened in the campaign."""
 
-    def __init__(self, settings: Settings, sheet: Sheet, earlier: LastImport | None) -> None:
+    def __init__(self, ruleset: Ruleset, sheet: Sheet, known: GurpsCharacter) -> None:
+        """`known` is its character as they are here, whose subjects keep their names."""
         self.sheet = sheet
-        self.rows = with_distinct_titles(sheet.rows, earlier.skills if earlier else {})
+        self._settings = ruleset.settings
+        titles = Titles(ruleset, known)
+        self.rows = titles.of_skills(sheet.rows)
+        self.traits = titles.of_traits(trait_list.combined(sheet.traits))
         self.skill_list = SkillList(self.rows)
         self.attributes: dict[str, Level] = {
-            name: within_range(sheet.attributes.get(name, levels.USUAL_ATTRIBUTE))
-            for name in self._attributes_used()
+            name: within_range(sheet.attributes.get(name, USUAL_ATTRIBUTE)) for name in self._attributes_used()
         }
-        self.skills: dict[str, GurpsSkill] = {}  # By key. The character sees each change to it.
-        self._character: GurpsCharacter = Character(
-            "", "", FOURTH, GurpsState(magery=sheet.magery), attributes=self.attributes, subjects=self.skills
+        self.subjects: dict[str, GurpsSkill] = {}  # By key. The character sees each change to it.
+        for title, trait in self.traits.items():
+            self._put(trait_list.as_subject(title, trait, defined_in(ruleset, title)))
+        for name, hours in sheet.attribute_hours.items():
+            if name in FOURTH_EDITION_PRICES:
+                self._put(GurpsSkill(name, "attribute", study_hours=hours))
+        self.character: GurpsCharacter = Character(
+            "", "", FOURTH, self._state(), attributes=self.attributes, subjects=self.subjects
         )
-        self._settings = settings
         self._records_levels = any(row.level for row in sheet.rows)
         self._fit_all()
 
+    def _state(self) -> GurpsState:
+        trait_levels = {fold(title): trait.level for title, trait in self.traits.items()}
+        return GurpsState(
+            magery=trait_levels.get(traits.MAGERY, 0),
+            eidetic=min(trait_levels.get(traits.EIDETIC_MEMORY, 0), MOST_EIDETIC),
+            attribute_costs=dict(self.sheet.attribute_costs) or None,
+            other_traits=(*self.sheet.other_traits, *trait_list.renamed(self.sheet.traits)),
+            tech_level=self.sheet.tech_level,
+        )
+
     def as_last_import(self) -> LastImport:
-        lines = {fold(title): self._line(title) for title in self.rows}
-        return LastImport(self.sheet.name, self.attributes, self.sheet.magery, lines)
+        sheet = self.sheet
+        rows: dict[str, SkillRow | TraitRow] = {**self.traits, **self.rows}
+        row_ids = {fold(title): row.id for title, row in rows.items()}
+        return LastImport(
+            sheet.name,
+            self.attributes,
+            self.character.system_state.magery,
+            {key: self._line(subject, row_ids.get(key, "")) for key, subject in self.subjects.items()},
+            sheet_id=sheet.id,
+            saved_at=sheet.saved_at,
+            total_points=sheet.total_points,
+            unspent_points=ZERO if sheet.total_points is None else sheet.total_points - sheet.spent_points,
+        )
 
     def values_out_of_range(self) -> list[str]:
         """The attributes and levels that were cut to what a campaign can hold, as the sheet has them."""
@@ -59,21 +93,23 @@ class FittedSheet:
         values |= {title: row.level or 0 for title, row in self.rows.items()}
         return [f"{name} {value}" for name, value in values.items() if within_range(value) != value]
 
-    def _line(self, title: str) -> SheetLine:
-        learner = self._learner(title)
-        skill = learner.subject
+    def _line(self, subject: GurpsSkill, row_id: str) -> SheetLine:
         return SheetLine(
-            row=self.rows[title].id,
-            level=levels.standing(learner).level,
-            points=skill.points,
-            study_hours=skill.study_hours,
-            relative=skill.relative,
-            bonus=skill.bonus,
-            talent=skill.talent,
+            row=row_id,
+            level=levels.standing(self._learner(subject.name)).level if subject.kind == "skill" else None,
+            points=subject.points,
+            study_hours=subject.study_hours,
+            relative=subject.relative,
+            bonus=subject.bonus,
+            trait_level=subject.trait_level if subject.kind == "trait" else None,
         )
 
     def _attributes_used(self) -> Iterator[str]:
-        yield from (name for name in ATTRIBUTES[FOURTH] if name in self.sheet.attributes)
+        values = self.sheet.attributes
+        yield from (name for name in ATTRIBUTES[FOURTH] if name in values)
+        for name in BASED_ON:
+            if name in values and (values[name] != base_of(name, values) or name in self.sheet.attribute_hours):
+                yield name
         for row in self.rows.values():
             of_defaults = [basis.name for basis in row.bases if not basis.is_skill]
             for name in (row.attribute, *of_defaults):
@@ -81,19 +117,22 @@ class FittedSheet:
                     yield name
 
     def _learner(self, title: str) -> GurpsLearner:
-        return Learner(self._settings, self._character, self.skills[fold(title)])
+        return Learner(self._settings, self.character, self.subjects[fold(title)])
 
     def _definition(self, title: str) -> GurpsDefinition:
         return definition_of(self._learner(title))
 
     def _put(self, skill: GurpsSkill) -> None:
-        self.skills[skill.key] = skill
+        self.subjects[skill.key] = skill
 
     def _redefine(self, definition: GurpsDefinition) -> None:
-        self._put(replace(self.skills[fold(definition.name)], definition=definition))
+        self._put(replace(self.subjects[fold(definition.name)], definition=definition))
+
+    def _from_traits(self, title: str) -> int:
+        return traits.boost(self._learner(title), self._definition(title)).levels
 
     def _first_level(self, definition: GurpsDefinition) -> int:
-        return first_level(definition, levels.controlling_attribute(self._character, definition))
+        return first_level(definition, levels.controlling_attribute(self.character, definition))
 
     def _fit_all(self) -> None:
         for title, row in self.rows.items():
@@ -121,7 +160,6 @@ class FittedSheet:
         return GurpsSkill(
             title,
             points=row.points,
-            talent=row.talent,
             study_hours=row.study_hours,
             definition=definition,
             credit=credit + row.granted_points,
@@ -138,7 +176,7 @@ class FittedSheet:
     def _recorded_level(self, source: str) -> int | None:
         """That of an attribute, or of a skill that has points."""
         if source in self.attributes:
-            return levels.attribute(self._character, source)
+            return attribute(self.character, source)
         row = self.rows.get(source)
         return row.level if row and row.points else None
 
@@ -157,11 +195,11 @@ class FittedSheet:
             return definition
         best = max(usable, key=lambda each: (self._recorded_level(each.source) or 0) + each.penalty)
         base_skill = self.rows.get(best.source)
-        attribute = base_skill.attribute if base_skill else best.source
+        based_on = base_skill.attribute if base_skill else best.source
         return replace(
             definition,
-            attribute=attribute,
-            physical=attribute in PHYSICAL_ATTRIBUTES,
+            attribute=based_on,
+            physical=based_on in PHYSICAL_ATTRIBUTES,
             defaults=(best,),
             follows=best.source if base_skill else "",
             limit=row.levels_above(best.penalty),
@@ -216,11 +254,11 @@ class FittedSheet:
     def _base_on_attribute(self, title: str, row: SkillRow, level: int) -> None:
         """Its base is nothing that the sheet lists, such as Dodge, so only its own points can raise it."""
         definition = self._definition(title)
-        base = min(levels.attribute(self._character, row.attribute), levels.HIGHEST_DEFAULTING_ATTRIBUTE)
+        base = min(attribute(self.character, row.attribute), levels.HIGHEST_DEFAULTING_ATTRIBUTE)
         bought = cost_table(definition).step(row.points + row.granted_points) + 1
         if definition.limit is not None:
             bought = min(bought, definition.limit)
-        default = Default(row.attribute, within_range(level - bought - row.talent - base))
+        default = Default(row.attribute, within_range(level - bought - self._from_traits(title) - base))
         self._redefine(replace(definition, defaults=(default,), follows="", defence=False))
 
     def _count_bonus_against_limit(self, title: str) -> None:
@@ -230,7 +268,7 @@ class FittedSheet:
             return
         now = levels.standing(learner)
         bought = (now.level or 0) - (now.default or 0)
-        limit = max(bought, definition.limit - learner.subject.bonus - learner.subject.talent)
+        limit = max(bought, definition.limit - learner.subject.bonus - self._from_traits(title))
         if bought < definition.limit or limit == bought:
             self._redefine(replace(definition, limit=within_range(limit)))
 

@@ -1,5 +1,6 @@
 """A fourth-edition character sheet, as any program records it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
@@ -8,10 +9,14 @@ from drillyard.base.errors import Refusal
 from drillyard.base.value_types import DECIMAL_PLACES, HIGHEST_LEVEL
 from drillyard.exchange.names import typable
 from drillyard.rules.characters import ZERO
-from drillyard.systems.gurps.state import SkillKind
+from drillyard.systems.gurps.prerequisites import HeldTrait, Prerequisites
+from drillyard.systems.gurps.state import SkillKind, TraitBonus
 
 MOST_ROWS = 5_000
 MOST_DEFAULTS = 60  # Of one skill.
+MOST_PREREQUISITES = 500  # Of one skill.
+DEEPEST_PREREQUISITE = 12
+MOST_BONUSES = 2_000  # Of one sheet.
 PHYSICAL_ATTRIBUTES = ("ST", "DX", "HT")
 WILDCARD_LETTER = "w"
 DIFFICULTY_LETTERS = {
@@ -21,6 +26,14 @@ DIFFICULTY_LETTERS = {
     "vh": "very-hard",
     WILDCARD_LETTER: "very-hard",
 }
+
+MAGERY = "Magery"
+EIDETIC_MEMORY = "Eidetic Memory"
+FIT = "Fit"
+# Traits that the rules know as a level of another, by folded name.
+HIGHER_LEVELS = {"very fit": (FIT, 2), "photographic memory": (EIDETIC_MEMORY, 2)}
+
+Place = tuple[str | int, ...]  # The keys and indexes that lead to a row in its file.
 
 
 class Basis(NamedTuple):
@@ -53,9 +66,14 @@ class SkillRow:
     granted_points: Decimal = ZERO  # Those that a trait adds.
     limit: int | None = None  # The most that a technique can exceed what it is based on.
     ritual: bool = False  # A spell bought as a technique. Its bonus goes on top of its limit.
-    talent: int = 0
     study_hours: Decimal = ZERO
     hours_per_point: int | None = None
+    tech_level: str = ""
+    tags: tuple[str, ...] = ()
+    colleges: tuple[str, ...] = ()
+    prerequisites: Prerequisites | None = None
+    has_unread_prerequisite: bool = False
+    place: Place = ()
 
     @property
     def title(self) -> str:
@@ -67,13 +85,43 @@ class SkillRow:
         return None if self.limit is None else within_range(max(0, self.limit - penalty))
 
 
+@dataclass(kw_only=True)
+class TraitRow:
+    """An advantage, a language's speech or writing, or any other trait that changes a skill's level."""
+
+    id: str = ""
+    name: str
+    level: int
+    points: Decimal
+    is_language: bool = False
+    is_talent: bool = False
+    has_levels: bool = False
+    level_costs: tuple[Decimal, ...] = ()  # Empty if the price of a further level is not known.
+    bonuses: tuple[TraitBonus, ...] = ()
+    notes: str = ""
+    study_hours: Decimal = ZERO
+    hours_per_point: int | None = None
+    place: Place = ()
+
+
 class Sheet(NamedTuple):
     """All that an import takes from one character's file."""
 
     name: str
     attributes: dict[str, int]
-    magery: int
     rows: list[SkillRow]
+    traits: list[TraitRow]
+    other_traits: tuple[HeldTrait, ...] = ()  # Only prerequisites read these.
+    id: str = ""
+    saved_at: str = ""
+    tech_level: int = 0
+    attribute_costs: Mapping[str, Decimal] = {}
+    attribute_hours: Mapping[str, Decimal] = {}
+    total_points: Decimal | None = None
+    spent_points: Decimal = ZERO
+    # What `sync` has written into the file: for each campaign's mark, how much it added to each amount.
+    gains_written: Mapping[str, Mapping[str, Decimal]] = {}
+    left_out: tuple[str, ...] = ()  # What bears on learning, and has no rule here.
 
 
 def skill_title(name: str, *specializations: str) -> str:
@@ -98,4 +146,9 @@ def within_range(level: int) -> int:
 
 def check_row_count(rows: int) -> None:
     if rows > MOST_ROWS:
-        raise Refusal(f"it has a list of {rows:,} skills or spells; the limit is {MOST_ROWS:,}.")
+        raise Refusal(f"it has a list of {rows:,} skills, spells or traits; the limit is {MOST_ROWS:,}.")
+
+
+def check_bonus_count(bonuses: int) -> None:
+    if bonuses > MOST_BONUSES:
+        raise Refusal(f"its traits give {bonuses:,} bonuses to skills; the limit is {MOST_BONUSES:,}.")

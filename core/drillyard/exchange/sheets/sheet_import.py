@@ -1,88 +1,137 @@
 """Bringing a sheet into the campaign: its character, its skills for others to learn, and the log's lines."""
 
-from typing import cast
+from collections.abc import Iterator
+from datetime import datetime
+from hashlib import sha256
+from typing import NamedTuple, cast
 
-from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
-from drillyard.base.text import count, fold
+from drillyard.base.text import count, fold, listing
 from drillyard.base.value_types import HIGHEST_LEVEL
-from drillyard.campaign import messages
+from drillyard.campaign import ledger, messages
 from drillyard.campaign.draft import Draft
+from drillyard.campaign.model.records import Purpose
 from drillyard.campaign.roster import add_character
 from drillyard.commands.declaration import quote
 from drillyard.exchange.names import some_of
 from drillyard.exchange.sheets.fitting import FittedSheet
+from drillyard.exchange.sheets.identity import identify
 from drillyard.exchange.sheets.merging import Merge
 from drillyard.exchange.sheets.sheet import Sheet
-from drillyard.systems.gurps.state import FOURTH, GurpsCharacter, GurpsDefinition, GurpsState
+from drillyard.exchange.sheets.titles import is_numbered
+from drillyard.exchange.sheets.trait_list import is_for_anyone, without_a_rule
+from drillyard.systems.gurps.state import FOURTH, GurpsCharacter, GurpsDefinition, LastImport
+
+LENGTH_OF_MARK = 12
 
 
-def import_sheet(draft: Draft, sheet: Sheet, source: str) -> None:
-    """`source` is the file's name, for messages."""
-    known = _character_of(draft, sheet.name)
+class ImportedSheet(NamedTuple):
+    """A sheet by itself, and its character with all that was gained here."""
+
+    fitted: FittedSheet
+    character: GurpsCharacter
+
+
+def campaign_mark(draft: Draft) -> str:
+    """What tells this campaign's gains on a sheet from another's. The seed cannot be read from it."""
+    return sha256(f"sheets/{draft.saved.seed}".encode()).hexdigest()[:LENGTH_OF_MARK]
+
+
+def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = None) -> ImportedSheet:
+    """`source` is the file's name, for messages. `chosen` is the character that the GM has named for it."""
+    known, name, remark = identify(draft, sheet, chosen)
     earlier = known.system_state.last_import if known else None
-    fitted = FittedSheet(draft.ruleset.settings, sheet, earlier)
-    character = known or cast(GurpsCharacter, add_character(draft, sheet.name, FOURTH))
-    overruled = _share_definitions(draft, character.id, fitted)
-    merge = Merge(draft, character, fitted)
-    draft.put_character(merge.merged(replace(fitted.as_last_import(), definitions=overruled)))
+    character = known or cast(GurpsCharacter, add_character(draft, name, FOURTH))
+    fitted = FittedSheet(draft.ruleset, sheet, character)
+    merge = merge_sheet(draft, character, fitted)
+    character = cast(GurpsCharacter, draft.state.characters[character.id])
     if known:
         said = messages.UPDATED_FROM_FILE(file=source, changes=merge.summary())
     else:
         title = draft.ruleset.systems[FOURTH].title
-        said = messages.JOINS_FROM_FILE(system=title, file=source, values=_in_brief(fitted))
+        said = messages.JOINS_FROM_FILE(system=title, file=source, values=_in_brief(fitted, character))
     draft.log("change", said, character=character.id)
     for conflict in merge.conflicts:
         said = messages.IMPORT_CONFLICT(text=conflict.text)
-        draft.log("change", said, character=character.id, subject=conflict.skill)
-    _tell_what_was_altered(draft, fitted, source)
+        draft.log("change", said, character=character.id, subject=conflict.subject)
+    for each in filter(None, [remark, *_remarks(fitted, character, earlier)]):
+        draft.tell(f"{source} {each}")
+    return ImportedSheet(fitted, character)
 
 
-def _character_of(draft: Draft, sheet_name: str) -> GurpsCharacter | None:
-    """The character of that sheet, even one who has been renamed here."""
-    renamed = (each for each in draft.roster() if _was_imported_as(each.system_state, sheet_name))
-    character = draft.find_character(sheet_name) or next(renamed, None)
-    if character is None:
-        return None
-    if character.system != FOURTH:
-        raise Refusal(
-            f"{character.name} is already a {draft.ruleset.system_of(character).title} character, and this "
-            f"sheet is of the fourth edition. Rename that character first: set {quote(character.name)} name=…"
-        )
-    return cast(GurpsCharacter, character)
-
-
-def _was_imported_as(state: object, sheet_name: str) -> bool:
-    last_import = state.last_import if isinstance(state, GurpsState) else None
-    return last_import is not None and fold(last_import.name) == fold(sheet_name)
+def merge_sheet(draft: Draft, character: GurpsCharacter, fitted: FittedSheet) -> Merge:
+    """All of an import but its messages."""
+    overruled = _share_definitions(draft, character.id, fitted)
+    merge = Merge(draft, character, fitted, fitted.sheet.gains_written.get(campaign_mark(draft), {}))
+    state = merge.character.system_state
+    assert state.last_import
+    state = replace(state, last_import=replace(state.last_import, definitions=overruled))
+    draft.put_character(replace(merge.character, system_state=state))
+    purpose: Purpose = "correction" if character.system_state.last_import else "opening"
+    ledger.move_points(draft, character.id, merge.unspent_points - character.points, purpose, "the sheet")
+    return merge
 
 
 def _share_definitions(draft: Draft, character_id: str, fitted: FittedSheet) -> dict[str, GurpsDefinition]:
-    """Add the sheet's new skills to the campaign, so that others can learn them.
+    """Add the sheet's new skills, languages and Talents to the campaign, so that others can learn them.
 
     Returns, by key, those that another hidden sheet has already defined in some other way.
     """
     system = draft.ruleset.systems[FOURTH]
+    traits = [fitted.subjects[fold(title)] for title, row in fitted.traits.items() if is_for_anyone(row)]
+    definitions = [*fitted.skill_list.definitions.values(), *(each.definition for each in traits)]
     new = []
     overruled = {}
-    for title, definition in fitted.skill_list.definitions.items():
-        present = system.definition(draft.ruleset.settings, title)
+    for definition in filter(None, definitions):
+        present = system.definition(draft.ruleset.settings, definition.name)
         if present is None:
             new.append(replace(definition, hidden_by=character_id))
         elif present.hidden_by not in ("", character_id) and replace(present, hidden_by="") != definition:
-            overruled[fold(title)] = definition
+            overruled[fold(definition.name)] = definition
     draft.put_definitions(new)
     return overruled
 
 
-def _in_brief(fitted: FittedSheet) -> str:
+def _in_brief(fitted: FittedSheet, character: GurpsCharacter) -> str:
     attributes = ", ".join(f"{name} {value}" for name, value in fitted.attributes.items())
-    magery = f", magery {fitted.sheet.magery}" if fitted.sheet.magery else ""
-    return f"{attributes}{magery}; {count(len(fitted.rows), 'skill')}"
+    magery = f", magery {character.system_state.magery}" if character.system_state.magery else ""
+    language_rows = sum(row.is_language for row in fitted.traits.values())
+    counts = {
+        "language": language_rows // 2,  # Each has its speech and its writing.
+        "other trait" if language_rows else "trait": len(fitted.traits) - language_rows,
+        "unspent point": character.points,
+    }
+    more = [count(amount, noun) for noun, amount in counts.items() if amount]
+    return f"{attributes}{magery}; {listing([count(len(fitted.rows), 'skill'), *more])}"
 
 
-def _tell_what_was_altered(draft: Draft, fitted: FittedSheet, source: str) -> None:
+def _remarks(fitted: FittedSheet, character: GurpsCharacter, earlier: LastImport | None) -> Iterator[str]:
+    """Each is to follow the file's name."""
+    sheet = fitted.sheet
     if too_high := fitted.values_out_of_range():
-        draft.tell(f"{source}: levels stop at {HIGHEST_LEVEL}, so that stands for {some_of(too_high)}.")
-    if numbered := [title for title, row in fitted.rows.items() if title != row.title]:
-        draft.tell(f"{source} lists some skills twice, so there is also {some_of(numbered)}.")
+        yield f"goes past {HIGHEST_LEVEL}, where levels stop, so that stands for {some_of(too_high)}."
+    if numbered := [title for title, row in fitted.rows.items() if is_numbered(title) and title != row.title]:
+        yield f"lists some skills twice, so there is also {some_of(numbered)}."
+    if character.points < 0:
+        yield (
+            f"has spent {count(-character.points, 'point')} more than there were. To let that stand: "
+            f"set {quote(character.name)} points=0"
+        )
+    if earlier and _is_before(sheet.saved_at, earlier.saved_at):
+        yield (
+            "was saved before the sheet that was last imported, and has taken its place. If it is the wrong "
+            "copy, undo."
+        )
+    names = [*(row.name for row in sheet.traits), *(trait.name for trait in sheet.other_traits)]
+    left_out = [*without_a_rule(names), *sheet.left_out]
+    if unread := [title for title, row in fitted.rows.items() if row.has_unread_prerequisite]:
+        left_out.append(f"some prerequisites of {some_of(unread)}")
+    if left_out:
+        yield f"has more that bears on learning, which is left to the GM: {'; '.join(dict.fromkeys(left_out))}."
+
+
+def _is_before(one: str, other: str) -> bool:
+    try:
+        return datetime.fromisoformat(one) < datetime.fromisoformat(other)
+    except (ValueError, TypeError):  # A sheet need not say when it was saved, or in what time zone.
+        return False

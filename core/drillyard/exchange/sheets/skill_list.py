@@ -1,6 +1,6 @@
 """The skills of one file, under the names that they will have, with the defaults between them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from drillyard.base.errors import Refusal
 from drillyard.base.text import fold
@@ -14,36 +14,9 @@ from drillyard.exchange.sheets.sheet import (
     skill_title,
     within_range,
 )
-from drillyard.systems.gurps.state import FOURTH, Default, GurpsDefinition, SheetLine
+from drillyard.systems.gurps.state import FOURTH, Default, GurpsDefinition, split_name
 
 MOST_DEFAULTS_IN_ALL = 30_000
-NUMBER_SIGN = " #"
-
-
-def with_distinct_titles(rows: list[SkillRow], earlier: Mapping[str, SheetLine]) -> dict[str, SkillRow]:
-    """Rows of one name get a number, and keep it from one import to the next while they keep their ids."""
-    earlier_keys = {line.row: key for key, line in earlier.items() if line.row}
-    unnumbered_keys = {fold(row.title) for row in rows}
-    last_numbers: dict[str, int] = {}
-    taken: set[str] = set()
-    titled = {}
-    # The rows that were there before choose first, and then those with the most points.
-    for row in sorted(rows, key=lambda row: (row.id not in earlier_keys, -row.points)):
-        key = fold(row.title)
-        title = _title_as_before(row, earlier_keys.get(row.id, ""))
-        while fold(title) in taken or (title != row.title and fold(title) in unnumbered_keys):
-            last_numbers[key] = last_numbers.get(key, 1) + 1
-            title = f"{row.title}{NUMBER_SIGN}{last_numbers[key]}"
-        taken.add(fold(title))
-        titled[title] = row
-    return titled
-
-
-def _title_as_before(row: SkillRow, earlier_key: str) -> str:
-    name, _, number = earlier_key.rpartition(NUMBER_SIGN)
-    if name == fold(row.title) and number.isdecimal():
-        return f"{row.title}{NUMBER_SIGN}{number}"
-    return row.title
 
 
 class SkillList:
@@ -83,6 +56,8 @@ class SkillList:
         is_technique = row.kind == "maneuver"
         bases = _bases_that_count(row)
         defaults = self._defaults(title, bases)
+        specialization = typable(", ".join(filter(None, [row.specialization, row.optional_specialization])))
+        is_named_apart = split_name(title) != (typable(row.name), specialization)
         return GurpsDefinition(
             system=FOURTH,
             name=title,
@@ -96,6 +71,11 @@ class SkillList:
             follows=defaults[0].source if is_technique and len(defaults) == 1 else "",
             defence=is_technique and any(basis.defence for basis in bases),
             limit=row.levels_above(bases[0].penalty) if is_technique and bases else None,
+            plain_name=typable(row.name) if is_named_apart else "",
+            specialization=specialization if is_named_apart else "",
+            tags=row.tags,
+            colleges=row.colleges,
+            prerequisites=row.prerequisites,
         )
 
 

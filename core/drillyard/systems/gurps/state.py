@@ -148,7 +148,7 @@ class Drill(Frozen, frozen=True):
 
 
 class SheetLine(Frozen, frozen=True):
-    """One skill, as a character sheet last gave it."""
+    """One skill or trait, or the hours in an attribute, as a character sheet last gave it."""
 
     row: str = ""  # Its id in the file.
     level: int | None = None
@@ -157,6 +157,7 @@ class SheetLine(Frozen, frozen=True):
     relative: int | None = None
     bonus: int = 0
     talent: int = 0
+    trait_level: int | None = None  # None for anything but a trait.
 
 
 class LastImport(Frozen, frozen=True):
@@ -168,6 +169,14 @@ class LastImport(Frozen, frozen=True):
     skills: Mapping[str, SheetLine] = {}
     # Its definitions of skills that another sheet had already brought, and that players could not yet see.
     definitions: Mapping[str, GurpsDefinition] = {}
+    sheet_id: str = ""
+    saved_at: str = ""  # When its program saved it, in RFC 3339.
+    total_points: Decimal | None = None  # None if the sheet gives none.
+    unspent_points: Decimal = ZERO
+    # These two go by the names of `exchange/sheets/amounts.py`.
+    gains_held: Mapping[str, Decimal] = {}  # How much of each amount on the sheet was gained here.
+    gains_copied: Mapping[str, Decimal] = {}  # How much of each gain a player is known to have typed in.
+    points_taken: Decimal = ZERO  # The part of the character's `points_out` that imports took.
 
 
 class GurpsState(SystemState, frozen=True):

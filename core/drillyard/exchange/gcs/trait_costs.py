@@ -1,0 +1,89 @@
+"""What a GCS trait costs, and which of its modifiers and features are in force."""
+
+from collections.abc import Iterator
+from math import ceil, floor
+from typing import NamedTuple
+
+from drillyard.exchange.gcs.file_format import Feature, SheetSettings, Trait, enabled, leading_number
+
+LARGEST_LIMITATION = -80  # Per cent.
+LARGEST_COST = 1_000_000
+ALTERNATIVE_SHARE = 0.2  # What each alternative ability costs, but for the dearest.
+SELF_CONTROL = {6: 2, 9: 1.5, 12: 1, 15: 0.5}
+
+
+class Adjustment(NamedTuple):
+    """What one modifier does to a price."""
+
+    kind: str  # points, percentage or multiplier.
+    amount: float
+
+
+def modifiers_of(trait: Trait) -> list[Trait]:
+    return [modifier for modifier in enabled(trait.modifiers) if modifier.children is None]
+
+
+def active_features(trait: Trait) -> Iterator[tuple[Feature, Trait]]:
+    """Each with the trait or modifier that has it. The trait's switch is also that of its modifiers."""
+    for part in (trait, *modifiers_of(trait)):
+        for feature in part.features:
+            if trait.switched_on or not feature.switchable:
+                yield feature, part
+
+
+def adjustment_of(modifier: Trait) -> Adjustment:
+    times = leading_number(modifier.levels) or 1
+    text = str(modifier.cost_adj).strip().casefold()
+    if not text:
+        return Adjustment(modifier.cost_type, modifier.cost * times)
+    amount = leading_number(text.lstrip("x×")) * times
+    if "x" in text or "×" in text:
+        return Adjustment("multiplier", amount / 100 if "%" in text else amount)
+    return Adjustment("percentage" if "%" in text else "points", amount)
+
+
+def points_in(trait: Trait, settings: SheetSettings) -> float:
+    """As the file records them, or else as they work out."""
+    if trait.disabled:
+        return 0
+    if trait.calc.points is not None:
+        return trait.calc.points
+    if trait.children is None:
+        return cost_at(trait, leading_number(trait.levels), settings)
+    return container_points(trait.container_type, [points_in(each, settings) for each in trait.children])
+
+
+def container_points(container_type: str, costs: list[float]) -> float:
+    if container_type != "alternative_abilities" or not costs:
+        return sum(costs)
+    *others, dearest = sorted(costs)
+    return dearest + sum(ceil(round(cost * ALTERNATIVE_SHARE, 4)) for cost in others)
+
+
+def cost_at(trait: Trait, levels: float, settings: SheetSettings) -> int:
+    """With its own modifiers. Those of a container around it are not known here."""
+    base = _modified(trait, trait.base_points, "base_only", settings)
+    per_level = _modified(trait, trait.points_per_level, "levels_only", settings)
+    cost = (base + per_level * levels) * SELF_CONTROL.get(int(trait.cr), 1)
+    cost = round(max(-LARGEST_COST, min(cost, LARGEST_COST)), 4)
+    return floor(cost) if trait.round_down else ceil(cost)
+
+
+def _modified(trait: Trait, cost: float, part: str, settings: SheetSettings) -> float:
+    """One of the two parts of a price, which is named as a modifier's `affects` names it."""
+    enhancement = 0.0
+    limitation = 0.0
+    multiplier = 1.0
+    for modifier in modifiers_of(trait):
+        kind, amount = adjustment_of(modifier)
+        if kind == "multiplier":
+            multiplier = max(-LARGEST_COST, min(multiplier * amount, LARGEST_COST))
+        elif kind == "points":
+            is_for_this_part = (modifier.affects == "levels_only") == (part == "levels_only")
+            cost += amount if is_for_this_part else 0
+        elif modifier.affects in ("total", part):
+            enhancement += max(0, amount)
+            limitation += min(0, amount)
+    if settings.use_multiplicative_modifiers:
+        return cost * multiplier * (1 + enhancement / 100) * (1 + max(LARGEST_LIMITATION, limitation) / 100)
+    return cost * multiplier * (1 + max(LARGEST_LIMITATION, enhancement + limitation) / 100)

@@ -1,0 +1,160 @@
+"""Adding what a player has changed on a sheet to what was gained here, with nothing counted twice.
+
+Each amount on a sheet is the player's own part, plus whatever it holds of the gains made here. An import adds
+only the change in the own part, so any copy of a sheet can come at any time. The gains that `sync` wrote are
+listed in the file itself. Those that a player typed in have to be inferred, where both sides moved the same way.
+"""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import NamedTuple
+
+from drillyard.exchange.sheets.amounts import PAID, TOTAL, UNSPENT, Amounts, hours_in, put_into
+from drillyard.rules.characters import ZERO
+
+# The character points that it takes to go from one amount put into a subject to another.
+Price = Callable[[str, Decimal, Decimal], Decimal]
+
+
+class Sides(NamedTuple):
+    """All that is compared."""
+
+    here: Amounts
+    on_sheet: Amounts
+    written: Amounts  # The gains that `sync` put on this copy of the sheet.
+    own_before: Amounts  # The player's own part at the last import.
+    copied_before: Amounts  # The gains that the player is known to have typed in, on any copy.
+
+
+class Doubt(NamedTuple):
+    """An amount that both sides have changed, where the two changes may be one and the same."""
+
+    overlap: Decimal
+    is_added: bool  # Otherwise it was counted once.
+
+
+def overlap(one: Decimal, other: Decimal) -> Decimal:
+    """How far two changes go the same way."""
+    return min(one, other, key=abs) if one * other > 0 else ZERO
+
+
+class Reconciliation:
+    """The amounts after an import, and how much of the sheet's own were gained here."""
+
+    def __init__(self, sides: Sides, price: Price) -> None:
+        self.merged = Amounts(sides.here)
+        self.doubts: dict[str, Doubt] = {}
+        self._sides = sides
+        self._price = price
+        self._copied = Amounts()
+        self._changed = sides.on_sheet - sides.written - sides.own_before  # By the player.
+        self._lacking = sides.here - sides.own_before - sides.written  # The gains that sync has not written.
+        self._keys = sorted(self._changed.subject_keys)
+        self._has_totals = TOTAL in sides.on_sheet and TOTAL in sides.own_before
+        self._reconcile()
+
+    @property
+    def held(self) -> Amounts:
+        """How much of each amount on the sheet was gained here."""
+        names = sorted({*self._sides.written, *self._copied} - {PAID})
+        return Amounts({name: self._sides.written[name] + self._copied[name] for name in names}).without_zeros()
+
+    @property
+    def copied_so_far(self) -> Amounts:
+        """For the next import's `copied_before`."""
+        held = self.held
+        names = [name for name in (TOTAL, *map(put_into, self._keys)) if self._copied[name]]
+        furthest = {name: max(held[name], self._sides.copied_before[name], key=abs) for name in names}
+        return Amounts(self._sides.copied_before | furthest)
+
+    def _reconcile(self) -> None:
+        for name in (TOTAL, *map(put_into, self._keys)):
+            typed_in_before = self._sides.copied_before[name] - self._sides.written[name]
+            self._copied[name] = overlap(self._changed[name], overlap(typed_in_before, self._sides.copied_before[name]))
+        may_add = self._could_be_separate()
+        for key in self._keys:
+            self._reconcile_put_into(key, may_add=may_add)
+            self._reconcile_hours(key)
+        if self._has_totals:
+            self._reconcile_points()
+        else:
+            self._start_points()
+
+    def _reconcile_put_into(self, key: str, *, may_add: bool) -> None:
+        name = put_into(key)
+        sides = self._sides
+        known = self._copied[name]
+        if doubtful := overlap(self._changed[name] - known, self._lacking[name] - known):
+            looks_typed_in = not sides.written and sides.here[name] == sides.on_sheet[name]
+            is_added = may_add and doubtful > 0 and not looks_typed_in
+            self.doubts[name] = Doubt(doubtful, is_added)
+            self._copied[name] += ZERO if is_added else doubtful
+        self.merged[name] += self._changed[name] - self._copied[name]
+
+    def _reconcile_hours(self, key: str) -> None:
+        """On a sheet that sync has never written, a player can only be keeping track of the hours here."""
+        name = hours_in(key)
+        sides = self._sides
+        has_gains_here = self._lacking[name] or self._lacking[put_into(key)]
+        if not self._changed[name] or not has_gains_here or sides.written:
+            self.merged[name] = max(ZERO, sides.here[name] + self._changed[name])
+            return
+        self._copied[name] = self._changed[name]
+        lead_of_sheet = sides.on_sheet[put_into(key)] - sides.here[put_into(key)]
+        if lead_of_sheet > 0 and self._changed[name] < 0:  # The player has turned hours into points.
+            self.merged[name] = sides.on_sheet[name]
+        elif lead_of_sheet >= 0:
+            self.merged[name] = max(sides.here[name], sides.on_sheet[name])
+        if sides.here[name] != sides.on_sheet[name]:
+            self.doubts[name] = Doubt(self._changed[name], is_added=False)
+
+    # Character points.
+
+    def _worth(self, amounts: Amounts, up_to: Amounts) -> Decimal:
+        """The price of these amounts, as the last that were put into each subject."""
+        names = {key: put_into(key) for key in amounts.subject_keys}
+        prices = (self._price(key, up_to[name] - amounts[name], up_to[name]) for key, name in names.items())
+        return sum(prices, ZERO)
+
+    def _purchases(self) -> Decimal:
+        """The points paid here for gains that sync has not written. The rest came by study, or free."""
+        return max(ZERO, min(self._lacking[PAID], self._worth(self._lacking, self._sides.here)))
+
+    def _awards(self) -> Decimal:
+        return self._lacking[UNSPENT] + self._purchases()
+
+    def _could_be_separate(self) -> bool:
+        """Whether the player paid for each rise out of unspent points, and none was also bought here."""
+        if not self._has_totals or self._purchases():
+            return False
+        has_raised_total = self._changed[TOTAL] > max(ZERO, self._awards(), self._copied[TOTAL])
+        return not has_raised_total and self._unspent_after(self._copied_of_total()) >= 0
+
+    def _copied_of_total(self) -> Decimal:
+        """A player who types in an award, or a gain that came by study, raises the total for it."""
+        studied = max(ZERO, self._worth(self._copied, self._sides.on_sheet) - self._purchases())
+        known = self._copied[TOTAL]
+        return known + overlap(self._changed[TOTAL] - known, self._awards() + studied - known)
+
+    def _unspent_after(self, copied_of_total: Decimal) -> Decimal:
+        paid_for_copies = self._worth(self._copied, self._sides.on_sheet)
+        return self._sides.here[UNSPENT] + self._changed[UNSPENT] - copied_of_total + paid_for_copies
+
+    def _reconcile_points(self) -> None:
+        copied = self._copied_of_total()
+        if copied != self._copied[TOTAL]:
+            self.doubts[TOTAL] = Doubt(copied - self._copied[TOTAL], is_added=False)
+        self.merged[UNSPENT] = self._unspent_after(copied)
+        self._copied[UNSPENT] = copied - self._worth(self._copied, self._sides.on_sheet)
+        self._copied[TOTAL] = copied
+
+    def _start_points(self) -> None:
+        """With no earlier total to go by, the sheet's unspent points stand, unless there are some here."""
+        sides = self._sides
+        if TOTAL not in sides.on_sheet:
+            return
+        self._copied[TOTAL] = self._worth(self._copied, sides.on_sheet)
+        if not sides.here[UNSPENT]:
+            self.merged[UNSPENT] = sides.on_sheet[UNSPENT]
+        elif sides.here[UNSPENT] != sides.on_sheet[UNSPENT]:
+            self.doubts[UNSPENT] = Doubt(sides.on_sheet[UNSPENT], is_added=False)
