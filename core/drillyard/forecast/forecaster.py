@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from decimal import Decimal
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from drillyard.base.stopping import stop_if_asked
@@ -92,28 +93,29 @@ class Forecaster:
         slot = index.schedule[training.id]
         lesson = slot.lesson
         goal = slot.method.goal(lesson)
-        blank = Forecast(student=training.student, goal=goal, is_work=lesson.subject.kind == "work")
+        is_work = lesson.subject.kind == "work"
+        forecast_with = partial(Forecast, student=training.student, goal=goal, is_work=is_work)
         if slot.state == "paused":
-            return blank._replace(withheld="paused")
+            return forecast_with(withheld="paused")
         if goal is None and training.days is None and not slot.method.may_end_itself(lesson):
-            return blank._replace(withheld="open")
+            return forecast_with(withheld="open")
 
         search = RelatedSearch(lookup, index, index.indexed(slot))
         try:
             _, timing = yield from self._timing(search)
             purse = yield from self._purse_risk(search, timing)
         except RestsOnHidden as hidden:
-            return blank._replace(withheld=hidden.who)
+            return forecast_with(withheld=hidden.who)
         except TooManyStudents:
             depends = Conclusion("depends", obstacle=slot.obstacle)
-            return blank._replace(distribution=FinishDistribution({}, {depends: 1.0}))
+            return forecast_with(distribution=FinishDistribution({}, {depends: 1.0}))
 
         rollers = timing.distribution.rollers
         may_be_late = _may_wait(lookup.state, rollers)
         if purse and _may_wait(lookup.state, purse.rollers):
             purse = purse._replace(ends_in=None)
             may_be_late = True
-        return blank._replace(
+        return forecast_with(
             distribution=timing.distribution,
             days_before_dice=timing.days,
             cost_before_dice=float(timing.cost),
@@ -127,10 +129,10 @@ class Forecaster:
         """Purses multiply the snapshots, so they are followed only if one of them might not last."""
         related = search.find(unpaid="none")
         others = [each for each in related.trainings if each is not related.main]
-        payers = [each.lesson.student for each in others if each.highest_fee]
+        with_fees = [each for each in others if each.highest_fee]
 
         def all_can_pay(days: int) -> bool:
-            return all(search.index.can_always_pay(payer, days) for payer in payers)
+            return all(search.is_always_paid(each, days) for each in with_fees)
 
         if all_can_pay(1):
             solved = yield from self._solve(search, related)
@@ -148,11 +150,12 @@ class Forecaster:
     def _purse_risk(self, search: RelatedSearch, timing: Timing) -> Work[PurseRisk | None]:
         main = search.main
         student = main.lesson.student
-        if student.money is None or not timing.distribution.days:
+        has_no_purse = student.money is None and not main.training.from_fund
+        if has_no_purse or not timing.distribution.days:
             return None
         if not main.highest_fee:
             return NEVER_SHORT
-        if search.index.can_always_pay(student, timing.counted_days):
+        if search.is_always_paid(main, timing.counted_days):
             return PurseRisk(0.0, timing.distribution.is_complete)
         try:
             related = search.find(unpaid="all")
@@ -170,8 +173,10 @@ class Forecaster:
 
 
 def _has_the_purse_to_itself(related: RelatedTrainings) -> bool:
-    """Whether the main training's student pays no other fee, and no rule moves their money."""
+    """Whether the main training's student pays no other fee, and no rule or payday moves their money."""
     main = related.main
+    if main.training.from_fund or main.lesson.student.has_paydays:
+        return False
     own = [each for each in related.trainings if each.training.student == main.training.student]
     pays_another_fee = any(each is not main and each in related.may_go_unpaid for each in own)
     return not pays_another_fee and not any(each.moves_money for each in own)
