@@ -44,6 +44,13 @@ def _without_nulls(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return {key: value for key, value in pairs if value is not None}
 
 
+def without_nulls(data: Any) -> Any:
+    """JSON that is kept whole for writing, as `parse_json` would read it."""
+    if isinstance(data, dict):
+        return {key: without_nulls(value) for key, value in data.items() if value is not None}
+    return [without_nulls(each) for each in data] if isinstance(data, list) else data
+
+
 def _brackets_left_open(text: str) -> int:
     """Refuses a text that is too deep or too long for the parser to be given."""
     depth = 0

@@ -1,7 +1,8 @@
 """Bringing a sheet into the campaign: its character, its skills for others to learn, and the log's lines."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from decimal import Decimal
 from hashlib import sha256
 from typing import NamedTuple, cast
 
@@ -43,7 +44,7 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = N
     earlier = known.system_state.last_import if known else None
     character = known or cast(GurpsCharacter, add_character(draft, name, FOURTH))
     fitted = FittedSheet(draft.ruleset, sheet, character)
-    merge = merge_sheet(draft, character, fitted)
+    merge = merge_sheet(draft, character, fitted, sheet.gains_written.get(campaign_mark(draft), {}))
     character = cast(GurpsCharacter, draft.state.characters[character.id])
     if known:
         said = messages.UPDATED_FROM_FILE(file=source, changes=merge.summary())
@@ -59,10 +60,10 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = N
     return ImportedSheet(fitted, character)
 
 
-def merge_sheet(draft: Draft, character: GurpsCharacter, fitted: FittedSheet) -> Merge:
-    """All of an import but its messages."""
+def merge_sheet(draft: Draft, character: GurpsCharacter, fitted: FittedSheet, written: Mapping[str, Decimal]) -> Merge:
+    """All of an import but its messages. `written` lists the gains that `sync` put on this copy."""
     overruled = _share_definitions(draft, character.id, fitted)
-    merge = Merge(draft, character, fitted, fitted.sheet.gains_written.get(campaign_mark(draft), {}))
+    merge = Merge(draft, character, fitted, written)
     state = merge.character.system_state
     assert state.last_import
     state = replace(state, last_import=replace(state.last_import, definitions=overruled))

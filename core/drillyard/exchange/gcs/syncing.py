@@ -1,0 +1,122 @@
+"""Importing a GCS sheet, and giving it back with all that was gained here."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from drillyard.base.errors import Refusal
+from drillyard.base.text import count, fold, number, printable
+from drillyard.base.text_files import decode, read_file
+from drillyard.campaign.draft import Draft
+from drillyard.exchange.file_faults import LARGEST_FILE, blaming_file
+from drillyard.exchange.gcs import reading
+from drillyard.exchange.gcs.writing.document import Document, as_json, object_in
+from drillyard.exchange.gcs.writing.sheet import SheetWriter, own_notes
+from drillyard.exchange.json_and_xml import parse_json, without_nulls
+from drillyard.exchange.names import character_name, some_of
+from drillyard.exchange.sheets.amounts import PAID, TOTAL, UNSPENT, amounts_of, amounts_on, hours_in, put_into
+from drillyard.exchange.sheets.fitting import FittedSheet
+from drillyard.exchange.sheets.sheet import Sheet
+from drillyard.exchange.sheets.sheet_import import campaign_mark, import_sheet, merge_sheet
+from drillyard.rules.lessons import Learner
+from drillyard.systems.gurps import levels
+from drillyard.systems.gurps.attributes import FOURTH_EDITION_PRICES
+from drillyard.systems.gurps.state import GurpsCharacter, SheetLine
+
+OLDEST_WRITTEN = 4
+IN_A_NEWER_GCS = "Open it in a newer GCS, save it again, and sync that."
+BY_HAND = "Use import, and then export report, which lists what to change on the sheet by hand."
+
+
+class SyncedSheet(NamedTuple):
+    """A sheet as it goes back to its player."""
+
+    content: bytes
+    changes: str  # In words, or empty if it is the file as it came.
+    remarks: list[str]
+
+
+def sync_sheet(draft: Draft, name: str, chosen: str | None) -> SyncedSheet:
+    """`name` is the file's. `chosen` is the character that the GM has named for it."""
+    path = Path(name)
+    content = read_file(path, LARGEST_FILE)
+    with blaming_file(name):
+        _refuse_xml(content)
+    text = decode(content, name)
+    with blaming_file(name):
+        sheet = _read(text)
+        sheet = sheet._replace(name=character_name(draft.ruleset, sheet.name, path.stem))
+        fitted, character = import_sheet(draft, sheet, printable(path.name), chosen)
+        document = Document(text, has_bom=content.startswith(BOM_UTF8))
+        SheetWriter(draft.ruleset.settings, document, fitted, character).write(f"Drillyard, {draft.when(draft.state.day)}")
+        written = reading.read_sheet(without_nulls(document.root))._replace(name=sheet.name)
+        refitted = FittedSheet(draft.ruleset, written, character)
+    changes = _changes(fitted, refitted)
+    remarks = list(_remarks(draft, character, refitted))
+    if not changes:
+        return SyncedSheet(content, "", remarks)
+    _record_gains(draft, character, document, refitted)
+    return SyncedSheet(document.content(), changes, remarks)
+
+
+def _refuse_xml(content: bytes) -> None:
+    start = content.removeprefix(BOM_UTF8).lstrip()
+    if start.startswith(b"<") and b"<gca" in start[:1_000]:
+        raise Refusal(f"sync cannot write the sheets of GCA. {BY_HAND}")
+    if start.startswith(b"<"):
+        raise Refusal(f"sync cannot write XML, which is GCS's old format. {IN_A_NEWER_GCS}")
+
+
+def _read(text: str) -> Sheet:
+    data = parse_json(text) if text.lstrip().startswith("{") else None
+    if not isinstance(data, dict) or not reading.is_gcs(data) or reading.is_library(data):
+        raise Refusal("this is no GCS character sheet, and sync writes only those. Other files take import.")
+    version = reading.read_file(data).version
+    if version < OLDEST_WRITTEN:
+        raise Refusal(f"sync cannot write version {version} of GCS's format. {IN_A_NEWER_GCS}")
+    return reading.read_sheet(data)
+
+
+def _record_gains(draft: Draft, character: GurpsCharacter, document: Document, written: FittedSheet) -> None:
+    """List in the file how much of it came from here, and take it as the character's sheet from now on."""
+    last_import = character.system_state.last_import
+    assert last_import
+    players_own = amounts_on(last_import) - last_import.gains_held
+    gains = amounts_on(written.as_last_import()) - players_own
+    gains[PAID] = character.points_out - last_import.points_taken
+    mark = campaign_mark(draft)
+    in_json = {name: as_json(amount) for name, amount in gains.without_zeros().items()}
+    object_in(own_notes(document), "gains")[mark] = in_json
+    merge_sheet(draft, character, written, gains.without_zeros())
+
+
+def _changes(before: FittedSheet, after: FittedSheet) -> str:
+    moved = amounts_on(after.as_last_import()) - amounts_on(before.as_last_import())
+    names = {fold(name): name for name in (*FOURTH_EDITION_PRICES, *after.attributes)}
+    names |= {key: subject.name for key, subject in (before.subjects | after.subjects).items()}
+    raised = [name for key, name in names.items() if moved[put_into(key)]]
+    studied = [name for key, name in names.items() if moved[hours_in(key)] and not moved[put_into(key)]]
+    parts = [some_of(raised)] if raised else []
+    if studied:
+        parts.append(f"hours in {some_of(studied)}")
+    total = after.sheet.total_points
+    if total is not None and (moved[TOTAL] or moved[UNSPENT]):
+        parts.append(f"{count(total, 'point')} in all, {number(total - after.sheet.spent_points)} unspent")
+    return "; ".join(parts)
+
+
+def _remarks(draft: Draft, character: GurpsCharacter, written: FittedSheet) -> Iterator[str]:
+    """What the character has here that the sheet could not be given."""
+    on_sheet = written.as_last_import()
+    lacking = amounts_of(character) - amounts_on(on_sheet)
+    unwritten = []
+    for key, subject in character.subjects.items():
+        if lacking[put_into(key)] or lacking[hours_in(key)]:
+            unwritten.append(subject.name)
+        elif subject.kind == "skill" and (key in on_sheet.skills or subject.relative is not None):
+            level = levels.standing(Learner(draft.ruleset.settings, character, subject)).level
+            if level != on_sheet.skills.get(key, SheetLine()).level:
+                unwritten.append(f"{subject.name} at {level}")
+    if unwritten:
+        yield f"Not written, since points on a sheet cannot give it: {some_of(unwritten)}."

@@ -1,0 +1,1 @@
+"""Writing what was gained here into a GCS sheet, and leaving all else in the file as it was."""
