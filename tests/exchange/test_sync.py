@@ -1,0 +1,324 @@
+"""Sheets that go back to their players, and come again."""
+
+import json
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.exchange.files import GCA, LIBRARY, fencer, row, save
+from tests.exchange.gcs_arithmetic import attribute, full_sheet, language, load, named, raise_skill, unspent
+from tests.support.table import Table
+
+SYNC = "sync ada.gcs to=out overwrite=yes"
+
+
+@pytest.fixture
+def ada(table):
+    table.do(f"import {save('ada.gcs', full_sheet(spare=10))}")
+    return table
+
+
+def state(table, skill="Sword"):
+    """The points in a skill, and those that are unspent."""
+    return table.skill("Ada", skill)["points"], table.character("Ada")["points"]
+
+
+def synced(table, line=SYNC):
+    table.do(line)
+    data = load("out/ada.gcs")
+    assert unspent(data) == table.character("Ada")["points"]
+    assert sum(each["points"] for each in data["points_record"]) == data["total_points"]
+    return data
+
+
+def test_an_untouched_sheet_comes_back_byte_for_byte(table):
+    content = b"\xef\xbb\xbf " + json.dumps(full_sheet(), separators=(" , ", ":")).encode()
+    assert "as it was" in table.do(f"sync {save('ada.gcs', content)} to=new/folder")
+    assert Path("new/folder/ada.gcs").read_bytes() == content
+    assert state(table) == (4, 0)
+
+
+@pytest.mark.parametrize(("ampersand", "line_end"), [("&", "\n"), ("\\u0026", "\r\n")])
+def test_all_else_in_the_file_is_kept(table, ampersand, line_end):
+    def text(data):
+        return (json.dumps(data, indent="\t", ensure_ascii=False) + "\n").replace("&", ampersand).replace("\n", line_end)
+
+    data = full_sheet(spare=4) | {"unknown": [None, 0.25, "Zoë & co"], "third_party": {"other": 1}}
+    table.do(f"import {save('ada.gcs', text(data))}\nbuy Ada Sword\n{SYNC}")
+    data["third_party"]["drillyard"] = load("out/ada.gcs")["third_party"]["drillyard"]
+    assert Path("out/ada.gcs").read_bytes().decode() == text(raise_skill(data, "Sword", 4))
+
+
+def test_study_and_awards_raise_the_total_and_hours_are_written(ada):
+    before = load("ada.gcs")["total_points"]
+    ada.do("award Ada points=3\ntrain Ada Lore teacher=master\nadvance 30")  # 240 hours.
+    data = synced(ada)
+    assert data["total_points"] == before + 3 + 1
+    assert data["points_record"][0]["points"] == 4
+    assert datetime.fromisoformat(data["points_record"][0]["when"]).tzinfo
+    lore = named(data, "Lore")
+    assert (lore["points"], [(each["type"], each["hours"]) for each in lore["study"]]) == (3, [("teacher", 40)])
+
+
+def test_the_players_own_study_entries_stay_until_they_make_a_point(table):
+    entry = {"type": "self", "hours": 100, "note": "Nights"}
+    table.do(f"import {save('ada.gcs', full_sheet(row('Art', 'iq/a', 1, 11, study=[entry])))}")
+    table.do("skill Ada Art study_hours=80")
+    assert [each["hours"] for each in named(synced(table), "Art")["study"]] == [100, 30]
+    table.do("skill Ada Art study_hours=0 points=2")
+    assert "study" not in named(synced(table), "Art")
+
+
+def test_an_attribute_moves_all_that_rests_on_it(table):
+    data = full_sheet(spare=30)
+    named(data, "Lore")["calc"]["rsl"] = "IQ+0"
+    data["attributes"].append({"attr_id": "basic_speed", "adj": 0, "calc": {"value": 5.5, "points": 0}})
+    bases = {"will": "$iq", "per": "$iq", "fp": "$ht", "hp": "$st", "basic_speed": "($dx + $ht) / 4"}
+    costs = {"st": 10, "dx": 20, "iq": 20, "ht": 10, "will": 5, "per": 5, "fp": 3, "hp": 2, "basic_speed": 20}
+    rules = [{"id": key, "base": bases.get(key, "10"), "cost_per_point": cost} for key, cost in costs.items()]
+    rules[-1]["type"] = "decimal"
+    table.do(f"import {save('ada.gcs', data | {'settings': {'attributes': rules}})}\nbuy Ada IQ\nbuy Ada HT")
+    data = synced(table)
+    assert attribute(data, "iq") == {"attr_id": "iq", "adj": 3, "calc": {"value": 13, "points": 60}}
+    assert attribute(data, "will") == {"attr_id": "will", "adj": 0, "calc": {"value": 13, "points": 0}}
+    assert [attribute(data, key)["calc"]["value"] for key in ("fp", "hp", "basic_speed")] == [11, 10, 5.75]
+    assert named(data, "Lore")["calc"] == {"level": 13, "rsl": "IQ+0"}
+    assert data["total_points"] == load("ada.gcs")["total_points"]
+
+
+def test_a_load_stays_in_the_level_that_is_written(table):
+    laden = row("Stealth", "dx/a", 8, 11, encumbrance_penalty_multiplier=1)
+    laden["calc"]["rsl"] = "DX+2"
+    table.do(f"import {save('ada.gcs', full_sheet(laden, spare=4))}\nbuy Ada Stealth")
+    assert named(synced(table), "Stealth")["calc"] == {"level": 12, "rsl": "DX+3"}
+
+
+def test_a_default_follows_its_skill(table):
+    table.do(f"import {save('ada.gcs', fencer())}\nskill Ada Shortsword points=16\n{SYNC}")
+    broadsword = named(load("out/ada.gcs"), "Broadsword")
+    assert (broadsword["defaulted_from"]["adjusted_level"], broadsword["defaulted_from"]["points"]) == (14, 8)
+    assert broadsword["calc"]["level"] == 14
+
+
+@pytest.mark.parametrize("version", [4, 5])
+def test_all_that_is_new_reaches_another_campaign(table, tmp_path, version):
+    data = full_sheet(traits=[language("Latin", 1, 0)], spare=200) | {"version": version}
+    table.do(f"""
+        import {save("ada.gcs", data)}
+        define Norse system=gurps4 kind=language
+        define Luck system=gurps4 kind=advantage points=15 levels=3
+        define Glow system=gurps4 kind=spell difficulty=hard
+        buy Ada Broadsword
+        buy Ada "Feint (Broadsword)"
+        buy Ada "Guns (Pistol)"
+        buy Ada Magery until=2
+        buy Ada Glow
+        buy Ada Latin until=native
+        buy Ada "Norse (written)"
+        buy Ada Luck until=2
+        buy Ada Fit until=2
+        buy Ada Will
+        buy Ada HP
+        set Ada eidetic=2
+        skill Ada Climbing study_hours=7
+        skill Ada ST study_hours=30
+        skill Ada "Latin (written)" study_hours=50
+        skill Ada "Combat Reflexes" study_hours=90
+    """)
+    before = table.character("Ada")
+    data = synced(table)
+    other = Table.new(tmp_path / "other", "import out/ada.gcs", seed="2")
+    for campaign in (table, other):
+        after = campaign.character("Ada")
+        for key in ("attributes", "points", "magery", "eidetic"):
+            assert after[key] == before[key]
+        for each in before["skills"] + before["traits"]:
+            [same] = [one for one in after["skills"] + after["traits"] if one["name"] == each["name"]]
+            assert [same[key] for key in ("level", "points", "study_hours")] == [each[key] for key in ("level", "points", "study_hours")]
+    other.do("train Ada ST")
+    assert other.training("Ada", "ST")["progress"]["done"] == 30
+    assert named(data, "Very Fit")["calc"]["points"] == 15
+    assert named(data, "Glow")["calc"] == {"level": 12, "rsl": "IQ+0"}
+    assert named(data, "Combat Reflexes")["disabled"]
+    new = [named(data, name) for name in ("Broadsword", "Feint (Broadsword)", "Glow", "Language: Norse")]
+    if version == 5:
+        assert [(each["id"][0], len(each["id"])) for each in new] == [(letter, 17) for letter in "sqpt"]
+    else:
+        assert [each["type"] for each in new] == ["skill", "technique", "spell", "trait"]
+
+
+def test_language_talent_changes_the_level_that_each_language_names(table):
+    table.do(f"import {save('ada.gcs', full_sheet(traits=[language('Latin', 1, 0)], spare=10))}")
+    table.do('buy Ada "Language Talent"')
+    latin = named(synced(table), "Language: Latin")
+    in_force = [each for each in latin["modifiers"] if not each.get("disabled")]
+    assert [each.get("notes") or each["local_notes"] for each in in_force] == ["None", "Accented"]
+    assert latin["calc"]["points"] == 1
+
+
+def test_a_bonus_that_a_sheet_cannot_hold_is_named_and_stays_here(ada):
+    said = ada.do(f"skill Ada Sword bonus=2 points=8\n{SYNC}")
+    assert "Sword at 16" in said
+    assert named(load("out/ada.gcs"), "Sword")["calc"]["level"] == 14
+    ada.do("import out/ada.gcs")
+    assert ada.skill("Ada", "Sword")["level"] == 16
+
+
+# Both sides' changes.
+
+
+@pytest.mark.parametrize("total_raised_by", [0, 8])
+def test_awarded_points_that_the_player_has_spent_are_gone(table, total_raised_by):
+    table.do(f"import {save('ada.gcs', full_sheet())}\naward Ada points=8")
+    data = raise_skill(raise_skill(full_sheet(), "Sword", 4), "Lore", 3)
+    data["total_points"] += total_raised_by
+    for _ in range(2):
+        table.do(f"import {save('ada.gcs', data)}")
+        assert state(table) == (8, 1)
+
+
+def test_points_that_the_player_has_from_elsewhere_are_added_to_study(ada):
+    ada.do("skill Ada Lore points=4")
+    data = load("ada.gcs")
+    data["total_points"] += 5
+    ada.do(f"import {save('ada.gcs', data)}")
+    assert state(ada, "Lore") == (4, 15)
+
+
+def test_study_here_and_spending_there_in_one_skill_add_up(ada):
+    ada.do("skill Ada Sword points=5")
+    said = ada.do(f"import {save('ada.gcs', raise_skill(load('ada.gcs'), 'Sword', 4))}")
+    assert state(ada) == (9, 6)
+    assert "If the gains are the same: skill Ada Sword points=8, then award Ada points=1" in said
+
+
+@pytest.mark.parametrize(
+    ("gain", "total_raised_by", "left"),
+    [("skill Ada Sword points=8", 4, 10), ("skill Ada Sword points=8", 0, 10), ("buy Ada Sword", 0, 6)],
+)
+def test_a_gain_that_the_player_has_typed_in_counts_once_on_every_copy(ada, gain, total_raised_by, left):
+    ada.do(f"{gain}\n{SYNC}")
+    typed = raise_skill(load("ada.gcs"), "Sword", 4)
+    typed["total_points"] += total_raised_by
+    for name in (save("typed.gcs", typed), "out/ada.gcs", "typed.gcs", "ada.gcs", "typed.gcs", "typed.gcs"):
+        ada.do(f"import {name}")
+        assert state(ada) == (8, left)
+
+
+def test_a_gain_that_is_undone_leaves_the_sheet_again(ada):
+    ada.do(f"buy Ada Climbing\nbuy Ada Sword\n{SYNC}\nundo 3")
+    data = synced(ada, "sync out/ada.gcs to=out overwrite=yes")
+    assert (named(data, "Sword")["points"], named(data, "Climbing").get("points")) == (4, None)
+    assert state(ada) == (4, 10)
+
+
+def test_another_campaigns_gains_are_the_players_own(ada, tmp_path):
+    other = Table.new(tmp_path / "other", "import ada.gcs\nskill Ada Lore points=4", seed="2")
+    other.do(f"{SYNC}")
+    ada.do("skill Ada Sword points=8\nimport out/ada.gcs")
+    assert (state(ada), state(ada, "Lore")) == ((8, 10), (4, 10))
+
+
+def test_an_older_copy_is_pointed_out(ada):
+    data = load("ada.gcs")
+    ada.do(f"import {save('new.gcs', data | {'modified_date': '2024-05-01T10:00:00-07:00'})}")
+    assert "saved before" in ada.do(f"import {save('old.gcs', data | {'modified_date': '2024-05-01T12:00:00Z'})}")
+
+
+MOVES = st.lists(
+    st.tuples(st.sampled_from(["study", "buy", "award", "learn", "spend", "sync", "import"]), st.integers(0, 99)),
+    max_size=14,
+)
+FOLDERS = count()
+
+
+@settings(max_examples=25, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(MOVES)
+def test_in_any_order_a_character_is_the_last_copy_plus_all_gains(table, tmp_path, moves):
+    """The player spends on Lore, in any copy that they have ever had. The other gains are made here."""
+    folder = f"run{next(FOLDERS)}"
+    campaign = Table.new(tmp_path / folder, f"import {save('ada.gcs', full_sheet(spare=100))}")
+    copies = [(load("ada.gcs"), 0)]  # Each with the points that the player has spent on it.
+    sword, spare, spent, climbing = 4, 100, 0, 0
+    for move, choice in moves:
+        data, spent_on_copy = copies[choice % len(copies)]
+        if move == "study":
+            sword += 4
+            campaign.do(f"skill Ada Sword points={sword} study_hours={choice}")
+        elif move == "buy":
+            campaign.do("buy Ada Sword")
+            sword += 4
+            spare -= 4
+        elif move == "award":
+            campaign.do("award Ada points=3")
+            spare += 3
+        elif move == "learn":
+            climbing += 1
+            campaign.do(f"skill Ada Climbing points={climbing}")
+        elif move == "spend":
+            copies.append((raise_skill(json.loads(json.dumps(data)), "Lore", 2), spent_on_copy + 2))
+        else:
+            save("ada.gcs", data)
+            spent = spent_on_copy
+            if move == "sync":
+                copies.append((synced(campaign), spent))
+            else:
+                campaign.do("import ada.gcs")
+        assert (state(campaign), state(campaign, "Lore")[0]) == ((sword, spare - spent), 2 + spent)
+        assert not climbing or campaign.skill("Ada", "Climbing")["points"] == climbing
+
+
+# Files.
+
+
+def test_no_file_is_replaced_unasked(ada):
+    ada.do("buy Ada Sword")
+    before = Path("ada.gcs").read_bytes()
+    assert "overwrite=yes" in ada.refused("sync ada.gcs to=.")
+    assert Path("ada.gcs").read_bytes() == before
+    ada.do("sync ada.gcs to=. overwrite=yes")
+    assert named(load("ada.gcs"), "Sword")["points"] == 8
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "advice"),
+    [
+        ("bo.gca5", GCA, "export report"),
+        ("old.gcs", full_sheet() | {"version": 2}, "newer GCS, save it again"),
+        ("xml.gcs", "<character/>", "newer GCS, save it again"),
+        ("all.skl", LIBRARY, "no GCS character sheet"),
+        ("party.csv", "name\nCy", "no GCS character sheet"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 10 else "",
+)
+def test_what_cannot_be_written_refuses_all_and_says_what_to_do(ada, name, content, advice):
+    said = ada.refused(f"sync ada.gcs {save(name, content)} to=out")
+    assert name in said
+    assert advice in said
+    assert not Path("out").exists()
+
+
+def test_two_sheets_of_one_file_name_are_refused(ada):
+    Path("more").mkdir()
+    save("more/ada.gcs", full_sheet(name="Bo"))
+    assert "Two sheets" in ada.refused("sync ada.gcs more to=out overwrite=yes")
+
+
+def test_the_report_no_longer_lists_what_has_been_written(ada):
+    ada.do(f"skill Ada Sword points=8\nset Ada ST=11\n{SYNC}\nexport report")
+    assert "Sword: 14," not in Path("report.md").read_text(encoding="utf-8")
+
+
+def test_a_sync_is_replayed_without_its_files(ada):
+    ada.do(f"advance\nskill Ada Sword points=8\n{SYNC}\nadvance")
+    written = Path("out/ada.gcs").read_bytes()
+    Path("ada.gcs").unlink()
+    ada.do("award Ada points=2 on=0")
+    assert Path("out/ada.gcs").read_bytes() == written
+    ada.do("import out/ada.gcs")
+    assert state(ada) == (8, 12)
+    assert "on" in ada.refused("sync out/ada.gcs to=again on=1")
