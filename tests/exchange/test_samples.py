@@ -2,16 +2,23 @@
 
 import json
 import re
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import pytest
 
+from drillyard.base.errors import Refusal
+from drillyard.exchange.gcs.writing.document import Document
+from drillyard.systems.gurps.abilities import abilities_of
 from drillyard.systems.gurps.levels import standing
+from drillyard.systems.gurps.prerequisites import unmet
+from tests.exchange.gcs_arithmetic import load, unspent
 from tests.exchange.files import SAMPLES, needs_samples
 from tests.support.table import Table
 
 pytestmark = needs_samples
 SHEETS = sorted(SAMPLES.glob("gcs/v[2-5]*")) + sorted(SAMPLES.glob("gca/*"))
+WRITABLE = sorted(SAMPLES.glob("gcs/v[45]*"))
 
 
 def leaves(rows):
@@ -139,3 +146,88 @@ def test_known_dates(table, name, first, last, days):
 )
 def test_a_calendar_starts_at_its_current_date(table, name, date):
     assert date in table.do(f'import "{SAMPLES}/calendars/simplecal_{name}.json"')
+
+
+def quoted(name):
+    return '"' + name.replace('"', '""') + '"'
+
+
+def gain_in_everything(table, name):
+    """A level in every skill and language that has one to buy, and something new of each kind."""
+    table.do(f"""
+        award {name} points=1500
+        define Juggling attribute=DX difficulty=hard system=gurps4
+        define Elvish kind=language system=gurps4
+        define Glimmer kind=spell difficulty=hard system=gurps4
+    """)
+    [character] = table.status()["characters"]
+    new = ["Juggling", "Broadsword", "Feint (Broadsword)", "Glimmer", "Elvish", "Enhanced Dodge"]
+    for subject in [each["name"] for each in character["skills"] + character["traits"]]:
+        with suppress(Refusal):  # Some are at their limits.
+            table.do(f"buy {name} {quoted(subject)} waive=yes")
+    for subject in [*new, "ST", "DX", "IQ", "Per", "FP", "Magery"]:
+        table.do(f"buy {name} {quoted(subject)}")
+    table.do(f"""
+        train {name} Cartography teacher=master days=30
+        train {name} "Elvish (written)" teacher=master days=5
+        train {name} HT teacher=master days=5
+        advance 45
+    """)
+
+
+def levels_and_points(character):
+    subjects = {
+        each["name"]: (each["level"], each["points"], each["study_hours"])
+        for each in character["skills"] + character["traits"]
+    }
+    return subjects, [character[key] for key in ("attributes", "points", "magery", "eidetic")]
+
+
+def without_gains(data):
+    """All of a file that no gain bears on."""
+    changing = ("total_points", "points_record", "attributes", "traits", "skills", "spells", "third_party")
+    return {key: value for key, value in data.items() if key not in changing}
+
+
+@pytest.mark.parametrize("path", WRITABLE, ids=lambda path: path.name)
+def test_a_real_sheet_goes_back_with_all_its_gains(table, path, tmp_path):
+    table.do(f'sync "{path}" to=same')
+    assert (tmp_path / "same" / path.name).read_bytes() == path.read_bytes()
+    [character] = table.status()["characters"]
+    assert character["points"] == unspent(load(path))
+
+    gain_in_everything(table, quoted(character["name"]))
+    gained = levels_and_points(table.character(character["name"]))
+    assert "Not written" not in table.do(f'sync "{path}" to=out')
+    written = tmp_path / "out" / path.name
+    other = Table.new(tmp_path / "other", f'import "{written}"', seed="2")
+    assert levels_and_points(other.character(character["name"])) == gained
+    assert unspent(load(written)) == other.character(character["name"])["points"]
+    assert sum(each["points"] for each in load(written)["points_record"]) == load(written)["total_points"]
+    assert without_gains(load(written)) == without_gains(load(path))
+
+    for again in (written, path, written):
+        assert "onflict" not in table.do(f'import "{again}"')
+        assert levels_and_points(table.character(character["name"])) == gained
+    table.do(f'sync "{written}" to=twice')
+    assert (tmp_path / "twice" / path.name).read_bytes() == written.read_bytes()
+
+
+@pytest.mark.parametrize("path", WRITABLE, ids=lambda path: path.name)
+def test_a_real_sheet_is_written_in_its_own_layout(path):
+    assert Document(path.read_text(encoding="utf-8"), has_bom=False).content() == path.read_bytes()
+
+
+@pytest.mark.parametrize("path", SHEETS, ids=lambda path: path.name)
+def test_the_verdict_on_prerequisites_is_the_sheets_own(table, path):
+    """Both GCA sheets record that all their needs are met."""
+    table.do(f'import "{path}"')
+    lookup = table.game.saved.lookup
+    [student] = lookup.roster()
+    learners = [lookup.learner(student, key) for key in student.subjects]
+    required = [(each, each.subject.definition.prerequisites) for each in learners]
+    found = {each.subject.name for each, needs in required if needs and unmet(needs, abilities_of(each))}
+    rows = recorded(path)[1]
+    assert found == {title(row) for row in rows if "unsatisfied_reason" in row.get("calc", {})}
+    if path.suffix == ".gcs":
+        assert sum(needs is not None for _, needs in required) == sum(bool(row.get("prereqs", {}).get("prereqs")) for row in rows)
