@@ -35,28 +35,51 @@ def trait_cost(trait):
     if "children" in trait:
         return sum(map(trait_cost, trait["children"]))
     modifiers = [each for each in walk(trait.get("modifiers")) if not each.get("disabled")]
-    prices = [each.get("cost_adj", each.get("cost", 0) if each.get("cost_type") == "points" else "%") for each in modifiers]
+    prices = [
+        each.get("cost_adj", each.get("cost", 0) if each.get("cost_type") == "points" else "%")
+        for each in modifiers
+    ]
     is_plain = all(str(each).lstrip("+-").isdecimal() for each in prices)
-    if not is_plain or trait.get("cr") or any("levels" in each or each.get("affects", "total") != "total" for each in modifiers):
+    if (
+        not is_plain
+        or trait.get("cr")
+        or any("levels" in each or each.get("affects", "total") != "total" for each in modifiers)
+    ):
         return trait["calc"]["points"]
-    return trait.get("base_points", 0) + trait.get("levels", 0) * trait.get("points_per_level", 0) + sum(map(int, prices))
+    return (
+        trait.get("base_points", 0)
+        + trait.get("levels", 0) * trait.get("points_per_level", 0)
+        + sum(map(int, prices))
+    )
 
 
 def unspent(data):
-    costs = {each["id"]: each.get("cost_per_point", 0) for each in data.get("settings", {}).get("attributes", ())}
-    in_attributes = sum(math.ceil(each["adj"] * (costs or COSTS)[each["attr_id"]]) for each in data["attributes"])
-    in_skills = sum(each.get("points", 0) for each in walk([*data.get("skills", ()), *data.get("spells", ())]))
+    costs = {
+        each["id"]: each.get("cost_per_point", 0) for each in data.get("settings", {}).get("attributes", ())
+    }
+    in_attributes = sum(
+        math.ceil(each["adj"] * (costs or COSTS)[each["attr_id"]]) for each in data["attributes"]
+    )
+    in_skills = sum(
+        each.get("points", 0) for each in walk([*data.get("skills", ()), *data.get("spells", ())])
+    )
     return data["total_points"] - in_attributes - in_skills - sum(map(trait_cost, data.get("traits", ())))
 
 
 def language(name, spoken, written):
     """As GCS's own library has it."""
     modifiers = [
-        {"name": part, "local_notes": word, "cost_adj": str(level)} | ({} if level == chosen else {"disabled": True})
+        {"name": part, "local_notes": word, "cost_adj": str(level)}
+        | ({} if level == chosen else {"disabled": True})
         for part, chosen in (("Spoken", spoken), ("Written", written))
         for level, word in enumerate(("None", "Broken", "Accented", "Native"))
     ]
-    return {"id": f"t{name}", "name": f"Language: {name}", "modifiers": modifiers, "calc": {"points": spoken + written}}
+    return {
+        "id": f"t{name}",
+        "name": f"Language: {name}",
+        "modifiers": modifiers,
+        "calc": {"points": spoken + written},
+    }
 
 
 def full_sheet(*more_skills, traits=(), spare=0, **more):
@@ -68,7 +91,9 @@ def full_sheet(*more_skills, traits=(), spare=0, **more):
         each["calc"]["points"] = each["adj"] * COSTS[each["attr_id"]]
     data |= {"id": "Aada", "total_points": 0}
     data["total_points"] = spare - unspent(data)
-    data["points_record"] = [{"when": "2020-01-01T00:00:00Z", "points": data["total_points"], "reason": "Start"}]
+    data["points_record"] = [
+        {"when": "2020-01-01T00:00:00Z", "points": data["total_points"], "reason": "Start"}
+    ]
     return data
 
 

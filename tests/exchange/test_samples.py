@@ -12,8 +12,8 @@ from drillyard.exchange.gcs.writing.document import Document
 from drillyard.systems.gurps.abilities import abilities_of
 from drillyard.systems.gurps.levels import standing
 from drillyard.systems.gurps.prerequisites import unmet
-from tests.exchange.gcs_arithmetic import load, unspent
 from tests.exchange.files import SAMPLES, needs_samples
+from tests.exchange.gcs_arithmetic import load, unspent
 from tests.support.table import Table
 
 pytestmark = needs_samples
@@ -229,4 +229,6 @@ def test_the_verdict_on_prerequisites_is_the_sheets_own(table, path):
     rows = recorded(path)[1]
     assert found == {title(row) for row in rows if "unsatisfied_reason" in row.get("calc", {})}
     if path.suffix == ".gcs":
-        assert sum(needs is not None for _, needs in required) == sum(bool(row.get("prereqs", {}).get("prereqs")) for row in rows)
+        assert sum(needs is not None for _, needs in required) == sum(
+            bool(row.get("prereqs", {}).get("prereqs")) for row in rows
+        )

@@ -7,7 +7,12 @@ from tests.exchange.gcs_arithmetic import full_sheet, language
 
 
 def bonus(skill, **more):
-    return {"type": "skill_bonus", "name": {"compare": "is", "qualifier": skill}, "amount": 1, "per_level": True} | more
+    return {
+        "type": "skill_bonus",
+        "name": {"compare": "is", "qualifier": skill},
+        "amount": 1,
+        "per_level": True,
+    } | more
 
 
 def talent(*features, **more):
@@ -20,7 +25,12 @@ def needs(*parts, needs_all=True):
 
 def needs_spell(name):
     at_least_one = {"compare": "at_least", "qualifier": 1}
-    return {"type": "spell_prereq", "has": True, "qualifier": {"compare": "is", "qualifier": name}, "quantity": at_least_one}
+    return {
+        "type": "spell_prereq",
+        "has": True,
+        "qualifier": {"compare": "is", "qualifier": name},
+        "quantity": at_least_one,
+    }
 
 
 def gca_with(section, traits, groups=""):
@@ -33,7 +43,9 @@ def levels_of_traits(table, name):
 
 
 def days_to_learn_brewing(table, name):
-    table.do(f"define Brewing system=gurps4 attribute=IQ difficulty=average\ntrain {name} Brewing teacher=master")
+    table.do(
+        f"define Brewing system=gurps4 attribute=IQ difficulty=average\ntrain {name} Brewing teacher=master"
+    )
     start = table.status()["day"]
     while not table.skill(name, "Brewing")["points"]:
         table.do("advance")
@@ -49,7 +61,14 @@ def days_to_learn_brewing(table, name):
         (talent(modifiers=[{"name": "Ale", "features": [bonus("Brewing", switchable=True)]}]), (25, 9)),
         (talent(bonus("Brewing"), disabled=True), (25, 9)),
         ({"name": "Good Nose", "features": [bonus("Brewing", per_level=False)]}, (25, 10)),
-        ({"name": "No Nose", "base_points": -1, "features": [bonus("Brewing", amount=-4, per_level=False)]}, (25, 5)),
+        (
+            {
+                "name": "No Nose",
+                "base_points": -1,
+                "features": [bonus("Brewing", amount=-4, per_level=False)],
+            },
+            (25, 5),
+        ),
     ],
 )
 def test_what_a_trait_gives_reaches_a_skill_learned_here(table, trait, expected):
@@ -89,7 +108,11 @@ def test_languages_advantages_and_unspent_points_come_along(table):
     norse = language("Norse", 3, 3)
     norse["modifiers"].append({"name": "Native", "cost_adj": "-6"})
     norse["calc"]["points"] = 0
-    others = [{"name": "Very Fit", "base_points": 15}, {"name": "Luck", "base_points": 15}, {"name": "Greed", "base_points": -15}]
+    others = [
+        {"name": "Very Fit", "base_points": 15},
+        {"name": "Luck", "base_points": 15},
+        {"name": "Greed", "base_points": -15},
+    ]
     table.do(f"import {save('a.gcs', full_sheet(traits=[norse, language('Latin', 2, 0), *others], spare=7))}")
     assert table.character("Ada")["points"] == 7
     assert levels_of_traits(table, "Ada") == {
@@ -108,7 +131,11 @@ def test_gca_gives_them_too(table):
     campaign = "<campaign><basepoints>25</basepoints><totalpoints>3</totalpoints></campaign></character>"
     table.do(f"import {save('a.gca5', gca_with('languages', languages).replace('</character>', campaign))}")
     found = levels_of_traits(table, "Bo")
-    assert [found[name][0] for name in ("Norse (written)", "Latin", "Latin (written)")] == ["native", "none", "accented"]
+    assert [found[name][0] for name in ("Norse (written)", "Latin", "Latin (written)")] == [
+        "native",
+        "none",
+        "accented",
+    ]
     assert table.character("Bo")["points"] == 28 - (12 + 1 + 2 + 3 + 2) - 2
 
 
@@ -118,7 +145,10 @@ def test_an_overspent_sheet_says_so(table):
 
 
 def test_size_and_traits_make_an_attribute_cheaper(table):
-    no_hands = {"name": "No Fine Manipulators", "features": [{"type": "cost_reduction", "attribute": "st", "percentage": 40}]}
+    no_hands = {
+        "name": "No Fine Manipulators",
+        "features": [{"type": "cost_reduction", "attribute": "st", "percentage": 40}],
+    }
     data = full_sheet(traits=[no_hands], spare=10)
     data["profile"]["SM"] = 1
     data["settings"] = {"attributes": [{"id": "st", "cost_per_point": 10, "cost_adj_percent_per_sm": 10}]}
@@ -127,7 +157,10 @@ def test_size_and_traits_make_an_attribute_cheaper(table):
 
 
 def test_prerequisites_hold_for_others_who_learn_a_spell(table):
-    spells = [row("Spark", "iq/h", 1, 10, "p"), row("Blaze", "iq/h", 1, 10, "p", prereqs=needs(needs_spell("spark")))]
+    spells = [
+        row("Spark", "iq/h", 1, 10, "p"),
+        row("Blaze", "iq/h", 1, 10, "p", prereqs=needs(needs_spell("spark"))),
+    ]
     table.do(f"import {save('a.gcs', sheet(spells=spells))}\nadd Cy system=gurps4 points=9")
     assert "Spark" in table.refused("buy Cy Blaze")
     table.do("buy Cy Spark\nbuy Cy Blaze")
@@ -136,15 +169,26 @@ def test_prerequisites_hold_for_others_who_learn_a_spell(table):
 
 def test_so_do_those_of_gca(table):
     text = "(Spark | Ember), ST:Magery = 1, ST:IQ = 11 | PE:Charms ([Spell]) | PE:Charms (Glow)"
-    table.do(f"import {save('a.gca5', GCA.replace('IQ/VH</type>', f'IQ/VH</type><ref><needs>{text}</needs></ref>'))}")
-    table.do("define Ember system=gurps4 kind=spell difficulty=hard\nadd Cy system=gurps4 points=9 IQ=11\nbuy Cy Ember")
+    table.do(
+        f"import {save('a.gca5', GCA.replace('IQ/VH</type>', f'IQ/VH</type><ref><needs>{text}</needs></ref>'))}"
+    )
+    table.do(
+        "define Ember system=gurps4 kind=spell difficulty=hard\nadd Cy system=gurps4 points=9 IQ=11\nbuy Cy Ember"
+    )
     assert "Magery at 1 or more" in table.refused("buy Cy Glow")
     table.do("set Cy magery=1\nbuy Cy Glow")
     assert table.skill("Cy", "Glow")["points"] == 1
 
 
 def test_what_bears_on_learning_and_is_left_out_is_named(table):
-    scripted = row("Blaze", "iq/h", 1, 10, "p", prereqs=needs({"type": "script_prereq"}, needs_spell("spark"), needs_all=False))
+    scripted = row(
+        "Blaze",
+        "iq/h",
+        1,
+        10,
+        "p",
+        prereqs=needs({"type": "script_prereq"}, needs_spell("spark"), needs_all=False),
+    )
     data = sheet(spells=[scripted], traits=[{"name": "Cannot Learn", "base_points": -30}, {"name": "Greed"}])
     data["equipment"] = [{"description": "Fine tools", "equipped": True, "features": [bonus("Carpentry")]}]
     said = table.do(f"import {save('a.gcs', data)}")
@@ -156,7 +200,9 @@ def test_what_bears_on_learning_and_is_left_out_is_named(table):
 def test_a_load_is_no_part_of_a_skill_or_its_techniques(table):
     laden = row("Stealth", "dx/a", 8, 11, encumbrance_penalty_multiplier=1)
     laden["calc"]["rsl"] = "DX+2"
-    table.do(f"import {save('a.gcs', sheet(laden, row('Creep', 'a', 1, 10, 'q', default=default('Stealth', -2))))}")
+    table.do(
+        f"import {save('a.gcs', sheet(laden, row('Creep', 'a', 1, 10, 'q', default=default('Stealth', -2))))}"
+    )
     assert [table.skill("Ada", name)["level"] for name in ("Stealth", "Creep")] == [14, 13]
     assert "tutor" in table.refused("train Ada Stealth teacher=tutor")
 
@@ -167,7 +213,14 @@ def test_a_load_is_no_part_of_a_skill_or_its_techniques(table):
 def gunner(name, **points_by_gun):
     guns = [row("Guns", "dx/e", 1, 12, specialization=gun) for gun in points_by_gun]
     shots = [
-        row("Snap Shot", "h", points, 7 + points, id=f"q{gun}", default=default("Guns", -4, specialization=gun))
+        row(
+            "Snap Shot",
+            "h",
+            points,
+            7 + points,
+            id=f"q{gun}",
+            default=default("Guns", -4, specialization=gun),
+        )
         for gun, points in points_by_gun.items()
     ]
     return save(f"{name}.gcs", sheet(*guns, *shots, name=name))
@@ -192,24 +245,33 @@ def test_so_are_those_of_two_sheets_and_the_names_last(table):
 
 
 def test_one_skill_at_two_tech_levels(table):
-    rows = [row("Smithing", "iq/a", 8, 14, id="s1", tech_level="3"), row("Smithing", "iq/a", 1, 11, id="s2", tech_level="8")]
+    rows = [
+        row("Smithing", "iq/a", 8, 14, id="s1", tech_level="3"),
+        row("Smithing", "iq/a", 1, 11, id="s2", tech_level="8"),
+    ]
     table.do(f"import {save('a.gcs', sheet(*rows))}")
     assert levels_of_skills(table, "Ada") == {"Smithing/TL3": 14, "Smithing/TL8": 11}
 
 
 def test_a_spell_or_a_trait_never_replaces_a_skill(table):
     data = sheet(spells=[row("Staff", "iq/h", 4, 12, "p")], traits=[{"name": "Flight", "base_points": 40}])
-    table.do(f"import {save('a.gcs', data)}\nskill Ada Staff points=1\nskill Ada Flight points=2\nimport a.gcs")
+    table.do(
+        f"import {save('a.gcs', data)}\nskill Ada Staff points=1\nskill Ada Flight points=2\nimport a.gcs"
+    )
     assert levels_of_skills(table, "Ada") == {"Staff (spell)": 12, "Staff": 11, "Flight": 10}
     assert levels_of_traits(table, "Ada") == {"Flight (trait)": (1, 40)}
 
 
 @pytest.mark.parametrize(
-    ("order", "skill", "spell"), [("a.skl b.spl", "Hover", "Hover (spell)"), ("b.spl a.skl", "Hover (skill)", "Hover")]
+    ("order", "skill", "spell"),
+    [("a.skl b.spl", "Hover", "Hover (spell)"), ("b.spl a.skl", "Hover (skill)", "Hover")],
 )
 def test_libraries_keep_both_a_skill_and_a_spell(table, order, skill, spell):
     save("a.skl", {"version": 5, "rows": [row("Hover", "dx/e", 1, None)]})
-    spells = [row("Hover", "iq/h", 1, None, "p"), row("Soar", "iq/h", 1, None, "p", prereqs=needs(needs_spell("hover")))]
+    spells = [
+        row("Hover", "iq/h", 1, None, "p"),
+        row("Soar", "iq/h", 1, None, "p", prereqs=needs(needs_spell("hover"))),
+    ]
     save("b.spl", {"version": 5, "rows": spells})
     table.do(f'import {order}\nimport {order}\nadd Cy system=gurps4 points=9\nbuy Cy "{skill}"')
     assert "Hover" in table.refused("buy Cy Soar")
@@ -225,11 +287,17 @@ def guard(file, sheet_id, skill, name="Guard"):
 
 
 def roster(table):
-    return {each["name"]: [skill["name"] for skill in each["skills"]] for each in table.status()["characters"]}
+    return {
+        each["name"]: [skill["name"] for skill in each["skills"]] for each in table.status()["characters"]
+    }
 
 
 def test_in_one_command_different_ids_or_names_are_different_characters(table):
-    files = [guard("a.gcs", "A1", "Spear"), guard("b.gcs", "A2", "Bow"), guard("c.gcs", "A1", "Spear", "Sentry")]
+    files = [
+        guard("a.gcs", "A1", "Spear"),
+        guard("b.gcs", "A2", "Bow"),
+        guard("c.gcs", "A1", "Spear", "Sentry"),
+    ]
     for names in (files, files[::-1], files[1:2]):
         table.do(f"import {' '.join(names)}")
         assert roster(table) == {"Guard": ["Spear"], "Guard 2": ["Bow"], "Sentry": ["Spear"]}

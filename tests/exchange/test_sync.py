@@ -45,7 +45,11 @@ def test_an_untouched_sheet_comes_back_byte_for_byte(table):
 @pytest.mark.parametrize(("ampersand", "line_end"), [("&", "\n"), ("\\u0026", "\r\n")])
 def test_all_else_in_the_file_is_kept(table, ampersand, line_end):
     def text(data):
-        return (json.dumps(data, indent="\t", ensure_ascii=False) + "\n").replace("&", ampersand).replace("\n", line_end)
+        return (
+            (json.dumps(data, indent="\t", ensure_ascii=False) + "\n")
+            .replace("&", ampersand)
+            .replace("\n", line_end)
+        )
 
     data = full_sheet(spare=4) | {"unknown": [None, 0.25, "Zoë & co"], "third_party": {"other": 1}}
     table.do(f"import {save('ada.gcs', text(data))}\nbuy Ada Sword\n{SYNC}")
@@ -61,7 +65,10 @@ def test_study_and_awards_raise_the_total_and_hours_are_written(ada):
     assert data["points_record"][0]["points"] == 4
     assert datetime.fromisoformat(data["points_record"][0]["when"]).tzinfo
     lore = named(data, "Lore")
-    assert (lore["points"], [(each["type"], each["hours"]) for each in lore["study"]]) == (3, [("teacher", 40)])
+    assert (lore["points"], [(each["type"], each["hours"]) for each in lore["study"]]) == (
+        3,
+        [("teacher", 40)],
+    )
 
 
 def test_the_players_own_study_entries_stay_until_they_make_a_point(table):
@@ -138,7 +145,9 @@ def test_all_that_is_new_reaches_another_campaign(table, tmp_path, version):
             assert after[key] == before[key]
         for each in before["skills"] + before["traits"]:
             [same] = [one for one in after["skills"] + after["traits"] if one["name"] == each["name"]]
-            assert [same[key] for key in ("level", "points", "study_hours")] == [each[key] for key in ("level", "points", "study_hours")]
+            assert [same[key] for key in ("level", "points", "study_hours")] == [
+                each[key] for key in ("level", "points", "study_hours")
+            ]
     other.do("train Ada ST")
     assert other.training("Ada", "ST")["progress"]["done"] == 30
     assert named(data, "Very Fit")["calc"]["points"] == 15
@@ -226,11 +235,15 @@ def test_another_campaigns_gains_are_the_players_own(ada, tmp_path):
 def test_an_older_copy_is_pointed_out(ada):
     data = load("ada.gcs")
     ada.do(f"import {save('new.gcs', data | {'modified_date': '2024-05-01T10:00:00-07:00'})}")
-    assert "saved before" in ada.do(f"import {save('old.gcs', data | {'modified_date': '2024-05-01T12:00:00Z'})}")
+    assert "saved before" in ada.do(
+        f"import {save('old.gcs', data | {'modified_date': '2024-05-01T12:00:00Z'})}"
+    )
 
 
 MOVES = st.lists(
-    st.tuples(st.sampled_from(["study", "buy", "award", "learn", "spend", "sync", "import"]), st.integers(0, 99)),
+    st.tuples(
+        st.sampled_from(["study", "buy", "award", "learn", "spend", "sync", "import"]), st.integers(0, 99)
+    ),
     max_size=14,
 )
 FOLDERS = count()

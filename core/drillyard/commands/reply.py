@@ -25,6 +25,7 @@ class OutputFile(NamedTuple):
     overwrite: bool
     write: Callable[[TextIO], None]
     said: str  # The line of the reply that says it was written.
+    makes_folder: bool = False
 
 
 @dataclass

@@ -49,6 +49,7 @@ SINCE = Parameter(
     "since", NAME, "The first day or date. Without it, a report goes on from the last. Not for a roster."
 )
 OVERWRITE = Parameter("overwrite", YES_NO, "Replace the file if there is one.", "no")
+CHARACTER = Parameter("character", NAME, "Whose sheet it is, if not as its name says. For one sheet only.")
 NPCS = Parameter("npcs", YES_NO, "Let the report include characters marked npc=yes.", "no")
 SECRETS = Parameter("secrets", YES_NO, "Let the report include secrets.", "no")
 
@@ -58,6 +59,7 @@ SECRETS = Parameter("secrets", YES_NO, "Let the report include secrets.", "no")
     "Import character sheets, skill libraries, rosters, calendars or rule files, all or nothing.",
     names=(FILES,),
     rest="\n",
+    keys=(CHARACTER,),
     hotkeys=(Hotkey("I", "", "Import"),),
     access="local",
     previews=False,
@@ -65,8 +67,18 @@ SECRETS = Parameter("secrets", YES_NO, "Let the report include secrets.", "no")
 def import_(draft: Draft, arguments: Arguments) -> None:
     from drillyard.exchange.importing import import_file
 
-    for name in files_named(arguments[FILES].split("\n"), FILES.suffixes, draft.tell):
-        import_file(draft, name)
+    names = files_named(arguments[FILES].split("\n"), FILES.suffixes, draft.tell)
+    chosen = chosen_character(arguments, names)
+    for name in names:
+        import_file(draft, name, chosen)
+    if chosen and not draft.find_character(chosen):
+        raise Refusal(f"character= is for a GCS or GCA5 sheet, and {names[0]} is none.")
+
+
+def chosen_character(arguments: Arguments, files: list[str]) -> str | None:
+    if CHARACTER in arguments and len(files) > 1:
+        raise Refusal("character= is for one sheet. Give that file by itself.")
+    return arguments.get(CHARACTER)
 
 
 @transaction_command(

@@ -36,7 +36,8 @@ FIRST_BYTES = 4096
 ROOTS_OF_OLD_GCS = ("character", "skill_list", "spell_list")
 
 
-def import_file(draft: Draft, name: str) -> None:
+def import_file(draft: Draft, name: str, chosen: str | None = None) -> None:
+    """`chosen` is the character that the GM has named for a sheet."""
     stop_if_asked()
     path = Path(name)
     content = read_file(path, LARGEST_FILE)
@@ -55,14 +56,14 @@ def import_file(draft: Draft, name: str) -> None:
         if start.startswith(PDFS_AND_PICTURES):
             raise Refusal(f"this is a PDF or a picture. {WHAT_CAN_BE_IMPORTED}")
         if start.startswith(b"<"):  # XML names its own encoding.
-            _import_xml(draft, content, path)
+            _import_xml(draft, content, path, chosen)
             return
     text = decode(content, name)
     with blaming_file(name):
-        _import_text(draft, content, text, path)
+        _import_text(draft, content, text, path, chosen)
 
 
-def _import_text(draft: Draft, content: bytes, text: str, path: Path) -> None:
+def _import_text(draft: Draft, content: bytes, text: str, path: Path, chosen: str | None) -> None:
     start = text.lstrip()[:FIRST_BYTES]
     suffix = path.suffix.casefold()
     if not start:
@@ -73,23 +74,23 @@ def _import_text(draft: Draft, content: bytes, text: str, path: Path) -> None:
             "Open it in GCA5, save it as .gca5, and import that."
         )
     if start.startswith("<"):  # In UTF-16.
-        _import_xml(draft, content, path)
+        _import_xml(draft, content, path, chosen)
     elif start.startswith(("{", "[")) and suffix != ".csv":
-        _import_json(draft, parse_json(text), path)
+        _import_json(draft, parse_json(text), path, chosen)
     else:
         import_roster(draft, [CsvTable(text)], printable(path.name))
 
 
-def _import_xml(draft: Draft, content: bytes, path: Path) -> None:
+def _import_xml(draft: Draft, content: bytes, path: Path, chosen: str | None) -> None:
     root = parse_xml(content)
     if root.tag in ROOTS_OF_OLD_GCS:
         raise Refusal(f"this is GCS's old XML format, {gcs.TOO_OLD}")
     if root.tag != "gca5":
         raise Refusal(f"this is HTML or XML, but no GCA5 sheet. {WHAT_CAN_BE_IMPORTED}")
-    _import_sheet(draft, gca.read_sheet(root), path)
+    _import_sheet(draft, gca.read_sheet(root), path, chosen)
 
 
-def _import_json(draft: Draft, data: Any, path: Path) -> None:
+def _import_json(draft: Draft, data: Any, path: Path, chosen: str | None) -> None:
     if is_calendar(data):
         import_calendar(draft, data, path)
     elif not gcs.is_gcs(data):
@@ -97,9 +98,9 @@ def _import_json(draft: Draft, data: Any, path: Path) -> None:
     elif gcs.is_library(data):
         import_library(draft, gcs.read_library(data), printable(path.name))
     else:
-        _import_sheet(draft, gcs.read_sheet(data), path)
+        _import_sheet(draft, gcs.read_sheet(data), path, chosen)
 
 
-def _import_sheet(draft: Draft, sheet: Sheet, path: Path) -> None:
+def _import_sheet(draft: Draft, sheet: Sheet, path: Path, chosen: str | None) -> None:
     name = character_name(draft.ruleset, sheet.name, path.stem)
-    import_sheet(draft, sheet._replace(name=name), printable(path.name))
+    import_sheet(draft, sheet._replace(name=name), printable(path.name), chosen)

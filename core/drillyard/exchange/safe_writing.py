@@ -14,14 +14,20 @@ from drillyard.saves.folder import HEAD
 FOLDERS_OF_A_SAVE = ("history", "backups")
 
 
-def writable_path(name: str, *, overwrite: bool) -> Path:
+def writable_path(name: str, *, overwrite: bool, makes_folder: bool = False) -> Path:
     """The file that a name stands for. It is refused if it can already be told that writing would fail."""
     with _blaming(name):
         path = Path(name).expanduser().resolve()
         if name.endswith(("/", os.sep)):
             raise _not_a_file(name)
-        _check_writable(name, path, overwrite=overwrite)
+        missing = _missing_folders(path) if makes_folder else []
+        _check_writable(name, missing[0] if missing else path, overwrite=overwrite)
     return path
+
+
+def _missing_folders(path: Path) -> list[Path]:
+    """Outermost first."""
+    return [folder for folder in reversed(path.parents) if not folder.exists()]
 
 
 def _check_writable(name: str, path: Path, *, overwrite: bool) -> None:
@@ -72,6 +78,7 @@ class StagedFiles:
     def __init__(self, reply: Reply) -> None:
         self._reply = reply
         self._staged: list[StagedFile] = []
+        self._folders_made: list[Path] = []
 
     def write_all(self) -> None:
         """All that can refuse happens here. Of several files with one name, the last counts."""
@@ -85,6 +92,9 @@ class StagedFiles:
                 _check_writable(file.name, file.path, overwrite=file.overwrite)
 
     def _write(self, file: OutputFile) -> None:
+        for folder in _missing_folders(file.path) if file.makes_folder else ():
+            folder.mkdir()
+            self._folders_made.append(folder)
         temporary = file.path.with_name(f".drillyard-{os.urandom(6).hex()}.tmp")
         self._staged.append(StagedFile(file, temporary))
         with temporary.open("x", encoding="utf-8", newline="") as stream:
@@ -120,10 +130,13 @@ class StagedFiles:
         return failure
 
     def discard(self) -> None:
-        """Remove those that have not been given their names."""
+        """Remove those that have not been given their names, and any folder that was made only for them."""
         for _, temporary in self._staged:
             with suppress(OSError):
                 temporary.unlink()
+        for folder in reversed(self._folders_made):
+            with suppress(OSError):
+                folder.rmdir()
 
 
 @contextmanager

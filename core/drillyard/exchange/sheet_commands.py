@@ -46,16 +46,20 @@ def _sync(transaction: Transaction, arguments: Arguments) -> Reply:
         chosen = chosen_character(arguments, names)
         synced.extend((name, sync_sheet(draft, name, chosen)) for name in names)
 
-    step = ChangingCommand(verb=sync.verb, help=sync.help, names=sync.names, rest=sync.rest, action=import_sheets)
+    step = ChangingCommand(
+        verb=sync.verb, help=sync.help, names=sync.names, rest=sync.rest, action=import_sheets
+    )
     reply = transaction.add_step(step, arguments)
-    if transaction.setting:  # It is being replayed, and its files were written long ago.
-        return reply
     for source, sheet in synced:
         name = str(Path(folder, Path(source).name))
         path = writable_path(name, overwrite=arguments[OVERWRITE], makes_folder=True)
         if any(str(earlier.path).casefold() == str(path).casefold() for earlier in reply.files):
             raise Refusal(f"Two sheets would be written to {name}. Rename one, or sync it by itself.")
-        said = f"Wrote {name}: {sheet.changes}." if sheet.changes else f"Wrote {name} as it was: it lacks nothing."
+        said = (
+            f"Wrote {name}: {sheet.changes}."
+            if sheet.changes
+            else f"Wrote {name} as it was: it lacks nothing."
+        )
         write = partial(_write_bytes, sheet.content)
         reply.add_file(OutputFile(name, path, arguments[OVERWRITE], write, said, makes_folder=True))
         for line in (said, *sheet.remarks):
@@ -71,7 +75,6 @@ sync: OnlyToday = OnlyToday(
     verb="sync",
     help="Import GCS sheets, and write each to a folder with all that was gained here.",
     action=_sync,
-    adds_step=True,
     names=(SHEETS,),
     rest="\n",
     keys=(TO, OVERWRITE, CHARACTER),

@@ -22,7 +22,7 @@ from drillyard.commands import (
 )
 from drillyard.commands.declaration import declared_in
 from drillyard.exchange import commands as exchange
-from drillyard.exchange import rule_commands
+from drillyard.exchange import rule_commands, sheet_commands
 from drillyard.systems.registry import SYSTEM_VERBS
 
 VERBS = {
@@ -30,6 +30,16 @@ VERBS = {
     **declared_in(buying),
     **SYSTEM_VERBS,
     **declared_in(
-        undo, reports, forecasts, exchange, rule_commands, proposals, scripts, backups, help, house_rules
+        undo,
+        reports,
+        forecasts,
+        exchange,
+        sheet_commands,
+        rule_commands,
+        proposals,
+        scripts,
+        backups,
+        help,
+        house_rules,
     ),
 }

@@ -85,7 +85,9 @@ class NeedsReader:
             return NeedsTrait(Match("starts with", name), level if least and least > 1 else ANY_NUMBER)
         if prefix == "SK":
             plain_name, specialization = split_name(name)
-            return NeedsSkill(Match("is", plain_name), Match("is", specialization) if specialization else ANY_TEXT, level)
+            return NeedsSkill(
+                Match("is", plain_name), Match("is", specialization) if specialization else ANY_TEXT, level
+            )
         return NeedsSpells("name", Match("is", name)) if prefix == "SP" else None
 
 

@@ -8,10 +8,17 @@ from xml.etree.ElementTree import Element
 from drillyard.base.errors import Refusal
 from drillyard.base.text import fold
 from drillyard.exchange.file_faults import SAVE_AGAIN
-from drillyard.exchange.gca.elements import LIST_ITEM, NUMBER, categories_of, number_of, points_of, text_of, traits_in
+from drillyard.exchange.gca.elements import (
+    LIST_ITEM,
+    NUMBER,
+    categories_of,
+    number_of,
+    points_of,
+    text_of,
+    traits_in,
+)
 from drillyard.exchange.gca.needs import NeedsReader
 from drillyard.exchange.gca.traits import TraitReader
-from drillyard.rules.characters import ZERO
 from drillyard.exchange.names import typable
 from drillyard.exchange.sheets.attribute_names import attribute_name
 from drillyard.exchange.sheets.sheet import (
@@ -24,6 +31,7 @@ from drillyard.exchange.sheets.sheet import (
     check_row_count,
     technique_difficulty,
 )
+from drillyard.rules.characters import ZERO
 
 TECHNIQUE = "tech"  # It stands where a skill has its attribute.
 ATTRIBUTE_PREFIX = "ST"

@@ -62,7 +62,9 @@ class TraitReader:
                 continue
             for name in (speech, writing):
                 rows.setdefault(name, TraitRow(name=name, level=0, points=ZERO, is_language=True))
-            parts = {"spoken": [speech], "written": [writing]}.get(fold(text_of(trait, "nameext")), [speech, writing])
+            parts = {"spoken": [speech], "written": [writing]}.get(
+                fold(text_of(trait, "nameext")), [speech, writing]
+            )
             points = max(ZERO, points_of(trait))
             level = min(_level(trait), NATIVE)
             paid_for = int(points) // len(parts)  # With Language Talent, one level less.
@@ -128,7 +130,9 @@ class TraitReader:
             for item in group.findall("groupitem"):
                 section = fold(text_of(item, "itemtype"))
                 if section in (SKILL_GROUP, SPELL_GROUP):
-                    yield _for_one(text_of(item, "name"), text_of(item, "nameext"), to_spells=section == SPELL_GROUP)
+                    yield _for_one(
+                        text_of(item, "name"), text_of(item, "nameext"), to_spells=section == SPELL_GROUP
+                    )
         else:
             self.left_out.append(f"the bonus to the group {name} for new skills")
 

@@ -45,7 +45,9 @@ def cost_of_levels(file: File, name: str, levels: float) -> int:
 def _cost_of_a_level(file: File, name: str) -> float:
     usual = AttributeRule(cost_per_point=FOURTH_EDITION_PRICES.get(name, 0))
     rule = next((each for each in file.settings.attributes if attribute_name(each.id) == name), usual)
-    discount = sum(each.percentage for each in _cost_reductions(file) if attribute_name(each.attribute) == name)
+    discount = sum(
+        each.percentage for each in _cost_reductions(file) if attribute_name(each.attribute) == name
+    )
     ignores_size = name == "HP" and file.settings.damage_progression == "knowing_your_own_strength"
     if not ignores_size:
         discount += max(0, file.profile.size_modifier) * rule.cost_adj_percent_per_sm

@@ -25,7 +25,7 @@ def import_library(draft: Draft, rows: list[SkillRow], source: str) -> None:
         if row.kind == "maneuver" and needs_choice_of_skill(FOURTH, row.title):
             continue  # The library has a row for each of a few skills, and the built-in one takes any skill.
         if PLACEHOLDER.search(row.name) or (row.kind == "maneuver" and not row.bases):
-            left_out += [] if needs_choice_of_skill(FOURTH, row.title) else [row.title]
+            left_out.append(row.title)
         elif not PLACEHOLDER.search(row.optional_specialization):
             complete.append(row)
     usable: dict[str, tuple[str, SkillRow]] = {}

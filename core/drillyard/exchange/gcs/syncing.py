@@ -49,7 +49,9 @@ def sync_sheet(draft: Draft, name: str, chosen: str | None) -> SyncedSheet:
         sheet = sheet._replace(name=character_name(draft.ruleset, sheet.name, path.stem))
         fitted, character = import_sheet(draft, sheet, printable(path.name), chosen)
         document = Document(text, has_bom=content.startswith(BOM_UTF8))
-        SheetWriter(draft.ruleset.settings, document, fitted, character).write(f"Drillyard, {draft.when(draft.state.day)}")
+        SheetWriter(draft.ruleset.settings, document, fitted, character).write(
+            f"Drillyard, {draft.when(draft.state.day)}"
+        )
         written = reading.read_sheet(without_nulls(document.root))._replace(name=sheet.name)
         refitted = FittedSheet(draft.ruleset, written, character)
     changes = _changes(fitted, refitted)

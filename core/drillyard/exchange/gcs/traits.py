@@ -50,7 +50,9 @@ class TraitReader:
         self._point_bonuses: list[tuple[TraitBonus, float]] = []
         traits = list(placed(file.traits or file.advantages, ("traits",)))
         check_row_count(len(traits))
-        check_bonus_count(sum(is_level_bonus(each) for _, trait in traits for each, _ in active_features(trait)))
+        check_bonus_count(
+            sum(is_level_bonus(each) for _, trait in traits for each, _ in active_features(trait))
+        )
         for place, trait in traits:
             # One that is switched off but has hours is still being learned.
             if not trait.disabled or (trait.study and trait.children is None):

@@ -49,7 +49,9 @@ def amounts_of(character: GurpsCharacter) -> Amounts:
     amounts = _of_attributes(character.attributes)
     for key, subject in character.subjects.items():
         if subject.kind in ("skill", "trait"):
-            amounts[put_into(key)] = subject.points if subject.kind == "skill" else Decimal(subject.trait_level)
+            amounts[put_into(key)] = (
+                subject.points if subject.kind == "skill" else Decimal(subject.trait_level)
+            )
         amounts[hours_in(key)] = subject.study_hours
     amounts[put_into(traits.MAGERY)] = Decimal(character.system_state.magery)
     amounts[put_into(traits.EIDETIC_MEMORY)] = Decimal(character.system_state.eidetic)

@@ -48,7 +48,8 @@ class FittedSheet:
         self.traits = titles.of_traits(trait_list.combined(sheet.traits))
         self.skill_list = SkillList(self.rows)
         self.attributes: dict[str, Level] = {
-            name: within_range(sheet.attributes.get(name, USUAL_ATTRIBUTE)) for name in self._attributes_used()
+            name: within_range(sheet.attributes.get(name, USUAL_ATTRIBUTE))
+            for name in self._attributes_used()
         }
         self.subjects: dict[str, GurpsSkill] = {}  # By key. The character sees each change to it.
         for title, trait in self.traits.items():
@@ -108,7 +109,9 @@ class FittedSheet:
         values = self.sheet.attributes
         yield from (name for name in ATTRIBUTES[FOURTH] if name in values)
         for name in BASED_ON:
-            if name in values and (values[name] != base_of(name, values) or name in self.sheet.attribute_hours):
+            if name in values and (
+                values[name] != base_of(name, values) or name in self.sheet.attribute_hours
+            ):
                 yield name
         for row in self.rows.values():
             of_defaults = [basis.name for basis in row.bases if not basis.is_skill]

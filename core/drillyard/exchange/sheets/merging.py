@@ -56,7 +56,11 @@ class Merge:
     """`character` is the result, but for its unspent points, which only the ledger may move."""
 
     def __init__(
-        self, lookup: CampaignLookup, before: GurpsCharacter, fitted: FittedSheet, written: Mapping[str, Decimal]
+        self,
+        lookup: CampaignLookup,
+        before: GurpsCharacter,
+        fitted: FittedSheet,
+        written: Mapping[str, Decimal],
     ) -> None:
         """`written` lists the gains that `sync` put on this copy of the sheet."""
         self.conflicts: list[Conflict] = []
@@ -109,7 +113,9 @@ class Merge:
         for key in forgotten:  # It comes back as the player has it.
             here.update({name: own_before[name] for name in (put_into(key), hours_in(key))})
         written = Amounts() if self._is_first else self._written
-        return Sides(here, amounts_on(self._on_sheet), written, own_before, Amounts(self._earlier.gains_copied))
+        return Sides(
+            here, amounts_on(self._on_sheet), written, own_before, Amounts(self._earlier.gains_copied)
+        )
 
     def _price(self, key: str, start: Decimal, end: Decimal) -> Decimal:
         if name := self._attribute_names.get(key):
@@ -230,7 +236,9 @@ class Merge:
             points = subject.points + self._price(key, Decimal(subject.trait_level), Decimal(level))
             return replace(subject, trait_level=level, points=max(ZERO, points))
         points = max(ZERO, self._result.merged[put_into(key)])
-        return with_points(subject, points) if subject.kind == "skill" and points != subject.points else subject
+        return (
+            with_points(subject, points) if subject.kind == "skill" and points != subject.points else subject
+        )
 
     def _gone_from_sheet(self, here: GurpsSkill) -> GurpsSkill | None:
         """Only what was gained here stays, since the player has the rest of its points back."""
@@ -263,7 +271,9 @@ class Merge:
         on_sheet = attribute(self._fitted.character, name)
         if level != here or level != on_sheet:
             text = f"{name} has moved to {here} here, and to {on_sheet} on the sheet. It is now {level}."
-            self.conflicts.append(Conflict(None, text + self._remedy(fold(name), level, f"set {self._who} {name}=")))
+            self.conflicts.append(
+                Conflict(None, text + self._remedy(fold(name), level, f"set {self._who} {name}="))
+            )
 
     def _note_subject(self, here: GurpsSkill, on_sheet: GurpsSkill, merged: GurpsSkill) -> None:
         key = here.key
@@ -320,7 +330,11 @@ def _what_shows(subject: GurpsSkill) -> tuple[object, ...]:
 
 
 def _in_words(amounts: GurpsSkill | SheetLine, subject: GurpsSkill) -> str:
-    put_in = count(amounts.points, "point") if subject.kind == "skill" else count(amounts.trait_level or 0, "level")
+    put_in = (
+        count(amounts.points, "point")
+        if subject.kind == "skill"
+        else count(amounts.trait_level or 0, "level")
+    )
     hours = count(amounts.study_hours, "hour")
     if subject.kind == "attribute":
         return hours

@@ -60,7 +60,9 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = N
     return ImportedSheet(fitted, character)
 
 
-def merge_sheet(draft: Draft, character: GurpsCharacter, fitted: FittedSheet, written: Mapping[str, Decimal]) -> Merge:
+def merge_sheet(
+    draft: Draft, character: GurpsCharacter, fitted: FittedSheet, written: Mapping[str, Decimal]
+) -> Merge:
     """All of an import but its messages. `written` lists the gains that `sync` put on this copy."""
     overruled = _share_definitions(draft, character.id, fitted)
     merge = Merge(draft, character, fitted, written)

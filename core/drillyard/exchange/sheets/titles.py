@@ -82,7 +82,9 @@ class Titles:
         if self._own_definition(with_sort):
             return with_sort
         present = self._own_definition(row.name) or defined_in(self._ruleset, row.name)
-        is_the_same = present is None or (present.is_trait and (present.kind == "language") == row.is_language)
+        is_the_same = present is None or (
+            present.is_trait and (present.kind == "language") == row.is_language
+        )
         return row.name if is_the_same and fold(row.name) not in self._taken else with_sort
 
     def _as_before(self, row: SkillRow, titles: Iterable[str]) -> str | None:

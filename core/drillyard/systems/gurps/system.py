@@ -276,7 +276,8 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
         imported = state.last_import
         if imported is None:
             return character
-        as_imported = replace(state, magery=imported.magery, eidetic=character.system_state.eidetic)
+        eidetic = imported.skills.get(traits.EIDETIC_MEMORY, SheetLine()).trait_level or 0
+        as_imported = replace(state, magery=imported.magery, eidetic=eidetic)
         return replace(character, attributes=imported.attributes, system_state=as_imported)
 
     def differs_from_import(self, learner: GurpsLearner) -> bool | None:
@@ -285,6 +286,11 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
             return None
         skill = learner.subject
         line = imported.skills.get(skill.key, SheetLine())
+        if skill.kind == "trait":
+            level = traits.own_level(learner.student, skill)
+            return (level, skill.study_hours) != (line.trait_level or 0, line.study_hours)
+        if skill.kind == "attribute":  # Its level is compared among the attributes.
+            return skill.study_hours != line.study_hours
         if skill.key in imported.skills and self.level(learner) != line.level:
             return True
         return (skill.points, skill.study_hours, skill.relative) != (

@@ -12,7 +12,15 @@ from drillyard.exchange.gcs.file_format import File
 from drillyard.exchange.gcs.languages import SPEECH, WRITING
 from drillyard.exchange.gcs.writing import languages, skills
 from drillyard.exchange.gcs.writing.attributes import write_attributes
-from drillyard.exchange.gcs.writing.document import Document, Node, as_json, list_in, object_in, put, put_hours
+from drillyard.exchange.gcs.writing.document import (
+    Document,
+    Node,
+    as_json,
+    list_in,
+    object_in,
+    put,
+    put_hours,
+)
 from drillyard.exchange.gcs.writing.traits import TraitWriter
 from drillyard.exchange.json_and_xml import without_nulls
 from drillyard.exchange.sheets.amounts import amounts_of, put_into
@@ -30,7 +38,9 @@ from drillyard.systems.gurps.state import GurpsCharacter, GurpsLearner, GurpsSki
 class SheetWriter:
     """Changes one document. `fitted` is what that holds, and `character` what it is to hold."""
 
-    def __init__(self, settings: Settings, document: Document, fitted: FittedSheet, character: GurpsCharacter) -> None:
+    def __init__(
+        self, settings: Settings, document: Document, fitted: FittedSheet, character: GurpsCharacter
+    ) -> None:
         self._settings = settings
         self._document = document
         self._fitted = fitted
@@ -78,7 +88,9 @@ class SheetWriter:
         subjects = {key: self._as_held(subject) for key, subject in character.subjects.items()}
         for name, level in ((MAGERY, state.magery), (EIDETIC_MEMORY, state.eidetic)):
             if level or fold(name) in subjects:  # `set` gives these a level without a subject.
-                subjects[fold(name)] = replace(subjects.get(fold(name), GurpsSkill(name, "trait")), trait_level=level)
+                subjects[fold(name)] = replace(
+                    subjects.get(fold(name), GurpsSkill(name, "trait")), trait_level=level
+                )
         values = attribute_values(self._as_it_stands())
         attributes = {name: values.get(name, level) for name, level in character.attributes.items()}
         return replace(character, attributes=attributes, subjects=subjects)
@@ -127,7 +139,9 @@ class SheetWriter:
 
     def _place_of_new(self, language: str) -> Place:
         if language not in self._new_languages:
-            self._new_languages[language] = self._traits.append(languages.new_language(self._document, language))
+            self._new_languages[language] = self._traits.append(
+                languages.new_language(self._document, language)
+            )
         return self._new_languages[language]
 
     def _put_spare_hours(self, name: str, hours: Decimal) -> None:
@@ -145,7 +159,9 @@ class SheetWriter:
             root = self._document.root
             root["total_points"] = as_json(total)
             now = datetime.now().astimezone().isoformat(timespec="seconds")
-            list_in(root, "points_record").insert(0, {"when": now, "points": as_json(change), "reason": reason})
+            list_in(root, "points_record").insert(
+                0, {"when": now, "points": as_json(change), "reason": reason}
+            )
 
 
 def own_notes(document: Document) -> Node:

@@ -5,7 +5,15 @@ from typing import NamedTuple
 
 from drillyard.base.text import fold
 from drillyard.exchange.gcs.prerequisites import written_prerequisite
-from drillyard.exchange.gcs.writing.document import Document, Node, as_json, list_in, object_in, put, put_hours
+from drillyard.exchange.gcs.writing.document import (
+    Document,
+    Node,
+    as_json,
+    list_in,
+    object_in,
+    put,
+    put_hours,
+)
 from drillyard.exchange.sheets.sheet import DIFFICULTY_LETTERS, WILDCARD_LETTER
 from drillyard.exchange.sheets.titles import is_numbered
 from drillyard.rules.characters import ZERO
@@ -113,7 +121,9 @@ def _relative_level(learner: GurpsLearner) -> int:
     if definition.kind != "maneuver":
         return level - attribute(learner.student, definition.attribute)
     bases = ((_level_from(learner, each), each.penalty) for each in definition.defaults)
-    default, penalty = max(((each, penalty) for each, penalty in bases if each is not None), default=(level, 0))
+    default, penalty = max(
+        ((each, penalty) for each, penalty in bases if each is not None), default=(level, 0)
+    )
     return level - default + penalty
 
 
@@ -123,7 +133,10 @@ def _is_attribute(learner: GurpsLearner, source: str) -> bool:
 
 def _level_from(learner: GurpsLearner, default: Default) -> int | None:
     if _is_attribute(learner, default.source):
-        return min(attribute(learner.student, default.source), levels.HIGHEST_DEFAULTING_ATTRIBUTE) + default.penalty
+        return (
+            min(attribute(learner.student, default.source), levels.HIGHEST_DEFAULTING_ATTRIBUTE)
+            + default.penalty
+        )
     return levels.default_from_skill(learner, definition_of(learner), default)
 
 

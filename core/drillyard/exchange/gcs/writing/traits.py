@@ -7,7 +7,15 @@ from drillyard.exchange.gcs.criteria import written_criteria
 from drillyard.exchange.gcs.file_format import SheetSettings, Trait, leading_number
 from drillyard.exchange.gcs.trait_costs import container_points, cost_at, points_in
 from drillyard.exchange.gcs.traits import PHOTOGRAPHIC
-from drillyard.exchange.gcs.writing.document import Document, Node, as_json, list_in, object_in, put, put_hours
+from drillyard.exchange.gcs.writing.document import (
+    Document,
+    Node,
+    as_json,
+    list_in,
+    object_in,
+    put,
+    put_hours,
+)
 from drillyard.exchange.json_and_xml import as_type, without_nulls
 from drillyard.exchange.sheets.sheet import EIDETIC_MEMORY, FIT, MAGERY, Place, TraitRow
 from drillyard.exchange.sheets.trait_list import price_of_levels
@@ -117,7 +125,11 @@ class TraitWriter:
         if found:
             put(found[0], "disabled", not is_on)
         elif is_on:
-            put(node, "modifiers", [*modifiers, new_modifier(self._document, PHOTOGRAPHIC, PRICE_OF_PHOTOGRAPHIC)])
+            put(
+                node,
+                "modifiers",
+                [*modifiers, new_modifier(self._document, PHOTOGRAPHIC, PRICE_OF_PHOTOGRAPHIC)],
+            )
 
 
 def _feature(bonus: TraitBonus, *, is_levelled: bool) -> Node:
