@@ -7,7 +7,7 @@ import pytest
 
 from drillyard.campaign.model.roles import Actor
 from drillyard.session.completion import complete
-from drillyard.shell.main import main
+from drillyard.shell.main import ALL_VERBS, main
 from tests.exchange.files import save
 from tests.support.screen import opened
 
@@ -178,8 +178,8 @@ def test_a_proposals_number_does_not_count_other_players_proposals(party):
     party.do("add Bo player=bo")
     party.do("train Bo Climbing", Actor("bo", "player"))
     party.do("train Ann Bow", ANN)
-    assert "Proposal 1, from ann" in party.do("status", ANN)
-    assert party.do("decline 1", ANN) == "Withdrawn: train Ann Bow"
+    assert "Request 1, from ann" in party.do("status", ANN)
+    assert party.do("decline 1", ANN) == "Withdrawn: Ann wants to learn Bow"
 
 
 async def test_a_passphrase_is_shown_once(party):
@@ -193,6 +193,7 @@ async def test_a_passphrase_is_shown_once(party):
 
 
 def test_the_gm_can_print_any_report_as_a_player_gets_it(party, capsys):
+    party.game.verbs = ALL_VERBS
     party.do("add Zorgon\nnote An ambush secret=yes")
     for verb in ("status", "log", "ledger", "digest", "help"):
         assert main(["-c", "voyage", "--as", "Ann", verb]) == 0
