@@ -57,6 +57,8 @@ def unspent(data):
     costs = {
         each["id"]: each.get("cost_per_point", 0) for each in data.get("settings", {}).get("attributes", ())
     }
+    for each in data.get("settings", {}).get("attributes", ()):
+        costs[each["id"]] *= 1 - data["profile"].get("SM", 0) * each.get("cost_adj_percent_per_sm", 0) / 100
     in_attributes = sum(
         math.ceil(each["adj"] * (costs or COSTS)[each["attr_id"]]) for each in data["attributes"]
     )

@@ -48,7 +48,11 @@ def recorded(path):
         for kind in ("skills", "spells")
         for t in traits.findall(f"{{*}}{kind}/{{*}}trait")
     ]
-    return scores | {"per": scores["perception"]}, rows
+    return scores | {
+        "per": scores["perception"],
+        "fp": scores["fatigue points"],
+        "hp": scores["hit points"],
+    }, rows
 
 
 def title(row):
@@ -58,6 +62,26 @@ def title(row):
         for k in ("name", "specialization")
     )
     return f"{name} ({within})" if within else name
+
+
+def plain_title(learner):
+    """Without what was added to tell it from another of its name."""
+    name, within = learner.subject.definition.name_and_specialization
+    return f"{name} ({within})" if within else name
+
+
+def load_on(row, attributes):
+    if "encumbrance_penalty_multiplier" not in row:
+        return 0
+    name, relative = re.fullmatch("([A-Za-z]+)(.+)", row["calc"]["rsl"]).groups()
+    return attributes[name.lower()] + int(relative) - row["calc"]["level"]
+
+
+def unladen_level(row, rows, attributes):
+    """A technique bears the load of its skill."""
+    level = row.get("calc", {}).get("level")
+    bearing = [each for each in rows if each is row or each["name"] == row.get("default", {}).get("name")]
+    return level and level + sum(load_on(each, attributes) for each in bearing)
 
 
 def price_in_gcs(row):
@@ -83,9 +107,11 @@ def test_a_real_sheet_has_its_levels_and_prices_and_keeps_its_gains(table, path,
         assert character["attributes"][each] == attributes[each.lower()]
     lookup = table.game.saved.lookup
     [student] = lookup.roster()
-    sheet = [lookup.learner(student, key) for key in sorted(student.subjects)]
-    found = [(each.subject.name.partition(" #")[0], standing(each)) for each in sheet]
-    expected = [(title(row), row.get("calc", {}).get("level"), price_in_gcs(row)) for row in rows]
+    sheet = [
+        lookup.learner(student, key) for key, each in sorted(student.subjects.items()) if each.kind == "skill"
+    ]
+    found = [(plain_title(each), standing(each)) for each in sheet]
+    expected = [(title(row), unladen_level(row, rows, attributes), price_in_gcs(row)) for row in rows]
     assert sorted(((n, s.level, int(s.price) or None) for n, s in found), key=str) == sorted(
         expected, key=str
     )
@@ -101,7 +127,7 @@ def test_a_real_sheet_has_its_levels_and_prices_and_keeps_its_gains(table, path,
 
     table.do("export roster out.csv")
     other = Table.new(tmp_path / "other", "import out.csv")
-    assert other.status()["characters"] == gained
+    assert other.status()["characters"] == [gained[0] | {"traits": []}]  # A roster has no traits.
 
 
 @pytest.mark.parametrize("name", ["v1_iotha.gcs", "xml5_rudolf.gcs"])
@@ -227,7 +253,10 @@ def test_the_verdict_on_prerequisites_is_the_sheets_own(table, path):
     required = [(each, each.subject.definition.prerequisites) for each in learners]
     found = {each.subject.name for each, needs in required if needs and unmet(needs, abilities_of(each))}
     rows = recorded(path)[1]
-    assert found == {title(row) for row in rows if "unsatisfied_reason" in row.get("calc", {})}
+    unjudged = {
+        title(row) for row in rows if "calc" not in row
+    }  # GCS records nothing for a row with no level.
+    assert found - unjudged == {title(row) for row in rows if "unsatisfied_reason" in row.get("calc", {})}
     if path.suffix == ".gcs":
         assert sum(needs is not None for _, needs in required) == sum(
             bool(row.get("prereqs", {}).get("prereqs")) for row in rows

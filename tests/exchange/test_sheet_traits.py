@@ -78,8 +78,10 @@ def test_what_a_trait_gives_reaches_a_skill_learned_here(table, trait, expected)
 
 @pytest.mark.parametrize("gives", ["+1 to SK:Brewing", "+1 To GR:Hearth"])
 def test_so_does_a_talent_from_gca(table, gives):
-    trait = f"<trait><name>Hearth</name><cat>Talents</cat><level>2</level><ref><gives>{gives}</gives></ref></trait>"
-    group = "<group><name>hearth</name><groupitem><name>Brewing</name><itemtype>Skills</itemtype></groupitem></group>"
+    trait = "<trait><name>Hearth</name><cat>Talents</cat><level>2</level>"
+    trait += f"<ref><gives>{gives}</gives></ref></trait>"
+    group = "<group><name>hearth</name>"
+    group += "<groupitem><name>Brewing</name><itemtype>Skills</itemtype></groupitem></group>"
     table.do(f"import {save('a.gca5', gca_with('perks', trait, group))}")
     assert days_to_learn_brewing(table, "Bo") == (20, 11 - 1 + 2)
 
@@ -169,12 +171,10 @@ def test_prerequisites_hold_for_others_who_learn_a_spell(table):
 
 def test_so_do_those_of_gca(table):
     text = "(Spark | Ember), ST:Magery = 1, ST:IQ = 11 | PE:Charms ([Spell]) | PE:Charms (Glow)"
-    table.do(
-        f"import {save('a.gca5', GCA.replace('IQ/VH</type>', f'IQ/VH</type><ref><needs>{text}</needs></ref>'))}"
-    )
-    table.do(
-        "define Ember system=gurps4 kind=spell difficulty=hard\nadd Cy system=gurps4 points=9 IQ=11\nbuy Cy Ember"
-    )
+    content = GCA.replace("IQ/VH</type>", f"IQ/VH</type><ref><needs>{text}</needs></ref>")
+    table.do(f"import {save('a.gca5', content)}")
+    table.do("define Ember system=gurps4 kind=spell difficulty=hard")
+    table.do("add Cy system=gurps4 points=9 IQ=11\nbuy Cy Ember")
     assert "Magery at 1 or more" in table.refused("buy Cy Glow")
     table.do("set Cy magery=1\nbuy Cy Glow")
     assert table.skill("Cy", "Glow")["points"] == 1

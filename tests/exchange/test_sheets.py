@@ -22,7 +22,7 @@ def ada(table):
     [
         ("Shortsword", (14, 15, 4)),
         ("Broadsword", (13, 14, 4)),
-        ("Feint", (14, 15, 1)),
+        ("Feint (Broadsword)", (14, 15, 1)),
         ("Riposte", (10, 11, 1)),
         ("Smith (Iron)", (13, 14, 1)),
         ("Science!", (10, 11, 6)),
@@ -47,7 +47,7 @@ def test_a_gain_carries_through_defaults_and_techniques(ada):
     ada.do("skill Ada Shortsword points=16")
     # Its default is now 14, worth 8 points; with its own 2, it is 2 short of 15.
     assert outlook(ada, "Ada", "Broadsword") == (14, 15, 2)
-    assert outlook(ada, "Ada", "Feint")[0] == 15
+    assert outlook(ada, "Ada", "Feint (Broadsword)")[0] == 15
     assert outlook(ada, "Ada", "Riposte")[0] == 16 // 2 + 3 - 1 + 1
 
 
@@ -58,16 +58,22 @@ def test_two_skills_never_credit_each_other(ada):
 
 def test_a_technique_stops_at_its_limit(ada):
     ada.do("skill Ada Feint points=3")
-    assert outlook(ada, "Ada", "Feint")[:2] == (15, None)
+    assert outlook(ada, "Ada", "Feint (Broadsword)")[:2] == (15, None)
     assert "at its limit, 15" in ada.refused("train Ada Feint")
 
 
 @pytest.mark.parametrize(
     ("skill", "days", "level"),
-    [("Broadsword", 200, 14), ("Feint", 50, 15), ("Science!", 300, 11), ("Light", 40, 13), ("Ward", 50, 7)],
+    [
+        ("Broadsword", 200, 14),
+        ("Feint (Broadsword)", 50, 15),
+        ("Science!", 300, 11),
+        ("Light", 40, 13),
+        ("Ward", 50, 7),
+    ],
 )
 def test_importing_again_keeps_what_training_gained(ada, skill, days, level):
-    ada.do(f"train Ada {skill} hours=8\nadvance {days - 1}")
+    ada.do(f'train Ada "{skill}" hours=8\nadvance {days - 1}')
     assert ada.skill("Ada", skill)["level"] == level - 1
     ada.do("import ada.gcs\nadvance")
     said = ada.do("import ada.gcs")
@@ -202,13 +208,13 @@ def test_a_sheet_never_replaces_a_character_of_another_system(table):
 
 
 def test_a_technique_cannot_be_entered_above_its_limit(ada):
-    assert "Feint cannot rise above 15" in ada.refused("skill Ada Feint level=16")
+    assert "Feint (Broadsword) cannot rise above 15" in ada.refused("skill Ada Feint level=16")
     ada.do("skill Ada Feint level=15")
-    assert ada.skill("Ada", "Feint")["points"] == 3
+    assert ada.skill("Ada", "Feint (Broadsword)")["points"] == 3
 
 
 def test_a_right_is_not_offered_for_a_technique_at_its_limit(ada):
     ada.do("use Ada Feint rolls=10")
-    assert "Feint 14 (2 points, may buy 15 for 1)" in ada.do("status Ada")
+    assert "Feint (Broadsword) 14 (2 points, may buy 15 for 1)" in ada.do("status Ada")
     ada.do("skill Ada Feint level=15")
-    assert "Feint 15 (3 points)" in ada.do("status Ada")
+    assert "Feint (Broadsword) 15 (3 points)" in ada.do("status Ada")

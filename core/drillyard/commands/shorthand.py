@@ -10,10 +10,11 @@ from drillyard.base.text import fold
 from drillyard.base.value_types import MOST_DAYS, Days, OrNone, read_span
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.commands.declaration import Invocation
-from drillyard.commands.parameters import PARTY
+from drillyard.commands.parameters import PARTY, SKILL, WHO
 from drillyard.commands.party import EVERYONE, party_named
 
 MAY_BE_MONTHS_OR_YEARS = re.compile(r"[0-9] ?[my]", re.IGNORECASE)
+SOURCES_OF_SUBJECTS = ("skill", "own skill", "training")
 
 
 def written_out(lookup: CampaignLookup, invocation: Invocation) -> Invocation:
@@ -28,7 +29,14 @@ def written_out(lookup: CampaignLookup, invocation: Invocation) -> Invocation:
         if parameter in arguments:
             with suppress(Refusal):
                 texts[parameter.key] = _in_full(lookup, parameter, arguments.texts[parameter.key])
+    if WHO.key in texts and SKILL.key in texts and command.names[-1].source in SOURCES_OF_SUBJECTS:
+        texts[SKILL.key] = _subject_in_full(lookup, texts[WHO.key], texts[SKILL.key])
     return Invocation(command, Arguments(texts))
+
+
+def _subject_in_full(lookup: CampaignLookup, who: str, text: str) -> str:
+    character = lookup.find_character(who)
+    return lookup.ruleset.system_of(character).subject_meant(character, text) if character else text
 
 
 def _in_full(lookup: CampaignLookup, parameter: Parameter[Any], text: str) -> str:

@@ -285,6 +285,10 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         """Whether an imported sheet lacks something gained here. None without an imported sheet."""
         return None
 
+    def subject_meant(self, character: Character[OwnState, OwnSubject], name: str) -> str:
+        """The whole name of the character's subject that a name is short for, or else the name itself."""
+        return name
+
     def with_imported_numbers(
         self, character: Character[OwnState, OwnSubject], state: OwnState
     ) -> Character[OwnState, OwnSubject]:

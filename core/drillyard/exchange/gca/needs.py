@@ -22,7 +22,8 @@ from drillyard.systems.gurps.prerequisites import (
 from drillyard.systems.gurps.state import split_name
 
 NEED = re.compile(
-    r'["{]?(?:(?P<prefix>[A-Z]{2}):)?(?P<name>[^:=<>@"{}]+?)["}]?(?: ?>?= ?(?P<least>[0-9]{1,3})(?P<points> ?pts)?)?',
+    r'["{]?(?:(?P<prefix>[A-Z]{2}):)?(?P<name>[^:=<>@"{}]+?)["}]?'
+    r"(?: ?>?= ?(?P<least>[0-9]{1,3})(?P<points> ?pts)?)?",
     re.IGNORECASE,
 )
 SO_MANY = re.compile(r"(?P<least>[0-9]{1,3}) (?:CO:)?(?P<what>[^:=]+)", re.IGNORECASE)

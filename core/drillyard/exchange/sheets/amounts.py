@@ -1,8 +1,8 @@
 """All that can be gained on a sheet or here, as named amounts that can be added and subtracted.
 
-For each subject there is what has gone into it, and its hours. What has gone into a skill is its points, and
-into a trait its levels. For an attribute it is the levels above its base, so that raising IQ is no gain in Will.
-The names are written into sheets, so they must never change.
+For each subject there is what has gone into it, and its hours. What has gone into a skill is its points,
+and into a trait its levels. For an attribute it is the levels above its base, so that raising IQ is no gain
+in Will. The names are written into sheets, so they must never change.
 """
 
 from collections.abc import Mapping

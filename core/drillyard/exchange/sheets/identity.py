@@ -87,8 +87,8 @@ def _refuse_if_displaced(draft: Draft, sheet: Sheet) -> None:
     for before in draft.saved.state.characters.values():
         if _is_from(before, sheet):
             raise Refusal(
-                f"this is the sheet of {before.name}, but an earlier file of this command was taken for that. "
-                "Name this file first."
+                f"this is the sheet of {before.name}, but an earlier file of this command was taken for "
+                "that. Name this file first."
             )
 
 
@@ -102,8 +102,8 @@ def _by_id(draft: Draft, sheet: Sheet) -> Identity:
             continue
         if _rows_agree(each, sheet):
             remark = (
-                f"has the id and the skills of the sheet of {each.name}, under the name {sheet.name}. If it is "
-                f"of someone else, undo, and give character={quote(sheet.name)}."
+                f"has the id and the skills of the sheet of {each.name}, under the name {sheet.name}. If "
+                f"it is of someone else, undo, and give character={quote(sheet.name)}."
             )
             return Identity(_of_fourth_edition(draft, each), each.name, remark)
         remark = (

@@ -119,8 +119,8 @@ class Merge:
 
     def _price(self, key: str, start: Decimal, end: Decimal) -> Decimal:
         if name := self._attribute_names.get(key):
-            prices = {**FOURTH_EDITION_PRICES, **self._fitted.sheet.attribute_costs}
-            return (end - start) * prices.get(name, 0)
+            usual = FOURTH_EDITION_PRICES.get(name, 0)
+            return (end - start) * self._fitted.sheet.attribute_costs.get(name, usual)
         subject = self._fitted.subjects.get(key) or self._before.subjects.get(key)
         definition = built_in(FOURTH, key) if key in KEPT_IN_THE_STATE else None
         if subject and subject.kind == "trait":
@@ -202,12 +202,14 @@ class Merge:
         # The GM's `define` stays, and so does the definition by which it was learned here.
         is_defined_here = here.definition is None and (last_line is not None or was_written)
         moved_without_points = here.relative != (last_line or SheetLine()).relative
+        earlier_bonus = last_line.bonus if last_line else None
+        earlier_talent = last_line.talent if last_line else None
         skill = replace(
             here,
             name=on_sheet.name,
             relative=here.relative if moved_without_points else on_sheet.relative,
-            bonus=self._value(here, "bonus", last_line and last_line.bonus, here.bonus, on_sheet.bonus),
-            talent=self._value(here, "talent", last_line and last_line.talent, here.talent, on_sheet.talent),
+            bonus=self._value(here, "bonus", earlier_bonus, here.bonus, on_sheet.bonus),
+            talent=self._value(here, "talent", earlier_talent, here.talent, on_sheet.talent),
             definition=None if is_defined_here and here.kind == "skill" else on_sheet.definition,
             credit=on_sheet.credit,
             hours_per_point=on_sheet.hours_per_point,

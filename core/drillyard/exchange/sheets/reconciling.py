@@ -2,7 +2,8 @@
 
 Each amount on a sheet is the player's own part, plus whatever it holds of the gains made here. An import adds
 only the change in the own part, so any copy of a sheet can come at any time. The gains that `sync` wrote are
-listed in the file itself. Those that a player typed in have to be inferred, where both sides moved the same way.
+listed in the file itself. Those that a player typed in have to be inferred, where both sides have
+moved the same way.
 """
 
 from collections.abc import Callable

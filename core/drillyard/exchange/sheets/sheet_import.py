@@ -99,7 +99,7 @@ def _in_brief(fitted: FittedSheet, character: GurpsCharacter) -> str:
     attributes = ", ".join(f"{name} {value}" for name, value in fitted.attributes.items())
     magery = f", magery {character.system_state.magery}" if character.system_state.magery else ""
     language_rows = sum(row.is_language for row in fitted.traits.values())
-    counts = {
+    counts: dict[str, Decimal | int] = {
         "language": language_rows // 2,  # Each has its speech and its writing.
         "other trait" if language_rows else "trait": len(fitted.traits) - language_rows,
         "unspent point": character.points,
@@ -130,7 +130,7 @@ def _remarks(fitted: FittedSheet, character: GurpsCharacter, earlier: LastImport
     if unread := [title for title, row in fitted.rows.items() if row.has_unread_prerequisite]:
         left_out.append(f"some prerequisites of {some_of(unread)}")
     if left_out:
-        yield f"has more that bears on learning, which is left to the GM: {'; '.join(dict.fromkeys(left_out))}."
+        yield f"bears on learning in ways that are left to you: {'; '.join(dict.fromkeys(left_out))}."
 
 
 def _is_before(one: str, other: str) -> bool:

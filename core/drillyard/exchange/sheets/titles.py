@@ -56,7 +56,8 @@ class Titles:
 
     def _wanted_by_skill(self, row: SkillRow, sorts: set[str], tech_levels: set[str]) -> str:
         """`sorts` and `tech_levels` are those of all the rows that have its plain title."""
-        with_sort = f"{row.title} ({_sort_of(row)})"
+        in_brackets = f" ({_sort_of(row)})"
+        with_sort = row.title.removesuffix(in_brackets) + in_brackets
         at_tech_level = skill_title(
             f"{row.name}/TL{row.tech_level}", row.specialization, row.optional_specialization
         )

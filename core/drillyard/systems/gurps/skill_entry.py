@@ -8,7 +8,8 @@ from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import count
 from drillyard.base.value_types import HIGHEST_LEVEL, LEVEL, YES_NO, Amount, OrNone, Whole
 from drillyard.rules.characters import ZERO
-from drillyard.systems.gurps import obstacles
+from drillyard.systems.gurps import obstacles, traits
+from drillyard.systems.gurps.catalogue import definition_of
 from drillyard.systems.gurps.levels import standing, with_points
 from drillyard.systems.gurps.state import GurpsLearner, GurpsSkill
 from drillyard.systems.gurps.study import self_schooling, with_schooling
@@ -20,6 +21,13 @@ BLOCKED = Parameter("blocked", YES_NO, "Whether it can only be learned with a te
 STUDY_HOURS = Parameter("study_hours", Amount(0, 1_000_000), "Learning hours toward the next point (gurps4).")
 BONUS = Parameter("bonus", LEVEL, "Added to the level, defaults included (GURPS).")
 TALENT = Parameter("talent", Whole(0, HIGHEST_LEVEL), "Adds to the level, and speeds learning (gurps4).")
+
+
+def bonus_and_talent(learner: GurpsLearner) -> tuple[int, int]:
+    """As they are shown and typed, which is with all that the character's traits give."""
+    skill = learner.subject
+    from_traits = traits.boost(learner, definition_of(learner))
+    return skill.bonus + from_traits.levels - from_traits.talent, skill.talent + from_traits.talent
 
 
 def entered(learner: GurpsLearner, arguments: Arguments) -> GurpsSkill:
@@ -39,12 +47,13 @@ def entered(learner: GurpsLearner, arguments: Arguments) -> GurpsSkill:
 
 def _with_plain_values(learner: GurpsLearner, arguments: Arguments) -> GurpsSkill:
     before = learner.subject
+    bonus, talent = bonus_and_talent(learner)
     skill = replace(
         before,
         study_points=arguments.get_or(STUDY_POINTS, before.study_points),
         study_hours=arguments.get_or(STUDY_HOURS, before.study_hours),
-        bonus=arguments.get_or(BONUS, before.bonus),
-        talent=arguments.get_or(TALENT, before.talent),
+        bonus=before.bonus + arguments.get_or(BONUS, bonus) - bonus,
+        talent=before.talent + arguments.get_or(TALENT, talent) - talent,
     )
     if not skill.study_points:
         return replace(skill, schooling=())

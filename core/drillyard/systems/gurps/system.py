@@ -126,6 +126,13 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
         examples = listing(named, "or") or f'"{choices[0].replace(catalogue.ANY, "…")}"'
         raise Refusal(f"{name} needs a specialization in brackets, as in {examples}.")
 
+    def subject_meant(self, character: GurpsCharacter, name: str) -> str:
+        """Feint is Feint (Broadsword), for someone who has no other."""
+        if fold(name) in character.subjects or not catalogue.needs_choice_of_skill(self.name, name):
+            return name
+        own = [each.name for key, each in character.subjects.items() if key.startswith(f"{fold(name)} (")]
+        return own[0] if len(own) == 1 else name
+
     def keys_of_definition(self, arguments: Arguments) -> tuple[Parameter[Any], ...]:
         kind = arguments[definitions.KIND]
         if kind in definitions.SKILL_KINDS:
@@ -244,7 +251,7 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
             STUDY_POINTS.name: subject.study_points,
             BLOCKED.name: subject.blocked,
             "rights": sum(right.times for right in subject.rights),
-            BONUS.name: subject.bonus,
+            BONUS.name: skill_entry.bonus_and_talent(learner)[0],
         }
 
     def remarks(self, learner: GurpsLearner) -> Iterator[str]:
@@ -386,5 +393,5 @@ class FourthEdition(Gurps):
             return super().skill_values(learner)
         return super().skill_values(learner) | {
             STUDY_HOURS.name: learner.subject.study_hours,
-            TALENT.name: learner.subject.talent,
+            TALENT.name: skill_entry.bonus_and_talent(learner)[1],
         }

@@ -82,7 +82,7 @@ class SheetWriter:
             write_attributes(self._document, self._file, {name: each for name, each in gains.items() if each})
 
     def _as_gcs_will_have_it(self) -> GurpsCharacter:
-        """The character with only what a sheet can hold, and so without a bonus that the GM has given here."""
+        """The character with only what a sheet can hold, and so without a bonus that the GM gave here."""
         character = self._character
         state = character.system_state
         subjects = {key: self._as_held(subject) for key, subject in character.subjects.items()}

@@ -19,7 +19,7 @@ from drillyard.exchange.sheets.titles import is_numbered
 from drillyard.rules.characters import ZERO
 from drillyard.systems.gurps import levels
 from drillyard.systems.gurps.attributes import attribute
-from drillyard.systems.gurps.catalogue import definition_of
+from drillyard.systems.gurps.catalogue import definition_of, needs_choice_of_skill
 from drillyard.systems.gurps.costs import cost_table, first_level
 from drillyard.systems.gurps.state import ATTRIBUTES, FOURTH, Default, GurpsLearner, split_name
 
@@ -36,7 +36,7 @@ class BestDefault(NamedTuple):
 
 
 def update_row(row: Node, before: GurpsLearner, after: GurpsLearner) -> None:
-    """Each figure moves by as much as it has here, so that what only GCS knows, such as a load, stays in it."""
+    """Each figure moves by as much as it has here, so what only GCS knows, such as a load, stays in it."""
     if after.subject.points != before.subject.points:
         put(row, "points", after.subject.points)
     put_hours(row, after.subject.study_hours, before.subject.study_hours)
@@ -63,8 +63,10 @@ def add_row(document: Document, learner: GurpsLearner) -> None:
     definition = definition_of(learner)
     row_type = "technique" if definition.kind == "maneuver" else definition.kind
     name, specialization = definition.name_and_specialization
-    if is_numbered(definition.name) or (row_type != "skill" and not definition.plain_name):
-        name, specialization = definition.name, ""  # GCS shows only a skill's specialization.
+    if row_type == "technique" and needs_choice_of_skill(FOURTH, name):
+        specialization = ""  # GCS shows a technique's skill by itself.
+    elif is_numbered(definition.name) or (row_type != "skill" and not definition.plain_name):
+        name, specialization = definition.name, ""  # Only a skill has a specialization.
     row = document.new_row(row_type, name)
     put(row, "tags", list(definition.tags))
     put(row, "specialization", specialization)
