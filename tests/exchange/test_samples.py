@@ -211,7 +211,8 @@ def levels_and_points(character):
 def without_gains(data):
     """All of a file that no gain bears on."""
     changing = ("total_points", "points_record", "attributes", "traits", "skills", "spells", "third_party")
-    return {key: value for key, value in data.items() if key not in changing}
+    kept = json.dumps({key: value for key, value in data.items() if key not in changing})
+    return json.loads(kept, object_hook=lambda each: {key: each[key] for key in each if key != "calc"})
 
 
 @pytest.mark.parametrize("path", WRITABLE, ids=lambda path: path.name)

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from tests.exchange.files import GCA, LIBRARY, fencer, row, save
-from tests.exchange.gcs_arithmetic import attribute, full_sheet, language, load, named, raise_skill, unspent
+from tests.exchange.gcs_arithmetic import COSTS, attribute, full_sheet, language, load, named, raise_skill, unspent
 from tests.support.table import Table
 
 SYNC = "sync ada.gcs to=out overwrite=yes"
@@ -97,6 +97,21 @@ def test_an_attribute_moves_all_that_rests_on_it(table):
     assert data["total_points"] == load("ada.gcs")["total_points"]
 
 
+def test_the_figures_for_combat_follow(table):
+    data = full_sheet(spare=54)
+    data["attributes"] += [{"attr_id": key, "adj": 0, "calc": {"value": value}} for key, value in (("basic_speed", 5.5), ("basic_move", 5))]
+    bases = {"basic_speed": "($dx + $ht) / 4", "basic_move": "Math.floor($basic_speed)"}
+    rules = [{"id": key, "base": bases.get(key, "10"), "type": "decimal", "cost_per_point": COSTS.get(key, 0)} for key in (*COSTS, *bases)]
+    data["settings"] = {"attributes": rules}
+    data["calc"] = {"swing": "1d", "thrust": "1d-2", "basic_lift": "20 lb", "move": [5, 4, 3, 2, 1], "dodge": [8, 7, 6, 5, 4]}
+    blade = {"damage": {"st": "sw"}, "defaults": [default("dx", -5), default("Sword")]}
+    data["equipment"] = [{"weapons": [blade | {"calc": {"level": 13, "parry": "9U", "damage": "1d+1 cut"}}]}]
+    table.do(f"import {save('ada.gcs', data)}\nbuy Ada ST until=13\nbuy Ada HT until=12\nbuy Ada Sword")
+    data = synced(table)
+    assert data["calc"] == {"swing": "2d-1", "thrust": "1d", "basic_lift": "34 lb", "move": [6, 4, 3, 2, 1], "dodge": [9, 8, 7, 6, 5]}
+    assert data["equipment"][0]["weapons"][0]["calc"] == {"level": 14, "parry": "10U", "damage": "2d cut"}
+
+
 def test_a_load_stays_in_the_level_that_is_written(table):
     laden = row("Stealth", "dx/a", 8, 11, encumbrance_penalty_multiplier=1)
     laden["calc"]["rsl"] = "DX+2"
@@ -153,7 +168,7 @@ def test_all_that_is_new_reaches_another_campaign(table, tmp_path, version):
     assert named(data, "Very Fit")["calc"]["points"] == 15
     assert named(data, "Glow")["calc"] == {"level": 12, "rsl": "IQ+0"}
     assert named(data, "Combat Reflexes")["disabled"]
-    new = [named(data, name) for name in ("Broadsword", "Feint (Broadsword)", "Glow", "Language: Norse")]
+    new = [named(data, name) for name in ("Broadsword", "Feint", "Glow", "Language: Norse")]
     if version == 5:
         assert [(each["id"][0], len(each["id"])) for each in new] == [(letter, 17) for letter in "sqpt"]
     else:

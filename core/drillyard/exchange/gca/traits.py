@@ -110,7 +110,7 @@ class TraitReader:
             if not form or " when " in fold(text):  # One with a condition is not always in the level.
                 continue
             if "::" in form["name"] or not WHOLE_NUMBER.fullmatch(form["amount"]):
-                self.left_out.append(f"the bonus of {title} for a new {typable(form['name'])}")
+                self.left_out.append(f"the bonus of {title} to {typable(form['name'])}, if learned here")
                 continue
             for target in self._targets(form["prefix"].upper(), typable(form["name"])):
                 self._bonuses += 1

@@ -155,6 +155,19 @@ class Trait(Struct):
     children: "list[Trait] | None" = None
 
 
+class Damage(Struct):
+    """What a weapon does."""
+
+    st: str = ""  # thr or sw, if it rests on ST.
+
+
+class Weapon(Struct):
+    """One way to attack with a trait, a spell or a piece of equipment."""
+
+    damage: Damage = field(default_factory=Damage)
+    defaults: list[Default] = []
+
+
 class Attribute(Struct):
     """An attribute, or a secondary characteristic."""
 

@@ -21,6 +21,7 @@ from drillyard.exchange.sheets.amounts import (
     hours_in,
     put_into,
 )
+from drillyard.exchange.sheets.conflicts import Conflict, ConflictNotes
 from drillyard.exchange.sheets.fitting import FittedSheet
 from drillyard.exchange.sheets.reconciling import Reconciliation, Sides
 from drillyard.exchange.sheets.sheet import within_range
@@ -45,13 +46,6 @@ GONE_BUT_KEPT = "it is gone from the sheet, but stays for the work done here. fo
 KEPT_IN_THE_STATE = (traits.MAGERY, traits.EIDETIC_MEMORY)
 
 
-class Conflict(NamedTuple):
-    """A value that both sides have changed, and what became of it."""
-
-    subject: str | None  # None for an attribute, or for the points.
-    text: str
-
-
 class Merge:
     """`character` is the result, but for its unspent points, which only the ledger may move."""
 
@@ -63,13 +57,13 @@ class Merge:
         written: Mapping[str, Decimal],
     ) -> None:
         """`written` lists the gains that `sync` put on this copy of the sheet."""
-        self.conflicts: list[Conflict] = []
         self._lookup = lookup
         self._before = before
         self._fitted = fitted
         self._written = Amounts(written)
         self._is_first = before.system_state.last_import is None
         self._earlier = before.system_state.last_import or LastImport("")
+        self._keys_held = Amounts(self._earlier.gains_held).subject_keys
         self._on_sheet = fitted.as_last_import()
         names = [*FOURTH_EDITION_PRICES, *fitted.attributes]
         self._attribute_names = {fold(name): name for name in names}
@@ -79,11 +73,13 @@ class Merge:
         self._with_gains_kept: list[str] = []
         self._sides = self._sides_to_compare()
         self._result = Reconciliation(self._sides, self._price)
+        self._notes = ConflictNotes(before.name, self._sides, self._result, self._price)
+        self.conflicts = self._notes.conflicts
         self.unspent_points = self._result.merged[UNSPENT]
         self.character = replace(
             before, attributes=self._attributes(), subjects=self._subjects(), system_state=self._state()
         )
-        self._note_points()
+        self._notes.note_points()
 
     def summary(self) -> str:
         names_by_verb = {
@@ -167,7 +163,7 @@ class Merge:
             if above_base > self._sides.on_sheet[put_into(key)]:
                 self._with_gains_kept.append(name)
             if put_into(key) in self._result.doubts:
-                self._note_attribute(name, level)
+                self._notes.note_attribute(name, attribute(before, name), attribute(self._fitted.character, name), level)
         return attributes
 
     def _subjects(self) -> dict[str, GurpsSkill]:
@@ -176,17 +172,17 @@ class Merge:
             here = subjects.get(key)
             if here is None:
                 subjects[key] = self._with_merged_amounts(on_sheet)
-                self._added += [on_sheet.name] if on_sheet.kind != "attribute" else []
+                if on_sheet.kind != "attribute":
+                    self._added.append(on_sheet.name)
                 continue
             merged = self._with_merged_amounts(self._as_on_sheet(here, on_sheet))
             if _what_shows(merged) != _what_shows(here):
                 self._changed.append(merged.name)
-            if (merged.trait_level, merged.points, merged.study_hours) > _progress(on_sheet) or (
-                merged.relative != on_sheet.relative and not merged.points
-            ):
+            rose_without_points = merged.relative != on_sheet.relative and not merged.points
+            if _progress(merged) > _progress(on_sheet) or rose_without_points:
                 self._with_gains_kept.append(merged.name)
             subjects[key] = merged
-            self._note_subject(here, on_sheet, merged)
+            self._notes.note_subject(self._earlier.skills.get(key, SheetLine()), here, on_sheet, merged)
         for key in sorted((self._earlier.skills.keys() - self._fitted.subjects.keys()) & subjects.keys()):
             if kept := self._gone_from_sheet(subjects.pop(key)):
                 subjects[key] = kept
@@ -196,7 +192,7 @@ class Merge:
         """All but its amounts."""
         key = here.key
         last_line = self._earlier.skills.get(key)
-        was_written = last_line is None and key in self._written.subject_keys and not self._is_first
+        was_written = last_line is None and not self._is_first and self._is_written(key)
         if here.kind == "attribute" or (was_written and here.kind == "skill"):
             return here
         # The GM's `define` stays, and so does the definition by which it was learned here.
@@ -218,6 +214,9 @@ class Merge:
         if here.kind == "trait":  # Its price follows from the sheet's.
             return replace(skill, points=on_sheet.points, trait_level=on_sheet.trait_level)
         return skill
+
+    def _is_written(self, key: str) -> bool:
+        return put_into(key) in self._written or hours_in(key) in self._written
 
     def _value(self, skill: GurpsSkill, name: str, earlier: int | None, here: int, on_sheet: int) -> int:
         """Where both sides have changed it, the sheet's stands."""
@@ -248,9 +247,7 @@ class Merge:
         left = self._with_merged_amounts(here)
         if here.kind == "trait" and not left.trait_level:
             left = replace(left, points=ZERO)
-        was_the_players = key not in Amounts(self._earlier.gains_held).subject_keys or (
-            self._sides.own_before[put_into(key)] > 0
-        )
+        was_the_players = key not in self._keys_held or self._sides.own_before[put_into(key)] > 0
         drill = self._before.system_state.drill
         is_drilled = drill is not None and drill.skill == key
         is_in_training = self._lookup.training_in(self._before, key) is not None
@@ -266,62 +263,6 @@ class Merge:
             self._with_gains_kept.append(here.name)
         return left
 
-    # Where both sides have changed an amount.
-
-    def _note_attribute(self, name: str, level: int) -> None:
-        here = attribute(self._before, name)
-        on_sheet = attribute(self._fitted.character, name)
-        if level != here or level != on_sheet:
-            text = f"{name} has moved to {here} here, and to {on_sheet} on the sheet. It is now {level}."
-            self.conflicts.append(
-                Conflict(None, text + self._remedy(fold(name), level, f"set {self._who} {name}="))
-            )
-
-    def _note_subject(self, here: GurpsSkill, on_sheet: GurpsSkill, merged: GurpsSkill) -> None:
-        key = here.key
-        doubts = self._result.doubts
-        earlier = self._earlier.skills.get(key, SheetLine())
-        has_new_hours = hours_in(key) in doubts and earlier.study_hours != on_sheet.study_hours
-        if put_into(key) not in doubts and not has_new_hours:
-            return
-        text = (
-            f"it had {_in_words(earlier, here)}, and has {_in_words(here, here)} here and "
-            f"{_in_words(on_sheet, here)} on the sheet. It now has {_in_words(merged, here)}."
-        )
-        if here.kind == "skill" and put_into(key) in doubts:
-            text += self._remedy(key, merged.points, f"skill {self._who} {quote(merged.name)} points=")
-        self.conflicts.append(Conflict(merged.name, text))
-
-    def _remedy(self, key: str, now: Decimal | int, command: str) -> str:
-        """The commands that give the other reading. `command` lacks only its value."""
-        doubt = self._result.doubts[put_into(key)]
-        change = -doubt.overlap if doubt.is_added else doubt.overlap
-        remedy = command + number(now + change)
-        if TOTAL in self._sides.on_sheet and TOTAL not in self._result.doubts:
-            remedy += f", then award {self._who} points={number(-self._price(key, ZERO, change))}"
-        return f" If the gains are {'the same' if doubt.is_added else 'separate'}: {remedy}"
-
-    def _note_points(self) -> None:
-        doubts = self._result.doubts
-        if TOTAL in doubts:
-            points = doubts[TOTAL].overlap
-            text = (
-                f"the sheet's total has moved by {count(points, 'point')} that it had from here, which count "
-                f"once. If they are separate: award {self._who} points={number(points)}"
-            )
-            self.conflicts.append(Conflict(None, text))
-        if UNSPENT in doubts:
-            on_sheet = number(self._sides.on_sheet[UNSPENT])
-            text = (
-                f"the unspent points stay at {number(self.unspent_points)}, though the sheet has {on_sheet}. "
-                f"If the sheet is right: set {self._who} points={on_sheet}"
-            )
-            self.conflicts.append(Conflict(None, text))
-
-    @property
-    def _who(self) -> str:
-        return quote(self._before.name)
-
 
 def _progress(subject: GurpsSkill) -> tuple[int, Decimal, Decimal]:
     return subject.trait_level, subject.points, subject.study_hours
@@ -329,15 +270,3 @@ def _progress(subject: GurpsSkill) -> tuple[int, Decimal, Decimal]:
 
 def _what_shows(subject: GurpsSkill) -> tuple[object, ...]:
     return *_progress(subject), subject.relative, subject.bonus, subject.talent
-
-
-def _in_words(amounts: GurpsSkill | SheetLine, subject: GurpsSkill) -> str:
-    put_in = (
-        count(amounts.points, "point")
-        if subject.kind == "skill"
-        else count(amounts.trait_level or 0, "level")
-    )
-    hours = count(amounts.study_hours, "hour")
-    if subject.kind == "attribute":
-        return hours
-    return f"{put_in} and {hours}" if amounts.study_hours else put_in

@@ -12,6 +12,7 @@ from drillyard.exchange.gcs.file_format import File
 from drillyard.exchange.gcs.languages import SPEECH, WRITING
 from drillyard.exchange.gcs.writing import languages, skills
 from drillyard.exchange.gcs.writing.attributes import write_attributes
+from drillyard.exchange.gcs.writing.combat import write_combat_figures
 from drillyard.exchange.gcs.writing.document import (
     Document,
     Node,
@@ -66,7 +67,9 @@ class SheetWriter:
                 self._put_spare_hours(subject.name, subject.study_hours)
             elif subject.kind == "trait":
                 self._write_trait(learner)
-        self._write_total(reason)
+        written = self._as_it_stands()
+        write_combat_figures(self._document, self._file, written)
+        self._write_total(reading.spent_points(written), reason)
 
     def _as_it_stands(self) -> File:
         return reading.read_file(without_nulls(self._document.root))
@@ -149,12 +152,12 @@ class SheetWriter:
         if hours != as_decimal(self._file.third_party.drillyard.hours.get(name, 0)):
             put(object_in(own_notes(self._document), "hours"), name, hours)
 
-    def _write_total(self, reason: str) -> None:
+    def _write_total(self, spent: Decimal, reason: str) -> None:
         """Whatever was gained without unspent points, as by study, raises the total."""
         sheet = self._fitted.sheet
         if sheet.total_points is None and not self._character.points:
             return
-        total = reading.spent_points(self._as_it_stands()) + self._character.points
+        total = spent + self._character.points
         if change := total - (sheet.total_points or ZERO):
             root = self._document.root
             root["total_points"] = as_json(total)
