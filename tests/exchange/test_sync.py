@@ -9,8 +9,17 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.exchange.files import GCA, LIBRARY, fencer, row, save
-from tests.exchange.gcs_arithmetic import COSTS, attribute, full_sheet, language, load, named, raise_skill, unspent
+from tests.exchange.files import GCA, LIBRARY, default, fencer, row, save
+from tests.exchange.gcs_arithmetic import (
+    COSTS,
+    attribute,
+    full_sheet,
+    language,
+    load,
+    named,
+    raise_skill,
+    unspent,
+)
 from tests.support.table import Table
 
 SYNC = "sync ada.gcs to=out overwrite=yes"
@@ -99,16 +108,34 @@ def test_an_attribute_moves_all_that_rests_on_it(table):
 
 def test_the_figures_for_combat_follow(table):
     data = full_sheet(spare=54)
-    data["attributes"] += [{"attr_id": key, "adj": 0, "calc": {"value": value}} for key, value in (("basic_speed", 5.5), ("basic_move", 5))]
+    data["attributes"] += [
+        {"attr_id": key, "adj": 0, "calc": {"value": value}}
+        for key, value in (("basic_speed", 5.5), ("basic_move", 5))
+    ]
     bases = {"basic_speed": "($dx + $ht) / 4", "basic_move": "Math.floor($basic_speed)"}
-    rules = [{"id": key, "base": bases.get(key, "10"), "type": "decimal", "cost_per_point": COSTS.get(key, 0)} for key in (*COSTS, *bases)]
+    rules = [
+        {"id": key, "base": bases.get(key, "10"), "type": "decimal", "cost_per_point": COSTS.get(key, 0)}
+        for key in (*COSTS, *bases)
+    ]
     data["settings"] = {"attributes": rules}
-    data["calc"] = {"swing": "1d", "thrust": "1d-2", "basic_lift": "20 lb", "move": [5, 4, 3, 2, 1], "dodge": [8, 7, 6, 5, 4]}
+    data["calc"] = {
+        "swing": "1d",
+        "thrust": "1d-2",
+        "basic_lift": "20 lb",
+        "move": [5, 4, 3, 2, 1],
+        "dodge": [8, 7, 6, 5, 4],
+    }
     blade = {"damage": {"st": "sw"}, "defaults": [default("dx", -5), default("Sword")]}
     data["equipment"] = [{"weapons": [blade | {"calc": {"level": 13, "parry": "9U", "damage": "1d+1 cut"}}]}]
     table.do(f"import {save('ada.gcs', data)}\nbuy Ada ST until=13\nbuy Ada HT until=12\nbuy Ada Sword")
     data = synced(table)
-    assert data["calc"] == {"swing": "2d-1", "thrust": "1d", "basic_lift": "34 lb", "move": [6, 4, 3, 2, 1], "dodge": [9, 8, 7, 6, 5]}
+    assert data["calc"] == {
+        "swing": "2d-1",
+        "thrust": "1d",
+        "basic_lift": "34 lb",
+        "move": [6, 4, 3, 2, 1],
+        "dodge": [9, 8, 7, 6, 5],
+    }
     assert data["equipment"][0]["weapons"][0]["calc"] == {"level": 14, "parry": "10U", "damage": "2d cut"}
 
 

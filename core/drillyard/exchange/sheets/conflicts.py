@@ -35,7 +35,9 @@ class ConflictNotes:
                 Conflict(None, text + self._remedy(fold(name), level, f"set {self._who} {name}="))
             )
 
-    def note_subject(self, earlier: SheetLine, here: GurpsSkill, on_sheet: GurpsSkill, merged: GurpsSkill) -> None:
+    def note_subject(
+        self, earlier: SheetLine, here: GurpsSkill, on_sheet: GurpsSkill, merged: GurpsSkill
+    ) -> None:
         key = here.key
         doubts = self._result.doubts
         has_new_hours = hours_in(key) in doubts and earlier.study_hours != on_sheet.study_hours
@@ -63,14 +65,15 @@ class ConflictNotes:
         if TOTAL in doubts:
             points = doubts[TOTAL].overlap
             text = (
-                f"of the change in the sheet's total, {count(points, 'point')} came from here, and count only "
-                f"once. If they are separate: award {self._who} points={number(points)}"
+                f"of the change in the sheet's total, {count(points, 'point')} came from here. That counts "
+                f"only once. If the gains are separate: award {self._who} points={number(points)}"
             )
             self.conflicts.append(Conflict(None, text))
         if UNSPENT in doubts:
+            here = number(self._sides.here[UNSPENT])
             on_sheet = number(self._sides.on_sheet[UNSPENT])
             text = (
-                f"the unspent points stay at {number(self._result.merged[UNSPENT])}, though the sheet has {on_sheet}. "
+                f"the unspent points stay at {here}, though the sheet has {on_sheet}. "
                 f"If the sheet is right: set {self._who} points={on_sheet}"
             )
             self.conflicts.append(Conflict(None, text))

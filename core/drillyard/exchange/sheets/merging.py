@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import NamedTuple
 
 from drillyard.base.frozen import replace
-from drillyard.base.text import count, fold, number
+from drillyard.base.text import count, fold
 from drillyard.base.value_types import HIGHEST_LEVEL
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.commands.declaration import quote
 from drillyard.exchange.names import some_of
 from drillyard.exchange.sheets.amounts import (
     PAID,
@@ -163,7 +161,9 @@ class Merge:
             if above_base > self._sides.on_sheet[put_into(key)]:
                 self._with_gains_kept.append(name)
             if put_into(key) in self._result.doubts:
-                self._notes.note_attribute(name, attribute(before, name), attribute(self._fitted.character, name), level)
+                self._notes.note_attribute(
+                    name, attribute(before, name), attribute(self._fitted.character, name), level
+                )
         return attributes
 
     def _subjects(self) -> dict[str, GurpsSkill]:

@@ -35,7 +35,9 @@ def enter_without_level(
         _drill(draft, learner.student.id, Drill(skill.key, state[DRILLED]))
 
 
-def _with_what_has_no_column(definition: GurpsDefinition, from_sheet: GurpsDefinition | None) -> GurpsDefinition:
+def _with_what_has_no_column(
+    definition: GurpsDefinition, from_sheet: GurpsDefinition | None
+) -> GurpsDefinition:
     if from_sheet is None:
         return definition
     return replace(

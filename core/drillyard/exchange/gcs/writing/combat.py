@@ -45,11 +45,15 @@ class Levels(NamedTuple):
         for row in enabled(file.skills):
             if row.calc.level is not None:
                 name = fold(filled_in(row.name, row.replacements))
-                skills.setdefault(name, []).append((filled_in(row.specialization, row.replacements), row.calc.level))
+                skills.setdefault(name, []).append(
+                    (filled_in(row.specialization, row.replacements), row.calc.level)
+                )
         return cls({each.attr_id: each.calc.value or 0 for each in file.attributes}, skills)
 
     def best_of(self, defaults: list[Default]) -> float | None:
-        return max((level + each.modifier for each in defaults for level in self._sources(each)), default=None)
+        return max(
+            (level + each.modifier for each in defaults for level in self._sources(each)), default=None
+        )
 
     def _sources(self, default: Default) -> list[float]:
         if default.type in self.attributes:
