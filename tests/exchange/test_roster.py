@@ -27,7 +27,7 @@ def rewritten(separator=",", change=str, **dialect):
 
 
 def as_in_a_roster(game, character):
-    """A roster has no traits, so what they give is in each skill. Nor has it teachers, or what spells need."""
+    """A roster has no traits, so what they give is in each skill. It has no teachers or colleges."""
     found = {}
     for key, skill in character.subjects.items():
         if isinstance(skill, GurpsSkill):
