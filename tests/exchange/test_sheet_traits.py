@@ -325,3 +325,9 @@ def test_a_copy_never_takes_the_character_of_a_sheet_in_the_same_command(table):
     assert "Name this file first" in table.refused(f"import {guard('a.gcs', 'A1', 'Spear', 'Copy')} b.gcs")
     table.do("import b.gcs a.gcs")
     assert set(roster(table)) == {"Guard", "Copy"}
+
+
+def test_too_many_skills_for_so_many_bonuses_are_refused(table):
+    skills = [row(f"Skill {number}", "iq/a", 1, 11) for number in range(500)]
+    data = sheet(*skills, traits=[talent(*[bonus("Cooking")] * 500)])
+    assert "at most 250,000" in table.refused(f"import {save('a.gcs', data)}")

@@ -50,6 +50,8 @@ def _sync(transaction: Transaction, arguments: Arguments) -> Reply:
         verb=sync.verb, help=sync.help, names=sync.names, rest=sync.rest, action=import_sheets
     )
     reply = transaction.add_step(step, arguments)
+    if transaction.setting:  # It is being replayed, and its files were written long ago.
+        return reply
     for source, sheet in synced:
         name = str(Path(folder, Path(source).name))
         path = writable_path(name, overwrite=arguments[OVERWRITE], makes_folder=True)
@@ -75,6 +77,7 @@ sync: OnlyToday = OnlyToday(
     verb="sync",
     help="Import GCS sheets, and write each to a folder with all that was gained here.",
     action=_sync,
+    adds_step=True,
     names=(SHEETS,),
     rest="\n",
     keys=(TO, OVERWRITE, CHARACTER),

@@ -3,9 +3,10 @@
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from drillyard.base.errors import Refusal
+from drillyard.base.outside import remembered
 from drillyard.base.text import count, fold, number, printable
 from drillyard.base.text_files import decode, read_file
 from drillyard.campaign.draft import Draft
@@ -49,17 +50,27 @@ def sync_sheet(draft: Draft, name: str, chosen: str | None) -> SyncedSheet:
         sheet = sheet._replace(name=character_name(draft.ruleset, sheet.name, path.stem))
         fitted, character = import_sheet(draft, sheet, printable(path.name), chosen)
         document = Document(text, has_bom=content.startswith(BOM_UTF8))
-        SheetWriter(draft.ruleset.settings, document, fitted, character).write(
-            f"Drillyard, {draft.when(draft.state.day)}"
-        )
-        written = reading.read_sheet(without_nulls(document.root))._replace(name=sheet.name)
-        refitted = FittedSheet(draft.ruleset, written, character)
-    changes = _changes(fitted, refitted)
-    remarks = list(_remarks(draft, character, refitted))
-    if not changes:
-        return SyncedSheet(content, "", remarks)
-    _record_gains(draft, character, document, refitted)
-    return SyncedSheet(document.content(), changes, remarks)
+        writer = SheetWriter(draft.ruleset.settings, document, fitted, character)
+        writer.write(f"Drillyard, {draft.when(draft.state.day)}")
+        written = _fitted(draft, without_nulls(document.root), fitted.sheet.name, character)
+        changes = _changes(fitted, written)
+        if changes:
+            _list_gains(document, campaign_mark(draft), character, written)
+        # A replay may find other gains, but the player has the file that was first written.
+        sent = remembered(f"synced {name}", document.content if changes else bytes)
+        if sent:
+            _take_as_last_import(draft, character, sent, fitted.sheet.name)
+    return SyncedSheet(sent or content, changes, list(_remarks(draft, character, written)))
+
+
+def _fitted(draft: Draft, data: dict[str, Any], name: str, character: GurpsCharacter) -> FittedSheet:
+    return FittedSheet(draft.ruleset, reading.read_sheet(data)._replace(name=name), character)
+
+
+def _take_as_last_import(draft: Draft, character: GurpsCharacter, content: bytes, name: str) -> None:
+    """So that reports no longer list what the file has. It changes nothing else."""
+    sent = _fitted(draft, parse_json(content.decode("utf-8-sig")), name, character)
+    merge_sheet(draft, character, sent)
 
 
 def _refuse_xml(content: bytes) -> None:
@@ -80,17 +91,15 @@ def _read(text: str) -> Sheet:
     return reading.read_sheet(data)
 
 
-def _record_gains(draft: Draft, character: GurpsCharacter, document: Document, written: FittedSheet) -> None:
-    """List in the file how much of it came from here, and take it as the character's sheet from now on."""
+def _list_gains(document: Document, mark: str, character: GurpsCharacter, written: FittedSheet) -> None:
+    """Note in the file how much of each of its amounts came from here."""
     last_import = character.system_state.last_import
     assert last_import
     players_own = amounts_on(last_import) - last_import.gains_held
     gains = amounts_on(written.as_last_import()) - players_own
     gains[PAID] = character.points_out - last_import.points_taken
-    mark = campaign_mark(draft)
     in_json = {name: as_json(amount) for name, amount in gains.without_zeros().items()}
     object_in(own_notes(document), "gains")[mark] = in_json
-    merge_sheet(draft, character, written, gains.without_zeros())
 
 
 def _changes(before: FittedSheet, after: FittedSheet) -> str:

@@ -22,6 +22,7 @@ from drillyard.exchange.sheets.sheet import (
     TraitRow,
     as_decimal,
     check_bonus_count,
+    check_pair_count,
     check_row_count,
     within_range,
 )
@@ -57,10 +58,10 @@ class TraitReader:
             # One that is switched off but has hours is still being learned.
             if not trait.disabled or (trait.study and trait.children is None):
                 self._read(trait, place)
-        check_bonus_count(len(self._point_bonuses))
 
     def grant_points(self, rows: list[SkillRow]) -> None:
         """Give each row the points that traits add to it."""
+        check_pair_count(len(rows), len(self._point_bonuses))
         for row in rows if self._point_bonuses else ():
             points = sum(amount for bonus, amount in self._point_bonuses if _applies_to(bonus, row))
             row.granted_points = as_decimal(min(max(0, points), MOST_GRANTED_POINTS))

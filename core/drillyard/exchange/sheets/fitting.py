@@ -8,7 +8,14 @@ from drillyard.base.stopping import stop_if_asked
 from drillyard.base.text import fold
 from drillyard.exchange.sheets import trait_list
 from drillyard.exchange.sheets.amounts import base_of
-from drillyard.exchange.sheets.sheet import PHYSICAL_ATTRIBUTES, Sheet, SkillRow, TraitRow, within_range
+from drillyard.exchange.sheets.sheet import (
+    PHYSICAL_ATTRIBUTES,
+    Sheet,
+    SkillRow,
+    TraitRow,
+    check_pair_count,
+    within_range,
+)
 from drillyard.exchange.sheets.skill_list import SkillList
 from drillyard.exchange.sheets.titles import Titles, defined_in
 from drillyard.rules.characters import ZERO, Character, Level
@@ -41,6 +48,7 @@ class FittedSheet:
 
     def __init__(self, ruleset: Ruleset, sheet: Sheet, known: GurpsCharacter) -> None:
         """`known` is its character as they are here, whose subjects keep their names."""
+        check_pair_count(len(sheet.rows), sum(1 + len(trait.bonuses) for trait in sheet.traits))
         self.sheet = sheet
         self._settings = ruleset.settings
         titles = Titles(ruleset, known)

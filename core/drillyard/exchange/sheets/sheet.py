@@ -17,6 +17,7 @@ MOST_DEFAULTS = 60  # Of one skill.
 MOST_PREREQUISITES = 500  # Of one skill.
 DEEPEST_PREREQUISITE = 12
 MOST_BONUSES = 2_000  # Of one sheet.
+MOST_PAIRS = 250_000  # Of a skill, and a trait or a bonus that may bear on it.
 PHYSICAL_ATTRIBUTES = ("ST", "DX", "HT")
 WILDCARD_LETTER = "w"
 DIFFICULTY_LETTERS = {
@@ -147,6 +148,14 @@ def within_range(level: int) -> int:
 def check_row_count(rows: int) -> None:
     if rows > MOST_ROWS:
         raise Refusal(f"it has a list of {rows:,} skills, spells or traits; the limit is {MOST_ROWS:,}.")
+
+
+def check_pair_count(skills: int, traits_and_bonuses: int) -> None:
+    if skills * traits_and_bonuses > MOST_PAIRS:
+        raise Refusal(
+            f"it has {skills:,} skills, and {traits_and_bonuses:,} traits and bonuses. The two multiplied "
+            f"may come to at most {MOST_PAIRS:,}."
+        )
 
 
 def check_bonus_count(bonuses: int) -> None:

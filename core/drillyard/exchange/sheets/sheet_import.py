@@ -1,6 +1,6 @@
 """Bringing a sheet into the campaign: its character, its skills for others to learn, and the log's lines."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import datetime
 from decimal import Decimal
 from hashlib import sha256
@@ -35,7 +35,7 @@ class ImportedSheet(NamedTuple):
 
 def campaign_mark(draft: Draft) -> str:
     """What tells this campaign's gains on a sheet from another's. The seed cannot be read from it."""
-    return sha256(f"sheets/{draft.saved.seed}".encode()).hexdigest()[:LENGTH_OF_MARK]
+    return sha256(f"sheets/{draft.saved.seed_numbered(0)}".encode()).hexdigest()[:LENGTH_OF_MARK]
 
 
 def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = None) -> ImportedSheet:
@@ -44,7 +44,7 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = N
     earlier = known.system_state.last_import if known else None
     character = known or cast(GurpsCharacter, add_character(draft, name, FOURTH))
     fitted = FittedSheet(draft.ruleset, sheet, character)
-    merge = merge_sheet(draft, character, fitted, sheet.gains_written.get(campaign_mark(draft), {}))
+    merge = merge_sheet(draft, character, fitted)
     character = cast(GurpsCharacter, draft.state.characters[character.id])
     if known:
         said = messages.UPDATED_FROM_FILE(file=source, changes=merge.summary())
@@ -60,10 +60,9 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = N
     return ImportedSheet(fitted, character)
 
 
-def merge_sheet(
-    draft: Draft, character: GurpsCharacter, fitted: FittedSheet, written: Mapping[str, Decimal]
-) -> Merge:
-    """All of an import but its messages. `written` lists the gains that `sync` put on this copy."""
+def merge_sheet(draft: Draft, character: GurpsCharacter, fitted: FittedSheet) -> Merge:
+    """All of an import but its messages."""
+    written = fitted.sheet.gains_written.get(campaign_mark(draft), {})
     overruled = _share_definitions(draft, character.id, fitted)
     merge = Merge(draft, character, fitted, written)
     state = merge.character.system_state

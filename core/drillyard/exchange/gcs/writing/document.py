@@ -29,6 +29,9 @@ class Document:
     def __init__(self, text: str, *, has_bom: bool) -> None:
         self.root: Node = json.loads(text)
         self.has_lettered_ids = int(self.root["version"]) >= FIRST_WITH_LETTERED_IDS
+        # Version 5 renamed some keys without a new number. GCS reads the older ones too.
+        self.notes_key = "local_notes" if '"local_notes"' in text else "notes"
+        self.has_costs_as_text = '"cost_adj"' in text
         self._text = text
         self._has_bom = has_bom
         self._new_rows = 0

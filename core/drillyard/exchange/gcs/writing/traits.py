@@ -34,11 +34,11 @@ def read_node(node: Node) -> Trait:
 
 
 def new_modifier(document: Document, name: str, points: int, notes: str = "") -> Node:
-    """Priced in the older form, which every version of GCS reads."""
     modifier = document.new_row("modifier", name)
-    put(modifier, "notes", notes)
-    put(modifier, "cost", points)
-    return modifier | {"cost_type": "points"}
+    put(modifier, document.notes_key, notes)
+    if document.has_costs_as_text:
+        return modifier | {"cost_adj": str(points)}
+    return modifier | {"cost": points, "cost_type": "points"}
 
 
 class TraitWriter:
@@ -64,7 +64,7 @@ class TraitWriter:
         node = self._document.new_row("trait", name)
         is_talent = any(bonus.speeds_study for bonus in definition.bonuses)
         node["tags"] = ["Advantage", "Talent"] if is_talent else ["Advantage"]
-        put(node, "notes", trait.notes)
+        put(node, self._document.notes_key, trait.notes)
         is_levelled = definition.levels > 1 and fold(name) not in (fold(FIT), fold(EIDETIC_MEMORY))
         if is_levelled:
             # GCS prices every level alike, so the base makes up the difference.
