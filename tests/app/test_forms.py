@@ -1,5 +1,6 @@
 import pytest
 
+from drillyard.session.labels import verb_title
 from drillyard.shell.main import ALL_VERBS
 from tests.support.screen import opened
 
@@ -14,8 +15,7 @@ async def test_characters_and_skills_are_added_edited_and_removed(table):
         await screen.type("x\n")
         assert table.character("D'Arcy")["skills"] == []
         await screen.type("\te")
-        await screen.press("up", "up")
-        await screen.type("Darcy\n")
+        await screen.fill(name="Darcy\n")
         assert table.character("Darcy")["attributes"]["DX"] == 13
         await screen.type("x\n")
     assert table.status()["characters"] == []
@@ -28,26 +28,27 @@ async def test_the_add_form_follows_the_system(table):
         await screen.press("right", "ctrl+u")
         await screen.type("odnd")
         assert "Will" not in screen.text
-        assert "eidetic" not in screen.text
+        await screen.press("ctrl+o")
+        assert "Eidetic" not in screen.text
 
 
 async def test_an_unknown_skill_is_defined_in_the_form_that_needs_it(table):
     table.do("add Sage system=fudge")
     async with opened(table) as screen:
-        await screen.type("nLore\tMind\n")
+        await screen.type("nLore\nMind\n")
     assert table.training("Sage", "Lore")["method"] == "check"
 
 
 async def test_the_train_form_offers_only_what_the_rules_allow_and_says_why(table):
     table.do("add Joe DX=15")
     async with opened(table) as screen:
-        await screen.type("nshield\t")
+        await screen.type("nshield\x0f")
         assert "DX/easy, default DX-4" in screen.prose
         assert "✗ intensive: A drill needs a teacher" in screen.prose
         await screen.type("\t")
         assert "✗ tutor: Joe would start Shield at 14, but a tutor only knows it at 12" in screen.prose
         await screen.press("right")
-        assert "[scholar]" in screen.prose
+        assert "● scholar" in screen.prose
         assert "10 days" in screen.prose
         assert "$250" in screen.prose
         await screen.press("right")
@@ -59,20 +60,20 @@ async def test_the_train_form_offers_only_what_the_rules_allow_and_says_why(tabl
 async def test_choosing_a_method_finds_a_teacher_who_makes_it_legal(ship):
     ship.do("stop Fred Climbing")
     async with opened(ship) as screen:
-        await screen.type("nclim\tint\n")
+        await screen.type("nclim\x0fint\n")
     assert ship.training("Fred", "Climbing")["teacher"] == "Mate"
 
 
 async def test_the_form_says_what_quick_learning_affirms(ship):
     async with opened(ship) as screen:
-        await screen.type("nswim\tq")
+        await screen.type("nswim\x0fq")
         assert "survival depends on it" in screen.prose
 
 
 async def test_the_form_offers_to_put_a_lesson_ahead_of_the_teachers_study(ship):
     ship.do("stop Fred Climbing\ntrain Mate Law")
     async with opened(ship) as screen:
-        await screen.type("nclim\t\tmate\t")
+        await screen.type("nclim\x0f\tmate\t")
         assert "ahead of the teacher's own study" in screen.prose
         await screen.type("y\n")
     assert ship.training("Fred", "Climbing")["state"] == "active"
@@ -101,7 +102,8 @@ async def test_a_form_never_overwrites_what_someone_else_changed_meanwhile(ship)
 
 async def test_an_emptied_field_means_none(ship):
     async with opened(ship) as screen:
-        await screen.type("1e\t\t\t\t\t")
+        await screen.type("1e")
+        await screen.fill(money="")
         await screen.press("delete", "enter")
     assert ship.character("Fred")["money"] is None
 
@@ -111,7 +113,7 @@ async def test_marked_characters_travel_are_awarded_and_enrolled_together(ship):
     async with opened(ship) as screen:
         await screen.type("1*ttr\t12\n")
         await screen.type("w2\n")
-        await screen.type("nlaw\n")
+        await screen.type("nlaw\n\n")
     party = ship.status()["characters"]
     assert [(each["status"], each["points"]) for each in party] == [
         ("travel", 3),
@@ -127,7 +129,7 @@ async def test_marked_characters_travel_are_awarded_and_enrolled_together(ship):
 async def test_a_preview_never_gives_away_the_dice(ship):
     async with opened(ship) as screen:
         await screen.type("1gclim\t")
-        assert "Climbing 7: needs 7 (16%)" in screen.prose
+        assert "Climbing 7: needs 7 or less (16%)" in screen.prose
         assert "rolled" not in screen.prose.replace("Totals rolled", "")
         await screen.type("6\n")
     assert ship.rolls()[0]["total"] == 6
@@ -137,7 +139,7 @@ async def test_the_planner_starts_the_chosen_way(table):
     table.do("add Joe DX=15")
     async with opened(table) as screen:
         await screen.type("Pshield\n")
-        assert screen.selected.startswith("study, scholar")
+        assert screen.selected.startswith("Study with scholar")
         assert "fastest" in screen.selected
         assert "Only during an adventure" in screen.prose
         await screen.type("\n")
@@ -151,7 +153,7 @@ async def test_an_import_is_picked_previewed_and_only_then_made(ship, tmp_path):
         await screen.type("Ish\t")
         assert "crew.csv" in screen.prose
         await screen.type("c\n")
-        assert "Mate" in screen.text.rpartition("─\n")[2]
+        assert "Mate" in screen.prose.rpartition("Import")[2]
         assert len(ship.status()["characters"]) == 1
         await screen.type("\n")
     assert ship.skill("Mate", "Climbing")["level"] == 13
@@ -167,9 +169,10 @@ async def test_every_declared_key_opens_its_form_and_escape_leaves_no_trace(ship
     async with opened(ship) as screen:
         for hotkey, verb in FORMS:
             await screen.type(f"1\x1b{PAGES[hotkey.page]}{hotkey.key}")
-            assert f"─ {verb.capitalize()}" in screen.text, hotkey
+            title = "Train Fred" if verb in ("train", "plan") else verb_title(ALL_VERBS[verb])
+            assert f"─ {title}" in screen.text, hotkey
             await screen.type("\t\t\t\t1\t\x1b")
-            assert not screen.app.stack.dialogs
+            assert not screen.dialog
     assert ship.game.folder.head.read_bytes() == before
 
 
@@ -194,7 +197,7 @@ async def test_a_fudge_character_is_given_attributes_of_any_name(table):
 async def test_the_present_value_is_a_choice_and_no_error(ship):
     async with opened(ship) as screen:
         await screen.type("1t")
-        assert "[free]" in screen.text
+        assert "● free" in screen.text
         assert "✗" not in screen.text
 
 

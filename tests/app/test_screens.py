@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from drillyard.campaign.history import segmented_log
-from tests.support.screen import opened
+from tests.support.screen import as_prose, opened
 
 
 def queue_of(table):
@@ -11,7 +13,7 @@ def queue_of(table):
 async def test_the_queue_shows_progress_the_next_roll_and_its_chance(ship):
     async with opened(ship) as screen:
         await screen.type("d")
-        assert screen.selected.startswith("Fred Seamanship quick, Mate 6 → 9 1/2 day 2 9%")
+        assert screen.selected.startswith("Fred Seamanship 6 → 9 roll tomorrow, 9% about")
 
 
 async def test_trainings_are_moved_paused_adjusted_and_stopped_by_key(ship):
@@ -55,7 +57,7 @@ async def test_the_log_filters_by_text_character_skill_and_kind(ship):
             ("kind=note", "Land ho", "rolled"),
         ]:
             await screen.type(f"3\x1b/{wanted}\n")
-            rows = " ".join(" ".join(screen.lines[2:18]).split())
+            rows = as_prose(" ".join(screen.lines[2:18]))
             assert shown in rows
             assert hidden not in rows
         await screen.type("\x1b/character=Frde\n")
@@ -74,16 +76,16 @@ def long_log(table, monkeypatch):
 async def test_the_log_is_walked_and_searched_across_its_sealed_files(long_log):
     async with opened(long_log) as screen:
         await screen.type("3")
-        assert screen.selected == "700 entry 700"
+        assert screen.selected == "“ entry 700"
         await screen.press("home")
-        assert screen.selected == "1 entry 1"
+        assert screen.selected == "“ entry 1"
         await screen.type("g350\n" + "j" * 200)
-        assert screen.selected == "550 entry 550"
+        assert screen.selected == "“ entry 550"
         await screen.type("k" * 400 + "d")
-        assert screen.selected == "150 entry 150"
+        assert screen.selected == "“ entry 150"
         await screen.type("/needle\n")
-        assert [line.split()[-2] for line in screen.lines[3:6]] == ["7", "307", "607"]
-        assert screen.selected == "607 entry 607 needle"
+        assert re.findall(r"entry (\d+) needle", " ".join(screen.lines[:18])) == ["7", "307", "607"]
+        assert screen.selected == "“ entry 607 needle"
 
 
 async def test_a_lost_history_file_costs_the_log_only_its_own_lines(long_log):
@@ -100,13 +102,13 @@ async def test_the_ledger_shows_totals_and_one_line_for_a_run_of_fees(table):
     async with opened(table) as screen:
         await screen.type("4")
         assert screen.selected.startswith("Joe $300 $100 $200")
-        assert "1-4 -$100 Training in Shield, 4 days at $25" in screen.prose
+        assert "day 1-4 Training in Shield, 4 days at $25 -$100 $200" in screen.prose
 
 
 async def test_a_house_rule_is_changed_on_its_screen(ship):
     async with opened(ship) as screen:
         await screen.type("5/period.easy\n\n5\n")
-        assert screen.selected.startswith("quick.period.easy 5 *")
+        assert screen.selected.startswith("Quick Learning Under Pressure: period, easy 5 *")
     assert ship.training("Fred", "Seamanship")["next_roll"]["day"] == 5
 
 
@@ -115,13 +117,13 @@ async def test_history_goes_back_and_forward_to_any_step(ship):
     async with opened(ship) as screen:
         await screen.type("6kk\n")
         assert "Day 1" in screen.lines[0]
-        assert screen.text.count("undone advance") == 2
+        assert sum("undone A day passed" in as_prose(line) for line in screen.lines) == 2
         await screen.type("j\n")
     assert ship.status()["day"] == 2
 
 
 async def test_help_gives_the_keys_and_the_rule_behind_the_row_or_roll(ship):
-    async with opened(ship) as screen:
+    async with opened(ship, (120, 45)) as screen:
         await screen.type("?")
         assert "roll against IQ" in screen.prose
         assert "p Pause/Resume" in screen.prose
@@ -140,14 +142,14 @@ async def test_news_that_does_not_fit_is_read_whole_with_v(table):
         await screen.type("dd")
         assert "v shows all" in screen.prose
         await screen.press("v", "end")
-        assert "Hand19, Cooking" in screen.prose
+        assert "Hand19 Cooking" in screen.prose
 
 
 @pytest.mark.parametrize("size", [(20, 5), (40, 12), (60, 15), (300, 90)])
 async def test_every_screen_survives_any_window(ship, size):
     async with opened(ship, size) as screen:
         await screen.type("1d2d3d4d5d6d?\x1bn\x1b2e\x1b:\x1bPlaw\n\x1b")
-        assert "Day 6" in screen.lines[0] or "too small" in screen.prose
+        assert screen.session.view.day == 6
 
 
 def test_going_to_a_step_does_not_depend_on_how_many_came_since(table):

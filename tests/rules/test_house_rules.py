@@ -85,6 +85,13 @@ CASES = {
     },
     "hours.adventure": (2, "set Ann status=adventure\ntrain Ann Shield", state, "waiting", "active"),
     "hours.free.gurps4": (7, "train Cy Teaching", hours, 12, 7),
+    "purse.warning_days": (
+        3,
+        "set Ann money=100 upkeep=10\nadvance 10",
+        lambda box: [event.day for event in box.log if event.kind == "purse"],
+        [4],
+        [8],
+    ),
     "class.size": (1, "train Ann,Bo Shield teacher=Mate", state, "active", "waiting"),
     **{
         f"quick.period.{name}": (

@@ -21,9 +21,9 @@ def check(program):
         output("-c", "voyage", "new")
         assert (Path(home) / "data/drillyard/saves/voyage/campaign.json").exists()
         with Terminal([program, "demo"]) as terminal:
-            terminal.wait_for("Day 0")
-            terminal.send("dd")
-            terminal.wait_for("Wren, Seamanship: IQ 12")
+            terminal.wait_for("Day 1")
+            terminal.send("d")
+            terminal.wait_for("IQ 12, first attempt")
             terminal.send("q")
             terminal.settle(2)
             assert terminal.process.wait(10) == 0

@@ -81,7 +81,7 @@ sync: OnlyToday = OnlyToday(
     names=(SHEETS,),
     rest="\n",
     keys=(TO, OVERWRITE, CHARACTER),
-    hotkeys=(Hotkey("C", "", "Sync sheets"),),
+    hotkeys=(Hotkey("B", "", "Send sheets back"),),
     access="local",
     previews=False,
 )

@@ -13,6 +13,8 @@ from drillyard.rules.characters import Character, Level, Per, Status, SubjectKin
 from drillyard.rules.lessons import Learner
 from drillyard.rules.trainings import FUND
 
+LEDGER_HORIZON = 120  # Days.
+
 
 class CharacterRow(NamedTuple):
     """What a list of characters shows. It is quick to make, while a sheet is not."""
@@ -135,6 +137,16 @@ class RosterView:
     def _outlook(self) -> PurseOutlook:
         return PurseOutlook(self._lookup.ruleset, self._lookup.state, self._lookup.schedule)
 
+    @cached_property
+    def _far_outlook(self) -> PurseOutlook:
+        lookup = self._lookup
+        return PurseOutlook(lookup.ruleset, lookup.state, lookup.schedule, horizon=LEDGER_HORIZON)
+
+    def days_of_money(self, owner: str) -> int | None:
+        """Like `runs_dry_in`, but further ahead, and 0 once the money has failed."""
+        purse = self._far_outlook.of(owner) if self._lookup.sees(owner) else None
+        return purse and (purse.days if purse.is_news else 0)
+
     def runs_dry_in(self, owner: str) -> int | None:
         """For a character or the fund, the days until the money fails, if that is soon and still to come."""
         purse = self._outlook.of(owner) if self._lookup.sees(owner) else None
@@ -173,6 +185,12 @@ class RosterView:
             subject_keys=tuple(character.subjects),
             show_money=system.show_money,
         )
+
+    def free_hours(self, character_id: str) -> Decimal:
+        """A day's hours for training and work, in the character's present status."""
+        character = self._character(character_id)
+        ruleset = self._lookup.ruleset
+        return ruleset.system_of(character).free_hours(ruleset.settings, character)
 
     def heading(self, character_id: str) -> SheetHeading:
         character = self._character(character_id)

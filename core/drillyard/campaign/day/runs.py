@@ -1,6 +1,6 @@
 """A run of days, and the things that stop it early."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal
 
 from drillyard.base.errors import Refusal
@@ -12,7 +12,8 @@ from drillyard.campaign.day.rolling import answer
 from drillyard.campaign.day.stalls import logging_stalls, students_of
 from drillyard.campaign.draft import Draft, RunOfDays
 from drillyard.campaign.model.paydays import gains_over_time
-from drillyard.campaign.model.state import State, oldest_first
+from drillyard.campaign.model.state import Reminder, State, oldest_first
+from drillyard.campaign.reminders import log_due_reminders
 from drillyard.campaign.schedule.slots import Schedule
 from drillyard.rules.rolls import CRITICALS
 
@@ -46,8 +47,11 @@ def run_days(
         pass_day(draft, passing, may_wait=pending != "roll")
         if pending == "leave":
             _deal_with_waiting_rolls(draft, pending)
+        reminders = log_due_reminders(draft)
         if not draft.dice.is_replay:  # A replayed run reaches the day that it did, whatever happens.
-            why_stopped = _reason_to_stop(draft, passing.schedule, stops, open_ended=open_ended)
+            why_stopped = _named(reminders) or _reason_to_stop(
+                draft, passing.schedule, stops, open_ended=open_ended
+            )
         if draft.on_progress and not draft.on_progress(draft.state.day - first_day, days):
             why_stopped = why_stopped or "you stopped it"
     passing.finish()
@@ -86,6 +90,12 @@ def _deal_with_waiting_rolls(draft: Draft, pending: Pending) -> None:
         )
 
 
+def _named(reminders: Sequence[Reminder]) -> str:
+    """Empty if there are none."""
+    texts = listing(f'"{each.text}"' for each in reminders)
+    return texts and f"a reminder, {texts}"
+
+
 def _reason_to_stop(draft: Draft, tomorrow: Schedule, stops: Collection[str], *, open_ended: bool) -> str:
     if any(not roll.left for roll in draft.state.waiting.values()):
         return "a roll waits for a player"
@@ -114,6 +124,8 @@ def _happenings(draft: Draft, tomorrow: Schedule) -> Iterator[str]:
 
 def _anything_ahead(state: State, tomorrow: Schedule) -> bool:
     """Whether more days could bring anything but wages and upkeep."""
+    if state.reminders:
+        return True
     for slot in tomorrow.values():
         pays_own_way = not slot.lesson.training.from_fund
         is_saving_up = slot.short_of_money and pays_own_way and gains_over_time(slot.lesson.student)

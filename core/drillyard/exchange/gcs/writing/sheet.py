@@ -1,9 +1,9 @@
 """Bringing a whole sheet up to date with its character."""
 
-from datetime import datetime
 from decimal import Decimal
 
 from drillyard.base.frozen import replace
+from drillyard.base.outside import time_now
 from drillyard.base.stopping import stop_if_asked
 from drillyard.base.text import fold
 from drillyard.exchange.gcs import reading
@@ -161,9 +161,8 @@ class SheetWriter:
         if change := total - (sheet.total_points or ZERO):
             root = self._document.root
             root["total_points"] = as_json(total)
-            now = datetime.now().astimezone().isoformat(timespec="seconds")
             list_in(root, "points_record").insert(
-                0, {"when": now, "points": as_json(change), "reason": reason}
+                0, {"when": time_now(), "points": as_json(change), "reason": reason}
             )
 
 
