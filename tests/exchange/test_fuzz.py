@@ -10,6 +10,7 @@ import json
 import os
 import random
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -21,7 +22,8 @@ from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.transaction import Transaction
 from drillyard.saves.validation import check_parts_fit
-from tests.exchange.files import GCA, LIBRARY, PARTY, calendar, fencer, save
+from tests.exchange.files import GCA, LIBRARY, PARTY, calendar, fencer, row, save
+from tests.exchange.gcs_arithmetic import full_sheet, language
 
 CASES = 60 * (100 if os.environ.get("DRILLYARD_LONG") == "1" else 1)
 TEXTS = [
@@ -133,3 +135,29 @@ def test_damaged_files(table, kind):
         transaction.perform(campaign.parse("advance 2"))
     print(f"{kind}: {imported} of {CASES} imported")
     assert 0 < imported < CASES
+
+
+def test_a_damaged_sheet_is_refused_or_synced_whole(table):
+    spark = {"type": "spell_prereq", "has": True, "qualifier": {"compare": "is", "qualifier": "Spark"}}
+    glow = row("Glow", "iq/h", 1, 12, "p", prereqs={"all": True, "prereqs": [spark]})
+    magery = {"name": "Magery", "levels": 2, "points_per_level": 10, "calc": {"points": 20}}
+    traits = [{"name": "All", "children": [language("Latin", 1, 0), magery]}]
+    art = row("Art", "iq/a", 1, 11, study=[{"type": "self", "hours": 4}])
+    original = full_sheet(art, traits=traits, spells=[glow], spare=90) | {
+        "settings": {"attributes": [{"id": "will", "base": "$iq + 0", "cost_per_point": 5}]},
+        "calc": {"swing": "1d", "thrust": "1d-2", "basic_lift": "20 lb", "move": [5], "dodge": [8]},
+        "equipment": [{"weapons": [{"damage": {"st": "sw"}, "calc": {"level": 7, "damage": "1d cut"}}]}],
+    }
+    table.do(f"import {save('a.gcs', original)}\nskill Ada Art study_hours=30")
+    for subject in ("Sword", "Climbing", "Latin", "Magery", "Fit", "ST", "IQ"):
+        table.do(f"buy Ada {subject}")
+    campaign = table.game
+    written = 0
+    for case in range(CASES):
+        save("case.gcs", damaged_json(random.Random(case), original))
+        transaction = Transaction(campaign.saved, campaign.folder, campaign.verbs, LOCAL_GM)
+        with suppress(Refusal):
+            transaction.perform(campaign.parse("sync case.gcs to=out"))
+            check_parts_fit(transaction.saved)
+            written += 1
+    assert written > CASES // 4

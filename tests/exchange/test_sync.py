@@ -369,7 +369,7 @@ def test_the_report_no_longer_lists_what_has_been_written(ada):
 
 
 def test_a_sync_is_replayed_without_its_files(ada):
-    ada.do(f"advance\nskill Ada Sword points=8\n{SYNC}\nadvance")
+    ada.do("advance\nskill Ada Sword points=8\nsync *.gcs to=out\nadvance")
     written = Path("out/ada.gcs").read_bytes()
     Path("ada.gcs").unlink()
     ada.do("award Ada points=2 on=0")

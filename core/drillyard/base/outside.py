@@ -63,4 +63,6 @@ def todays_date() -> str:
 
 def time_now() -> str:
     """The real world's, in RFC 3339."""
-    return remembered("time", lambda: datetime.now().astimezone().isoformat(timespec="seconds").encode()).decode()
+    return remembered(
+        "time", lambda: datetime.now().astimezone().isoformat(timespec="seconds").encode()
+    ).decode()

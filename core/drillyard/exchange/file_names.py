@@ -1,11 +1,14 @@
 """The files that the names on a line stand for, where no shell has expanded them."""
 
 import glob
+import json
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from drillyard.base.errors import Refusal
+from drillyard.base.outside import remembered
 from drillyard.base.text import UNPRINTABLE, count, listing
 
 MOST_FILES = 1_000
@@ -20,7 +23,9 @@ def files_named(names: Iterable[str], suffixes: Sequence[str], tell: Callable[[s
     files = []
     for name in filter(None, map(str.strip, names)):
         check_printable(name)
-        files += _expanded(name, suffixes, tell)
+        # A replay takes the files that were there at the time.
+        listed = remembered(f"files in {name}", partial(_listed, name, suffixes, tell))
+        files += json.loads(listed)
         _check_count(len(files))
     for name in files:
         check_printable(name)
@@ -35,6 +40,10 @@ def check_printable(name: str) -> None:
 def _check_count(files: int) -> None:
     if files > MOST_FILES:
         raise Refusal(f"That is more than {MOST_FILES:,} files, which is the limit.")
+
+
+def _listed(name: str, suffixes: Sequence[str], tell: Callable[[str], None]) -> bytes:
+    return json.dumps(_expanded(name, suffixes, tell)).encode()
 
 
 def _expanded(name: str, suffixes: Sequence[str], tell: Callable[[str], None]) -> list[str]:
