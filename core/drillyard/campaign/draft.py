@@ -1,8 +1,8 @@
 """The working copy of a campaign that one command changes. A refusal just drops it."""
 
 import dataclasses
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -17,12 +17,14 @@ from drillyard.campaign.history.report_marks import marks_no_later_than
 from drillyard.campaign.lookup import CampaignLookup, PlannedDay
 from drillyard.campaign.model.records import Entry, Event, EventKind, LevelChange, UndoStep
 from drillyard.campaign.model.roles import Actor
-from drillyard.campaign.model.state import MadeRoll, SecretRoll
+from drillyard.campaign.model.state import MadeRoll, SecretRoll, State
 from drillyard.campaign.saved_campaign import HistoryLengths, SavedCampaign
 from drillyard.rules.characters import Character, Definition, Subject
 from drillyard.rules.rolls import DueRoll, RollRecord
 from drillyard.rules.settings import RuleText
 from drillyard.rules.trainings import Training, training_id
+
+T = TypeVar("T")
 
 # Told the days done and the days asked for, after each day of a run. It returns False to stop there.
 ProgressCallback = Callable[[int, int], bool]
@@ -52,6 +54,9 @@ class Draft(CampaignLookup):
         self._trainings = dict(saved.state.trainings)
         self._roll_counts = dict(saved.state.roll_counts)
         self._made = dict(saved.state.made)
+        # The ids that were written or dropped, so that a short step need not compare a long roster.
+        self._changed_characters: set[str] = set()
+        self._changed_trainings: set[str] = set()
         state = replace(
             saved.state,
             characters=self._characters,
@@ -107,6 +112,7 @@ class Draft(CampaignLookup):
 
     def drop_character(self, character: Character) -> None:
         del self._characters[character.id]
+        self._changed_characters.add(character.id)
         self.let_rolls_stand(character.id)
         self.state = replace(self.state, departed={**self.state.departed, character.id: character.name})
 
@@ -120,15 +126,18 @@ class Draft(CampaignLookup):
 
     def drop_training(self, training: Training) -> None:
         del self._trainings[training.id]
+        self._changed_trainings.add(training.id)
         self.let_roll_stand(training.student, training.subject)
         self.change_waiting_rolls(lambda roll: roll.without(training.id))
 
     def _write_character(self, character: Character) -> None:
         self._characters[character.id] = character
+        self._changed_characters.add(character.id)
         self._planned.schedule = None
 
     def _write_training(self, training: Training) -> None:
         self._trainings[training.id] = training
+        self._changed_trainings.add(training.id)
         self._planned.schedule = None
 
     def put_definitions(self, definitions: Iterable[Definition]) -> None:
@@ -201,6 +210,14 @@ class Draft(CampaignLookup):
         self.events = []
         self.entries = []
 
+    def _changed_part(self, state: State) -> State:
+        """Without the characters and trainings that this draft has left alone."""
+        return replace(
+            state,
+            characters=_only(self._changed_characters, state.characters),
+            trainings=_only(self._changed_trainings, state.trainings),
+        )
+
     def finish(self, line: str) -> SavedCampaign:
         """The campaign with this draft as its newest step."""
         self.seal_records()
@@ -209,7 +226,7 @@ class Draft(CampaignLookup):
         step = UndoStep(
             line=line,
             day=self.state.day,
-            patch=difference(self.saved.state, self.state),
+            patch=difference(self._changed_part(self.saved.state), self._changed_part(self.state)),
             events=(before.events, after.events),
             entries=(before.entries, after.entries),
             by=self.by,
@@ -231,6 +248,10 @@ class Draft(CampaignLookup):
             in_force=after,
             report_marks=marks_no_later_than(self.saved.report_marks, self.saved.now),
         )
+
+
+def _only(keys: set[str], items: Mapping[str, T]) -> dict[str, T]:
+    return {key: items[key] for key in sorted(keys) if key in items}
 
 
 def _as_first_shipped(key: str, text: RuleText) -> RuleText:

@@ -4,6 +4,8 @@ A patch is a dict that mirrors the state. Each leaf is a pair, `[old, new]`, wit
 """
 
 from collections.abc import Iterable
+from itertools import compress
+from operator import is_not
 from typing import Any
 
 import msgspec
@@ -25,14 +27,17 @@ def difference(before: State, after: State) -> Patch:
 
 def _changed_fields(old: msgspec.Struct, new: msgspec.Struct) -> Patch:
     patch: Patch = {}
-    for field, old_value, new_value in zip(old.__struct_fields__, astuple(old), astuple(new), strict=True):
-        if old_value is not new_value:  # Values never change in place, so the same object is not looked into.
-            _note_change(patch, field, old_value, new_value)
+    # Values never change in place, so the same object is not looked into.
+    is_replaced = map(is_not, astuple(old), astuple(new))
+    for field in compress(old.__struct_fields__, is_replaced):
+        _note_change(patch, field, getattr(old, field), getattr(new, field))
     return patch
 
 
 def _changed_items(old: dict[str, Any], new: dict[str, Any]) -> Patch:
-    patch: Patch = {key: [old[key], None] for key in sorted(old.keys() - new.keys())}
+    patch: Patch = {}
+    for key in sorted(old.keys() - new.keys()):
+        patch[key] = [old[key], None]
     for key, new_value in new.items():
         old_value = old.get(key)
         if old_value is not new_value:

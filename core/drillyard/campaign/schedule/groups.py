@@ -10,7 +10,8 @@ from drillyard.rules.trainings import FUND, Training
 def groups_of(state: State, characters: Iterable[str]) -> Iterator[set[str]]:
     """These characters, each group with everyone who is tied to it."""
     ties: defaultdict[str, list[str]] = defaultdict(list)
-    for training in state.trainings.values():
+    shared = [each for each in state.trainings.values() if each.teacher or each.helpers or each.from_fund]
+    for training in shared:
         others = training.people[1:]
         for other in (*others, FUND) if training.from_fund else others:
             ties[training.student].append(other)

@@ -18,6 +18,7 @@ from drillyard.rules.files import messages
 from drillyard.rules.files.changes import changes_of, moves_in_level, other_changes
 from drillyard.rules.files.formulas import Formula
 from drillyard.rules.files.model import MethodRules
+from drillyard.rules.files.reuse import reused_while_unchanged
 from drillyard.rules.files.rolls import Thrown, as_facts, check_roll, from_facts
 from drillyard.rules.files.scope import AGAINST_KEY, SKILL_KEY, FileLesson, LessonScope, skill_of
 from drillyard.rules.files.sheets import Rulebook
@@ -173,6 +174,10 @@ class FileMethod(Method[FileLesson]):
         return Demand(full_day=full_day, least=full_day if self.rules.whole_days else ZERO, most=full_day)
 
     def obstacle(self, lesson: FileLesson) -> Obstacle | None:
+        return self._unmet_need(lesson) or self._undone_run(lesson)
+
+    @reused_while_unchanged
+    def _unmet_need(self, lesson: FileLesson) -> Obstacle | None:
         if self.rules.teacher == "needed" and not self.is_taught(lesson):
             whom = listing([*self.hired_teachers(lesson.settings), "someone on the roster"], "or")
             return Obstacle(messages.NEEDS_A_TEACHER(method=self.title, whom=whom), forbids=True)
@@ -189,7 +194,7 @@ class FileMethod(Method[FileLesson]):
             return Obstacle(
                 messages.FORMULA_FAILS(cause=str(refusal), reveals=_revealed(scope)), forbids=True
             )
-        return self._undone_run(lesson)
+        return None
 
     def _undone_run(self, lesson: FileLesson) -> Obstacle | None:
         """It stalls for as long as the same rolls would make the same steps fail."""
@@ -235,6 +240,7 @@ class FileMethod(Method[FileLesson]):
     def _full_fee(self, scope: LessonScope) -> Decimal:
         return _price(self.rules.fee, self.rules.fee.number(scope) + scope.hired_fee())
 
+    @reused_while_unchanged
     def usual_fee(self, lesson: FileLesson) -> Decimal:
         if self.rules.fee.is_zero and not lesson.training.hired:
             return ZERO
@@ -250,6 +256,7 @@ class FileMethod(Method[FileLesson]):
             return stored(period)
         return _full_day(scope.lesson) * period.numerator / period.denominator
 
+    @reused_while_unchanged
     def _hours_needed_or_none(self, lesson: FileLesson) -> Decimal | None:
         with suppress(Refusal):
             return self._hours_needed(self._scope(lesson))
