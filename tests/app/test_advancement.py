@@ -15,5 +15,6 @@ async def test_an_attribute_is_bought_by_key_after_its_price_is_shown(table):
 async def test_a_language_is_made_up_in_the_form_that_trains_it(table):
     table.do("add Reg system=gurps4")
     async with opened(table) as screen:
-        await screen.type("nNorse\t\t\t\tlanguage\n")
+        await screen.type("nNorse\n")
+        await screen.fill(kind="language\n")
     assert table.training("Reg", "Norse")["goal"] == "broken"

@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from drillyard.app import nearby_rows
-from drillyard.app.nearby_rows import NearbyRows
+from drillyard.app.widgets import nearby_rows
+from drillyard.app.widgets.nearby_rows import NearbyRows
+from drillyard.app.widgets.row_cursor import RowCursor
 from drillyard.campaign.history.segmented_log import SEGMENT_RECORDS, SegmentedLog
 from drillyard.views.pages import Page
 
@@ -37,8 +38,8 @@ def test_the_cursor_moves_as_it_would_in_a_list(monkeypatch, every, length, extr
         for each in records.slices(indexes, backward=backward):
             yield Page(each.indexes, [(n, n) for n in each.records if (n - 2) % every == 0 and n > 1])
 
-    nearby = NearbyRows(length, pages, None, extra)
-    nearby.table.page, cursor = PAGE, len(rows) - 1
+    nearby = NearbyRows(RowCursor(), length, pages, None, extra)
+    cursor = len(rows) - 1
     list(nearby.search())
     for _ in range(40):
         key = dice.choice([*STEPS, "jump"])
@@ -47,12 +48,15 @@ def test_the_cursor_moves_as_it_would_in_a_list(monkeypatch, every, length, extr
                 nearby.jump(index := dice.randint(0, length))
                 cursor = sum(0 <= row < index for row in rows)
             else:
-                nearby.move(key)
+                if key in ("home", "end"):
+                    nearby.jump(0 if key == "home" else None)
+                else:
+                    nearby.cursor.move_to(nearby.cursor.index + STEPS[key])
                 cursor += STEPS[key]
             list(nearby.search())
             cursor = max(0, min(cursor, len(rows) - 1))
             assert nearby.selected == (rows[cursor] if rows else None), key
         held = [row for _, row in nearby.rows]
-        first = cursor - nearby.table.cursor
+        first = cursor - nearby.cursor.index
         assert held == rows[first : first + len(held)]
         assert len(held) <= nearby_rows.MOST_ROWS + SEGMENT_RECORDS + len(extra)

@@ -9,7 +9,7 @@ from drillyard.shell.main import ALL_VERBS, main
 from tests.support.screen import opened
 from tests.support.table import Table
 
-SIZE = (200, 100)
+SIZE = (120, 60)
 ANN = Actor("ann", "player")
 FUDGE_PARTY = """
     define Lore attribute=Wits
@@ -25,7 +25,7 @@ GURPS_WORDS = [
     *("tutor", "scholar", "professor", "master"),
     *("IQ", "DX", "eidetic", "magery"),
 ]
-SYSTEM_CHOICES = re.compile(r"\[?\b(gurps3|gurps4)\b\]?")
+SYSTEM_CHOICES = re.compile(r"\b(gurps3|gurps4)\b( +GURPS \de)?")
 
 
 @pytest.fixture
@@ -49,7 +49,7 @@ async def tour(screen, character):
         texts.append(screen.text)
 
     async def back_out():
-        while screen.app.stack.dialogs:
+        while screen.dialog:
             await screen.type("\x1b")
 
     verbs = screen.session.offered_verbs
@@ -63,10 +63,10 @@ async def tour(screen, character):
         for hotkey in hotkeys:
             if (hotkey.page or "roster") == pane:
                 await look(hotkey.key)
-                for _ in screen.app.stack.dialogs[0].form.fields if screen.app.stack.dialogs else ():
+                for _ in screen.dialog.form.fields if hasattr(screen.dialog, "form") else ():
                     await look("\t")
                 await back_out()
-    for keys in ("1hnLore\t", "\t", "\t", "\x1bPLore\n"):
+    for keys in ("1hnLore\x0f", "\t", "\t", "\x1bPLore\n"):
         await look(keys)
     await back_out()
     for line in ["help", "rule", *(f"help {verb}" for verb in verbs)]:
@@ -120,6 +120,6 @@ async def test_a_gurps_key_does_nothing_but_its_verb_and_its_house_rules_can_be_
         await screen.type("E")
         assert "E does nothing on this screen" in screen.prose
         await screen.type(":end-session\n:rule gurps.tutor.level=13\n5")
-        assert "gurps.tutor.level 13 *" in screen.prose
+        assert "Gurps: tutor, level 13 *" in screen.prose
     lines = [step["line"] for step in fudge.reopened().data("history 2")]
     assert lines == ["end-session", "rule gurps.tutor.level=13"]

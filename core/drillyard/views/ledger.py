@@ -1,6 +1,6 @@
 """The ledger as rows, with each entry's purpose put into words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -61,6 +61,16 @@ class EntryRow(NamedTuple):
         if self.days == 1:
             return self.what
         return f"{self.what}, {self.days} days at {self.show_money(abs(self.daily_amount))}"
+
+
+def balances(rows: Sequence[EntryRow], money: Decimal, points: Decimal) -> list[Decimal]:
+    """The balance after each of one character's entries, given what they have after the last."""
+    held = {"money": money, "points": points}
+    latest_first = []
+    for row in reversed(rows):
+        latest_first.append(held[row.currency])
+        held[row.currency] -= row.amount
+    return latest_first[::-1]
 
 
 class LedgerView(HistoryView[Entry, EntryRow]):
