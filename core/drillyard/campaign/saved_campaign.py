@@ -16,6 +16,9 @@ from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.model.state import State
 from drillyard.rules.ruleset import Ruleset
 
+# What a patch can raise in a state that it was not made for.
+MISFITS = (msgspec.ValidationError, TypeError, ValueError, LookupError)
+
 
 class Proposal(Frozen, frozen=True):
     """A player's command, waiting for the GM."""
@@ -129,10 +132,23 @@ class SavedCampaign:
             last = self.steps[crossed[0] if is_undo else crossed[-1]]
         except MissingHistory as damage:
             raise damage.at(f"{'Undo' if is_undo else 'Redo'} cannot go that far") from None
-        except (msgspec.ValidationError, TypeError, ValueError, LookupError) as error:
+        except MISFITS as error:
             raise history_does_not_fit(error) from None
         in_force = HistoryLengths(steps, last.events[side], last.entries[side])
         return replace(self, lookup=CampaignLookup(state, self.ruleset), in_force=in_force)
+
+    def state_from_start(self, steps: int) -> State:
+        """The state after that many steps, built up from a new campaign instead of undone from today.
+
+        It lacks any edit by hand, and has today's calendar and today's file for the campaign's own game.
+        """
+        today = self.state
+        own_game = {key: text for key, text in today.rule_files.items() if key == today.system}
+        new = State(today.system, calendar=today.calendar, rule_files=own_game)
+        try:
+            return patched(new, self._patches(range(steps), backward=False), NEW, self.ruleset)
+        except MISFITS as error:
+            raise history_does_not_fit(error) from None
 
     def _patches(self, indexes: range, *, backward: bool) -> Iterator[Patch]:
         for each in self.steps.slices(indexes, backward=backward):

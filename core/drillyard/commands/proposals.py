@@ -12,11 +12,9 @@ from drillyard.commands.declaration import ChangingCommand, Hotkey, Invocation
 from drillyard.commands.parameters import SHORT_TEXT
 from drillyard.commands.parser import check_keys, parse
 from drillyard.commands.reply import Reply
-from drillyard.commands.request_reviews import review_request
 from drillyard.commands.shorthand import written_out
 from drillyard.commands.transaction import Transaction, transaction_command
 from drillyard.commands.words import split_line
-from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.views.campaign_view import CampaignView, proposal_row
 
 NUMBER = positional("N", Whole(1, 10**9), "The request's number. The oldest if left out.", required=False)
@@ -31,6 +29,9 @@ INSTEAD = Parameter("instead", Verbatim("a command"), "A whole line to carry out
     writes=False,
 )
 def requests(transaction: Transaction, arguments: Arguments) -> Reply:
+    from drillyard.commands.request_reviews import review_request  # Forecasts are slow to import.
+    from drillyard.forecast.forecaster import Forecaster, finish
+
     forecaster = Forecaster()
     lines = []
     data = []

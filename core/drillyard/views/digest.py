@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
@@ -12,6 +13,8 @@ from drillyard.campaign.model.state import State
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.characters import Character, Level
 from drillyard.rules.trainings import Training
+
+MOST_STEPS_UNDONE = 50  # Beyond this, a checkpoint is reached from whichever end of history is nearer.
 
 
 class DigestRow(NamedTuple):
@@ -75,7 +78,13 @@ def checkpoint_on(saved: SavedCampaign, day: int) -> Checkpoint:
     """After the last step that ended on or before a day."""
     in_force = saved.in_force.steps
     steps = bisect_right(range(in_force), day, key=lambda index: saved.steps[index].day)
-    return Checkpoint(saved.state if steps == in_force else saved.at_step(steps).state)
+    if steps == in_force:
+        return Checkpoint(saved.state)
+    is_nearer_the_start = day < saved.state.day - day
+    if is_nearer_the_start and in_force - steps > MOST_STEPS_UNDONE:
+        with suppress(Refusal):  # Early history may be damaged, or not fit after an edit by hand.
+            return Checkpoint(saved.state_from_start(steps))
+    return Checkpoint(saved.at_step(steps).state)
 
 
 def _row(

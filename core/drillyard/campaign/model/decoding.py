@@ -1,6 +1,7 @@
 """Turning plain data into a state, with each character, skill and training in its own system's type."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -13,10 +14,6 @@ from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.system import System
 from drillyard.rules.trainings import Progress, Training
 
-# These are generic, and are given their system's types at run time, where mypy cannot follow.
-CHARACTER: Any = Character
-TRAINING: Any = Training
-MADE_ROLL: Any = MadeRoll
 OWNED_BY_SYSTEMS = ("definitions", "characters", "trainings", "made")
 
 
@@ -45,6 +42,12 @@ def state_from(data: Mapping[str, Any], ruleset: Ruleset) -> State:
         trainings={key: training_from(each, characters, ruleset) for key, each in _items(data, "trainings")},
         made={key: made_roll_from(each, characters, ruleset) for key, each in _items(data, "made")},
     )
+
+
+@cache
+def _with_types(generic: Any, *types: type) -> Any:
+    """Subscripting takes as long as decoding a small document, so it is done once."""
+    return generic[types]
 
 
 def _items(data: Mapping[str, Any], name: str) -> list[tuple[str, Any]]:
@@ -92,7 +95,8 @@ def character_from(document: Any, ruleset: Ruleset) -> Character:
     if isinstance(document, Character):
         return document
     system = _system(document, ruleset)
-    character: Character = msgspec.convert(document, CHARACTER[system.state_type, system.subject_type])
+    kind = _with_types(Character, system.state_type, system.subject_type)
+    character: Character = msgspec.convert(document, kind)
     return character
 
 
@@ -100,7 +104,8 @@ def training_from(document: Any, characters: Mapping[str, Character], ruleset: R
     if isinstance(document, Training):
         return document
     system = _students_system(document, characters, ruleset)
-    training: Training = msgspec.convert(document, TRAINING[_progress_type(document, system, ruleset)])
+    kind = _with_types(Training, _progress_type(document, system, ruleset))
+    training: Training = msgspec.convert(document, kind)
     return training
 
 
@@ -110,7 +115,6 @@ def made_roll_from(document: Any, characters: Mapping[str, Character], ruleset: 
     system = _students_system(document, characters, ruleset)
     training = document.get("training")
     progress_type = _progress_type(training, system, ruleset) if training else Progress
-    made: MadeRoll = msgspec.convert(
-        document, MADE_ROLL[system.state_type, system.subject_type, progress_type]
-    )
+    kind = _with_types(MadeRoll, system.state_type, system.subject_type, progress_type)
+    made: MadeRoll = msgspec.convert(document, kind)
     return made
