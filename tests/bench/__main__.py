@@ -3,13 +3,17 @@
 import argparse
 import os
 import platform
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from tests.bench import campaigns, local, timing
+from tests.bench import campaigns, comparisons, effort, installing, local, timing
+from tests.bench.timing import worst
 
-PARTS = (*campaigns.SIZES, "forecasts", "remote")
+PARTS = (*campaigns.SIZES, "comparisons", "forecasts", "remote")
+INSTALLED = "--installed"
 
 
 class Figures(NamedTuple):
@@ -18,6 +22,7 @@ class Figures(NamedTuple):
     memory: float
     idle: float
     shell: dict
+    amend: float | None
 
 
 def table(title, header, rows):
@@ -26,28 +31,21 @@ def table(title, header, rows):
         print(f"| {' | '.join(row)} |", flush=True)
 
 
-def worst(presses, references):
-    """The highest ratio, of first changes or of last ones."""
-    pairs = zip(presses, references, strict=True)
-    return max(
-        ours / theirs for press, reference in pairs for ours, theirs in zip(press, reference, strict=True)
-    )
-
-
 def targets(base, found):
     """Each target that the measured campaigns bear on: what, the ratio measured, and the most allowed."""
     moves = ("d", "u", "page down, queue", "page down, log", "changing screen (the slowest)")
     for name, most in (("table", 0.5), ("club", 1)):
         for move in moves if name in found else ():
-            yield f"{move}: {name}, to the stock `d`", worst([found[name].keys[move]], [base.stock]), most
+            ratio = worst([found[name].keys[move]], [base.stock])
+            yield f"{move}: {name}, to the stock `d`", ratio, min(most, 0.6) if move == "d" else most
     if small := found.get("table"):
         for verb in ("status", "advance"):
             yield f"shell `{verb}`: table, to floor's start", small.shell[verb] / base.floor_start, 0.85
-        yield (
-            "`amend` a year of single days back: table, to floor's start",
-            small.shell["amend 366"] / base.floor_start,
-            2,
-        )
+        yield "`amend` a year of single days back: table, to floor's start", small.amend / base.floor_start, 2
+        for what, most in (("the hardest plan", 10), ("a hopeless forecast", 3)):
+            yield f"{what}: table, to `status`", small.shell[what] / small.shell["status"], most
+    if ten := found.get("ten clubs"):
+        yield "`plan`: ten clubs, to `status`", ten.shell["plan"] / ten.shell["status"], 3
     if club := found.get("club"):
         yield "start: club, to floor's start", club.start / base.floor_start, 1.75
         yield "`advance 365`: club, to floor's start", club.shell["advance 365"] / base.floor_start, 10
@@ -86,19 +84,32 @@ def report(base, found):
     table("The shell, ms", ("", *found), shell)
 
 
+def run_installed():
+    """Run the benchmark again, where Drillyard is an installed wheel and the floor has the same libraries."""
+    with tempfile.TemporaryDirectory() as temporary:
+        installing.allow_bytecode(Path(temporary))
+        python = installing.install_wheel(Path(temporary))
+        return subprocess.run([python, "-m", "tests.bench", INSTALLED, *sys.argv[1:]]).returncode
+
+
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--only", action="append", choices=PARTS, help="one part; may be repeated")
     parser.add_argument(
         "--keep", type=Path, help="a folder in which the built campaigns stay for the next run"
     )
+    parser.add_argument(effort.QUICK, action="store_true", help="fewer repeats, and shorter histories")
+    parser.add_argument(INSTALLED, action="store_true", help="time the Drillyard of this environment")
     options = parser.parse_args()
+    if not options.installed:
+        sys.exit(run_installed())
     parts = options.only or PARTS
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Path(temporary)
         os.environ["XDG_CONFIG_HOME"] = str(scratch / "config")
         os.environ["XDG_DATA_HOME"] = str(scratch / "data")
-        (folder := (options.keep or scratch / "built").absolute()).mkdir(parents=True, exist_ok=True)
+        folder = (options.keep or scratch).absolute() / ("quick" if options.quick else "full")
+        folder.mkdir(parents=True, exist_ok=True)
         built = {name: campaigns.build(name, folder) for name in campaigns.SIZES if name in parts}
         base = timing.baselines()
         print(
@@ -109,6 +120,9 @@ def main():
         )
         if found := {name: Figures(*local.measure(path, scratch)) for name, path in built.items()}:
             report(base, found)
+        if "comparisons" in parts:
+            rows = comparisons.measure(folder, scratch)
+            table("Comparisons", ("work", "measured", "at most", ""), verdicts(rows))
         if "forecasts" in parts:
             from tests.bench import forecasts
 

@@ -3,8 +3,10 @@
 import random
 import shutil
 import subprocess
+from itertools import cycle
 from typing import NamedTuple
 
+from tests.bench import effort
 from tests.support.terminal import PROGRAM
 
 
@@ -16,9 +18,9 @@ class Size(NamedTuple):
 
 SIZES = {
     "table": Size(6, 12, 1_000),
-    "old table": Size(6, 12, 1_000_000),
+    "old table": Size(6, 12, effort.history(1_000_000)),
     "club": Size(200, 400, 100_000),
-    "ten clubs": Size(2_000, 4_000, 1_000_000),
+    "ten clubs": Size(2_000, 4_000, effort.history(1_000_000)),
 }
 KNOWN = ("Acting", "Cooking", "Knife", "Law", "Riding", "Singing", "Tracking", "Writing")
 DEFINITIONS = [
@@ -26,6 +28,15 @@ DEFINITIONS = [
     *(f"define {name} system=fudge attribute=Wits" for name in (*KNOWN, "Lore", "Harpoon")),
 ]
 CREW_SKILLS = ("Knife", "Shield", "Crossbow", "Guns")
+HARDEST_PLAN = ("plan", "Ed0", "Lore", "until=Legendary")
+# For each game from a rule file: a character's numbers, and their two trainings.
+FILE_GAMES = {
+    "dnd5e": ("level=5", "train {} Elvish teacher=instructor", "work {} Map takes=90 hours=2"),
+    "pf2e": ("level=4", "work {} Stage method=earn skill=Performance task=1 days=90", "work {} Map takes=90"),
+    "cepheus": ("EDU=9", "train {} Piloting until=2 hours=4", "work {} Overhaul takes=90 hours=2"),
+    "brp": ("INT=14", "train {} Spot method=research hours=4", "train {} Climb teacher=expert hours=3 fee=1"),
+    "ars-magica": ("Int=2", "train {} Hunt method=practice hours=4", "work {} Map takes=90"),
+}
 
 
 def past(events):
@@ -83,6 +94,16 @@ def present(size):
         lines += [line for sheet in sheets[: size.characters - 6 * number] for line in sheet]
         lines += trainings[: size.trainings - 12 * number]
     return lines
+
+
+def of_rule_files(characters):
+    for number, system in zip(range(characters), cycle(FILE_GAMES)):
+        numbers, *trainings = FILE_GAMES[system]
+        name = f"Member{number}"
+        yield f"add {name} system={system} money=100000 upkeep=1 {numbers}"
+        if system == "pf2e":
+            yield f"skill {name} Performance level=trained"
+        yield from (training.format(name) for training in trainings)
 
 
 def run(path, *words, script=()):

@@ -4,15 +4,16 @@ import shutil
 import time
 
 from tests.bench import campaigns, timing
+from tests.bench.effort import repeats
 from tests.bench.timing import SIZE, command_seconds, median, press
 from tests.support.terminal import PROGRAM, Terminal, memory_mib, now
 
-IDLE_SECONDS = 10
+IDLE_SECONDS = repeats(10)
 
 
 def in_turns(terminal, keys, times):
     """The median press of each key, taking them in turns."""
-    rounds = [[press(terminal, key) for key in keys] for _ in range(times)]
+    rounds = [[press(terminal, key) for key in keys] for _ in range(repeats(times))]
     return [median(presses) for presses in zip(*rounds, strict=True)]
 
 
@@ -38,7 +39,7 @@ def keys(path):
     with Terminal([PROGRAM, "-c", path], SIZE) as terminal:
         terminal.wait_for("Queue", quiet=1)
         # Three weeks of days, so that weekly rolls are among them.
-        timed["d"], timed["u"] = (median([press(terminal, key) for _ in range(21)]) for key in "du")
+        timed["d"], timed["u"] = (median([press(terminal, key) for _ in range(repeats(21))]) for key in "du")
         screens = in_turns(terminal, "1342", 7)
         timed["changing screen (the slowest)"] = max(screens)
         timed["page down, queue"], _ = in_turns(terminal, ["pagedown", "pageup"], 7)
@@ -85,7 +86,8 @@ def shell(path, scratch):
         "undo": seconds("undo"),
         "log last=50": seconds("log", "last=50"),
         "forecast": seconds("forecast", "Ed0", "Lore"),
-        "forecast, at the limit of work": seconds("forecast", "Ed0", "Harpoon", times=1),
+        "a hopeless forecast": seconds("forecast", "Ed0", "Harpoon", times=3),
+        "the hardest plan": seconds(*campaigns.HARDEST_PLAN, times=1),
         "plan": seconds("plan", "Bo0", "Stealth"),
         "export roster": seconds("export", "roster", roster, "overwrite=yes", times=3),
         "import roster": seconds("import", roster, times=1),
@@ -109,4 +111,4 @@ def measure(built, scratch):
     start, _ = timing.start([PROGRAM, "-c", built], "Queue", 7)
     timed_keys = keys(copy())
     timed_shell = shell(copy(), scratch)
-    return start, *timed_keys, timed_shell | {"amend 366": amendment(copy())}
+    return start, *timed_keys, timed_shell, amendment(copy()) if built.name == "table" else None

@@ -12,6 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.bench import timing
+from tests.bench.effort import repeats
 from tests.bench.local import IDLE_SECONDS, after_typing, in_turns
 from tests.bench.timing import QUIET_SECONDS, SIZE, Press, median, press
 from tests.ssh.openssh import make_key, serving, ssh
@@ -19,6 +20,7 @@ from tests.support.terminal import PROGRAM, Terminal, memory_mib, now
 
 PLAYERS = ("Ada0", "Bo0", "Cy0", "Di0", "Ed0", "Flo0")
 GUESTS = {"gina": "gm", **dict.fromkeys(PLAYERS, "player"), "wat": "watcher"}
+DROPPED = repeats(200)
 MIB_A_CLIENT = 3
 SETTLING_SECONDS = 4  # Ended connections are let go, and then collected.
 
@@ -72,13 +74,13 @@ def resident(server):
 def alone(campaign, base):
     with server_of(campaign) as (_, connect):
         seconds = []
-        for _ in range(9):
+        for _ in range(repeats(9)):
             with connect("Bo0") as client:
                 seconds.append(client.wait_for("Queue", quiet=0.3) - client.started)
         yield "connecting, ms", statistics.median(seconds) * 1e3, base.floor_start * 1e3
         with connect("gina") as gm:
             gm.wait_for("Queue", quiet=1)
-            timed = {f"`{key}`": median([press(gm, key) for _ in range(21)]) for key in "du"}
+            timed = {f"`{key}`": median([press(gm, key) for _ in range(repeats(21))]) for key in "du"}
             gm.send("3")
             timed["page down"] = in_turns(gm, ["home", "pagedown"], 7)[1]
             timed["a prompt command"] = median([after_typing(gm, ":award Bo0 points=1") for _ in range(7)])
@@ -88,7 +90,7 @@ def alone(campaign, base):
 def together(campaign, base):
     with server_of(campaign) as (server, connect), ExitStack() as stack:
         empty, clients = resident(server), connect_all(stack, connect, GUESTS)
-        day = median([day_for_all(clients) for _ in range(21)])
+        day = median([day_for_all(clients) for _ in range(repeats(21))])
         yield "a day at the last of 8 clients, first change, ms", day.first * 1e3, 2e3 * base.stock.first
         yield "a day at the last of 8 clients, last change, ms", day.last * 1e3, 2e3 * base.stock.last
         clients += connect_all(stack, connect, [*GUESTS] * 3)
@@ -100,13 +102,13 @@ def together(campaign, base):
 def dropped(campaign):
     with server_of(campaign) as (server, connect):
         levels = []
-        for connections in (40, 200):  # The first ones fill caches, and the allocator's own pools.
+        for connections in (40, DROPPED):  # The first ones fill caches, and the allocator's own pools.
             for number in range(connections):
                 with connect(PLAYERS[number % len(PLAYERS)]) as client:
                     client.wait_for("Queue", quiet=0.01)
             time.sleep(SETTLING_SECONDS)
             levels.append(resident(server))
-        yield "growth over 200 dropped connections, MiB", levels[1] - levels[0], MIB_A_CLIENT
+        yield f"growth over {DROPPED} dropped connections, MiB", levels[1] - levels[0], MIB_A_CLIENT
         cpu, began = server.cpu_seconds(), now()
         time.sleep(IDLE_SECONDS)
         yield "idle after them, % of a core", 100 * (server.cpu_seconds() - cpu) / (now() - began), 1

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.bench.effort import repeats
 from tests.support.terminal import Terminal, memory_mib, now
 
 SIZE = (120, 40)
@@ -46,10 +47,18 @@ def median(presses):
     return Press(*map(statistics.median, zip(*presses, strict=True)))
 
 
+def worst(presses, references):
+    """The highest ratio, of first changes or of last ones."""
+    pairs = zip(presses, references, strict=True)
+    return max(
+        ours / theirs for press, reference in pairs for ours, theirs in zip(press, reference, strict=True)
+    )
+
+
 def start(command, ready, times=5):
     """Median seconds to the first usable frame, and the peak memory in MiB."""
     seconds = []
-    for _ in range(times):
+    for _ in range(repeats(times)):
         with Terminal(command, SIZE) as terminal:
             seconds.append(terminal.wait_for(ready, quiet=0.3) - terminal.started)
             memory = memory_mib(terminal.process.pid)
@@ -58,7 +67,7 @@ def start(command, ready, times=5):
 
 def command_seconds(command, times=5):
     seconds = []
-    for _ in range(times):
+    for _ in range(repeats(times)):
         began = now()
         subprocess.run(list(map(str, command)), stdout=subprocess.DEVNULL, check=True)
         seconds.append(now() - began)
