@@ -1,7 +1,8 @@
 """Turning plain data into a state, with each character, skill and training in its own system's type."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
+from operator import getitem
 from typing import Any
 
 import msgspec
@@ -14,6 +15,8 @@ from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.system import System
 from drillyard.rules.trainings import Progress, Training
 
+# A generic class with its system's types. Subscripting takes as long as decoding a small document.
+_with_types: Callable[[type, tuple[type, ...]], Any] = cache(getitem)
 OWNED_BY_SYSTEMS = ("definitions", "characters", "trainings", "made")
 
 
@@ -42,12 +45,6 @@ def state_from(data: Mapping[str, Any], ruleset: Ruleset) -> State:
         trainings={key: training_from(each, characters, ruleset) for key, each in _items(data, "trainings")},
         made={key: made_roll_from(each, characters, ruleset) for key, each in _items(data, "made")},
     )
-
-
-@cache
-def _with_types(generic: Any, *types: type) -> Any:
-    """Subscripting takes as long as decoding a small document, so it is done once."""
-    return generic[types]
 
 
 def _items(data: Mapping[str, Any], name: str) -> list[tuple[str, Any]]:
@@ -95,7 +92,7 @@ def character_from(document: Any, ruleset: Ruleset) -> Character:
     if isinstance(document, Character):
         return document
     system = _system(document, ruleset)
-    kind = _with_types(Character, system.state_type, system.subject_type)
+    kind = _with_types(Character, (system.state_type, system.subject_type))
     character: Character = msgspec.convert(document, kind)
     return character
 
@@ -104,7 +101,7 @@ def training_from(document: Any, characters: Mapping[str, Character], ruleset: R
     if isinstance(document, Training):
         return document
     system = _students_system(document, characters, ruleset)
-    kind = _with_types(Training, _progress_type(document, system, ruleset))
+    kind = _with_types(Training, (_progress_type(document, system, ruleset),))
     training: Training = msgspec.convert(document, kind)
     return training
 
@@ -115,6 +112,6 @@ def made_roll_from(document: Any, characters: Mapping[str, Character], ruleset: 
     system = _students_system(document, characters, ruleset)
     training = document.get("training")
     progress_type = _progress_type(training, system, ruleset) if training else Progress
-    kind = _with_types(MadeRoll, system.state_type, system.subject_type, progress_type)
+    kind = _with_types(MadeRoll, (system.state_type, system.subject_type, progress_type))
     made: MadeRoll = msgspec.convert(document, kind)
     return made
