@@ -33,11 +33,13 @@ def press(terminal, key, quiet=QUIET_SECONDS, limit=10):
     terminal.settle(random.uniform(0.001, 0.02))  # Never in step with a frame timer.
     before, sent, first = terminal.text, now(), None
     terminal.send(key)
-    select.select([terminal.fd], [], [], 10)
-    for arrived, data in (chunks := terminal.read(quiet, limit)):
-        terminal.feed(data)
-        if first is None and terminal.text != before:
-            first = arrived
+    # On a busy machine, earlier output can end well before the key's own begins.
+    while first is None and now() < sent + 10:
+        select.select([terminal.fd], [], [], 10)
+        for arrived, data in (chunks := terminal.read(quiet, limit)):
+            terminal.feed(data)
+            if first is None and terminal.text != before:
+                first = arrived
     if first is None:
         raise RuntimeError(f"{key!r} changed nothing. The screen:\n{terminal.text}")
     return Press(first - sent, chunks[-1][0] - sent)

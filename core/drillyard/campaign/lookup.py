@@ -11,7 +11,7 @@ from drillyard.base.text import dollars, fold, listing
 from drillyard.campaign import messages
 from drillyard.campaign.model.date_reading import day_of
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
-from drillyard.campaign.model.state import State, by_order, oldest_first
+from drillyard.campaign.model.state import State, by_order, oldest_first, trainings_of
 from drillyard.campaign.schedule.slots import Classes, Schedule, Slot, lesson_for, plan_day
 from drillyard.rules.characters import Character
 from drillyard.rules.lessons import Learner, Lesson
@@ -233,9 +233,7 @@ class CampaignLookup:
         return self.state.trainings.get(training_id(character.id, fold(subject_name)))
 
     def trainings_of(self, character: Character) -> list[Training]:
-        """Those whose student this character is, in the order of the queue."""
-        found = (self.state.trainings.get(training_id(character.id, key)) for key in character.subjects)
-        return sorted(filter(None, found), key=by_order)
+        return trainings_of(self.state, character)
 
     def training(self, character: Character, subject_name: str) -> Training:
         if training := self.training_in(character, subject_name):

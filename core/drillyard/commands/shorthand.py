@@ -36,7 +36,7 @@ def _in_full(lookup: CampaignLookup, parameter: Parameter[Any], text: str) -> st
     if isinstance(kind, Days) or parameter.source == "span":
         return _as_days(lookup, text)
     names_someone = parameter.source in ("character", "party", "teacher") and parameter.takes_prefix
-    if not names_someone or lookup.find_character(text) or _is_a_word(lookup, parameter, text):
+    if not names_someone or _is_a_word(lookup, parameter, text) or lookup.find_character(text):
         return text
     if parameter.source == "party":
         return ",".join(each.name for each in party_named(lookup, Arguments({PARTY.key: text})))

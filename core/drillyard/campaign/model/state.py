@@ -12,7 +12,7 @@ from drillyard.campaign.model.records import Entry, Event
 from drillyard.rules.characters import ZERO, Character, Definition, Level, StateOfSystem, SubjectOfSystem
 from drillyard.rules.rolls import DueRoll
 from drillyard.rules.settings import RuleText
-from drillyard.rules.trainings import ProgressOfMethod, Training
+from drillyard.rules.trainings import ProgressOfMethod, Training, training_id
 
 T = TypeVar("T")
 
@@ -90,6 +90,12 @@ class State(Frozen, frozen=True):
     roll_counts: Mapping[str, int] = {}  # By the key of each series of dice.
     made: Mapping[str, MadeRoll] = {}  # By training id, while nothing later depends on the roll.
     recurring: Mapping[str, Entry] = {}  # The ledger's daily amounts that were still running today.
+
+
+def trainings_of(state: State, character: Character) -> list[Training]:
+    """Those whose student this character is, in the order of the queue."""
+    found = (state.trainings.get(training_id(character.id, key)) for key in character.subjects)
+    return sorted(filter(None, found), key=by_order)
 
 
 def oldest_first(numbered: Mapping[str, T]) -> list[T]:

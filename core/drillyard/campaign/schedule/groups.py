@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from drillyard.campaign.model.state import State
+from drillyard.campaign.model.state import State, trainings_of
 from drillyard.rules.trainings import FUND, Training
 
 
@@ -31,6 +31,7 @@ def groups_of(state: State, characters: Iterable[str]) -> Iterator[set[str]]:
 
 
 def related_trainings(state: State, *characters: str) -> list[Training]:
-    """The trainings that can affect those of these characters."""
+    """The trainings that can affect those of these characters, in no particular order."""
     people = {person for group in groups_of(state, characters) for person in group}
-    return [training for training in state.trainings.values() if training.student in people]
+    present = filter(None, map(state.characters.get, people))
+    return [training for person in present for training in trainings_of(state, person)]
