@@ -3,8 +3,9 @@
 from typing import cast
 
 from drillyard.base.frozen import replace
-from drillyard.base.parameters import Arguments
+from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold
+from drillyard.base.value_types import Amount
 from drillyard.campaign.day.outcomes import keep
 from drillyard.campaign.draft import Draft
 from drillyard.exchange.tables.cells import Cells, CellValues
@@ -16,6 +17,8 @@ from drillyard.rules.system import System
 from drillyard.systems.gurps import traits
 from drillyard.systems.gurps.skill_entry import POINTS, SKILL_LEVEL, STUDY_HOURS, STUDY_POINTS
 from drillyard.systems.gurps.state import GurpsDefinition, GurpsLearner
+
+PAID = Parameter(POINTS.name, Amount(-1_000_000, 1_000_000), "What it cost. A disadvantage gives points.")
 
 
 def trait_cells(system: System, any_learner: Learner) -> CellValues:
@@ -37,9 +40,11 @@ def trait_cells(system: System, any_learner: Learner) -> CellValues:
     }
 
 
-def goes_first(row: Cells) -> bool:
-    """The level of a language is read with what Language Talent adds."""
-    return fold(row.texts["skill"]) == traits.LANGUAGE_TALENT
+def turn_of(name: str, definition: Definition | None) -> int:
+    """The lowest is entered first, since levels and bonuses are read with what the traits add to them."""
+    if fold(name) == traits.LANGUAGE_TALENT:
+        return 0
+    return 1 if isinstance(definition, GurpsDefinition) and definition.is_trait else 2
 
 
 def enter_trait(draft: Draft, any_learner: Learner, row: Cells, own_definition: Definition | None) -> None:
@@ -48,7 +53,6 @@ def enter_trait(draft: Draft, any_learner: Learner, row: Cells, own_definition: 
     cells = Arguments(row.texts)
     subject = replace(
         learner.subject,
-        points=cells.get_or(POINTS, learner.subject.points),
         trait_level=cells.get_or(OWN_LEVEL, learner.subject.trait_level),
         notes=cells.get_or(TRAIT_NOTES, learner.subject.notes),
     )
@@ -57,6 +61,10 @@ def enter_trait(draft: Draft, any_learner: Learner, row: Cells, own_definition: 
     learner = learner.with_subject(subject)
     arguments = row.arguments(system.keys_of_entry(learner))
     is_at_its_level = fold(row.texts.get(SKILL_LEVEL.key, "")) == str(draft.ruleset.level(learner))
+    if SKILL_LEVEL in cells:  # The points then need not tell the level.
+        arguments = arguments.without([POINTS])
     if is_at_its_level and OWN_LEVEL in cells:
-        arguments = arguments.without([SKILL_LEVEL, POINTS])
-    keep(draft, apply(learner, system.entry(learner, arguments)))
+        arguments = arguments.without([SKILL_LEVEL])
+    entered = apply(learner, system.entry(learner, arguments))
+    paid = replace(entered.after.subject, points=cells.get_or(PAID, entered.after.subject.points))
+    keep(draft, replace(entered, after=entered.after.with_subject(paid)))

@@ -86,7 +86,8 @@ class FoundDefinitions:
                 for writing in self._draft.ruleset.systems[definition.system].defined_with(definition):
                     definitions.setdefault(writing.id, writing)
         for definition in self.of_sheets.values():
-            if not self._is_defined(definition, self._draft.ruleset.settings):
+            is_skill = self._draft.ruleset.systems[definition.system].subject_kind(definition) == "skill"
+            if is_skill and not self._is_defined(definition, self._draft.ruleset.settings):
                 definitions.setdefault(definition.id, definition)
         return [self._hidden_if_unknown(definition) for definition in definitions.values()]
 

@@ -109,7 +109,10 @@ def _skill_cells(system: System, learner: Learner) -> CellValues:
         return cells | gurps_traits.trait_cells(system, learner)
     values = system.skill_values(learner)
     for key in system.skill_keys:
-        cells[key.name] = system.level(learner) if key.name == LEVEL_KEY else values[key.name] or None
+        if key.name == LEVEL_KEY:
+            cells[key.name] = system.level(learner)
+        elif values[key.name] or getattr(learner.subject, key.name):  # A bonus may cancel a trait's, to 0.
+            cells[key.name] = values[key.name]
     if gurps_columns.is_gurps(system.name):
         cells |= gurps_columns.skill_cells(learner)
     return cells

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from drillyard.base.errors import Refusal
-from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments
 from drillyard.base.text import fold
 from drillyard.campaign.draft import Draft
@@ -21,14 +20,21 @@ def import_skills(
     draft: Draft, character_id: str, rows: list[Cells], own_definitions: Mapping[str, Definition]
 ) -> None:
     """`own_definitions` are by the place of their row."""
+    system = draft.ruleset.system_of(draft.state.characters[character_id])
+
+    def turn(row: Cells) -> int:
+        name = row.texts["skill"]
+        definition = own_definitions.get(row.where) or system.definition(draft.ruleset.settings, name)
+        return gurps_traits.turn_of(name, definition)
+
     first_rows: dict[str, Cells] = {}
-    for row in sorted(rows, key=gurps_traits.goes_first, reverse=True):
+    for row in sorted(rows, key=turn):
         with row.blamed():
             first = first_rows.setdefault(fold(row.skill), row)
             if _about_the_skill(first) != _about_the_skill(row):
                 raise Refusal(f"{row.skill} is already on {first.where}, with other values.")
             _enter(draft, draft.state.characters[character_id], row, own_definitions.get(row.where))
-    if gurps_columns.is_gurps(draft.state.characters[character_id].system):
+    if gurps_columns.is_gurps(system.name):
         subjects = draft.state.characters[character_id].subjects
         of_skills = [
             row for key, row in first_rows.items() if key not in subjects or subjects[key].kind == "skill"
@@ -42,9 +48,11 @@ def _about_the_skill(row: Cells) -> dict[str, str]:
 
 def _enter(draft: Draft, character: Character, row: Cells, own_definition: Definition | None) -> None:
     system = draft.ruleset.system_of(character)
-    learner = _learner(draft, character, row.skill)
-    if own_definition:
-        learner = learner.with_subject(replace(learner.subject, kind=system.subject_kind(own_definition)))
+    if own_definition and fold(row.skill) not in character.subjects:  # The campaign need not know of it.
+        subject = system.subject_type(own_definition.name, system.subject_kind(own_definition))
+        learner: Learner = Learner(draft.ruleset.settings, character, subject)
+    else:
+        learner = _learner(draft, character, row.skill)
     if gurps_columns.is_gurps(system.name) and learner.subject.kind != "skill":
         gurps_traits.enter_trait(draft, learner, row, own_definition)
         return
