@@ -1,6 +1,8 @@
 """Turning plain data into a state, with each character, skill and training in its own system's type."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
+from operator import getitem
 from typing import Any
 
 import msgspec
@@ -13,10 +15,8 @@ from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.system import System
 from drillyard.rules.trainings import Progress, Training
 
-# These are generic, and are given their system's types at run time, where mypy cannot follow.
-CHARACTER: Any = Character
-TRAINING: Any = Training
-MADE_ROLL: Any = MadeRoll
+# A generic class with its system's types. Subscripting takes as long as decoding a small document.
+_with_types: Callable[[type, tuple[type, ...]], Any] = cache(getitem)
 OWNED_BY_SYSTEMS = ("definitions", "characters", "trainings", "made")
 
 
@@ -92,7 +92,8 @@ def character_from(document: Any, ruleset: Ruleset) -> Character:
     if isinstance(document, Character):
         return document
     system = _system(document, ruleset)
-    character: Character = msgspec.convert(document, CHARACTER[system.state_type, system.subject_type])
+    kind = _with_types(Character, (system.state_type, system.subject_type))
+    character: Character = msgspec.convert(document, kind)
     return character
 
 
@@ -100,7 +101,8 @@ def training_from(document: Any, characters: Mapping[str, Character], ruleset: R
     if isinstance(document, Training):
         return document
     system = _students_system(document, characters, ruleset)
-    training: Training = msgspec.convert(document, TRAINING[_progress_type(document, system, ruleset)])
+    kind = _with_types(Training, (_progress_type(document, system, ruleset),))
+    training: Training = msgspec.convert(document, kind)
     return training
 
 
@@ -110,7 +112,6 @@ def made_roll_from(document: Any, characters: Mapping[str, Character], ruleset: 
     system = _students_system(document, characters, ruleset)
     training = document.get("training")
     progress_type = _progress_type(training, system, ruleset) if training else Progress
-    made: MadeRoll = msgspec.convert(
-        document, MADE_ROLL[system.state_type, system.subject_type, progress_type]
-    )
+    kind = _with_types(MadeRoll, (system.state_type, system.subject_type, progress_type))
+    made: MadeRoll = msgspec.convert(document, kind)
     return made
