@@ -14,8 +14,6 @@ from drillyard.commands.backups import backup_called
 from drillyard.commands.declaration import Invocation, quote
 from drillyard.commands.parameters import ON
 from drillyard.commands.parser import check_keys, parse
-from drillyard.commands.past.changes import Edit, edited, put_on_top
-from drillyard.commands.past.outcome import in_words
 from drillyard.commands.permissions import authorise
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import DroppedSteps, Transaction, transaction_command
@@ -45,6 +43,8 @@ CHANGE = positional("LINE", A_LINE, "An amend, a replay, or a command with on=."
     previews=False,
 )
 def amend(transaction: Transaction, arguments: Arguments) -> Reply:
+    from drillyard.commands.past.changes import Edit, edited  # Loaded only when it is used.
+
     saved = transaction.saved
     index = saved.in_force.steps - arguments[STEP]
     where = arguments[WHERE]
@@ -88,6 +88,8 @@ def _new_step(transaction: Transaction, line: str) -> Invocation:
     previews=False,
 )
 def replay(transaction: Transaction, arguments: Arguments) -> Reply:
+    from drillyard.commands.past.changes import put_on_top
+
     for dropped, label in _candidates(transaction, arguments.get(BACKUP)):
         indexes = range(dropped.first, len(dropped.saved.steps))
         if not all(step.is_amendment for step in steps_in(dropped.saved, indexes)):
@@ -136,6 +138,8 @@ def _check_fits(present: SavedCampaign, dropped: DroppedSteps, line: str) -> Non
     previews=False,
 )
 def preview(transaction: Transaction, arguments: Arguments) -> Reply:
+    from drillyard.commands.past.outcome import in_words
+
     invocation = parse(split_line(arguments[CHANGE]), transaction.verbs)
     command = invocation.command
     if command not in (amend, replay) and not (command.takes_on and ON in invocation.arguments):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from drillyard.base.errors import Refusal
 from drillyard.base.outside import Inputs, taking
@@ -14,8 +14,6 @@ from drillyard.commands.declaration import ChangingCommand, Command, Details, In
 from drillyard.commands.drafting import drafted, try_out, without_reason
 from drillyard.commands.parameters import ON
 from drillyard.commands.parser import check_keys
-from drillyard.commands.past.changes import Rewritten, edit_on_day, edited
-from drillyard.commands.past.outcome import concluded
 from drillyard.commands.past.setting import Setting
 from drillyard.commands.permissions import authorise
 from drillyard.commands.reply import Reply
@@ -25,6 +23,9 @@ from drillyard.saves.folder import Folder
 from drillyard.saves.validation import Unsound, check_parts_fit
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Checkpoint
+
+if TYPE_CHECKING:
+    from drillyard.commands.past.changes import Rewritten
 
 MOST_PROPOSALS = 20  # From one player, at one time.
 
@@ -143,6 +144,8 @@ class Transaction:
         return saved if steps == saved.in_force.steps else self.checked(saved.at_step(steps))
 
     def _perform_on_day(self, invocation: Invocation) -> Reply:
+        from drillyard.commands.past.changes import edit_on_day, edited  # Few commands change the past.
+
         command, arguments = invocation
         lookup = self.saved.lookup
         day = lookup.day_named(arguments[ON], past=True)
@@ -157,8 +160,10 @@ class Transaction:
             edited(self, edit_on_day(self.saved, plain, day), self.at_step), str(invocation)
         )
 
-    def add_amendment(self, rewritten: Rewritten, line: str) -> Reply:
+    def add_amendment(self, rewritten: "Rewritten", line: str) -> Reply:
         """Go on from a history as it would have been, as one step of undo."""
+        from drillyard.commands.past.outcome import concluded
+
         self._note_dropped_steps()
         self.saved, reply = concluded(self.saved, rewritten, line, self.actor)
         return reply

@@ -15,8 +15,7 @@ from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.characters import definition_id
 from drillyard.saves.head import CHECKSUM, Head, Meta, Origin, SavedHead
 from drillyard.saves.history_files import History, MigratedHistory
-from drillyard.saves.migrations.from_format_1.head import format_1_checksum
-from drillyard.saves.storage import SaveError, reading
+from drillyard.saves.storage import FORMAT, SaveError, reading
 from drillyard.saves.tinydb_tables import (
     AtomicStorage,
     Tables,
@@ -59,6 +58,8 @@ def _take_checksum(tables: Tables, version: int) -> bool:
     if not promised:
         return False
     if version == 1:
+        from drillyard.saves.migrations.from_format_1.head import format_1_checksum
+
         found = format_1_checksum(tables)
     else:
         found = combined_checksum({name: list(map(document_checksum, tables[name])) for name in tables})
@@ -70,7 +71,9 @@ def _take_checksum(tables: Tables, version: int) -> bool:
 
 
 def _interpret(tables: Tables, version: int, history: History) -> tuple[SavedCampaign, Meta]:
-    head = msgspec.convert(history.upgrader.upgrade(tables, version), Head)
+    if version < FORMAT:
+        tables = history.upgrader.upgrade(tables, version)
+    head = msgspec.convert(tables, Head)
     meta = head.meta[0]
     store = MigratedHistory(history, head.hindsight[0]) if head.hindsight else history
     data = {

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
@@ -17,7 +17,6 @@ from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.ruleset import Ruleset
 from drillyard.saves.migrations.hindsight import Hindsight
-from drillyard.saves.migrations.upgrade import HeadUpgrader, upgrade_records
 from drillyard.saves.storage import (
     FORMAT,
     TEMPORARY,
@@ -36,6 +35,9 @@ from drillyard.saves.tinydb_tables import (
     read_tables,
     write_tables,
 )
+
+if TYPE_CHECKING:
+    from drillyard.saves.migrations.upgrade import HeadUpgrader
 
 T = TypeVar("T")
 Reader = Callable[[Any, str], list[Any]]  # From a kind of record and a file's name, to its records.
@@ -91,11 +93,16 @@ class History:
         self.folder = folder
         self.ruleset = ruleset
         self.access: Access | None = None  # For new files.
-        self.upgrader = HeadUpgrader(self.read_documents)
         self._cached_readers = _cached(self.read)
         self._unsynced = False
         self._fresh: list[Path] = []  # Made by the command in hand, so no head names them yet.
         self._recent: dict[str, bytes] = {}  # The latest files sealed here, in case the folder is lost.
+
+    @cached_property
+    def upgrader(self) -> "HeadUpgrader":
+        from drillyard.saves.migrations.upgrade import HeadUpgrader  # Most campaigns start up without it.
+
+        return HeadUpgrader(self.read_documents)
 
     def seal(self, kind: type[T], records: Sequence[T]) -> str:
         """Write a file of these records, and return its name."""
@@ -149,7 +156,11 @@ class History:
         """A file's records, in the present format."""
         version, documents = self.read_documents(TABLES[kind], name)
         # The file's hash holds, so an error from here on is a bug, and is not reported as damage.
-        return msgspec.convert(upgrade_records(TABLES[kind], documents, hindsight, version), list[kind])
+        if version < FORMAT:
+            from drillyard.saves.migrations.upgrade import upgrade_records
+
+            documents = upgrade_records(TABLES[kind], documents, hindsight, version)
+        return msgspec.convert(documents, list[kind])
 
     def read_documents(self, table: str, name: str) -> tuple[int, list[Document]]:
         """A file's format version, and its documents as they were written."""
