@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from drillyard.systems.gurps.skill_entry import bonus_and_talent
 from drillyard.systems.gurps.state import GurpsSkill
 from tests.exchange.files import GCA, PARTY, fencer, save
 from tests.support.table import Table
@@ -26,21 +25,12 @@ def rewritten(separator=",", change=str, **dialect):
     return out.getvalue()
 
 
-def as_in_a_roster(game, character):
-    """A roster has no traits, so what they give is in each skill. It has no teachers or colleges."""
-    found = {}
-    for key, skill in character.subjects.items():
-        if isinstance(skill, GurpsSkill):
-            bonus, talent = bonus_and_talent(game.saved.lookup.learner(character, key))
-            definition = skill.definition and replace(skill.definition, plain_name="", colleges=())
-            found[key] = replace(skill, schooling=(), bonus=bonus, talent=talent, definition=definition)
-        else:
-            found[key] = skill
-    return {key: each for key, each in found.items() if each.kind != "trait"}
-
-
-def without_traits(status):
-    return status | {"characters": [each | {"traits": []} for each in status["characters"]]}
+def without_teachers(skills):
+    """A roster does not say who supplied a skill's study points."""
+    return {
+        key: replace(skill, schooling=()) if isinstance(skill, GurpsSkill) else skill
+        for key, skill in skills.items()
+    }
 
 
 def comma(cell):
@@ -85,10 +75,10 @@ VARIANTS = {
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_roster_comes_back_the_same(party, tmp_path, variant):
     other = Table.new(tmp_path / "other", f"import {save('in.csv', VARIANTS[variant]())}", system="odnd")
-    assert without_traits(other.reopened().status()) == without_traits(party.status())
+    assert other.reopened().status() == party.status()
     for identity, character in party.state.characters.items():
         ours = other.state.characters[identity]
-        assert as_in_a_roster(other.game, ours) == as_in_a_roster(party.game, character)
+        assert without_teachers(ours.subjects) == without_teachers(character.subjects)
         assert (ours.status_ends, ours.status_after) == (character.status_ends, character.status_after)
     other.do("export roster again.csv")
     assert Path("again.csv").read_bytes() == Path("out.csv").read_bytes()

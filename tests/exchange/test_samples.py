@@ -127,7 +127,7 @@ def test_a_real_sheet_has_its_levels_and_prices_and_keeps_its_gains(table, path,
 
     table.do("export roster out.csv")
     other = Table.new(tmp_path / "other", "import out.csv")
-    assert other.status()["characters"] == [gained[0] | {"traits": []}]  # A roster has no traits.
+    assert other.status()["characters"] == gained
 
 
 @pytest.mark.parametrize("name", ["v1_iotha.gcs", "xml5_rudolf.gcs"])

@@ -23,8 +23,7 @@ def enter_without_level(
     learner = cast(GurpsLearner, any_learner)
     skill = learner.subject
     if isinstance(own_definition, GurpsDefinition):
-        definition = _with_what_has_no_column(own_definition, skill.definition)
-        skill = replace(skill, name=definition.name, definition=definition)
+        skill = replace(skill, name=own_definition.name, definition=own_definition)
     points = arguments.get_or(POINTS, skill.points)
     if points != skill.points:
         skill = levels.with_points(skill, points)
@@ -33,21 +32,6 @@ def enter_without_level(
     draft.put_subject(learner.student.id, with_skill_state(skill, state))
     if DRILLED in state:
         _drill(draft, learner.student.id, Drill(skill.key, state[DRILLED]))
-
-
-def _with_what_has_no_column(
-    definition: GurpsDefinition, from_sheet: GurpsDefinition | None
-) -> GurpsDefinition:
-    if from_sheet is None:
-        return definition
-    return replace(
-        definition,
-        plain_name=from_sheet.plain_name,
-        specialization=from_sheet.specialization,
-        tags=from_sheet.tags,
-        colleges=from_sheet.colleges,
-        prerequisites=from_sheet.prerequisites,
-    )
 
 
 def _drill(draft: Draft, character_id: str, drill: Drill) -> None:
