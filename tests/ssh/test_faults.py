@@ -10,9 +10,10 @@ import asyncssh
 import pytest
 from textual.strip import Strip
 
+from drillyard.app.context import ScreenContext
 from drillyard.app.pages.ledger import LedgerPage
 from drillyard.app.widgets.long_table import LongTable
-from drillyard.ssh import limits, session
+from drillyard.ssh import limits
 from tests.ssh.guests import Guest, until
 from tests.ssh.openssh import make_key
 
@@ -28,7 +29,7 @@ def fail(*_):
 async def test_a_crashing_screen_ends_alone_and_the_gm_is_told(served, monkeypatch, capfd, where):
     gm = await served.join("gina")
     if where == "arrival":
-        monkeypatch.setattr(session, "greeting", fail)
+        monkeypatch.setattr(ScreenContext, "greet", fail)
     player = await served.join("ann")
     if where == "page":
         monkeypatch.setattr(LedgerPage, "draw_body", fail)
@@ -209,5 +210,5 @@ async def test_each_client_decides_on_colour_and_the_server_does_not(served, mon
     coloured, plain = await served.join("ann"), await served.join("wat", env={"NO_COLOR": "1"})
     for guest in (coloured, plain):
         guest.send("d")
-        await guest.sees("Refused")
+        await guest.sees("use advance")
     assert COLOUR.search(coloured.received) and not COLOUR.search(plain.received)

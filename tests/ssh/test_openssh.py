@@ -56,7 +56,7 @@ def test_a_round_is_played_and_stopping_restores_every_terminal(crew, key):
         player.wait_for("You need 7 or less")  # IQ 11, and -4 for a first attempt.
         player.send(" ", "6", "enter")
         player.wait_for("Climbing 5 → 6")
-        watcher.wait_for("Climbing rises to 6. (by ann)")
+        watcher.wait_for("Climbing rises to 6.")
 
         assert crew.skill("Fred", "Climbing")["level"] == 6
         server.send("\x03")

@@ -116,6 +116,7 @@ async def test_a_request_and_a_waiting_roll_ring_and_mark_the_title_of_whom_they
     player, watcher, gm = [await served.join(name) for name in ("ann", "wat", "gina")]
     player.send(":pay Fred Joe 5\r")
     await until(lambda: b"\x1b]2;(1 request) crew" in gm.received and has_rung(gm))
+    await player.sees("Asked the GM: Fred wants")
     assert not has_rung(player)
     served.table.do("train Fred Climbing method=quick teacher=npc\nadvance 4")
     await until(lambda: b"\x1b]2;(1 roll) crew" in player.received and has_rung(player))

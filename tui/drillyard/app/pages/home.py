@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 
+from textual import events
 from textual.binding import Binding
 from textual.widget import Widget
 
@@ -15,7 +16,14 @@ from drillyard.app.home_news import HomeNews, marked_row, under_heading
 from drillyard.app.hotkeys import Selection
 from drillyard.app.pages.page import BORDERS, Page
 from drillyard.app.pages.roll_pane import made_roll, waiting_roll
-from drillyard.app.pages.training_cells import STATE_TONES, STATE_WORDS, end_cell, level_cell, next_cell, share_of_way
+from drillyard.app.pages.training_cells import (
+    STATE_TONES,
+    STATE_WORDS,
+    end_cell,
+    level_cell,
+    next_cell,
+    share_of_way,
+)
 from drillyard.app.styled_text import (
     ACCENT,
     BAD,
@@ -129,18 +137,21 @@ class HomePage(Page):
         columns = self._columns(inner)
         rows = [self._row(item, inner) for item in self._items]
         needed = self.table.height_of(columns, rows, inner, room) if rows else 2
-        own_height = max(LEAST_PANE_HEIGHT - bool(rows), min(BORDERS + needed, room // 2))
+        title, first, rest = self._news_rows()
+        news = [*first, *rest] or [paragraph([("Nothing has happened since you were here.", MUTED)])]
+        news_lines = self.told.height_of(home_news.COLUMNS, news, inner, room)
+        most = max(LEAST_PANE_HEIGHT, room // 3, room - BORDERS - max(news_lines, LEAST_PANE_HEIGHT))
+        own_height = min(BORDERS + needed, most)
         self.table.styles.height = own_height
         self._draw_own(columns, rows)
-        room -= own_height
-        room -= self._draw_skills(inner, room)
-        self._draw_told(inner, room - BORDERS)
+        room -= own_height + BORDERS
+        room -= self._draw_skills(inner, room - BORDERS - max(news_lines, LEAST_PANE_HEIGHT))
+        if first and self.told.height_of(home_news.COLUMNS, first, inner, room + 1) <= room:
+            self._note_letters_seen()
+        self._draw_told(title, news, room - news_lines)
 
-    def _draw_skills(self, width: int, room: int) -> int:
-        """They are shown only in room that the news leaves. Returns their height."""
-        _, first, rest = self._news_rows()
-        for_news = self.told.height_of(home_news.COLUMNS, [*first, *rest], width, room)
-        spare = room - 2 * BORDERS - max(for_news, LEAST_PANE_HEIGHT)
+    def _draw_skills(self, width: int, spare: int) -> int:
+        """They are shown only in lines that the news can spare. Returns their height."""
         across = max(1, width // SKILL_WIDTH)
         cells = self._skill_cells() if spare > 0 else []
         rows = [Row(cells[start : start + across]) for start in range(0, len(cells), across)]
@@ -191,24 +202,10 @@ class HomePage(Page):
                 return [("Next: ", MUTED), *next_cell(self.view, training)]
         return ()
 
-    def _draw_told(self, width: int, height: int) -> None:
-        title, first, rest = self._news_rows()
-        rows = [*first, *rest]
-
-        def fits(some: list[Row]) -> bool:
-            return self.told.height_of(home_news.COLUMNS, some, width, height + 1) <= height
-
-        if fits(first):
-            self._note_letters_seen()
-        if fits(rows):
-            rows = rows or [paragraph([("Nothing has happened since you were here.", MUTED)])]
-            spare = height - self.told.height_of(home_news.COLUMNS, rows, width, height) - HEADING_LINES
-            party = list(islice(self._party_rows(), max(0, spare)))
-            rows += under_heading("The others", party)
-            self.told.set_titles([(title, BOLD)])
-        else:
-            self.told.set_titles([(title, BOLD)], key_hints(("v", "shows all")))
-        self.told.show_rows(home_news.COLUMNS, rows)
+    def _draw_told(self, title: str, rows: list[Row], spare: int) -> None:
+        party = list(islice(self._party_rows(), max(0, spare - HEADING_LINES)))
+        self.told.set_titles([(title, BOLD)], key_hints(("v", "shows all")) if spare < 0 else ())
+        self.told.show_rows(home_news.COLUMNS, [*rows, *under_heading("The others", party)])
 
     def _news_rows(self) -> tuple[str, list[Row], list[Row]]:
         """The title, the rows as far as the last message, and the others."""
@@ -274,7 +271,7 @@ class HomePage(Page):
         return [
             what,
             level._replace(least=max(1, level.least)),
-            Column("", 6, 16, fills=True),
+            Column("", 6, 30),
             Column("", 19, 22),
             Column("", 14, 24),
         ]
@@ -330,6 +327,10 @@ class HomePage(Page):
         self._letters_seen = []
         if self.focused is not self.told:
             self.told.rewind()
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.roll and self.session.rolls_to_answer():
+            self.app.simulate_key("space")
 
     async def action_hotkey(self, name: str) -> None:
         if name == "m":

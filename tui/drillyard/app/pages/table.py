@@ -26,7 +26,7 @@ from drillyard.app.styled_text import (
 from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
-from drillyard.base.text import count, listing
+from drillyard.base.text import count, fold, listing
 from drillyard.campaign.model.roles import ROLE_TITLES, Actor
 from drillyard.commands import letters, proposals
 from drillyard.commands.declaration import Invocation
@@ -41,7 +41,7 @@ LEAST_PANE_HEIGHT = 3
 MOST_SERVER_LINES = 4
 REVIEWED_REQUESTS = 12  # Near the cursor. The others wait until it comes.
 REACH_TITLES = {"advertised": "Internet", "network": "This network", "machine": "This machine"}
-SERVER_COLUMNS = (Column("", 12), Column("", 10, fills=True, wraps=True))
+LABELLED_COLUMNS = (Column("", 12), Column("", 10, fills=True, wraps=True))
 KEYS_AT_THE_MACHINE = "isax"
 
 
@@ -68,6 +68,7 @@ class TablePage(Page):
         self.requests = LongTable("requests", classes="pane")
         self.guests = LongTable("guests", classes="pane")
         self.server = LongTable("server", has_cursor=False, classes="pane")
+        self.letters = LongTable("letters", has_cursor=False, classes="pane")
         self._items: list[ProposalRow | LetterRow] = []
         self._guests: list[GuestRow] = []
 
@@ -81,7 +82,7 @@ class TablePage(Page):
         return f"{cls.TITLE} ({waiting})" if waiting else cls.TITLE
 
     def compose_body(self) -> Iterable[Widget]:
-        return self.requests, self.guests, self.server
+        return self.requests, self.guests, self.letters, self.server
 
     def panes(self) -> Sequence[Widget]:
         return (self.requests, self.guests) if self._items else (self.guests,)
@@ -113,14 +114,33 @@ class TablePage(Page):
         rows = [self._request_row(index) for index in range(min(room, len(self._items)))]
         requests = self.requests.height_of(self._request_columns(), rows, width - BORDERS, room)
         server = self.server.height_of(
-            SERVER_COLUMNS, self._server_rows(), width - BORDERS, MOST_SERVER_LINES
+            LABELLED_COLUMNS, self._server_rows(), width - BORDERS, MOST_SERVER_LINES
         )
         guests = len(self._guests) or 2
         return BORDERS + max(1, requests), BORDERS + guests, (BORDERS + server) * self.session.actor.local
 
     def body_height(self, room: int) -> int:
         self._reload_guests()
-        return sum(self._heights(self.app.size.width, room))
+        return sum(self._heights(self.app.size.width, room)) + self._letters_height()
+
+    def _letters(self) -> list[LetterRow]:
+        """Those between the GM and the selected guest, newest first."""
+        guest = self.guests.cursor.among(self._guests)
+        return [
+            each for each in reversed(self.view.letters) if guest and fold(each.player) == fold(guest.name)
+        ]
+
+    def _letters_height(self) -> int:
+        return BORDERS + len(self._letters()) if self._letters() else 0
+
+    def _draw_letters(self, spare: int) -> None:
+        letters = self._letters()
+        self.letters.display = bool(letters) and spare >= LEAST_PANE_HEIGHT
+        if self.letters.display:
+            self.letters.styles.height = spare
+            self.letters.set_titles([(f"Between you and {letters[0].player}", BOLD)])
+            rows = [Row([[(self.view.short_date(each.day), MUTED)], each.sentence]) for each in letters]
+            self.letters.show_rows(LABELLED_COLUMNS, rows)
 
     def draw_body(self, width: int, height: int) -> None:
         self._reload_guests()
@@ -137,6 +157,7 @@ class TablePage(Page):
         self.server.display = bool(server)
         self._draw_requests(width)
         self._draw_guests(width)
+        self._draw_letters(room - requests - guests)
         self._draw_server(width)
 
     def _hints(self, width: int, *keys: tuple[str, str]) -> Line:
@@ -216,11 +237,12 @@ class TablePage(Page):
             ", and starts with this campaign" if remote.resumes and remote.served_by == "this process" else ""
         )
         title = [("Server: ", BOLD), (state[remote.served_by] + resumes, GOOD if is_on else MUTED)]
-        switch = {"nobody": [("s", "start")], "this process": [("s", "stop, or start with the campaign")]}.get(
-            remote.served_by, []
-        )
+        switch = {
+            "nobody": [("s", "start")],
+            "this process": [("s", "stop, or start with the campaign")],
+        }.get(remote.served_by, [])
         self.server.set_titles(title, self._hints(width, *switch, ("a", "address")))
-        self.server.show_rows(SERVER_COLUMNS, self._server_rows())
+        self.server.show_rows(LABELLED_COLUMNS, self._server_rows())
 
     def _server_rows(self) -> list[Row]:
         remote = self.session.remote
