@@ -13,12 +13,32 @@ import msgspec
 from drillyard.campaign.history import segmented_log
 from drillyard.campaign.model.roles import Actor
 from drillyard.saves.storage import FORMAT
-from drillyard.session.create import open_demo
-from drillyard.session.verbs import VERBS
 from tests.exchange.files import fencer, save
+from tests.rule_files.games import GUILD, write
 from tests.support.table import Table
 
 REPORTS = ("status", "log", "ledger", "rule")
+PARTY = Path(__file__).with_name("party.txt").read_text(encoding="utf-8")
+LATER_FEATURES = """
+    import game.toml
+    add Una system=guild Wits=1.5 money=200 wage=70/week status=job place=Saltmarket
+    add Vic system=brp money=100 upkeep=30/month place=Saltmarket
+    define Juggling system=brp level=DEX
+    pay Una,Vic fund 40
+    train Una Lore teacher=sage hours=1 payer=fund until=open
+    work Una,Vic Kettle method=smith skill=Tin size=9
+    work Vic Stool takes=1 first=yes
+    train Vic STR
+    use Vic Juggling rolls=4
+    define Norse system=gurps4 kind=language
+    add Wyn system=gurps4 points=30 money=900
+    buy Wyn HT
+    buy Wyn Fit
+    train Wyn Norse teacher=tutor until=accented
+    remind The ship sails. in=6w
+    advance 2
+    award Wyn points=1 on=1
+"""
 PLAY = """
     calendar gregorian today=1622-03-29
     rule gurps.tutor.fee=22.5 class.size=6
@@ -71,9 +91,12 @@ def record(target):
     segmented_log.PARTS_PER_INDEX = 3
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         save("ada.gcs", fencer())
-        table = Table(open_demo(Path(scratch) / "campaign", VERBS))
+        table = Table.new(Path(scratch) / "campaign", PARTY, seed="pilgrim")
+        write(GUILD)
+        table.do(LATER_FEATURES)
         table.do(PLAY)
         table.do("train Fred Bow", Actor("Pat", "player"))
+        table.do("message I will be late.", Actor("Pat", "player"))
         shutil.copytree("campaign", target / "campaign", ignore=shutil.ignore_patterns(".lock", "backups"))
         (target / "reports.json").write_bytes(
             msgspec.json.format(msgspec.json.encode(reports(table)), indent=1)
