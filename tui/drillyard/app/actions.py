@@ -176,7 +176,7 @@ class Actions:
         elif reply.digest:
             caveats = said[1 + max(1, len(reply.digest.rows)) :]
             await self.read(Item(f"Digest: {reply.digest.title}", caveats, digest=reply.digest))
-        elif reply.shown_once or (len(said) > NEWS_LINES and not reply.events):
+        elif reply.shown_once or (len(said) > NEWS_LINES and (reply.files or not reply.events)):
             await self.read(Item(str(invocation), said))
         else:
             self.context.news.answer(reply)

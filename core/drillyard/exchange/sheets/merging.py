@@ -91,7 +91,7 @@ class Merge:
             parts.append(f"leaves {count(self.unspent_points, 'unspent point')}")
         if self.conflicts:
             parts.append(count(len(self.conflicts), "conflict"))
-        return "; ".join(parts) or "nothing has changed"
+        return "; ".join(parts) or "it brings nothing new"
 
     # What is compared.
 
