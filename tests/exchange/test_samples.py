@@ -2,16 +2,23 @@
 
 import json
 import re
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import pytest
 
+from drillyard.base.errors import Refusal
+from drillyard.exchange.gcs.writing.document import Document
+from drillyard.systems.gurps.abilities import abilities_of
 from drillyard.systems.gurps.levels import standing
+from drillyard.systems.gurps.prerequisites import unmet
 from tests.exchange.files import SAMPLES, needs_samples
+from tests.exchange.gcs_arithmetic import load, unspent
 from tests.support.table import Table
 
 pytestmark = needs_samples
 SHEETS = sorted(SAMPLES.glob("gcs/v[2-5]*")) + sorted(SAMPLES.glob("gca/*"))
+WRITABLE = sorted(SAMPLES.glob("gcs/v[45]*"))
 
 
 def leaves(rows):
@@ -41,7 +48,11 @@ def recorded(path):
         for kind in ("skills", "spells")
         for t in traits.findall(f"{{*}}{kind}/{{*}}trait")
     ]
-    return scores | {"per": scores["perception"]}, rows
+    return scores | {
+        "per": scores["perception"],
+        "fp": scores["fatigue points"],
+        "hp": scores["hit points"],
+    }, rows
 
 
 def title(row):
@@ -51,6 +62,26 @@ def title(row):
         for k in ("name", "specialization")
     )
     return f"{name} ({within})" if within else name
+
+
+def plain_title(learner):
+    """Without what was added to tell it from another of its name."""
+    name, within = learner.subject.definition.name_and_specialization
+    return f"{name} ({within})" if within else name
+
+
+def load_on(row, attributes):
+    if "encumbrance_penalty_multiplier" not in row:
+        return 0
+    name, relative = re.fullmatch("([A-Za-z]+)(.+)", row["calc"]["rsl"]).groups()
+    return attributes[name.lower()] + int(relative) - row["calc"]["level"]
+
+
+def unladen_level(row, rows, attributes):
+    """A technique bears the load of its skill."""
+    level = row.get("calc", {}).get("level")
+    bearing = [each for each in rows if each is row or each["name"] == row.get("default", {}).get("name")]
+    return level and level + sum(load_on(each, attributes) for each in bearing)
 
 
 def price_in_gcs(row):
@@ -76,9 +107,11 @@ def test_a_real_sheet_has_its_levels_and_prices_and_keeps_its_gains(table, path,
         assert character["attributes"][each] == attributes[each.lower()]
     lookup = table.game.saved.lookup
     [student] = lookup.roster()
-    sheet = [lookup.learner(student, key) for key in sorted(student.subjects)]
-    found = [(each.subject.name.partition(" #")[0], standing(each)) for each in sheet]
-    expected = [(title(row), row.get("calc", {}).get("level"), price_in_gcs(row)) for row in rows]
+    sheet = [
+        lookup.learner(student, key) for key, each in sorted(student.subjects.items()) if each.kind == "skill"
+    ]
+    found = [(plain_title(each), standing(each)) for each in sheet]
+    expected = [(title(row), unladen_level(row, rows, attributes), price_in_gcs(row)) for row in rows]
     assert sorted(((n, s.level, int(s.price) or None) for n, s in found), key=str) == sorted(
         expected, key=str
     )
@@ -138,3 +171,94 @@ def test_known_dates(table, name, first, last, days):
 )
 def test_a_calendar_starts_at_its_current_date(table, name, date):
     assert date in table.do(f'import "{SAMPLES}/calendars/simplecal_{name}.json"')
+
+
+def quoted(name):
+    return '"' + name.replace('"', '""') + '"'
+
+
+def gain_in_everything(table, name):
+    """A level in every skill and language that has one to buy, and something new of each kind."""
+    table.do(f"""
+        award {name} points=1500
+        define Juggling attribute=DX difficulty=hard system=gurps4
+        define Elvish kind=language system=gurps4
+        define Glimmer kind=spell difficulty=hard system=gurps4
+    """)
+    [character] = table.status()["characters"]
+    new = ["Juggling", "Broadsword", "Feint (Broadsword)", "Glimmer", "Elvish", "Enhanced Dodge"]
+    for subject in [each["name"] for each in character["skills"] + character["traits"]]:
+        with suppress(Refusal):  # Some are at their limits.
+            table.do(f"buy {name} {quoted(subject)} waive=yes")
+    for subject in [*new, "ST", "DX", "IQ", "Per", "FP", "Magery"]:
+        table.do(f"buy {name} {quoted(subject)}")
+    table.do(f"""
+        train {name} Cartography teacher=master days=30
+        train {name} "Elvish (written)" teacher=master days=5
+        train {name} HT teacher=master days=5
+        advance 45
+    """)
+
+
+def levels_and_points(character):
+    subjects = {
+        each["name"]: (each["level"], each["points"], each["study_hours"])
+        for each in character["skills"] + character["traits"]
+    }
+    return subjects, [character[key] for key in ("attributes", "points", "magery", "eidetic")]
+
+
+def without_gains(data):
+    """All of a file that no gain bears on."""
+    changing = ("total_points", "points_record", "attributes", "traits", "skills", "spells", "third_party")
+    kept = json.dumps({key: value for key, value in data.items() if key not in changing})
+    return json.loads(kept, object_hook=lambda each: {key: each[key] for key in each if key != "calc"})
+
+
+@pytest.mark.parametrize("path", WRITABLE, ids=lambda path: path.name)
+def test_a_real_sheet_goes_back_with_all_its_gains(table, path, tmp_path):
+    table.do(f'sync "{path}" to=same')
+    assert (tmp_path / "same" / path.name).read_bytes() == path.read_bytes()
+    [character] = table.status()["characters"]
+    assert character["points"] == unspent(load(path))
+
+    gain_in_everything(table, quoted(character["name"]))
+    gained = levels_and_points(table.character(character["name"]))
+    assert "Not written" not in table.do(f'sync "{path}" to=out')
+    written = tmp_path / "out" / path.name
+    other = Table.new(tmp_path / "other", f'import "{written}"', seed="2")
+    assert levels_and_points(other.character(character["name"])) == gained
+    assert unspent(load(written)) == other.character(character["name"])["points"]
+    assert sum(each["points"] for each in load(written)["points_record"]) == load(written)["total_points"]
+    assert without_gains(load(written)) == without_gains(load(path))
+
+    for again in (written, path, written):
+        assert "onflict" not in table.do(f'import "{again}"')
+        assert levels_and_points(table.character(character["name"])) == gained
+    table.do(f'sync "{written}" to=twice')
+    assert (tmp_path / "twice" / path.name).read_bytes() == written.read_bytes()
+
+
+@pytest.mark.parametrize("path", WRITABLE, ids=lambda path: path.name)
+def test_a_real_sheet_is_written_in_its_own_layout(path):
+    assert Document(path.read_text(encoding="utf-8"), has_bom=False).content() == path.read_bytes()
+
+
+@pytest.mark.parametrize("path", SHEETS, ids=lambda path: path.name)
+def test_the_verdict_on_prerequisites_is_the_sheets_own(table, path):
+    """Both GCA sheets record that all their needs are met."""
+    table.do(f'import "{path}"')
+    lookup = table.game.saved.lookup
+    [student] = lookup.roster()
+    learners = [lookup.learner(student, key) for key in student.subjects]
+    required = [(each, each.subject.definition.prerequisites) for each in learners]
+    found = {each.subject.name for each, needs in required if needs and unmet(needs, abilities_of(each))}
+    rows = recorded(path)[1]
+    unjudged = {
+        title(row) for row in rows if "calc" not in row
+    }  # GCS records nothing for a row with no level.
+    assert found - unjudged == {title(row) for row in rows if "unsatisfied_reason" in row.get("calc", {})}
+    if path.suffix == ".gcs":
+        assert sum(needs is not None for _, needs in required) == sum(
+            bool(row.get("prereqs", {}).get("prereqs")) for row in rows
+        )

@@ -7,7 +7,7 @@ as it reads files with `read_file`, and gets anything else through `remembered`.
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import date
+from datetime import date, datetime
 
 from drillyard.base.errors import Refusal
 
@@ -59,3 +59,10 @@ def remembered_file(name: str, read: Callable[[], bytes]) -> bytes:
 def todays_date() -> str:
     """The real world's, such as 2027-01-31."""
     return remembered("date", lambda: date.today().isoformat().encode()).decode()
+
+
+def time_now() -> str:
+    """The real world's, in RFC 3339."""
+    return remembered(
+        "time", lambda: datetime.now().astimezone().isoformat(timespec="seconds").encode()
+    ).decode()
