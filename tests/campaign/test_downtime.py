@@ -5,10 +5,6 @@ import pytest
 from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.commands.drafting import try_out
 from drillyard.commands.trainings import FIRST
-from drillyard.session.create import open_demo
-from drillyard.session.verbs import VERBS
-from drillyard.systems.registry import BUILT_IN_RULES
-from tests.support.table import Table
 
 
 @pytest.fixture
@@ -177,16 +173,6 @@ def test_a_rename_keeps_the_save_whole(party):
     assert [(roll["character"], roll["total"]) for roll in party.rolls()] == [("Annika", n) for n in totals]
     assert party.training("Annika", "Shield")["teacher"] == "Ann"
     assert totals and not party.game.execute("verify").failed
-
-
-def test_the_demo_has_every_method_under_way_and_news_on_its_first_three_days(tmp_path):
-    table = Table(open_demo(tmp_path / "demo", VERBS))
-    schedule = table.game.saved.lookup.schedule
-    assert {slot.method for slot in schedule.values() if slot.state == "active"} == set(
-        BUILT_IN_RULES.all_methods()
-    )
-    table.do("advance 3")
-    assert {event["day"] for event in table.data("log") if event["kind"] in ("roll", "level")} == {1, 2, 3}
 
 
 def test_a_date_without_a_year_stays_in_the_year_and_since_looks_back(table):

@@ -52,6 +52,8 @@ def shouted(cell):
         "name",
         "skill",
     )
+    if cell.startswith(("{", "[")):  # Nobody retypes the data that an export wrote.
+        return cell
     return cell.upper() if cell in words or "_" in cell or cell.startswith("attribute") else cell
 
 

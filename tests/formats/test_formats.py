@@ -53,8 +53,9 @@ def test_it_holds_what_its_commands_put_there(old):
 
 def test_it_plays_on(old):
     assert "This one is undone" in old.do("redo")
+    day = old.state.day
     old.do("approve\nrolled Wren Seamanship 9\nadvance 4w pending=roll")
-    assert old.reopened().status()["day"] == 34
+    assert old.reopened().status()["day"] == day + 28
     assert old.skill("Fred", "Bow")["points"] == Decimal("0.5")
 
 
