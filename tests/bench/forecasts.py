@@ -8,10 +8,11 @@ from time import process_time
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.systems.registry import BUILT_IN_RULES
+from tests.bench.effort import repeats
 from tests.forecast.processes import PROCESSES
 from tests.support.table import Table
 
-ROUNDS = 5
+ROUNDS = repeats(3)
 
 
 def _compare(process, state):

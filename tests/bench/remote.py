@@ -46,10 +46,14 @@ def connect_all(stack, connect, names):
     return clients
 
 
-def drain(clients):
+def drain(clients, *, await_all=False):
     """When output reached each client, until all are quiet. None of it is emulated."""
     arrivals = {client.fd: [] for client in clients}
-    while ready := select.select(list(arrivals), [], [], QUIET_SECONDS)[0]:
+
+    def patience():
+        return 10 if await_all and not all(arrivals.values()) else QUIET_SECONDS
+
+    while ready := select.select(list(arrivals), [], [], patience())[0]:
         for fd in ready:
             os.read(fd, 1 << 16)
             arrivals[fd].append(now())
@@ -62,8 +66,7 @@ def day_for_all(clients):
     time.sleep(random.uniform(0.001, 0.02))
     sent = now()
     clients[0].send("d")
-    select.select([client.fd for client in clients], [], [], 10)
-    arrivals = drain(clients)
+    arrivals = drain(clients, await_all=True)
     return Press(max(times[0] for times in arrivals) - sent, max(times[-1] for times in arrivals) - sent)
 
 
