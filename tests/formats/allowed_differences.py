@@ -45,7 +45,30 @@ def a_reroll_that_lowers_a_level_has_levels(difference):
     return is_new_field and difference.new_record["kind"] in ("roll", "ruling")
 
 
-RULES = (an_award_says_what_was_lacking, a_reroll_that_lowers_a_level_has_levels)
+def a_field_is_new(difference):
+    return difference.old == ABSENT
+
+
+def odnd_money_is_in_coins(difference):
+    if not (isinstance(difference.old, str) and isinstance(difference.new, str)):
+        return False
+    in_coins = re.sub(r"\$([0-9,]*[0-9])(?:(\.[0-9]*?[1-9])0*)?", r"\1\2 coin", difference.old)
+    return in_coins == difference.new.replace(" coins", " coin")
+
+
+def a_roll_names_its_difficulty(difference):
+    return (
+        difference.field == "text" and re.sub(r", against -?[0-9]+:", ":", difference.new) == difference.old
+    )
+
+
+RULES = (
+    an_award_says_what_was_lacking,
+    a_reroll_that_lowers_a_level_has_levels,
+    a_field_is_new,
+    odnd_money_is_in_coins,
+    a_roll_names_its_difficulty,
+)
 
 
 def rule_that_allows(difference):

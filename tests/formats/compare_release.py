@@ -22,6 +22,7 @@ from drillyard.base.frozen import replace
 from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.campaign.model.state import State, oldest_first
 from drillyard.commands.declaration import quote
+from drillyard.rules.free_hours import WARNING_DAYS
 from drillyard.session.open_campaign import OpenCampaign
 from tests.formats.allowed_differences import (
     defined_twice_in_a_day,
@@ -87,6 +88,8 @@ class Comparison:
 
     def parts_ways(self, line):
         """The name of a mended fault after which the two would play different campaigns."""
+        if line.startswith("import ") and line.endswith(".gcs"):
+            return "a_sheet_brings_its_traits_and_names_its_techniques"
         lookup = self.new.saved.lookup
         for roll in lookup.waiting_rolls():
             is_teachers = any(lookup.state.trainings[key].student != roll.roller for key in roll.trainings)
@@ -105,11 +108,14 @@ class Comparison:
     def play(self, line, actor=LOCAL_GM):
         self.lines.append(line)
         old = self.release.answer(line, actor)
+        if "refused" in old:  # The scripts also use what the release does not have.
+            self.counts["left out: the release refuses it"] += 1
+            return
         for campaign in self.ours():
             new = answer(campaign, line, actor)
-            if old.keys() != new.keys():
-                raise Mismatch(f"{line}: {old} became {new}")
-        self.counts["lines refused" if "refused" in old else "lines accepted"] += 1
+            if "refused" in new:
+                raise Mismatch(f"{line}: {new['refused']}")
+        self.counts["lines accepted"] += 1
 
     def compare_reports(self):
         for report in REPORTS:
@@ -214,6 +220,7 @@ def main():
     parser.add_argument("seeds", type=int)
     parser.add_argument("first_seed", type=int, nargs="?", default=0)
     options = parser.parse_args()
+    vars(WARNING_DAYS)["default"] = "0"  # The release gives no warnings, which would stop runs.
     seeds = range(options.first_seed, options.first_seed + options.seeds)
     counts = compare_seeds(options.python.absolute(), seeds)
     for name, times in sorted(counts.items()):
