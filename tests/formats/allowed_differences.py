@@ -58,7 +58,8 @@ def odnd_money_is_in_coins(difference):
 
 def a_roll_names_its_difficulty(difference):
     return (
-        difference.field == "text" and re.sub(r", against -?[0-9]+:", ":", difference.new) == difference.old
+        difference.field in ("text", "explanation")
+        and re.sub(r", against -?[0-9]+:", ":", difference.new) == difference.old
     )
 
 
@@ -107,13 +108,10 @@ def why_forecast_may_differ(lookup, training, old, new):
         return "tied to others"
     if any(lookup.schedule[each.id].state == "stalled" for each in related):
         return "a training of the student's is stalled"
+    if "behind a training that has no end" in new["text"] or "stopped at its limit" in old["text"]:
+        return "past a limit of the sums"
     if _purse_runs_out(lookup, training, old, new):
         return "the purse may run out"
-    if (
-        forecast_differences(old, new) == ["never"]
-        and old["never"] < new["never"] <= old["unfinished"] + 1e-9
-    ):
-        return "within the range at which the release's sum stopped"
     return None
 
 

@@ -28,6 +28,7 @@ from tests.formats.allowed_differences import (
     defined_twice_in_a_day,
     differences,
     forecast_differences,
+    odnd_money_is_in_coins,
     rule_that_allows,
     why_forecast_may_differ,
 )
@@ -138,7 +139,8 @@ class Comparison:
         new = _comparable(self.new.saved.state)
         migrated = _comparable(self.migrated.saved.state)
         for difference in differences("state", new, migrated):
-            raise Mismatch(f"the migrated state: {difference}")
+            if not odnd_money_is_in_coins(difference._replace(old=difference.new, new=difference.old)):
+                raise Mismatch(f"the migrated state: {difference}")
         for report in REPORTS:
             shown = answer(self.migrated, report, PLAYER)["data"]
             expected = answer(self.new, report, PLAYER)["data"]
@@ -185,10 +187,17 @@ def _comparable(state):
         for series, times in state.roll_counts.items()
         if not any(f"/{character}/" in series for character in state.departed)
     }
-    return _plain(replace(state, waiting=waiting, roll_counts=roll_counts))
+    # A reroll reads only the drill of these.
+    made = {
+        key: replace(each, system_state=getattr(each.system_state, "drill", None))
+        for key, each in state.made.items()
+    }
+    return _plain(replace(state, waiting=waiting, made=made, roll_counts=roll_counts))
 
 
 def _plain(value):
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.asdict(value)
     if isinstance(value, dict):

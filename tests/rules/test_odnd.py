@@ -123,3 +123,7 @@ def test_advance_next_stops_before_an_interruption(den):
     den.do("train Ann Sling\nadvance\nset Ann status=adventure")
     assert "would interrupt" in den.do("advance next")
     assert (den.state.day, served(den)) == (7, 1)
+
+
+def test_a_weekly_fee_is_not_taken_for_a_daily_one_in_a_warning(den):
+    assert "runs dry" not in den.do("set Ann money=1200\ntrain Ann Sling\nadvance 2w rolls=4")

@@ -133,6 +133,8 @@ def _gains(
             continue
         level_then = _level_then(then, before, name)
         level = now.ruleset.level_in_play(learner)
+        if learner.subject.kind == "attribute" and before.id not in then.state.characters:
+            continue  # There is no earlier level to compare it with.
         if level_then != level:
             start = "new" if level_then is None else level_then
             end = "no level" if level is None else level

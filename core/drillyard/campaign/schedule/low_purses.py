@@ -10,7 +10,7 @@ from drillyard.campaign import messages
 from drillyard.campaign.model.paydays import after_days, most_due_on_paydays, total_of
 from drillyard.campaign.model.state import State, by_order
 from drillyard.campaign.schedule.slots import Schedule, Slot
-from drillyard.campaign.schedule.step import days_until_change, ending_after, work
+from drillyard.campaign.schedule.step import days_served, days_until_change, ending_after, work
 from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.free_hours import WARNING_DAYS
 from drillyard.rules.ruleset import Ruleset
@@ -37,10 +37,10 @@ class LowPurse(NamedTuple):
 
 
 class DailyFee(NamedTuple):
-    """A fee, and for how many more days it is paid."""
+    """A fee, and the days from now on which it is paid. 1 is tomorrow."""
 
     amount: Decimal
-    days: int
+    days: range
 
 
 class PurseOutlook:
@@ -86,8 +86,8 @@ class PurseOutlook:
             return None
         if any(slot.short_of_money for slot in slots):
             return LowPurse(owner, money, 1, has_stalled=True)
-        fees = [self._daily_fee(slot) for slot in slots]
-        earnings = [self._daily_fee(slot) for slot in self._paid_to.get(owner, [])]
+        fees = self._fees_of(slots)
+        earnings = self._fees_of(self._paid_to.get(owner, []))
         days = self._days_until_dry(person, money, fees, earnings)
         return LowPurse(owner, money, days, has_stalled=False) if days else None
 
@@ -99,23 +99,21 @@ class PurseOutlook:
             money -= most_due_on_paydays(person, self._state.calendar, self._horizon)
         return money >= max(daily_loss, self._horizon * daily_loss)
 
-    def _daily_fee(self, slot: Slot) -> DailyFee:
-        """A training is taken to go on, unless it is sure to end."""
+    def _fees_of(self, slots: Sequence[Slot]) -> list[DailyFee]:
+        return [fee for slot in slots for fee in self._coming_fees(slot)]
+
+    def _coming_fees(self, slot: Slot) -> Iterator[DailyFee]:
+        """A training is taken to go on past its rolls, unless it is sure to end."""
         lesson = slot.lesson
         days = -self._days_owed(lesson.training.id)
         while days < self._horizon:
             like_days = days_until_change(slot.method, lesson)
+            yield DailyFee(slot.method.fee(lesson), range(days + 1, days + like_days + 1))
             days += like_days
             outcome = work(slot.method, lesson, like_days)
-            if ending_after(self._ruleset, outcome):
-                return DailyFee(slot.fee, days)
-            if outcome.roll:
-                break
+            if ending_after(self._ruleset, outcome) or days_served(outcome.after):
+                return
             lesson = outcome.after
-        training = slot.lesson.training
-        if training.days is None:
-            return DailyFee(slot.fee, self._horizon)
-        return DailyFee(slot.fee, training.days - training.days_done - self._days_owed(training.id))
 
     def _days_until_dry(
         self, person: Character | None, money: Decimal, fees: list[DailyFee], earnings: list[DailyFee]
@@ -139,4 +137,4 @@ class PurseOutlook:
 
 
 def _total_on(days_from_now: int, fees: list[DailyFee]) -> Decimal:
-    return sum([fee.amount for fee in fees if fee.days >= days_from_now], ZERO)
+    return sum([fee.amount for fee in fees if days_from_now in fee.days], ZERO)

@@ -97,7 +97,8 @@ def _training(training: Document) -> Document:
 
 
 def _due_roll(roll: Document) -> Document:
-    return renamed(roll, skill="subject")
+    for_class = {"for_class": True} if roll.get("purpose") == "intensive" else {}
+    return renamed(roll, skill="subject") | for_class
 
 
 def _made_roll(made: Document, student: str, system: str) -> Document:
