@@ -45,7 +45,31 @@ def a_reroll_that_lowers_a_level_has_levels(difference):
     return is_new_field and difference.new_record["kind"] in ("roll", "ruling")
 
 
-RULES = (an_award_says_what_was_lacking, a_reroll_that_lowers_a_level_has_levels)
+def a_field_is_new(difference):
+    return difference.old == ABSENT
+
+
+def odnd_money_is_in_coins(difference):
+    if not (isinstance(difference.old, str) and isinstance(difference.new, str)):
+        return False
+    in_coins = re.sub(r"\$([0-9,]*[0-9])(?:(\.[0-9]*?[1-9])0*)?", r"\1\2 coin", difference.old)
+    return in_coins == difference.new.replace(" coins", " coin")
+
+
+def a_roll_names_its_difficulty(difference):
+    return (
+        difference.field in ("text", "explanation")
+        and re.sub(r", against -?[0-9]+:", ":", difference.new) == difference.old
+    )
+
+
+RULES = (
+    an_award_says_what_was_lacking,
+    a_reroll_that_lowers_a_level_has_levels,
+    a_field_is_new,
+    odnd_money_is_in_coins,
+    a_roll_names_its_difficulty,
+)
 
 
 def rule_that_allows(difference):
@@ -84,13 +108,10 @@ def why_forecast_may_differ(lookup, training, old, new):
         return "tied to others"
     if any(lookup.schedule[each.id].state == "stalled" for each in related):
         return "a training of the student's is stalled"
+    if "behind a training that has no end" in new["text"] or "stopped at its limit" in old["text"]:
+        return "past a limit of the sums"
     if _purse_runs_out(lookup, training, old, new):
         return "the purse may run out"
-    if (
-        forecast_differences(old, new) == ["never"]
-        and old["never"] < new["never"] <= old["unfinished"] + 1e-9
-    ):
-        return "within the range at which the release's sum stopped"
     return None
 
 

@@ -199,7 +199,7 @@ class Actions:
             await self.read(Item(f"Digest: {reply.digest.title}", caveats, digest=reply.digest))
         elif reply.to_copy:
             await self.read(Item("Invitation", said), reply.to_copy)
-        elif reply.shown_once or (len(said) > NEWS_LINES and not reply.events):
+        elif reply.shown_once or (len(said) > NEWS_LINES and (reply.files or not reply.events)):
             await self.read(Item(str(invocation), said))
         else:
             self.context.news.answer(reply)
