@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.commands.permissions import may_use
@@ -144,6 +145,12 @@ def group_report(table):
     return path.read_text(encoding="utf-8")
 
 
+def shown_on(screen):
+    """Its text, with each list's length and place instead of its scrollbar, which is painted a frame late."""
+    lists = [(each.cursor.length, each.cursor.top) for each in screen.app.screen.query(LongTable)]
+    return re.sub("[▁▂▃▄▅▆▇](?=│)", " ", screen.text), lists
+
+
 def play_twins(seed, folder):
     """Yields after each open command, once both campaigns have had it and secrets of their own."""
     save("ada.gcs", fencer())
@@ -191,9 +198,10 @@ async def test_every_screen_is_the_same_while_the_gm_plays(seed, tmp_path):
             table.game = screen.game  # So that the screens hear of each command, as they do over SSH.
         for turn, _ in enumerate(turns):
             await asyncio.sleep(0)
+            await asyncio.gather(left.settle(), right.settle())  # Or only one would draw before the keys.
             for screen in (left, right):
                 await screen.type("1230420"[turn % 7] + "j")
-            assert left.text == right.text
+            assert shown_on(left) == shown_on(right)
         assert "Zorgon" not in left.text and "Day 0" not in left.lines[0]
 
 
@@ -204,11 +212,20 @@ GAMES = {
     "brp": ("Climb", "Track", "", "Teach", (("70", "40"), ("95", "90"))),
     "ars-magica": ("Latin", "Hunt", "method=teaching", "Teaching", (("5", "1"), ("9", "6"))),
     "dnd5e": ("Elvish", "Dwarvish", "", "Arcana", (("proficient", "proficient"), ("expert", "expert"))),
-    "pf2e": ("Diplomacy", "Stealth", "method=retrain", "Arcana", (("expert", "trained"), ("master", "master"))),
+    "pf2e": (
+        "Diplomacy",
+        "Stealth",
+        "method=retrain",
+        "Arcana",
+        (("expert", "trained"), ("master", "master")),
+    ),
     "cepheus": ("Piloting", "Medicine", None, "Steward", (("1", "1"), ("3", "2"))),
 }
 # In each twin: a hidden helper, a hidden leader with their work, and someone whose name starts like Agnes's.
-HIDDEN_WORKERS = (("Zorgon", "Vole", "Doomsday device", "Agatha"), ("Xerxes", "Wight", "Poisoned well", "Quill"))
+HIDDEN_WORKERS = (
+    ("Zorgon", "Vole", "Doomsday device", "Agatha"),
+    ("Xerxes", "Wight", "Poisoned well", "Quill"),
+)
 NAME_GUESSES = ("Ag", "Aga", "Z", "Zorgon", "X", "Vole", "W", "Sa", "Sage", "Agnes,Z", "Agnes,Zorgon")
 
 
@@ -238,9 +255,21 @@ message Beware of {leader} to=bo
 def every_verb_for(table, actor, system):
     """Each verb that the actor may issue, tried on what is theirs and with guesses at what is hidden."""
     skill, other_skill, terms, *_ = GAMES[system]
-    lines = ["status", "log", "ledger", "digest", "help", "rule", "add-key x", "rolled Agnes", "message Hello"]
+    lines = [
+        "status",
+        "log",
+        "ledger",
+        "digest",
+        "help",
+        "rule",
+        "add-key x",
+        "rolled Agnes",
+        "message Hello",
+    ]
     for who, what in (("Agnes", skill), ("Piet", "Raft"), ("Ulla", "Cart"), ("Ulla", "Doomsday")):
-        lines += [f"{verb} {who} {what}" for verb in ("forecast", "plan", "pause", "resume", "stop", "rolled")]
+        lines += [
+            f"{verb} {who} {what}" for verb in ("forecast", "plan", "pause", "resume", "stop", "rolled")
+        ]
         lines += [f"adjust {who} {what} {change}" for change in ("hours=2", "days=3", "until=4", "until=74")]
         lines += [f"{verb} {who} {what}" for verb in ("use", "apply", "buy")]
     lines += ["plan Piet Sled method=project takes=4", f"plan Piet {skill}", f"plan Agnes {other_skill}"]
@@ -285,10 +314,27 @@ def test_hidden_teachers_helpers_and_namesakes_change_no_answer(system, tmp_path
 async def test_hidden_teachers_helpers_and_namesakes_change_no_screen(system, tmp_path):
     twins = [twin_in(system, side, tmp_path) for side in (0, 1)]
     skill = GAMES[system][0]
-    bursts = ["0", "j", "e", "\x1b", "v", "\x1b", f"n\t{skill}\n", "\x1b", "1", "2", "j", "jj", "3", "4", "7", "8"]
+    bursts = [
+        "0",
+        "j",
+        "e",
+        "\x1b",
+        "v",
+        "\x1b",
+        f"n\t{skill}\n",
+        "\x1b",
+        "1",
+        "2",
+        "j",
+        "jj",
+        "3",
+        "4",
+        "7",
+        "8",
+    ]
     async with opened(twins[0], (160, 40), ANN) as left, opened(twins[1], (160, 40), ANN) as right:
         for keys in bursts:
             for screen in (left, right):
                 await screen.type(keys)
-            assert left.text == right.text, keys
+            assert shown_on(left) == shown_on(right), keys
         assert "8 does nothing" in left.prose
