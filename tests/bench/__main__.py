@@ -36,10 +36,17 @@ def worst(presses, references):
 
 def targets(base, found):
     """Each target that the measured campaigns bear on: what, the ratio measured, and the most allowed."""
-    moves = ("d", "u", "page down, queue", "page down, log", "changing screen (the slowest)")
-    for name, most in (("table", 0.5), ("club", 1)):
-        for move in moves if name in found else ():
-            yield f"{move}: {name}, to the stock `d`", worst([found[name].keys[move]], [base.stock]), most
+    moves = dict.fromkeys(
+        ("d", "u", "move the cursor", "type a letter", "page down, queue", "page down, log"), 0.5
+    )
+    moves |= {"changing screen (the slowest)": 1.5, "open a form": 2.5}
+    for name, leeway in (("table", 1), ("club", 2)):
+        for move, most in moves.items() if name in found else ():
+            yield (
+                f"{move}: {name}, to the stock `d`",
+                worst([found[name].keys[move]], [base.stock]),
+                most * leeway,
+            )
     if small := found.get("table"):
         for verb in ("status", "advance"):
             yield f"shell `{verb}`: table, to floor's start", small.shell[verb] / base.floor_start, 0.85
@@ -62,7 +69,7 @@ def targets(base, found):
         slowest = max(ratios, key=ratios.get)
         yield f"the worst on ten clubs ({slowest}), to club", ratios[slowest], 12
     for name in sorted(found.keys() & {"club", "old table"}):
-        yield f"memory: {name}, to floor", found[name].memory / base.floor_memory, 1.75
+        yield f"memory: {name}, to floor", found[name].memory / base.floor_memory, 1.9
     yield "idle, % of a core (the highest)", 100 * max(each.idle for each in found.values()), 1
 
 

@@ -42,6 +42,7 @@ def keys(path):
         screens = in_turns(terminal, "1342", 7)
         timed["changing screen (the slowest)"] = max(screens)
         timed["page down, queue"], _ = in_turns(terminal, ["pagedown", "pageup"], 7)
+        timed["move the cursor"], _ = in_turns(terminal, ["down", "up"], 11)
         terminal.send("3")
         timed["start of the log"], timed["page down, log"], timed["end of the log"] = in_turns(
             terminal, ["home", "pagedown", "end"], 25
@@ -59,7 +60,11 @@ def keys(path):
         timed["prompt: completion"] = after_typing(terminal, ":train Bo0 ", "tab")
         terminal.send("escape")
         terminal.settle(0.3)
-        terminal.send("nStealth\t")
+        timed["open a form"], _ = in_turns(terminal, ["e", "\x03"], 7)
+        terminal.send("N")
+        terminal.settle(0.5)
+        timed["type a letter"] = median([press(terminal, letter) for letter in "landfallatdawn"])
+        terminal.send("\x03nStealth\x0f")
         timed["form: another method"] = median(
             [after_typing(terminal, "", key) for key in ["right", "left"] * 3]
         )

@@ -19,7 +19,7 @@ from tests.support.terminal import PROGRAM, Terminal, memory_mib, now
 
 PLAYERS = ("Ada0", "Bo0", "Cy0", "Di0", "Ed0", "Flo0")
 GUESTS = {"gina": "gm", **dict.fromkeys(PLAYERS, "player"), "wat": "watcher"}
-MIB_A_CLIENT = 3
+MIB_A_CLIENT = 5
 SETTLING_SECONDS = 4  # Ended connections are let go, and then collected.
 
 

@@ -9,7 +9,7 @@ from drillyard.session.hub import CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.shell.main import ALL_VERBS
 from drillyard.ssh.serving import ServeVerb
-from tests.support.screen import as_prose
+from tests.support.screen import as_prose, places_of
 from tests.support.table import Table
 
 PATIENCE_SECONDS = 20
@@ -52,6 +52,12 @@ class Guest(asyncssh.SSHClientSession):
 
     async def sees(self, text):
         await until(lambda: text in self.prose, lambda: f"{text!r} is not in: {self.prose}")
+
+    async def click(self, text):
+        """On the last place where this text stands, once it is there."""
+        await self.sees(as_prose(text))
+        x, y = places_of(text, self._screen.display)[-1]
+        self.send(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 
     async def farewell(self):
         """What follows the return from the other screen, once the server has closed."""

@@ -56,7 +56,7 @@ def test_a_round_is_played_and_stopping_restores_every_terminal(crew, key):
         player.wait_for("Fred to roll 3d6 for Climbing, needs 7")  # IQ 11, and -4 for a first attempt.
         player.send("r", "6", "enter")
         player.wait_for("Climbing rises to 6.")
-        watcher.wait_for("Climbing rises to 6. (by ann)")
+        watcher.wait_for("Climbing rises to 6.")
 
         assert crew.skill("Fred", "Climbing")["level"] == 6
         server.send("\x03")

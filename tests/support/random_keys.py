@@ -1,5 +1,7 @@
 """Keys and words to press at random."""
 
+import os
+
 from drillyard.session.verbs import VERBS
 
 # Random words must never be taken for a path or an address.
@@ -32,3 +34,33 @@ WORDS = [
     "剣",
     " ",
 ]
+BURST = 2_000 if os.environ.get("DRILLYARD_LONG") == "1" else 300
+PARTY = """
+    add Wren DX=12 money=500 points=3
+    add Osric DX=13 money=900
+    add Mate DX=12 IQ=12
+    skill Mate Climbing level=14
+    skill Mate Teaching level=13
+    train Wren Climbing method=quick teacher=Mate
+    train Osric Shield teacher=scholar until=13
+"""
+# Whatever has the focus, these neither quit nor name a file.
+PHRASES = [
+    *([key] for key in PAGE_KEYS + DIALOG_KEYS),
+    *(list(word) for word in ("Wren", "Osric", "Lore", "3", "12", "2w")),
+    *([*text, "enter"] for text in ("d", "nlaw\r", "nkn\r", "w2", "Nho", "D3", ":undo", "sbow\t12", "/o")),
+    *[["escape"]] * 12,
+]
+
+
+def random_keys(dice):
+    keys = []
+    while len(keys) < BURST:
+        keys += [{"\r": "enter", "\t": "tab"}.get(key, key) for key in dice.choice(PHRASES)]
+    return keys[:BURST]
+
+
+def outcome_of(table):
+    """The lines of its steps, and its state."""
+    saved = table.reopened().game.saved
+    return [saved.steps[index].line for index in range(len(saved.steps))], saved.state

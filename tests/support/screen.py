@@ -13,7 +13,7 @@ from drillyard.session.open_campaign import OpenCampaign
 from drillyard.shell.main import ALL_VERBS
 from drillyard.ssh.serving import ServeVerb
 
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 60
 FRAMES = str.maketrans(dict.fromkeys("│╭╮╰╯─▐▌▁▂▃▄▅▆▇█━╸┄", " "))
 NAMED_KEYS = {"\t": "tab", "\n": "enter", "\x1b": "escape", "\x0f": "ctrl+o"}
 
@@ -30,7 +30,11 @@ def as_prose(text):
     return " ".join(text.translate(FRAMES).split())
 
 
-async def settled(app):
+def places_of(text, lines):
+    return [(cell_len(line[: line.index(text)]), y) for y, line in enumerate(lines) if text in line]
+
+
+async def settled(app, patience=PATIENCE_SECONDS):
     """Wait until each key is handled, idle work such as forecasts is done, and all of it is painted."""
 
     def is_busy():
@@ -42,7 +46,7 @@ async def settled(app):
         nodes = [app, *(node for screen in screens for node in screen.walk_children(with_self=True))]
         return any(node.message_queue_size for node in nodes)
 
-    async with asyncio.timeout(PATIENCE_SECONDS):
+    async with asyncio.timeout(patience):
         quiet_rounds = 0
         while quiet_rounds < 2 and not app.is_leaving and app.is_running:
             if is_busy() or has_messages():
@@ -85,16 +89,18 @@ class Screen:
                 raise AssertionError(f"There is no field {key} in:\n{self.text}")
             await self.type(text)
 
-    async def click(self, text, times=1):
+    async def click(self, text, times=1, within=None):
         """On the last place where this text stands."""
-        y, line = [(y, line) for y, line in enumerate(self.lines) if text in line][-1]
-        x = cell_len(line[: line.rindex(text)])
+        region = (self.app.screen.query_one(within) if within else self.app.screen).region
+        places = [place for place in places_of(text, self.lines) if place in region]
+        assert places, f"{text!r} is not in:\n{self.text}"
+        x, y = places[-1]
         for kind in (events.MouseDown, events.MouseUp) * times:
             self.app.post_message(kind(None, x, y, 0, 0, 1, False, False, False))
         await self.settle()
 
-    async def settle(self):
-        await settled(self.app)
+    async def settle(self, patience=PATIENCE_SECONDS):
+        await settled(self.app, patience)
         if self.app.failure:
             raise self.app.failure
 

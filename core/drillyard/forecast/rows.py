@@ -58,6 +58,7 @@ class ForecastRow(NamedTuple):
     in_brief: str  # When it ends, such as "about 4 days".
     facts: tuple[Fact, ...]
     median_days: int | None
+    money_ends_in: int | None  # The days that are still paid for, if the money is sure to end on one day.
     cost: str  # Empty if it is nothing, or unknown.
 
     def cell(self, width: int) -> str:
@@ -109,6 +110,7 @@ def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: st
         in_brief=in_brief(lookup, forecast),
         facts=tuple(facts(lookup, forecast)),
         median_days=forecast.median_days,
+        money_ends_in=forecast.purse.ends_in if forecast.purse and forecast.money_ends_first else None,
         cost=cost_in_brief(lookup, forecast),
     )
 

@@ -19,6 +19,7 @@ from drillyard.rules.characters import Subject
 from drillyard.rules.system import System
 
 MOST_FILES = 2_000
+USUAL_SPANS = ("1w", "2w", "6w", "3m", "1y", "next")
 
 
 def keys_for(lookup: CampaignLookup, command: Command, arguments: Arguments) -> list[Parameter[Any]] | None:
@@ -75,6 +76,8 @@ def _from_campaign(lookup: CampaignLookup, parameter: Parameter[Any], arguments:
         case "player":
             yield EVERYONE
             yield from lookup.players()
+        case "span":
+            yield from USUAL_SPANS
         case "system":
             yield from lookup.ruleset.system_names.choices
         case "skill" if PARTY not in arguments:

@@ -228,7 +228,9 @@ class BaseScreen(Screen[None]):
         room = self.app.size.width - sum(map(self._width_in_footer, last))
         shown: dict[str, Binding] = {}
         for binding in wanted:
-            if binding.key not in shown and self._width_in_footer(binding) <= room:
+            if self._width_in_footer(binding) > room:
+                break
+            if binding.key not in shown:
                 shown[binding.key] = binding
                 room -= self._width_in_footer(binding)
         return {each.key: ActiveBinding(self, each, True) for each in (*shown.values(), *last)}

@@ -13,7 +13,9 @@ from drillyard.app.styled_text import (
     PLAIN,
     Line,
     Span,
+    fitted,
     joined,
+    width_of,
 )
 from drillyard.app.widgets.columns import Column, Row, column_for
 from drillyard.rules.dice import FUDGE_SIGNS, Throw, read_dice
@@ -26,6 +28,8 @@ from drillyard.views.roster import level_text
 
 MOST_DICE_DRAWN = 8
 LEAST_WIDTH_FOR_COLUMNS = 70
+LEAST_WIDTH_FOR_ONE_LINE = 145
+THROW_WIDTH = 54
 RESULT_MARKS: dict[str | None, Span] = {
     "critical success": ("★", GOOD),
     "success": ("✓", GOOD),
@@ -72,28 +76,30 @@ def dice_of(roll: RollRecord) -> Line:
     return [*spans, (f"{plus}=\xa0", MUTED), (f"{dice.describe(Throw(roll.total)):\xa0>2}", BOLD)]
 
 
-def roll_line(event: EventRow) -> Line:
-    """What was thrown, what was needed, and what came of it. For any other event, its text."""
-    roll = event.roll
-    if roll is None or not event.tells_its_roll:
-        tone = GOOD if event.levels else BAD if event.kind == "stall" else PLAIN
-        return [(event.text, tone), (event.marks, MUTED)]
-    parts: list[Line] = [dice_of(roll), [(spoken_need(roll), PLAIN)]]
-    if roll.result:
-        parts.append([RESULT_WORDS[roll.result]])
-    return joined(parts, "  ")
+def _verdict(event: EventRow) -> Line:
+    """The result of a roll, and the level that it led to."""
+    result = [RESULT_WORDS[event.result]] if event.result else []
+    return joined([result, _levels(event)], "  ")
 
 
-def _under_roll(event: EventRow) -> list[Line]:
-    if event.roll is None or not event.tells_its_roll:
-        return []
-    modifiers = modifiers_in_words(event.roll)
-    outcome: Line = [(event.text_besides_roll, GOOD if event.levels else PLAIN)]
-    if event.levels:
-        before, after = map(level_text, event.levels)
-        outcome = [(f"{before}\xa0→\xa0{after} ", f"bold {GOOD}"), *outcome]
-    line = joined([[(modifiers and f"{modifiers}.", MUTED)], outcome, [(event.marks.strip(), MUTED)]], " ")
-    return [line] if line else []
+def _levels(event: EventRow) -> Line:
+    if event.levels is None:
+        return ()
+    before, after = event.levels
+    return [(f"{'new' if before is None else before}\xa0→\xa0{level_text(after)}", f"bold {GOOD}")]
+
+
+def _plain_line(event: EventRow) -> Line:
+    tone = GOOD if event.levels else BAD if event.kind == "stall" else PLAIN
+    return [(event.text, tone), (event.marks, MUTED)]
+
+
+def _throw_and_reasons(event: EventRow, roll: RollRecord) -> tuple[Line, Line]:
+    """What was thrown and what was needed; then each modifier, and what came of it."""
+    throw = joined([dice_of(roll), [(spoken_need(roll), PLAIN)]], "  ")
+    modifiers = modifiers_in_words(roll)
+    reasons = [[(modifiers and f"{modifiers}.", MUTED)], [(event.text_besides_roll, PLAIN)]]
+    return throw, joined([*reasons, [(event.marks.strip(), MUTED)]], " ")
 
 
 def day_heading(view: CampaignView, day: int) -> Line:
@@ -117,15 +123,20 @@ def event_columns(events: Sequence[EventRow], width: int) -> list[Column]:
 def event_row(event: EventRow, width: int, above: Sequence[Line] = ()) -> Row:
     """To go with `event_columns` of the same width."""
     mark = [mark_of(event)]
-    who = [(event.character or "", BOLD)]
-    subject = [(event.subject or "", ACCENT)]
-    if not event.topic:
-        return Row([mark, roll_line(event)], above, _under_roll(event), 1, spans_from=1)
-    if not event.subject and width >= LEAST_WIDTH_FOR_COLUMNS:
-        return Row([mark, who, roll_line(event)], above, _under_roll(event), 2, spans_from=2)
-    if width < LEAST_WIDTH_FOR_COLUMNS:
-        return Row([mark, joined([who, subject], "  ")], above, [roll_line(event), *_under_roll(event)], 1)
-    return Row([mark, who, subject, roll_line(event)], above, _under_roll(event), 3, spans_from=3)
+    names: list[Line] = [[(event.character or "", BOLD)], [(event.subject or "", ACCENT)]]
+    if event.roll and event.tells_its_roll:
+        throw, reasons = _throw_and_reasons(event, event.roll)
+        verdict = _verdict(event)
+    else:
+        throw, reasons, verdict = _plain_line(event), (), ()
+    if width < LEAST_WIDTH_FOR_COLUMNS and event.topic:
+        return Row([mark, joined([*names, verdict], "  ")], above, list(filter(None, [throw, reasons])), 1, 1)
+    line = joined([throw, verdict], "  ")
+    if reasons and width >= LEAST_WIDTH_FOR_ONE_LINE:
+        line = [*fitted(line, max(THROW_WIDTH, width_of(line) + 2)), *reasons]
+        reasons = ()
+    first = [mark, *(names if event.subject else names[:1] if event.character else ())]
+    return Row([*first, line], above, [reasons] if reasons else (), len(first), spans_from=len(first))
 
 
 def rows_by_day(view: CampaignView, events: Sequence[EventRow], width: int, day: int | None) -> list[Row]:
@@ -137,10 +148,13 @@ def rows_by_day(view: CampaignView, events: Sequence[EventRow], width: int, day:
     return rows
 
 
-def brief_roll(view: CampaignView, event: EventRow) -> Line:
-    """For a list of one character's rolls."""
-    when = [mark_of(event), (f" {view.short_date(event.day)}", MUTED)]
-    levels = " → ".join(map(level_text, event.levels or ()))
-    if event.roll is None:
-        return joined([when, [(event.subject or "", ACCENT)], [(levels, GOOD)]], "  ")
-    return joined([when, [(event.subject or "", ACCENT)], dice_of(event.roll), [(levels, GOOD)]], "  ")
+def brief_rolls(view: CampaignView, events: Sequence[EventRow], *, with_subject: bool = True) -> list[Line]:
+    """One character's rolls and gains, a line each."""
+    dates = [view.short_date(event.day) for event in events]
+    subjects = [(event.subject or "") * with_subject for event in events]
+    lines = []
+    for event, date, subject in zip(events, dates, subjects, strict=True):
+        when = [mark_of(event), (f" {date:{max(map(len, dates))}}", MUTED)]
+        what = [(subject.ljust(max(map(len, subjects))), ACCENT)]
+        lines.append(joined([when, what, dice_of(event.roll) if event.roll else (), _levels(event)], "  "))
+    return lines

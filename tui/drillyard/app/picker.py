@@ -2,13 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from drillyard.app.base_app import BaseScreen, key
+from drillyard.app.base_app import NARROW, BaseScreen, key
 from drillyard.app.dialogs.command_forms import FileForm
 from drillyard.app.dialogs.form import Submit
 from drillyard.app.dialogs.question import Confirmation
@@ -20,9 +19,8 @@ from drillyard.app.styled_text import (
     KEY,
     MUTED,
     PLAIN,
-    Line,
     content_of,
-    width_of,
+    first_that_fits,
 )
 from drillyard.app.widgets.chrome import KeyFooter, Text
 from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
@@ -120,15 +118,16 @@ class Picker(BaseScreen):
 
     def draw(self) -> None:
         columns = [
-            column_for("Campaign", (each.name for each in self._known), 24, 32)._replace(least=24),
-            Column("Day", 5, 26),
-            Column("Game", 10, 22, optional=1),
-            Column("Party", 16, fills=True, optional=2),
+            column_for("Campaign", (each.name for each in self._known), 12, 32),
+            Column("Day", 5, 24),
+            Column("Game", 18, 30, optional=1),
+            Column("Party", 20, fills=True, optional=2),
             Column("Last played", 16, optional=3),
         ]
         if not self._known:
             columns = [column._replace(title="") for column in columns]
         self.table.set_titles([("Campaigns" if self._known else "Welcome", BOLD)])
+        self.table.styles.max_height = self.table.cursor.length + (5 if self._known else 2)
         self.table.show(columns, self._cells)
         selected = self._selected
         where = f"Kept in {selected.path}" if selected else f"New campaigns are kept in {saves_folder()}"
@@ -139,7 +138,12 @@ class Picker(BaseScreen):
         if index >= len(self._known):
             name, title, about = STARTS[index - len(self._known)]
             above = [(), [("Start", HEADING)]] if index == len(self._known) and index else []
-            return Row([[(title, ACCENT)], [(f"{name}  ", KEY), (about, MUTED)]], above, spans_from=1)
+            line = [
+                (f"{name}  ", KEY),
+                (f"{title:26}", ACCENT),
+                (about * (self.app.size.width >= NARROW), MUTED),
+            ]
+            return Row([line], above, spans_from=0)
         known = self._known[index]
         if known.path not in self._summaries:
             self._summaries[known.path] = library.summary_of(known.path)
@@ -149,7 +153,13 @@ class Picker(BaseScreen):
         day = [(str(summary.day), PLAIN), (f" · {summary.date}" * bool(summary.date), MUTED)]
         played = [(f"{known.last_played:%Y-%m-%d %H:%M}", MUTED)]
         return Row(
-            [[(known.name, BOLD)], partial(_day_cell, day), summary.system, ", ".join(summary.party), played]
+            [
+                [(known.name, BOLD)],
+                lambda width: first_that_fits(width, day, day[:1]),
+                summary.system,
+                ", ".join(summary.party),
+                played,
+            ]
         )
 
     # Opening.
@@ -227,7 +237,3 @@ class Picker(BaseScreen):
 
         lines = [f"Its folder is moved to {library.removed_folder()}, from where it can be moved back."]
         await self.app.open_dialog(Confirmation(f"Remove {known.name}?", lines, "Remove", remove))
-
-
-def _day_cell(day: Line, width: int) -> Line:
-    return day if width_of(day) <= width else day[:1]

@@ -49,6 +49,11 @@ def joined(lines: Iterable[Line], separator: str = " · ") -> Line:
     return spans
 
 
+def first_that_fits(width: int, *forms: Line) -> Line:
+    """Or else the last."""
+    return next((form for form in forms if width_of(form) <= width), forms[-1])
+
+
 def shortened(text: str, width: int) -> str:
     """Exactly `width` cells, ending in an ellipsis or in the specialization that tells skills apart."""
     ending = text[-(width // 2) :]

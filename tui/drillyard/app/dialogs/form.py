@@ -184,6 +184,8 @@ class FormDialog(Dialog):
     def completed(self, text: str) -> str:
         """The choice that starts with this text, if there is one. A space at its end keeps it as it is."""
         field = self.field
+        if text.strip().isdigit():  # 6 must never become 6w.
+            return text
         nearest = next(iter(self.form.choices(field, text)), "") if field and text.strip() else ""
         is_start = nearest and not text.endswith(" ") and fold(nearest[: len(text)]) == fold(text)
         return nearest if is_start else text
@@ -271,7 +273,7 @@ class FormDialog(Dialog):
     def outcome(self) -> list[Row]:
         """Until there is a preview, what the command is for."""
         rows = list(preview_rows(self.app.session, self.form.preview))
-        rows = rows or [paragraph([(self.form.command.help, MUTED)])]
+        rows = rows or [paragraph([(self.form.command.help.partition(". ")[0].rstrip(".") + ".", MUTED)])]
         if brief := self.form.skill_in_brief():
             rows.append(paragraph([(brief, MUTED)]))
         return rows

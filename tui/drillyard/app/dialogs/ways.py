@@ -10,7 +10,7 @@ from textual.widgets import Input, Label
 from drillyard.app.base_app import key
 from drillyard.app.context import ScreenContext
 from drillyard.app.dialogs.dialog import Dialog, Issuer, KeyButton, LineInput, submit_label
-from drillyard.app.styled_text import BAD, BOLD, GOOD, HEADING, MUTED, NOTICE, PLAIN
+from drillyard.app.styled_text import BAD, BOLD, GOOD, HEADING, MUTED, NOTICE, PLAIN, joined
 from drillyard.app.widgets.columns import Column, Row, column_for, fact_row, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
@@ -222,9 +222,7 @@ class WaysDialog(Dialog):
     def _columns(self) -> list[Column]:
         ways = self._ways
         return [
-            column_for("Way", (way.title for way in ways), min(30, self.app.size.width // 3), 50)._replace(
-                wraps=True
-            ),
+            Column("Way", 16, 44, fills=True, wraps=True),
             column_for("Time", (way.in_brief for way in ways), 15, 26)._replace(wraps=True),
             column_for("Cost", (way.cost for way in ways), 10, 14)._replace(to_right=True),
             Column(
@@ -233,7 +231,6 @@ class WaysDialog(Dialog):
                 to_right=True,
                 optional=2,
             ),
-            Column("", 8, 8, fills=True, optional=1, wraps=True),
         ]
 
     def _row(self, index: int) -> Row:
@@ -244,13 +241,10 @@ class WaysDialog(Dialog):
         if way.refusal:
             return Row([[(way.title, MUTED)], [(f"✗ {way.refusal}", MUTED)]], above, spans_from=1)
         if not (way.purse_covers and way.may_finish):
-            return Row(
-                [[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance, ""], above
-            )
-        title = [(way.title, BOLD if way.is_best else PLAIN)]
-        return Row(
-            [title, way.in_brief, way.cost, way.chance, [(way.marks, GOOD if way.is_best else NOTICE)]], above
-        )
+            return Row([[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance], above)
+        marks = [(way.marks, GOOD if way.is_best else NOTICE)]
+        title = joined([[(way.title, BOLD if way.is_best else PLAIN)], marks], "  ")
+        return Row([title, way.in_brief, way.cost, way.chance], above)
 
     def _details(self, plan: PlanRows, way: PlanOptionRow) -> Iterator[Row]:
         if self._mistake:

@@ -22,9 +22,9 @@ SOON = 14  # Days. A purse that will be empty by then is a warning.
 MEASURED_ROWS = 60
 ENTRY_COLUMNS = (
     Column("When", 9, 22),
-    Column("For", 12, 44, fills=True, wraps=True),
-    Column("Amount", 8, 13, to_right=True),
-    Column("Balance", 8, 13, to_right=True, optional=1),
+    Column("For", 14, 44, fills=True, wraps=True),
+    Column("Amount", 9, 13, to_right=True),
+    Column("Balance", 9, 13, to_right=True, optional=1),
 )
 
 
@@ -94,7 +94,7 @@ class LedgerPage(PeoplePage):
         self.table.show(self._total_columns(), self._totals, advice)
         self.inner.display = self._owner is not None
         if character := self._owner:
-            self.inner.set_titles(joined([[(character.name, BOLD)], self._lasts(character)]))
+            self.inner.set_titles(joined([[(character.name, BOLD)], [("money and points", PLAIN)]]))
             self.inner.show_history(
                 ENTRY_COLUMNS, self._entry, self.advice("No money or points have moved yet.")
             )
@@ -108,7 +108,7 @@ class LedgerPage(PeoplePage):
             Column("Points in", 9, to_right=True, optional=3),
             Column("Points out", 10, to_right=True, optional=3),
             Column("Points", 6, to_right=True, optional=1),
-            Column("At this rate", 19, fills=True),
+            Column("At this rate", 17, fills=True),
         ]
 
     def _totals(self, index: int) -> Row:
@@ -127,7 +127,7 @@ class LedgerPage(PeoplePage):
         days = self._days_of_money[purse.id]
         if days is None:
             return [("lasts" * (purse.money is not None), MUTED)]
-        when = f"empty {self.view.short_date(self.view.day + days)}" if days else "has run dry"
+        when = f"ends {self.view.short_date(self.view.day + days - 1)}" if days else "has run dry"
         return [(f"! {when}", BAD)] if days <= SOON else [(when, PLAIN)]
 
     def _entry(self, index: int) -> Row:

@@ -30,7 +30,6 @@ class LogPage(Page):
     SCOPES = ("log",)
     FIRST_IN_FOOTER = "dD"
     FILTER_HINT = "Words, or character=NAME skill=NAME kind=roll (also level, ruling, note, stall…)."
-    HAS_NEWS_BESIDE = False
     BINDINGS = [
         key("slash", "filter", "Filter"),
         key("g", "go_to_day", "Go to day"),

@@ -10,12 +10,12 @@ from typing import ClassVar
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Container
+from textual.containers import Container, Horizontal
 from textual.widget import Widget
 
 from drillyard.app import hotkeys
 from drillyard.app.actions import Actions
-from drillyard.app.base_app import WIDE, BaseScreen, key
+from drillyard.app.base_app import BaseScreen, key
 from drillyard.app.clipboard import copy
 from drillyard.app.header import banner, header
 from drillyard.app.help import help_table
@@ -49,9 +49,8 @@ class Page(BaseScreen):
     TITLE: ClassVar[str]
     KEY: ClassVar[str]  # The digit that shows it.
     SCOPES: ClassVar[tuple[str, ...]]  # One for each pane with keys of its own, as hotkeys name them.
-    FIRST_IN_FOOTER: ClassVar[str] = "dDn"
+    FIRST_IN_FOOTER: ClassVar[str] = "dnD"
     FILTER_HINT: ClassVar[str] = "Words that a row must contain."
-    HAS_NEWS_BESIDE: ClassVar[bool] = True  # In a wide terminal. Otherwise it stays beneath.
 
     BINDINGS = [
         key("colon", "prompt", "Type a command"),
@@ -82,8 +81,8 @@ class Page(BaseScreen):
         self._tabs = PageTabs(self._tab_titles(), self.KEY)
         self._banner = Text("banner")
         self._news = LongTable("news", has_cursor=False, classes="pane")
+        self._foot = Horizontal(id="foot")
         self._footer = KeyFooter()
-        self._main = Container(id="main", classes="-news-beside" * self.HAS_NEWS_BESIDE)
         for kind in kinds:
             self._bindings.bind(kind.KEY, f"app.show_page('{kind.KEY}')", priority=True)
         declared = (hotkey for verb in self.session.all_verbs.values() for hotkey in verb.hotkeys)
@@ -107,6 +106,12 @@ class Page(BaseScreen):
 
     def compose_body(self) -> Iterable[Widget]:
         raise NotImplementedError
+
+    def compose_beside_news(self) -> Iterable[Widget]:
+        return ()
+
+    def width_beside_news(self, width: int) -> int:
+        return 0
 
     def panes(self) -> Sequence[Widget]:
         """Those that Tab moves between. The first has the focus at the start."""
@@ -174,9 +179,10 @@ class Page(BaseScreen):
     def compose(self) -> ComposeResult:
         yield self._header
         yield self._tabs
-        with self._main:
-            yield Container(*self.compose_body(), id="body")
+        yield Container(*self.compose_body(), id="body")
+        with self._foot:
             yield self._news
+            yield from self.compose_beside_news()
         yield self._banner
         yield self._footer
 
@@ -206,14 +212,10 @@ class Page(BaseScreen):
         self._banner.show(waiting)
         self._banner.styles.height = lines
         room = height - CHROME_HEIGHT - lines
-        if width >= WIDE and self.HAS_NEWS_BESIDE:
-            news_width = width * 2 // 5
-            self._draw_news(news_width, room, room)
-            self.draw_body(width - news_width, room)
-        else:
-            least = max(LEAST_NEWS_HEIGHT, room // 6, room - self.body_height(room))
-            most = room - LEAST_BODY_HEIGHT if self.context.news.shown.digest else room // 2
-            self.draw_body(width, room - self._draw_news(width, least, max(least, most)))
+        least = max(LEAST_NEWS_HEIGHT, room // 6, room - self.body_height(room))
+        most = room - LEAST_BODY_HEIGHT if self.context.news.shown.digest else room // 2
+        news_height = self._draw_news(width - self.width_beside_news(width), least, max(least, most))
+        self.draw_body(width, room - news_height)
         self._footer.bindings_changed(self)
 
     def _draw_news(self, width: int, least: int, most: int) -> int:
@@ -224,8 +226,7 @@ class Page(BaseScreen):
         columns, rows, own = item.table(self.view, inner, news.earlier_events(self.view))
         needed = BORDERS + self._news.height_of(columns, rows[:own], inner, most)
         height = max(least, min(most, needed)) if news.is_fresh else least
-        self._news.styles.width = width
-        self._news.styles.height = height
+        self._foot.styles.height = height
         self._news.set_class(item is news.refusal, "-refused")
         keys = [("v", KEY), (" shows all ", MUTED)] * (needed > height)
         keys += [("^y", KEY), (" copies", MUTED)] * item.is_for_copying

@@ -7,14 +7,15 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 
 from drillyard.app.actions import Actions
-from drillyard.app.base_app import NARROW
-from drillyard.app.event_rows import brief_roll
+from drillyard.app.base_app import NARROW, WIDE
+from drillyard.app.event_rows import brief_rolls
 from drillyard.app.hotkeys import Selection
-from drillyard.app.pages.page import BORDERS, Page
+from drillyard.app.pages.coming_up import coming_table
+from drillyard.app.pages.page import BORDERS, CHROME_HEIGHT, Page
 from drillyard.app.pages.training_cells import STATE_TONES, end_cell, level_cell, next_cell, share_of_way
 from drillyard.app.styled_text import ACCENT, BOLD, HEADING, MUTED, PLAIN, Line, content_of, joined, text_of
 from drillyard.app.widgets.charts import bar, finish_chart
-from drillyard.app.widgets.columns import FACT_COLUMNS, Column, Row, column_for, fact_row
+from drillyard.app.widgets.columns import FACT_COLUMNS, Cell, Column, Row, column_for, fact_row, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.text import bracketed, listing, percent
 from drillyard.forecast.rows import ForecastRow
@@ -23,10 +24,10 @@ from drillyard.views.queue import TrainingRow
 
 MEASURED_ROWS = 24  # The first so many decide the widths of the columns.
 DETAIL_HEIGHT = 6
-TALL_DETAIL_HEIGHT = 12  # From here on, the rule and the past rolls are shown too.
+TALL_DETAIL_HEIGHT = 8  # From here on, the rule is shown too.
 LEAST_LIST_HEIGHT = 5
 ONE_LINE_WIDTH = 70  # Below this, a training takes two lines.
-TALLEST_CHART = 16
+TALLEST_DETAIL = 18
 PAST_ROLLS = 12
 
 
@@ -36,14 +37,16 @@ class QueuePage(Page):
     TITLE = "Queue"
     KEY = "2"
     SCOPES = ("queue",)
-    FIRST_IN_FOOTER = "dDnPuepx"
+    FIRST_IN_FOOTER = "dnDPuepx"
 
     def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
         super().__init__(actions, kinds)
         self.table = LongTable("queue", classes="pane")
         self._facts = LongTable("facts", has_cursor=False)
+        self._story = LongTable("story", has_cursor=False)
+        self._coming = LongTable("coming", has_cursor=False, classes="pane")
         self._chart = LongTable("chart", has_cursor=False)
-        self._detail = Horizontal(self._facts, self._chart, id="detail", classes="pane")
+        self._detail = Horizontal(self._facts, self._story, self._chart, id="detail", classes="pane")
         self._detail_title: Line = ()
         self._ids: list[str] = []
         self._rows: dict[str, TrainingRow] = {}
@@ -51,6 +54,12 @@ class QueuePage(Page):
 
     def compose_body(self) -> Iterable[Widget]:
         return self.table, self._detail
+
+    def compose_beside_news(self) -> Iterable[Widget]:
+        return [self._coming]
+
+    def width_beside_news(self, width: int) -> int:
+        return width // 3 if width >= WIDE and self._ids else 0
 
     def panes(self) -> Sequence[Widget]:
         return [self.table]
@@ -105,12 +114,11 @@ class QueuePage(Page):
         return max(LEAST_LIST_HEIGHT, BORDERS + 1 + lines) if rows else BORDERS + 6
 
     def body_height(self, room: int) -> int:
-        detail = max(DETAIL_HEIGHT, room // 3) if self._ids and room > 24 else DETAIL_HEIGHT * bool(self._ids)
-        return self._list_height(self.app.size.width) + detail
+        return self._list_height(self.app.size.width) + _detail_height(room) * bool(self._ids)
 
     def draw_body(self, width: int, height: int) -> None:
         row = self.selected
-        detail = max(DETAIL_HEIGHT, height // 3, height - self._list_height(width))
+        detail = _detail_height(self.app.size.height - CHROME_HEIGHT)
         self._detail.display = row is not None and height - detail >= LEAST_LIST_HEIGHT
         self._detail.styles.height = detail
         if row:
@@ -122,24 +130,31 @@ class QueuePage(Page):
             ("W", "starts a project or a job"),
         )
         self.table.show(self._columns(width), partial(self._cells, width), advice)
+        aside = self.width_beside_news(width)
+        self._coming.display = bool(aside)
+        if aside:
+            self._coming.styles.width = aside
+            self._coming.set_titles([("Coming up", BOLD)])
+            trainings = [(self._row(each), self._forecast(each)) for each in self._ids[:MEASURED_ROWS]]
+            self._coming.show_rows(*coming_table(self.view, trainings))
 
     # The list.
 
     def _columns(self, width: int) -> list[Column]:
         rows = [self._row(training) for training in self._ids[:MEASURED_ROWS]]
-        who = column_for("Who", map(_who, rows), 6, 24)
-        what = column_for("What", (row.subject for row in rows), 10, 30)
-        level = column_for("Level", (text_of(level_cell(row)) for row in rows), 11, 24)
+        who = column_for("Who", map(_who, rows), 8, 24)
+        what = column_for("What", (row.subject for row in rows), 14, 30)
+        level = column_for("Level", (text_of(level_cell(row)) for row in rows), 12, 24)
         if width < ONE_LINE_WIDTH:
-            return [who, what._replace(least=6, fills=True), level._replace(least=5)]
-        how = column_for("How", (row.how for row in rows), 22, 36, optional=2)
+            return [who, what._replace(least=6, fills=True), level]
+        how = column_for("How", (row.how for row in rows), 22, 50, optional=2)
         return [
             who,
             what,
             level,
-            Column("", 5, 20, fills=True, optional=1),
-            column_for("Next", (text_of(next_cell(self.view, row)) for row in rows), 21, 28),
-            Column("Done in", 13, 26),
+            Column("", 4, max(8, width // 5), optional=1),
+            column_for("Next", (text_of(next_cell(self.view, row)) for row in rows), 15, 28),
+            Column("Done in", 12, 24),
             how,
         ]
 
@@ -149,11 +164,11 @@ class QueuePage(Page):
         if forecast:
             self._shares[row.id] = share_of_way(row, forecast)
         way = partial(bar, self._shares.get(row.id) or 0, tone=STATE_TONES[row.state])
-        names = [[(_who(row), BOLD)], [(row.subject, ACCENT)], level_cell(row)]
+        names: list[Cell] = [[(_who(row), BOLD)], [(row.subject, ACCENT)], partial(level_cell, row)]
         why: list[Line] = [[(f"└ {row.reason}", STATE_TONES[row.state])]] if _tells_why(row) else []
-        coming = next_cell(self.view, row)
+        coming = partial(next_cell, self.view, row)
         if width < ONE_LINE_WIDTH:
-            return Row(names, below=[joined([way(6), coming], " "), *why])
+            return Row(names, below=[joined([way(6), coming()], " "), *why])
         end = partial(end_cell, forecast)
         return Row([*names, way, coming, end, [(row.how, MUTED)]], below=why, indent=1)
 
@@ -165,17 +180,23 @@ class QueuePage(Page):
         if title != self._detail_title:
             self._detail_title = title
             self._detail.border_title = content_of(title)
-        facts = list(self._fact_rows(row, forecast, is_tall=height >= TALL_DETAIL_HEIGHT))
-        chart_width = (width // 3 if width > 100 else 22) * (width >= NARROW - BORDERS)
-        chart_height = min(height, TALLEST_CHART)
-        titled = chart_height > DETAIL_HEIGHT
-        chart = finish_chart(self.view, forecast, chart_width - 2, chart_height - titled) if forecast else []
-        heading: list[Line] = [[("When it may finish", MUTED)]] if titled else []
+        is_wide = width >= WIDE - BORDERS
+        facts = list(self._fact_rows(row, forecast))
+        story = (
+            [paragraph([(row.method_help, MUTED)], [[(row.method_title, HEADING)]])]
+            if is_wide or height >= TALL_DETAIL_HEIGHT
+            else []
+        )
+        self._story.display = is_wide
+        self._story.show_rows((), story if is_wide else [])
+        self._facts.show_rows(FACT_COLUMNS, [*facts, *self._roll_rows(row)] if is_wide else [*facts, *story])
+        chart_width = (width // 4 if width > 100 else 22) * (width >= NARROW - BORDERS)
+        heading: list[Line] = [[("When it may finish", HEADING)]] if height > DETAIL_HEIGHT else []
+        chart = finish_chart(self.view, forecast, chart_width - 2, height - len(heading)) if forecast else []
         self._chart.styles.width = chart_width if chart else 0
         self._chart.show_rows([Column("", 1, fills=True)], [Row([line]) for line in heading + chart])
-        self._facts.show_rows(FACT_COLUMNS, facts)
 
-    def _fact_rows(self, row: TrainingRow, forecast: ForecastRow | None, *, is_tall: bool) -> Iterator[Row]:
+    def _fact_rows(self, row: TrainingRow, forecast: ForecastRow | None) -> Iterator[Row]:
         if row.reason and row.roll is None:
             yield fact_row(row.state.capitalize(), row.reason, STATE_TONES[row.state])
         if roll := row.roll:
@@ -189,13 +210,15 @@ class QueuePage(Page):
         if row.helpers:
             yield fact_row("Helpers", listing(row.helpers))
         yield from (fact_row("Note", remark) for remark in self.view.queue.remarks(row.id))
-        if not is_tall:
-            return
-        yield Row(above=[(), [(row.method_title, HEADING)]], below=[[(row.method_help, MUTED)]])
-        if rolls := self.view.log.recent_rolls(row.student_id, PAST_ROLLS, row.subject):
-            yield Row(
-                above=[(), [("Rolls so far", HEADING)]], below=[brief_roll(self.view, each) for each in rolls]
-            )
+
+    def _roll_rows(self, row: TrainingRow) -> Iterator[Row]:
+        rolls = self.view.log.recent_rolls(row.student_id, PAST_ROLLS, row.subject)
+        for number, line in enumerate(brief_rolls(self.view, rolls, with_subject=False)):
+            yield paragraph(line, [] if number else [(), [("So far", HEADING)]])
+
+
+def _detail_height(room: int) -> int:
+    return max(DETAIL_HEIGHT, min(TALLEST_DETAIL, room * 3 // 10))
 
 
 def _who(row: TrainingRow) -> str:

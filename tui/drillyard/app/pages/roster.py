@@ -7,23 +7,38 @@ from textual.containers import Container
 from textual.widget import Widget
 
 from drillyard.app.actions import Actions
-from drillyard.app.base_app import NARROW, key
-from drillyard.app.event_rows import brief_roll
+from drillyard.app.base_app import NARROW, WIDE, key
+from drillyard.app.event_rows import brief_rolls
 from drillyard.app.hotkeys import Selection
 from drillyard.app.pages.page import BORDERS, Page
 from drillyard.app.pages.people import PeoplePage
 from drillyard.app.pages.training_cells import STATE_TONES, STATE_WORDS, end_cell, level_cell, next_cell
-from drillyard.app.styled_text import ACCENT, BAD, BOLD, GOOD, HEADING, KEY, MUTED, PLAIN, Line, joined
+from drillyard.app.styled_text import (
+    ACCENT,
+    BAD,
+    BOLD,
+    GOOD,
+    HEADING,
+    KEY,
+    MUTED,
+    PLAIN,
+    Line,
+    first_that_fits,
+    joined,
+)
 from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.text import capitalised, count, fold, number
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.log import EventRow
+from drillyard.views.queue import TrainingRow
 from drillyard.views.roster import CharacterRow, SubjectRow, level_text
 
-RECENT_ROLLS = 10
+RECENT_ROLLS = 12
+ONE_COLUMN = (Column("", 1, fills=True),)
 MEASURED_ROWS = 60
-LEAST_HEIGHT_FOR_STACK = 8
+LEAST_HEIGHT_FOR_STACK = 12
+LEAST_SHEET_HEIGHT = 14  # Where there is room.
 
 
 class RosterPage(PeoplePage):
@@ -39,7 +54,8 @@ class RosterPage(PeoplePage):
         super().__init__(actions, kinds)
         self.inner = LongTable("skills", classes="pane")
         self._about = LongTable("about", has_cursor=False, classes="pane")
-        self._sheet = Container(self.inner, self._about, id="sheet")
+        self._rolls = LongTable("rolls", has_cursor=False, classes="pane")
+        self._sheet = Container(self.inner, self._about, self._rolls, id="sheet")
         self._marked: set[str] = set()
         self._skills: list[SubjectRow] = []
         self._skills_of: str | None = None
@@ -103,6 +119,12 @@ class RosterPage(PeoplePage):
 
     # The party.
 
+    def body_height(self, room: int) -> int:
+        if not self.people:
+            return BORDERS + 6
+        longest = max(len(each.subject_keys) for each in self.people)
+        return BORDERS + 1 + len(self.people) + max(LEAST_SHEET_HEIGHT, BORDERS + 1 + longest)
+
     def draw_body(self, width: int, height: int) -> None:
         room = self.fit_list(height)
         marked = sum(each.id in self._marked for each in self.people)
@@ -114,7 +136,7 @@ class RosterPage(PeoplePage):
             "Nobody is on the roster yet.", ("a", "adds a character"), ("I", "imports character sheets")
         )
         self.table.show(self._columns(), self._cells, advice)
-        self._sheet.display = self.selected is not None and room > BORDERS
+        self._sheet.display = self.selected is not None and room > 0
         if self.selected:
             self._draw_sheet(self.selected, width, room)
 
@@ -125,7 +147,7 @@ class RosterPage(PeoplePage):
             Column("Status", 9, optional=2),
             column_for("Purse", map(_purse, people), 10, 14)._replace(to_right=True),
             Column("Points", 6, to_right=True, optional=3),
-            Column("Doing", 22, 40, fills=True),
+            Column("Doing", 22, 70),
             Column("Until", 14, 24, optional=1),
             column_for("Player", (each.player for each in people), 16, 16, optional=4),
             Column("Place", max((min(16, len(each.place)) for each in people), default=0), optional=4),
@@ -186,7 +208,16 @@ class RosterPage(PeoplePage):
         self._sheet.set_class(is_stacked, "-stacked")
         self._about.display = not is_stacked or height >= LEAST_HEIGHT_FOR_STACK
         self._about.set_titles(joined([[(character.name, BOLD)], [(character.system_title, PLAIN)]]))
-        self._about.show_rows([Column("", 1, fills=True)], list(self._about_rows(character)))
+        rolls = [
+            Row([line])
+            for line in brief_rolls(self.view, self.view.log.recent_rolls(character.id, RECENT_ROLLS))
+        ]
+        is_wide = width >= WIDE
+        self._rolls.display = is_wide
+        if is_wide:
+            self._rolls.set_titles([("Recent rolls", BOLD)])
+            self._rolls.show_rows(ONE_COLUMN, rolls, [[("None lately.", MUTED)]])
+        self._about.show_rows(ONE_COLUMN, list(self._about_rows(character, [] if is_wide else rolls)))
         self.inner.set_titles([("Skills", BOLD)], [] if self.is_inside else [("Tab", KEY)])
         skills = self._skills
         columns = [
@@ -212,7 +243,7 @@ class RosterPage(PeoplePage):
         notes.append([(view.roster.definition(character_id, skill.key), MUTED)])
         return Row([skill.name, [(level_text(skill.level), BOLD)], joined(notes)])
 
-    def _about_rows(self, character: CharacterRow) -> Iterator[Row]:
+    def _about_rows(self, character: CharacterRow, rolls: list[Row]) -> Iterator[Row]:
         view = self.view
         heading = view.roster.heading(character.id)
         if heading.attributes:
@@ -228,15 +259,21 @@ class RosterPage(PeoplePage):
             above=[joined([[("Trainings" if trainings else "No training", HEADING)], [(hours, MUTED)]])]
         )
         for each in trainings:
-            yield Row([joined([[(each.subject, ACCENT)], level_cell(each), next_cell(view, each)], "  ")])
+            yield Row([partial(_training_line, view, each)])
         if heading.finished:
             yield paragraph([(heading.finished_text, PLAIN)], [[("Finished work", HEADING)]])
-        if rolls := view.log.recent_rolls(character.id, RECENT_ROLLS):
+        if rolls:
             yield Row(above=[[("Recent rolls", HEADING)]])
-            yield from (Row([brief_roll(view, each)]) for each in rolls)
+            yield from rolls
         yield paragraph([(capitalised(", ".join(heading.facts[1:])), PLAIN)], [[("About", HEADING)]])
         if character.background:
             yield paragraph([(character.background, MUTED)])
+
+
+def _training_line(view: CampaignView, row: TrainingRow, width: int) -> Line:
+    """With what comes next, if there is room."""
+    short = joined([[(row.subject, ACCENT)], level_cell(row)], "  ")
+    return first_that_fits(width, joined([short, next_cell(view, row)], "  "), short)
 
 
 def _purse(character: CharacterRow) -> str:

@@ -23,7 +23,6 @@ class RulesPage(Page):
     KEY = "5"
     SCOPES = ("rules",)
     FIRST_IN_FOOTER = "e"
-    HAS_NEWS_BESIDE = False
     BINDINGS = [key("slash", "filter", "Filter")]
 
     def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:

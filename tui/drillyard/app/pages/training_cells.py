@@ -1,44 +1,53 @@
 """A training in the cells of a table, for the queue and the roster."""
 
-from drillyard.app.styled_text import ACCENT, BAD, BOLD, MUTED, NOTICE, PLAIN, Line, joined, width_of
+from drillyard.app.styled_text import ACCENT, BAD, BOLD, MUTED, NOTICE, PLAIN, Line, first_that_fits, joined
 from drillyard.base.text import count, percent
 from drillyard.forecast.rows import ForecastRow
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.queue import TrainingRow
 
+ANY_WIDTH = 1_000
 STATE_TONES = {"active": ACCENT, "waiting": MUTED, "paused": MUTED, "stalled": BAD, "pending": NOTICE}
 STATE_WORDS = {"waiting": "waiting", "paused": "paused", "stalled": "! stalled", "pending": "the roll waits"}
 
 
-def level_cell(row: TrainingRow) -> Line:
+def level_cell(row: TrainingRow, width: int = ANY_WIDTH) -> Line:
+    """The present level gives way to the goal, if there is no room for both."""
     if row.is_work:
         return [("work", MUTED)]
     level = [("new", MUTED) if row.level is None else (str(row.level), PLAIN)]
-    return level if row.goal is None else [*level, (" → ", MUTED), (str(row.goal), BOLD)]
+    if row.goal is None:
+        return level
+    goal = [("→ ", MUTED), (str(row.goal), BOLD)]
+    return first_that_fits(width, joined([level, goal], " "), goal)
 
 
-def next_cell(view: CampaignView, row: TrainingRow) -> Line:
+def next_cell(view: CampaignView, row: TrainingRow, width: int = ANY_WIDTH) -> Line:
     """What comes next for it, or why nothing does."""
     if row.state != "active":
         return [(STATE_WORDS[row.state], STATE_TONES[row.state])]
     if row.roll is None:
-        return [(str(row.gauge), PLAIN)]
+        gauge = row.gauge
+        shorter = gauge._replace(unit=gauge.unit.rpartition(" ")[2])
+        return first_that_fits(width, *([(str(each), PLAIN)] for each in (gauge, shorter)))
     days = row.roll.day - view.day
-    when = "roll tomorrow" if days == 1 else f"roll in {count(days, 'day')}"
-    chance = "" if row.roll.chance is None else percent(row.roll.chance)
-    return joined([[(when, PLAIN)], [(chance, BOLD)]], ", ")
+    when = "tomorrow" if days == 1 else f"in {count(days, 'day')}"
+    chance = [("" if row.roll.chance is None else percent(row.roll.chance), BOLD)]
+    return first_that_fits(
+        width, *(joined([[(each, PLAIN)], chance], ", ") for each in (f"roll {when}", when))
+    )
 
 
 def end_cell(forecast: ForecastRow | None, width: int) -> Line:
     """When it ends, and what it costs if there is room for that."""
     if forecast is None:
         return [("…", MUTED)]
+    brief = forecast.in_brief
     if forecast.money_ends:
-        return [(f"! {forecast.in_brief}" if len(forecast.in_brief) + 2 <= width else "! money ends", BAD)]
+        return first_that_fits(width, [(f"! {brief}", BAD)], [("! money ends", BAD)])
     tone = MUTED if forecast.median_days is None else PLAIN
-    time = forecast.in_brief if len(forecast.in_brief) <= width else forecast.in_brief.replace("about ", "~")
-    whole = joined([[(time, tone)], [(forecast.cost, MUTED)]], ", ")
-    return whole if width_of(whole) <= width else [(time, tone)]
+    with_cost = joined([[(brief, tone)], [(forecast.cost, MUTED)]], ", ")
+    return first_that_fits(width, with_cost, [(brief, tone)], [(brief.replace("about ", "~"), tone)])
 
 
 def share_of_way(row: TrainingRow, forecast: ForecastRow) -> float | None:

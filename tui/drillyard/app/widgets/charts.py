@@ -8,7 +8,7 @@ from drillyard.views.campaign_view import CampaignView
 
 EIGHTHS = " ▁▂▃▄▅▆▇█"
 LEAST_DRAWN = 1e-4
-WIDEST_BAR = 6
+WIDEST_BAR = 8
 
 
 def bar(share: float, width: int, tone: Tone = ACCENT) -> Line:

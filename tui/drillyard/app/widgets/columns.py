@@ -8,6 +8,7 @@ from rich.cells import cell_len
 from drillyard.app.styled_text import MUTED, PLAIN, Line, Span, Tone, fitted, wrapped
 
 Cell = str | Line | Callable[[int], Line]  # A function is given the cell's width.
+CRAMPED = 36
 ROOMY = 100  # From this width on, columns stand further apart.
 
 
@@ -58,7 +59,7 @@ class ColumnLayout:
     def __init__(self, columns: Sequence[Column], width: int) -> None:
         self.columns = columns
         self.width = width
-        self._gap = 3 if width >= ROOMY else 2 if width >= ROOMY // 2 else 1
+        self._gap = 3 if width >= ROOMY else 2 if width >= CRAMPED else 1
         self.sizes = [column.least for column in columns]
         for index in sorted(range(len(columns)), key=lambda each: -columns[each].optional):
             if self._spare < 0 and columns[index].optional:

@@ -1,0 +1,73 @@
+"""Themes, contrast, and what the pages say at a glance."""
+
+import pytest
+
+from drillyard.app.preferences import AT_THE_MACHINE, remember_theme
+from drillyard.app.widgets.columns import Column, ColumnLayout, Row
+from tests.support.screen import FRAMES, opened
+
+
+def luminance(colour):
+    """As WCAG 2 defines it."""
+    linear = [v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4 for v in colour.triplet.normalized]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+def contrast(style):
+    darker, lighter = sorted([luminance(style.color), luminance(style.bgcolor)])
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@pytest.mark.parametrize("theme", ["dark", "light"])
+async def test_all_text_has_a_contrast_of_four_and_a_half(ship, theme):
+    remember_theme(AT_THE_MACHINE, theme)
+    ship.do("advance 4 rolls=3,18,12\ntrain Fred Law teacher=master\nrule class.size=3\nadvance 3\nnote Ho")
+    async with opened(ship, (100, 30)) as screen:
+        for keys in (*"123456?z", "1e", "nlaw\n", "nbow\x0f\t", ":tr", "S", "/a"):
+            await screen.type(keys)
+            region = (screen.dialog.frame if screen.dialog else screen.app.screen).region
+            strips = [each.crop(region.x, region.right) for each in screen.strips[region.y : region.bottom]]
+            words = [each for strip in strips for each in strip if each.text.translate(FRAMES).strip()]
+            assert [(each.text, str(each.style)) for each in words if contrast(each.style) < 4.5] == [], keys
+            await screen.press("escape")
+
+
+async def test_a_theme_is_remembered(table):
+    async with opened(table) as screen:
+        await screen.press("ctrl+p", *"theme terminal", "enter")
+    async with opened(table) as screen:
+        assert screen.app.theme == "terminal"
+
+
+async def test_a_bar_measures_the_way_to_the_goal_and_not_to_the_next_point(table):
+    table.do("add Joe\ntrain Joe Shield teacher=master until=open days=40\nadvance 20")
+    async with opened(table, (200, 40)) as screen:
+        line = next(line for line in screen.lines if "▶" in line)
+        assert line.count("━") == line.count("┄") > 0
+
+
+async def test_the_ledger_says_when_a_purse_will_be_empty(table):
+    table.do("add Joe money=100 upkeep=2")
+    async with opened(table) as screen:
+        await screen.type("4")
+        assert screen.selected.endswith("ends day 50")
+
+
+async def test_the_logs_set_up_is_folded_once_a_day_has_passed(ship):
+    async with opened(ship, (100, 50)) as screen:
+        await screen.type("3")
+        assert "Entered at 14" in screen.prose
+        await screen.type("d")
+        assert "Entered at 14" not in screen.prose
+        await screen.type(" ")
+        assert "Entered at 14" in screen.prose
+
+
+@pytest.mark.parametrize("width", range(8, 60, 3))
+def test_a_cell_never_lands_under_anothers_heading(width):
+    columns = [Column("", 8), Column("", 10, optional=1), Column("", 6, 20, fills=True)]
+    layout = ColumnLayout(columns, width)
+    (short,), (long,) = (layout.lines_of(Row([letter * size for letter in "abc"])) for size in (1, 99))
+    short, long = ("".join(text for text, _ in line) for line in (short, long))
+    assert [short.find(letter) for letter in "abc"] == [long.find(letter) for letter in "abc"]
+    assert len(long) <= width

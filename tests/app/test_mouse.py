@@ -1,0 +1,48 @@
+"""A newcomer's first game, with the keyboard used only for names and numbers."""
+
+from tests.support.screen import opened
+
+
+async def test_a_campaign_three_trainings_six_weeks_and_the_digest_copied(tmp_path):
+    async with opened() as screen:
+        await screen.click("New campaign…", times=2)
+        await screen.type("saga")
+        await screen.click("Create campaign   Cancel")
+        for name in ("Ann", "Bo", "Cy"):
+            await screen.click("a Add")
+            await screen.type(name)
+            await screen.click("Add character   Cancel")
+        for name in ("Ann", "Bo", "Cy"):
+            await screen.click("n Train")
+            await screen.click(name, within="#students")
+            await screen.click("Acting")
+            await screen.click("Study alone")
+            await screen.click("Start training   Cancel")
+        await screen.click("D Days…")
+        await screen.click("6w")
+        await screen.click("Advance days   Cancel")
+        await screen.click("^y Copy")
+        title, *lines = screen.app.clipboard.splitlines()
+    assert title == "42 days, to day 42:"
+    assert [line.partition(" → ")[0] for line in lines] == [
+        f"{name}: Acting 5" for name in ("Ann", "Bo", "Cy")
+    ]
+
+
+async def test_a_click_chooses_a_field_a_choice_and_more(ship):
+    async with opened(ship) as screen:
+        await screen.click("1 Roster")
+        await screen.click("Mate   ", times=2, within="#people")
+        await screen.click("+ More")
+        await screen.click("auto")
+        await screen.click("○ table")
+        await screen.click("Edit character   Cancel")
+    assert ship.character("Mate")["dice"] == "table"
+
+
+async def test_the_banners_buttons_take_clicks(ship):
+    ship.do("set Fred dice=table\nadvance 2")
+    async with opened(ship) as screen:
+        await screen.click("r Roll")
+        await screen.type("5\n")
+    assert ship.rolls()[0]["total"] == 5

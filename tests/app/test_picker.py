@@ -1,0 +1,58 @@
+"""The list of campaigns, and the demos."""
+
+import pytest
+
+from drillyard.saves.locations import campaigns
+from drillyard.session import create, library
+from drillyard.session.open_campaign import OpenCampaign
+from drillyard.shell.main import ALL_VERBS
+from tests.support.screen import opened
+from tests.support.table import Table
+
+
+def names():
+    return sorted(each.name for each in campaigns())
+
+
+async def test_it_is_reached_from_a_campaign_and_shows_day_game_and_party(ship):
+    async with opened(ship) as screen:
+        await screen.press("d", "3", "ctrl+o")
+        assert screen.selected.startswith("voyage 1 GURPS 3e Fred, Mate")
+        await screen.type("\nd3")
+        assert screen.lines[0].startswith(" Day 2 · voyage")
+
+
+async def test_a_campaign_is_copied_renamed_and_removed_and_nothing_is_lost(ship):
+    state = ship.state
+    async with opened() as screen:
+        await screen.type("cvoyage\n")
+        assert "There is already a voyage" in screen.prose
+        await screen.type("\x1bc../out\n")
+        assert "plain name" in screen.prose
+        await screen.type("\x1bctrial\n")
+        assert names() == ["trial", "voyage"]
+        await screen.type("esaga\n")
+        assert names() == ["saga", "voyage"]
+        await screen.type("x\x1b")
+        assert names() == ["saga", "voyage"]
+        await screen.type("x\n")
+    assert names() == ["voyage"]
+    assert OpenCampaign.open(library.removed_folder() / "saga").saved.state == state
+
+
+async def test_it_offers_the_demos_of_the_other_games():
+    async with opened() as screen:
+        await screen.type("Dfudge\n")
+        assert "demo-fudge" in screen.lines[0]
+
+
+@pytest.mark.parametrize("system", ["gurps3", "gurps4", "fudge", "odnd"])
+async def test_the_first_day_of_a_demo_brings_a_gain_in_view(tmp_path, system):
+    demo = Table(create.open_demo(tmp_path / "demo", ALL_VERBS, system))
+    characters = demo.state.characters.values()
+    assert 3 <= len(characters) <= 4 and {each.system for each in characters} == {system}
+    assert demo.state.calendar and any(each.player for each in characters)
+    async with opened(demo) as screen:
+        await screen.type("d")
+        gain = next(event for event in screen.app.screen.context.news.latest.events if event.levels)
+        assert gain.text_besides_roll[:20] in screen.prose

@@ -1,0 +1,80 @@
+"""From who and what, through the ways compared, to a training or a piece of work."""
+
+from drillyard.campaign.model.roles import Actor
+from tests.support.screen import opened
+from tests.support.table import Table
+
+
+async def test_the_list_shows_present_levels_and_ends_with_making_one_up(table):
+    table.do("add Joe DX=15")
+    async with opened(table) as screen:
+        await screen.type("nshie")
+        assert screen.selected.startswith("Shield 11")  # DX-4.
+        await screen.press("up")
+        assert screen.selected == "Make one up: shie…"
+
+
+async def test_ways_that_the_purse_cannot_cover_are_set_apart(table):
+    table.do("add Joe DX=15 money=100")
+    async with opened(table) as screen:
+        await screen.type("nshield\n")
+        assert screen.selected.startswith("Study alone")
+        assert "Study with scholar" in screen.prose.partition("More than the purse holds")[2]
+
+
+async def test_a_goal_changes_the_ways_and_more_options_keeps_the_chosen_one(table):
+    table.do("add Joe DX=15")
+    async with opened(table) as screen:
+        await screen.type("nshield\n\t16")
+        assert "Joe: Shield to 16" in screen.prose
+        await screen.press("ctrl+o")
+        await screen.fill(hours="4\n")
+    training = table.state.trainings[next(iter(table.state.trainings))]
+    assert (training.until, training.hours) == (16, 4)
+
+
+async def test_the_last_teacher_is_chosen_again(table):
+    table.do("add Ann\nadd Bo\ntrain Ann Bow")
+    async with opened(table) as screen:
+        await screen.type(":train Ann Law teacher=tutor\n1jnlaw\n")
+        assert screen.selected.startswith("Study with tutor")
+
+
+async def test_each_of_a_marked_party_gets_a_verdict_and_only_the_refused_are_left_out(table):
+    table.do("add Ann\nadd Bo\nadd Cy\ntrain Bo Law")
+    async with opened(table) as screen:
+        await screen.type("1*nlaw\n")
+        assert "Ann ✓" in screen.prose and "Bo ✗ Left out. Bo is already training Law" in screen.prose
+        await screen.type("\n")
+    assert [each["student"] for each in table.status()["trainings"]] == ["Bo", "Ann", "Cy"]
+
+
+async def test_a_players_only_character_is_filled_in_and_the_button_asks_the_gm(table):
+    table.do("add Ann player=bo\nadd Fred player=ann")
+    async with opened(table, guest=Actor("ann", "player")) as screen:
+        await screen.type("nlaw\n")
+        assert "Fred: Law" in screen.prose and "Ask the GM" in screen.prose
+
+
+async def test_work_is_planned_shared_and_ends_on_the_sheet(tmp_path):
+    table = Table.new(tmp_path / "c", "add Ann\nadd Bo", system="dnd5e")
+    async with opened(table) as screen:
+        await screen.type("*WA raft")
+        await screen.fill(takes="4")
+        await screen.press("ctrl+t", "enter", "2")
+        assert screen.selected.startswith("Ann +1 A raft work")
+        assert "Helpers Bo" in screen.prose
+        await screen.type("dd1")
+        assert "Finished work A raft" in screen.prose
+
+
+async def test_several_files_are_picked_and_imported_together(table, tmp_path):
+    (tmp_path / "sheets").mkdir()
+    for name in ("Ann", "Bo", "Cy"):
+        (tmp_path / "sheets" / f"{name} sheet.csv").write_text(f"name,system\n{name},gurps3\n")
+    async with opened(table) as screen:
+        await screen.type("Ish\t")
+        await screen.press("down", "tab", "down", "down", "tab")
+        assert "2 picked: Ann sheet.csv and Cy sheet.csv" in screen.prose
+        await screen.type("\n\n")
+    assert [each["name"] for each in table.status()["characters"]] == ["Ann", "Cy"]
