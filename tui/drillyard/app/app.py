@@ -67,6 +67,7 @@ class Drillyard(BaseApp):
 
     def action_choose_theme(self, name: str) -> None:
         self.theme = name
+        self.themes_chosen += 1
         preferences.remember_theme(self._user, name)
 
     async def show_first_screen(self) -> None:

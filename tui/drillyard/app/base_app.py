@@ -42,8 +42,10 @@ class BaseApp(App[None]):
         self.session: UserSession | None = None  # None on the list of campaigns.
         self.failure: Exception | None = None
         self.is_leaving = False
+        self.themes_chosen = 0
         self.is_redraw_due = False
         self._drawn_at = 0.0
+        self._may_page_differ = True  # From when it was last drawn, beneath a dialog.
         self._own_context = copy_context()
 
     def keep_context(self) -> None:
@@ -120,6 +122,7 @@ class BaseApp(App[None]):
             await self.close_dialog()
             await self.push_screen(dialog)
             await dialog.prepare()
+            self._may_page_differ = True
             self.redraw()
 
     async def close_dialog(self) -> None:
@@ -136,10 +139,12 @@ class BaseApp(App[None]):
 
     def request_redraw(self) -> None:
         """Soon, unless a key is being handled, which ends with that anyway."""
+        self._may_page_differ = True
         if not self.gate.is_busy:
             self.redraw_soon()
 
     def redraw_soon(self) -> None:
+        self._may_page_differ = True
         if not self.is_redraw_due:
             self.is_redraw_due = True
             self.as_itself(partial(self.call_later, self.redraw))
@@ -149,10 +154,15 @@ class BaseApp(App[None]):
         self._drawn_at = time.monotonic()
         if self.is_leaving:
             return
+        screens = self._own_screens()
+        is_working = self.session is not None and self.session.idle_work.is_pending
+        if screens and screens[-1].LEAVES_PAGE_ALONE and not (self._may_page_differ or is_working):
+            screens = screens[-1:]
+        self._may_page_differ = False
         if self.session:
             self.session.idle_work.begin_frame()
         try:
-            for screen in reversed(self._own_screens()):
+            for screen in reversed(screens):
                 if screen.is_mounted:
                     screen.draw()
         except Exception as failure:
@@ -192,6 +202,18 @@ class BaseScreen(Screen[None]):
     app = getters.app(BaseApp)
     AUTO_FOCUS = ""  # `prepare` sets it, before the next key.
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-normal"), (WIDE, "-wide")]
+    LEAVES_PAGE_ALONE = False  # It is a dialog whose keys change nothing on the page beneath.
+
+    def __init__(self, name: str | None = None, id: str | None = None, classes: str | None = None) -> None:
+        """Styling every widget anew is most of the cost of showing a screen, so it is done only once."""
+        width = self.app.size.width
+        fitting = [name for least, name in self.HORIZONTAL_BREAKPOINTS or () if least <= width]
+        super().__init__(name, id, f"{classes or self.DEFAULT_CLASSES} {fitting[-1]}")
+        self._styled_at = self.app.themes_chosen
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = self._styled_at != self.app.themes_chosen
+        self._styled_at = self.app.themes_chosen
 
     async def prepare(self) -> None:
         """It has just come into view."""

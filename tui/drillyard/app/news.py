@@ -99,6 +99,8 @@ class News:
         self.refusal: Item | None = None  # It stands in front until the next key.
         self.is_fresh = False  # It may take more room, until the user turns to something else.
         self._log: list[EventRow] | None = None
+        self._table: tuple[list[Column], list[Row], int] | None = None
+        self._table_for = (0, 0)
 
     @property
     def shown(self) -> Item:
@@ -108,6 +110,7 @@ class News:
         if self.is_fresh and self.latest.letters:  # They may not have been read yet.
             item.letters[:0] = self.latest.letters[-MOST_LETTERS:]
         self.latest = item
+        self._table = None
         self.refusal = None
         self.is_fresh = True
 
@@ -117,9 +120,17 @@ class News:
 
     def refuse(self, message: str) -> None:
         self.refusal = Item("Refused", [(message, BAD)])
+        self._table = None
         self.is_fresh = True
 
-    def earlier_events(self, view: CampaignView) -> list[EventRow]:
+    def table(self, view: CampaignView, width: int) -> tuple[list[Column], list[Row], int]:
+        """The item that is shown, with the log behind it. It is kept until either changes."""
+        if self._table is None or self._table_for != (id(self.shown), width):
+            self._table = self.shown.table(view, width, self._earlier_events(view))
+            self._table_for = (id(self.shown), width)
+        return self._table
+
+    def _earlier_events(self, view: CampaignView) -> list[EventRow]:
         """The end of the log, newest first, without set-up lines and what the item itself tells."""
         if self._log is None:
             self._log = view.log.latest_of_note(EARLIER_EVENTS)
@@ -129,6 +140,7 @@ class News:
     def tell_of(self, view: CampaignView, change: SeenChange) -> None:
         if change.is_visible:
             self._log = None
+            self._table = None
         item = Item(TODAY, letters=change.answers, change=change)
         if change.was_replaced:
             item.said.append(
@@ -153,6 +165,7 @@ class News:
         item = self.latest
         if not said:
             return
+        self._table = None
         if not (item.change and item.change.came_with(reply)):
             self.add(Item(TODAY, said))
         elif item.change.is_undo:  # Undo's own words replace "Undone".

@@ -45,7 +45,7 @@ class LineInput(Input):
     """One line of text, into which nothing that could act on a terminal can be pasted."""
 
     def __init__(self, value: str = "", placeholder: str = "", *, select_on_focus: bool = True) -> None:
-        super().__init__(value, placeholder, compact=True, select_on_focus=select_on_focus)
+        super().__init__(value, placeholder, compact=True, validate_on=(), select_on_focus=select_on_focus)
         self.cursor_blink = False  # An idle screen sends nothing.
 
     def replace(self, text: str, start: int, end: int) -> None:
@@ -86,6 +86,7 @@ class Dialog(ModalScreen[None], BaseScreen):
     """Escape closes it."""
 
     AUTO_FOCUS = ""
+    LEAVES_PAGE_ALONE = True
     BINDINGS = [key("escape", "close")]
 
     def __init__(self) -> None:

@@ -317,7 +317,7 @@ class FormDialog(Dialog):
         beneath = HELP_HEIGHT if width < NARROW else 0
         is_spaced = 2 * rows + beneath <= room
         least = max(9, height // 4) if is_roomy else 5
-        self.fields.set_class(is_spaced, "-spaced")
+        self.fields.styles.grid_gutter_horizontal = int(is_spaced)
         self._top.styles.height = min(room, max(least, rows * (1 + is_spaced) + beneath))
         self.notes.styles.height = notes
 

@@ -21,6 +21,7 @@ class Question(Dialog):
     """The page stays in view above it."""
 
     DEFAULT_CLASSES = "-at-foot"
+    LEAVES_PAGE_ALONE = False
     BINDINGS = [key("enter", "answer")]
 
     def __init__(

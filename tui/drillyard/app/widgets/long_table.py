@@ -1,6 +1,7 @@
 """A table that makes only the rows in view, so that its length costs nothing."""
 
 from collections.abc import Callable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from rich.segment import Segment
@@ -64,6 +65,7 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
         self._row: Callable[[int], Row] = lambda index: Row()
         self._if_empty: Sequence[Line] = ()
         self._titles: tuple[Line, Line] = ((), ())
+        self._rows: tuple[object, ...] | None = None  # What `show_rows` last drew.
         self._length = 0
         self._lines: list[ShownLine] = []
         self._made: dict[int, list[ShownLine]] = {}
@@ -82,6 +84,7 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
         """The cursor knows how many rows there are."""
         self._columns = columns
         self._row = row
+        self._rows = None
         self._if_empty = if_empty
         self._length = self.cursor.length
         self._redraw()
@@ -89,8 +92,17 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
     def show_rows(
         self, columns: Sequence[Column], rows: Sequence[Row], if_empty: Sequence[Line] = ()
     ) -> None:
+        """Rows that it already shows cost nothing."""
         self.cursor.resize(len(rows))
-        self.show(columns, lambda index: rows[index], if_empty)
+        if (columns, rows, if_empty, self._place) != self._rows:
+            self.show(columns, lambda index: rows[index], if_empty)
+            self._rows = (columns, rows, if_empty, self._place)
+
+    @property
+    def _place(self) -> tuple[object, ...]:
+        """All besides its rows that decides what it shows."""
+        is_focused = self.screen.focused is self
+        return self.cursor.index, self.cursor.top, self._lines_skipped, self.size, is_focused
 
     def set_titles(self, title: Line, subtitle: Line = ()) -> None:
         if (title, subtitle) != self._titles:
@@ -130,10 +142,9 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
     def _redraw(self) -> None:
         earlier = self._lines
         self._lay_out()
-        lines = self._lines
-        changed = [y for y in range(max(len(earlier), len(lines))) if earlier[y : y + 1] != lines[y : y + 1]]
-        if changed:
-            self.refresh(Region(0, changed[0], self.size.width, changed[-1] - changed[0] + 1))
+        for y, (before, after) in enumerate(zip_longest(earlier, self._lines)):
+            if before != after:
+                self.refresh(Region(0, y, self.size.width, 1))
         self._place_scrollbar()
 
     def _lay_out(self) -> None:
@@ -206,7 +217,8 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
         width = self.size.width
         spans, _, is_lit = self._lines[y] if y < len(self._lines) else ShownLine(())
         line = fitted([(printable(text), tone) for text, tone in spans], width)
-        return Strip([Segment(text, self._style(tone, is_lit)) for text, tone in line if text], width)
+        segments = [Segment(text, self._style(tone, is_lit)) for text, tone in line if text]
+        return Strip(Segment.simplify(segments), width)
 
     def _style(self, tone: Tone, is_lit: bool) -> Style:
         if (tone, is_lit) not in self._styles_by_tone:
@@ -230,7 +242,7 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
             self._scroll_lines(rows)
 
     async def action_page(self, direction: int) -> None:
-        self._lay_out()
+        self._redraw()
         if not self._lines:
             return
         if not self._has_cursor:
@@ -255,7 +267,7 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
     def _scroll_lines(self, lines: int) -> None:
         cursor = self.cursor
         for _ in range(abs(lines)):
-            self._lay_out()
+            self._redraw()
             if lines > 0 and cursor.top < self._last_top:
                 self._lines_skipped = (self._lines_skipped + 1) % len(self._lines_of(cursor.top))
                 cursor.top += not self._lines_skipped
