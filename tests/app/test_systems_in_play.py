@@ -18,8 +18,8 @@ FUDGE_PARTY = """
 """
 # Each of these is a pattern. "use", "apply", "study" and "job" are common words, so only their uses count.
 GURPS_WORDS = [
-    *(r"(?<=\n )use(?=  )", r"(?<=\n )apply(?=  )", "end-session", "end-adventure", "circumstance"),
-    *("Use skill", "End session", "End adventure"),
+    *(r"(?<=\n )apply(?=  )", "end-session", "end-adventure", "circumstance"),
+    *("End session", "End adventure"),
     *("method=study", "method=job", "quick", "intensive", "bootcamp", "convert"),
     *(r"gurps\.\w+", r"quick\.\w+", r"intensive\.\w+"),
     *("tutor", "scholar", "professor", "master"),
@@ -63,8 +63,11 @@ async def tour(screen, character):
         for hotkey in hotkeys:
             if (hotkey.page or "roster") == pane:
                 await look(hotkey.key)
-                for _ in screen.dialog.form.fields if hasattr(screen.dialog, "form") else ():
-                    await look("\t")
+                if screen.dialog:
+                    await look("\x0f")
+                if form := getattr(screen.dialog, "form", None):
+                    for field in form.fields:  # Tabbing to each would show just these, far more slowly.
+                        texts += [field.help, *form.choices(field, "")]
                 await back_out()
     for keys in ("1hnLore\x0f", "\t", "\t", "\x1bPLore\n"):
         await look(keys)
@@ -102,7 +105,7 @@ async def test_a_hidden_gurps_character_shows_a_player_nothing_of_gurps(fudge):
         assert words_in(await tour(screen, "Pell")) == set()
     fudge.do("set Gus player=bo")
     async with opened(fudge, SIZE, ANN) as screen:
-        assert words_in(await tour(screen, "Pell")) >= {"Use skill", r"gurps\.\w+"}
+        assert words_in(await tour(screen, "Pell")) >= {"tutor", r"gurps\.\w+"}
 
 
 def test_the_shells_help_follows_the_campaign_that_it_is_given(fudge, capsys):
@@ -119,7 +122,7 @@ async def test_a_gurps_key_does_nothing_but_its_verb_and_its_house_rules_can_be_
     async with opened(fudge) as screen:
         await screen.type("E")
         assert "E does nothing on this screen" in screen.prose
-        await screen.type(":end-session\n:rule gurps.tutor.level=13\n5")
+        await screen.type(":end-session\n:rule gurps.tutor.level=13\n5/tutor\n")
         assert "Gurps: tutor, level 13 *" in screen.prose
     lines = [step["line"] for step in fudge.reopened().data("history 2")]
     assert lines == ["end-session", "rule gurps.tutor.level=13"]

@@ -138,7 +138,7 @@ class News:
         return [event for event in self._log if event not in told]
 
     def tell_of(self, view: CampaignView, change: SeenChange) -> None:
-        if change.is_visible:
+        if change.is_visible or change.was_amended:
             self._log = None
             self._table = None
         item = Item(TODAY, letters=change.answers, change=change)
@@ -170,6 +170,9 @@ class News:
             self.add(Item(TODAY, said))
         elif item.change.is_undo:  # Undo's own words replace "Undone".
             item.said = said
+        elif reply.amendment:  # They say all that its line of the log does.
+            item.said = said
+            item.events = ()
         elif reply.since:
             item.said = said + item.said
         else:
