@@ -43,10 +43,10 @@ def slow_forecasts(monkeypatch):
     """None is ready within the frame that asks for it."""
     forecast = Forecaster.of
 
-    def slowly(*arguments):
+    def slowly(*arguments, **options):
         for _ in range(3):
             yield
-        return (yield from forecast(*arguments))
+        return (yield from forecast(*arguments, **options))
 
     monkeypatch.setattr(Forecaster, "of", slowly)
 

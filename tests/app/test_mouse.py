@@ -15,7 +15,7 @@ async def test_a_campaign_three_trainings_six_weeks_and_the_digest_copied(tmp_pa
         for name in ("Ann", "Bo", "Cy"):
             await screen.click("n Train")
             await screen.click(name, within="#students")
-            await screen.click("Acting")
+            await screen.click("Acting", within="#subjects")
             await screen.click("Study alone")
             await screen.click("Start training   Cancel")
         await screen.click("D Days…")

@@ -99,7 +99,7 @@ async def test_a_lost_history_file_costs_the_log_only_its_own_lines(long_log):
 
 async def test_the_ledger_shows_totals_and_one_line_for_a_run_of_fees(table):
     table.do("add Joe DX=15 money=300\ntrain Joe Shield teacher=scholar\nadvance 4")
-    async with opened(table) as screen:
+    async with opened(table, (100, 24)) as screen:
         await screen.type("4")
         assert screen.selected.startswith("Joe $300 $100 $200")
         assert "day 1-4 Training in Shield, 4 days at $25 -$100 $200" in screen.prose

@@ -16,9 +16,9 @@ FUDGE_PARTY = """
     add Pell Wits=Good player=ann money=50
     train Pell Lore teacher=Great
 """
-# Each of these is a pattern. "use", "apply", "study" and "job" are common words, so only their uses count.
+# Each of these is a pattern. "apply", "study" and "job" are common words, so only their uses count.
 GURPS_WORDS = [
-    *(r"(?<=\n )apply(?=  )", "end-session", "end-adventure", "circumstance"),
+    *("Apply skill", "end-session", "end-adventure", "circumstance"),
     *("End session", "End adventure"),
     *("method=study", "method=job", "quick", "intensive", "bootcamp", "convert"),
     *(r"gurps\.\w+", r"quick\.\w+", r"intensive\.\w+"),

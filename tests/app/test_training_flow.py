@@ -29,7 +29,7 @@ async def test_a_goal_changes_the_ways_and_more_options_keeps_the_chosen_one(tab
         assert "Joe: Shield to 16" in screen.prose
         await screen.press("ctrl+o")
         await screen.fill(hours="4\n")
-    training = table.state.trainings[next(iter(table.state.trainings))]
+    (training,) = table.reopened().state.trainings.values()
     assert (training.until, training.hours) == (16, 4)
 
 

@@ -59,7 +59,7 @@ def endless():
     over = threading.Timer(3 * PATIENCE_SECONDS, lambda: None)
     over.start()
 
-    def work(*arguments):
+    def work(*arguments, **options):
         while over.is_alive():
             yield
 

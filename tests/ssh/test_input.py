@@ -21,7 +21,7 @@ async def test_tabs_rows_footer_keys_and_buttons_take_clicks(served):
     await gm.sees("Joe · GURPS 3e")
     await gm.click("d Day")
     await gm.sees("Day 1")
-    await gm.click("x Remove")
+    gm.send("x")
     await gm.click("Remove character   Cancel")
     await until(lambda: len(served.table.state.characters) == 2)
     await gm.click("5 Rules")

@@ -44,11 +44,12 @@ PARTY = """
     train Wren Climbing method=quick teacher=Mate
     train Osric Shield teacher=scholar until=13
 """
+DEEDS = ("d", "nlaw\r\r", "nkn\r\r", "w2\r", "Nho\r", "D3\r", ":undo\r", "1sbow\t12\r", "/o\r", "2Jp", "6k\r")
 # Whatever has the focus, these neither quit nor name a file.
 PHRASES = [
     *([key] for key in PAGE_KEYS + DIALOG_KEYS),
     *(list(word) for word in ("Wren", "Osric", "Lore", "3", "12", "2w")),
-    *([*text, "enter"] for text in ("d", "nlaw\r", "nkn\r", "w2", "Nho", "D3", ":undo", "sbow\t12", "/o")),
+    *(["escape", *text] for text in DEEDS * 4),
     *[["escape"]] * 12,
 ]
 

@@ -30,10 +30,12 @@ class Learnable:
         arguments = Arguments({PARTY.key: students})
         self._lookup = lookup
         self._student = party_named(lookup, arguments)[0]
-        self._names = choices_for(lookup, SKILL, arguments)
+        methods = lookup.ruleset.system_of(self._student).methods
+        attributes = {name for method in methods for name in method.attributes}
+        self._names = sorted(choices_for(lookup, SKILL, arguments), key=lambda name: name in attributes)
 
     def names(self, typed: str) -> list[str]:
-        """With nothing typed, those on the sheet come first."""
+        """With nothing typed, those on the sheet come first, and the attributes last."""
         return best_first(self._names, typed)
 
     def row(self, name: str) -> LearnableRow:

@@ -107,7 +107,7 @@ class FileForm(FormDialog):
 
     async def action_step(self, step: int) -> None:
         field = self._file_field
-        if field and len(self.form.fields) == 1:
+        if field and (self._takes_several or len(self.form.fields) == 1):
             if self.offered(field):
                 self.input.cursor_position = len(self.input.value)
                 await self.action_cycle(step)

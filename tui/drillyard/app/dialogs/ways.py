@@ -222,7 +222,7 @@ class WaysDialog(Dialog):
     def _columns(self) -> list[Column]:
         ways = self._ways
         return [
-            Column("Way", 16, 44, fills=True, wraps=True),
+            Column("Way", 16, max(len(f"{way.title}  {way.marks}") for way in ways), wraps=True),
             column_for("Time", (way.in_brief for way in ways), 15, 26)._replace(wraps=True),
             column_for("Cost", (way.cost for way in ways), 10, 14)._replace(to_right=True),
             Column(
@@ -239,7 +239,7 @@ class WaysDialog(Dialog):
         is_new_group = heading != (_heading_of(self._ways[index - 1]) if index else HEADINGS[0])
         above = [[(heading.rstrip(":"), HEADING)]] if is_new_group else []
         if way.refusal:
-            return Row([[(way.title, MUTED)], [(f"✗ {way.refusal}", MUTED)]], above, spans_from=1)
+            return paragraph([(f"{way.title}  ", PLAIN), (f"✗ {way.refusal}", MUTED)], above)
         if not (way.purse_covers and way.may_finish):
             return Row([[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance], above)
         marks = [(way.marks, GOOD if way.is_best else NOTICE)]

@@ -21,7 +21,7 @@ Purse = CharacterRow | FundRow
 SOON = 14  # Days. A purse that will be empty by then is a warning.
 MEASURED_ROWS = 60
 ENTRY_COLUMNS = (
-    Column("When", 9, 22),
+    Column("When", 9, 16),
     Column("For", 14, 44, fills=True, wraps=True),
     Column("Amount", 9, 13, to_right=True),
     Column("Balance", 9, 13, to_right=True, optional=1),

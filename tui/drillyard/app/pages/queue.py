@@ -152,9 +152,9 @@ class QueuePage(Page):
             who,
             what,
             level,
-            Column("", 4, max(8, width // 5), optional=1),
+            Column("", 4, width // (5 if width >= WIDE else 11), optional=1),
             column_for("Next", (text_of(next_cell(self.view, row)) for row in rows), 15, 28),
-            Column("Done in", 12, 24),
+            Column("Done in", 12, 24 if width > NARROW else 15),
             how,
         ]
 

@@ -61,9 +61,11 @@ class ColumnLayout:
         self.width = width
         self._gap = 3 if width >= ROOMY else 2 if width >= CRAMPED else 1
         self.sizes = [column.least for column in columns]
-        for index in sorted(range(len(columns)), key=lambda each: -columns[each].optional):
-            if self._spare < 0 and columns[index].optional:
-                self.sizes[index] = 0
+        for rank in sorted({column.optional for column in columns} - {0}, reverse=True):
+            if self._spare < 0:
+                self.sizes = [
+                    size * (each.optional != rank) for size, each in zip(self.sizes, columns, strict=True)
+                ]
         self._grow()
         while self._spare < 0 and max(self.sizes) > 1:
             self.sizes[self.sizes.index(max(self.sizes))] -= 1
