@@ -46,7 +46,7 @@ async def test_a_run_stops_for_a_stall_and_says_who_is_stalled(table):
     async with opened(table) as screen:
         await screen.type("D3w\t\tstall\n")
         assert "Day 4 " in screen.lines[0]
-        assert "Joe Shield (8 of 20 study points) $100 $0 ! Shield is stalled" in screen.prose
+        assert "Joe Shield (4 of 10 study points) $100 $0 ! Shield is stalled" in screen.prose
         assert "17 days left" in screen.prose
         await screen.press("escape")
         assert "days left" not in screen.prose

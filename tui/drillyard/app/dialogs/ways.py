@@ -110,6 +110,7 @@ class WaysDialog(Dialog):
         else:
             self._texts = texts
             self._mistake = ""
+            self._plan = None  # Another aim has another best way.
 
     # The ways.
 
@@ -124,6 +125,7 @@ class WaysDialog(Dialog):
             self._ways = sorted(plan.options, key=lambda way: HEADINGS.index(_heading_of(way)))
             cursor.resize(len(self._ways))
             if is_first:
+                self.table.rewind()
                 open_ways = [way for way in self._ways if _heading_of(way) == HEADINGS[0]]
                 cursor.find(
                     (way.terms.get(TEACHER.key, "self") for way in open_ways), self._preferred_teacher
@@ -224,7 +226,7 @@ class WaysDialog(Dialog):
         return [
             Column("Way", 16, max(len(f"{way.title}  {way.marks}") for way in ways), wraps=True),
             column_for("Time", (way.in_brief for way in ways), 15, 26)._replace(wraps=True),
-            column_for("Cost", (way.cost for way in ways), 10, 14)._replace(to_right=True),
+            column_for("Cost", (way.cost for way in ways), 14, 14)._replace(to_right=True),
             Column(
                 "Chance",
                 6 * any(way.chance not in ("", "0%", "100%") for way in ways),

@@ -63,8 +63,7 @@ class PeoplePage(Page):
         super().before_key(name)
         if not self.people:
             self.set_focus(self.table)
-        if self.is_inside:  # A key typed ahead comes before the drawing that would count the rows.
-            self.load_inner()
+        self.load_inner()  # A key typed ahead comes before the drawing that would count the rows.
 
     def action_focus_pane(self, index: int) -> None:
         self.set_focus(self.panes()[index])

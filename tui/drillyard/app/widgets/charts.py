@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from drillyard.app.styled_text import ACCENT, MUTED, PLAIN, TRACK, Line, Tone
+from drillyard.base.text import count
 from drillyard.forecast.rows import ForecastRow
 from drillyard.views.campaign_view import CampaignView
 
@@ -42,6 +43,9 @@ def finish_chart(view: CampaignView, forecast: ForecastRow, width: int, height: 
     ]
     first = view.short_date(view.day + chart.first_day)
     last = view.short_date(view.day + chart.last_day)
+    if len(first) + len(last) >= width:
+        first = f"in {chart.first_day}"
+        last = count(chart.last_day, "day")
     between = min(width, len(rows[0]) - len(gap)) - len(first) - len(last)
     axis = [(first, MUTED), (" " * max(1, between), PLAIN), (last, MUTED)]
     return [*([(row, ACCENT)] for row in rows), axis]
