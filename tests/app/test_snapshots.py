@@ -38,6 +38,7 @@ SCREENS = {
     "ledger": "4",
     "rules": "5",
     "history": "6",
+    "timeline": "7",
     "help": "2?",
     "add": "1a",
     "subjects": "1nst",

@@ -198,3 +198,18 @@ def test_a_way_that_the_purse_cannot_cover_is_never_the_best(begin):
     assert not tutor.purse_covers
     assert next(iter(ways)) == "study, self"
     assert (ways["study, self"].marks, ways["study, self"].is_best) == ("fastest, cheapest", True)
+
+
+def test_a_large_roster_gives_its_most_skilled_teachers(begin, monkeypatch):
+    monkeypatch.setattr(planner, "MOST_TEACHERS", 2)
+    levels = {"Bo": 12, "Cy": 15, "Di": 14}
+    teachers = [
+        f"add {name}\nskill {name} Ropes level={level}\nskill {name} Teaching level=12"
+        for name, level in levels.items()
+    ]
+    plan = planned(
+        begin("\n".join(["add Ann", "add Ed", "skill Ed Ropes level=18", *teachers])),
+        "plan Ann Ropes method=study",
+    )
+    assert {way.terms["teacher"] for way in plan.options if not way.refusal} & {"Ed", *levels} == {"Cy", "Di"}
+    assert "2 most skilled" in plan.title

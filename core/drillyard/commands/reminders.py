@@ -26,12 +26,14 @@ MOST_NAMED = 4
     rest=" ",
     free_text=True,
     keys=(DAY, IN, SECRET),
-    hotkeys=(Hotkey("a", "timeline", "Add reminder"),),
+    hotkeys=(Hotkey("a", "timeline", "Remind"),),
 )
 def remind(draft: Draft, arguments: Arguments) -> None:
     if not arguments[WHAT]:
         raise Misunderstood("Say what happens, as in: remind The ship sails in=3w")
-    if (DAY in arguments) == (IN in arguments):
+    if DAY in arguments and IN in arguments:
+        raise Misunderstood("Give either day= or in=, not both.")
+    if DAY not in arguments and IN not in arguments:
         raise Misunderstood("Say when, with either day= or in=, as in: remind The ship sails in=3w")
     today = draft.state.day
     day = draft.day_named(arguments[DAY]) if DAY in arguments else today + arguments[IN]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import chain
 from typing import Any
 
 from drillyard.base.widths import padded_to, width_of
@@ -15,7 +14,7 @@ from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.forecast.keys import BY
 from drillyard.forecast.timeline import DayRange, PersonLines, Timeline, TrainingLine
 from drillyard.forecast.timeline_axis import axis_line, reminder_line
-from drillyard.forecast.timeline_chart import GLYPHS, Window, chart_rows, legend, scale_for
+from drillyard.forecast.timeline_chart import GLYPHS, MEANINGS, Window, chart_rows, scale_for, sign_of
 from drillyard.forecast.timeline_making import timeline_of
 from drillyard.forecast.timeline_words import (
     When,
@@ -87,7 +86,7 @@ def _chart(lookup: CampaignLookup, timeline: Timeline, days: int) -> Iterator[st
         bar = "".join(GLYPHS[mark] for mark in row.marks(window, reminder_days))
         labels = f"{padded_to(name, name_width)} {padded_to(row.label, label_width)}"
         yield f"{labels} {bar} {first_that_fits(row.cells)}"
-    yield "   ".join(legend())
+    yield "   ".join(f"{sign_of(mark)} {meaning}" for mark, meaning in MEANINGS.items())
 
 
 def _about_people(timeline: Timeline, when: When) -> Iterator[str]:
@@ -116,11 +115,11 @@ def _about_reminders(timeline: Timeline) -> Iterator[str]:
     for reminder in timeline.reminders:
         yield ""
         yield reminder.sentence
-        idle = [
-            each for each in timeline.people if each.idle_before and each.idle_before.reminder == reminder
-        ]
-        advice = (f"{idle_before_sentence(person)} Try: {_plan_line(person)}" for person in idle)
-        yield from (f"  {sentence}" for sentence in chain(readiness(timeline.people, reminder), advice))
+        for heading, names in readiness(timeline.people, reminder.in_days):
+            yield f"  {heading}: {names}."
+        for person in timeline.people:
+            if person.idle_before and person.idle_before.reminder == reminder:
+                yield f"  {idle_before_sentence(person)} Try: {_plan_line(person)}"
 
 
 # JSON. Its days are the campaign's, and not counted from today.

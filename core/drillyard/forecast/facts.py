@@ -24,6 +24,8 @@ def in_brief(lookup: CampaignLookup, forecast: Forecast) -> str:
     """When it ends. Only a certain time goes without "about"."""
     if forecast.withheld:
         return WITHHELD_WORDS.get(forecast.withheld, "ask the GM")
+    if forecast.resumed:
+        return f"{in_brief(lookup, forecast.resumed)}, stalls"
     if forecast.purse and forecast.money_ends_first:
         days = forecast.purse.ends_in
         if days is None:

@@ -1,7 +1,9 @@
 """Trying every way in which one character could reach a level, or finish a piece of work."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from math import inf
 from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
@@ -26,6 +28,7 @@ from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.trainings import Training
 
 CHARACTERS_A_SLICE = 100
+MOST_TEACHERS = 25  # From the roster, who are allowed to teach by one method.
 
 Ties = Mapping[str, Mapping[str, Training]]  # By character, the trainings that can affect theirs.
 
@@ -112,8 +115,17 @@ def _compare(
     teachers = yield from _possible_teachers(lookup, learner, aim.methods)
     ties = _trainings_tied_to(lookup, [learner.student, *teachers])
     options = []
+    allowed: defaultdict[str, set[str]] = defaultdict(set)  # Teachers on the roster, by method.
+    left_out = ""
     for candidate in _candidates(lookup.ruleset, aim, teachers):
+        teacher = candidate.teacher
+        of_the_method = allowed[candidate.method.name]
+        if teacher and teacher.id not in of_the_method and len(of_the_method) == MOST_TEACHERS:
+            left_out = f" (with the {MOST_TEACHERS} most skilled teachers on the roster)"
+            continue
         option = yield from _try(forecaster, lookup, aim, candidate, ties)
+        if teacher and not option.refusal:
+            of_the_method.add(teacher.id)
         lacks_the_subject = candidate.teacher and learner.subject.key not in candidate.teacher.subjects
         is_hidden = candidate.teacher and not lookup.sees(candidate.teacher.id)
         # The rest of the roster would bury the list, and a refusal would quote a hidden sheet.
@@ -124,7 +136,7 @@ def _compare(
     if len(options) > 1 and options[0].refusal and len({option.refusal for option in options}) == 1:
         options = [options[0]._replace(label="any way")]
     way = lookup.ruleset.system_of(learner.student).way_to_prerequisites(learner, lookup.known_settings)
-    return Plan(title, ranked(options), tuple(way))
+    return Plan(title + left_out, ranked(options), tuple(way))
 
 
 def _title(ruleset: Ruleset, aim: Aim) -> str:
@@ -163,7 +175,14 @@ def _possible_teachers(
             teachers.append(character)
         if number % CHARACTERS_A_SLICE == 0:
             yield
+    if len(teachers) > MOST_TEACHERS:
+        teachers.sort(key=lambda each: -_rank_of(ruleset, learner.as_for(each)))
     return teachers
+
+
+def _rank_of(ruleset: Ruleset, learner: Learner) -> float:
+    level = ruleset.level(learner)
+    return -inf if level is None else ruleset.system_of(learner.student).rank(ruleset.settings, level)
 
 
 def _candidates(ruleset: Ruleset, aim: Aim, teachers: Sequence[Character]) -> Iterator[Candidate]:

@@ -8,7 +8,7 @@ from drillyard.forecast.subproblem import Subproblem
 from drillyard.rules.ruleset import Ruleset
 
 MOST_SOLVERS = 1_024
-MOST_NODES = 4_000  # Of about a kilobyte each.
+MOST_NODES = 10_000  # Of about a kilobyte each.
 
 
 class SolverCache:

@@ -42,6 +42,7 @@ MEANINGS: Mapping[Mark, str] = {
     "money": "money ends",
     "waiting": "waits",
 }
+EMPTY_MARKS: tuple[Mark, ...] = ("blank", "idle", "waiting", "away")  # A line down the chart covers these.
 MARK_OF_ACTIVITY: Mapping[Activity, Mark] = {
     "running": "running",
     "waiting": "waiting",
@@ -108,7 +109,7 @@ class ChartRow(NamedTuple):
             if columns and days.last > window.last_day and mark in ("running", "likely", "possible"):
                 marks[-1] = "more"
         for crossing in map(window.column_of, reminder_days):
-            if crossing is not None and marks[crossing] in ("blank", "idle", "waiting", "away"):
+            if crossing is not None and marks[crossing] in EMPTY_MARKS:
                 marks[crossing] = "reminder"
         return marks
 
@@ -168,6 +169,6 @@ def _end_of_money(ends_in: int) -> tuple[DayRange, Mark]:
     return DayRange(ends_in + 1, ends_in + 1), "money"
 
 
-def legend(marks: Iterable[Mark] = MEANINGS) -> list[str]:
-    shaded = GLYPHS["likely"] + GLYPHS["possible"]
-    return [f"{shaded if mark == 'possible' else GLYPHS[mark]} {MEANINGS[mark]}" for mark in marks]
+def sign_of(mark: Mark) -> str:
+    """For a legend, in which the two shades share one entry."""
+    return GLYPHS["likely"] + GLYPHS["possible"] if mark == "possible" else GLYPHS[mark]

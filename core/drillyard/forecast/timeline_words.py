@@ -6,9 +6,9 @@ from drillyard.base.text import count, listing, percent
 from drillyard.forecast.cells import Forms, duration
 from drillyard.forecast.forecast import IMPOSSIBLE
 from drillyard.forecast.timeline import DayRange, PersonLines, TrainingLine
-from drillyard.views.reminders import ReminderRow
 
 MOST_RANGES_TOLD = 3
+MOST_TRAININGS_TOLD = 20
 
 When = Callable[[int], str]  # Names the day that is so many from today.
 
@@ -76,23 +76,24 @@ def chance_in_words(line: TrainingLine, days: int) -> str:
     return chance if line.forecast.is_complete_for(days) else f"{chance} or more"
 
 
-def readiness(people: Sequence[PersonLines], reminder: ReminderRow) -> Iterator[str]:
-    """Which trainings are done by a reminder's day."""
+def readiness(people: Sequence[PersonLines], days: int) -> Iterator[tuple[str, str]]:
+    """Which trainings are done within so many days, as headings with their lists."""
     done = []
     perhaps = []
     not_done = []
     for person in people:
         for line in person.trainings:
-            chance = chance_by(line, reminder.in_days)
+            chance = chance_by(line, days)
             name = f"{person.name}'s {line.subject}"
             if chance is None:
                 continue
             if chance > 1 - IMPOSSIBLE and not line.forecast.may_be_late:
                 done.append(name)
-            elif chance < IMPOSSIBLE and line.forecast.is_complete_for(reminder.in_days):
+            elif chance < IMPOSSIBLE and line.forecast.is_complete_for(days):
                 not_done.append(name)
             else:
-                perhaps.append(f"{name} ({chance_in_words(line, reminder.in_days)})")
-    for heading, names in (("Done by then", done), ("Perhaps", perhaps), ("Not done", not_done)):
+                perhaps.append(f"{name} ({chance_in_words(line, days)})")
+    for heading, names in (("Done", done), ("Perhaps", perhaps), ("Not done", not_done)):
         if names:
-            yield f"{heading}: {listing(names)}."
+            untold = len(names) - MOST_TRAININGS_TOLD
+            yield heading, listing(names[:MOST_TRAININGS_TOLD] + [f"{untold:,} more"] * (untold > 0))

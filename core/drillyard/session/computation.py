@@ -70,11 +70,14 @@ class Computation(Generic[T]):
         except Refusal as refusal:
             self._finish(None, str(refusal))
 
-    def slices(self) -> Iterator[None]:
-        """Dropping this loses none of the work done so far."""
+    def slices(self) -> Iterator[bool]:
+        """Each says whether more has been reported. Dropping this loses none of the work done so far."""
+        told = self._so_far
         self.do_slice()
         while not self.is_finished:
-            yield
+            has_more = self._so_far is not told
+            told = self._so_far
+            yield has_more
             self.do_slice()
 
     def _finish(self, result: T | None, refusal: str | None) -> None:

@@ -49,6 +49,7 @@ class CampaignView:
         self._saved = dataclasses.replace(saved, seed="", earlier_seeds=(), proposals=())
         self.actor = actor
         self.day = saved.state.day
+        self.calendar = saved.state.calendar
         self.has_calendar = saved.state.calendar is not None
         self.roster = RosterView(lookup)
         self.queue = QueueView(lookup, saved.events, in_force.events)

@@ -9,6 +9,7 @@ from drillyard.app.hotkeys import Selection
 from drillyard.app.news import Item
 from drillyard.app.styled_text import BAD, MUTED, PLAIN
 from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
 from drillyard.base.text import count
 from drillyard.campaign.training_terms import TEACHER
 from drillyard.commands import days, forecasts, proposals, reports, rolls_and_notes, rulings, trainings
@@ -63,15 +64,13 @@ class Actions:
     async def continue_run(self) -> None:
         if not self.session.run:
             raise Refusal("There is no run of days to continue. D starts one.")
-        await self._issue_at_once(self.session.run.remainder)
+        await self.issue_at_once(self.session.run.remainder)
 
     async def _begin(self, hotkey: Hotkey, invocation: Invocation) -> None:
         command, arguments = invocation
         self.session.authorise(invocation)
         if command in (trainings.train, forecasts.plan):
-            from drillyard.app.dialogs.subjects import SubjectsDialog
-
-            await self.app.open_dialog(SubjectsDialog(self.context, self, arguments))
+            await self.choose_subject(arguments)
         elif self._needs_no_total(invocation):
             await self.issue(invocation)
         elif not hotkey.at_once:
@@ -79,7 +78,7 @@ class Actions:
         elif any(name.required and name not in arguments for name in command.names):
             raise Refusal(f"{hotkey.label} needs a row to act on.")
         else:
-            await self._issue_at_once(invocation)
+            await self.issue_at_once(invocation)
 
     def _needs_no_total(self, invocation: Invocation) -> bool:
         """Whether it answers a roll for which only the app may throw the dice."""
@@ -88,7 +87,7 @@ class Actions:
         rolls = self.session.rolls_to_answer()
         return any(_names_of(roll) == invocation.arguments.texts and not roll.takes_total for roll in rolls)
 
-    async def _issue_at_once(self, invocation: Invocation) -> None:
+    async def issue_at_once(self, invocation: Invocation) -> None:
         if invocation.command is days.advance and is_held_up(self.session.view):
             raise Refusal("A roll waits. Press r to make it, or to leave it for later.")
         await self.issue(invocation)
@@ -128,6 +127,11 @@ class Actions:
         from drillyard.app.dialogs.command_forms import form_dialog
 
         await self.app.open_dialog(form_dialog(self.context, self, invocation, focus, whole=whole))
+
+    async def choose_subject(self, arguments: Arguments) -> None:
+        from drillyard.app.dialogs.subjects import SubjectsDialog
+
+        await self.app.open_dialog(SubjectsDialog(self.context, self, arguments))
 
     async def compare_ways(self, invocation: Invocation, students: str = "") -> None:
         """A `plan` that cannot be made is refused before anything closes."""

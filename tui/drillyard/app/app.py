@@ -19,10 +19,19 @@ from drillyard.app.pages.page import Page
 from drillyard.app.pages.queue import QueuePage
 from drillyard.app.pages.roster import RosterPage
 from drillyard.app.pages.rules import RulesPage
+from drillyard.app.pages.timeline import TimelinePage
 from drillyard.app.palette import Commands
 from drillyard.app.themes import DARK, TERMINAL, THEMES
 
-PAGES: tuple[type[Page], ...] = (RosterPage, QueuePage, LogPage, LedgerPage, RulesPage, HistoryPage)
+PAGES: tuple[type[Page], ...] = (
+    RosterPage,
+    QueuePage,
+    LogPage,
+    LedgerPage,
+    RulesPage,
+    HistoryPage,
+    TimelinePage,
+)
 
 
 def first_page(context: ScreenContext) -> type[Page]:

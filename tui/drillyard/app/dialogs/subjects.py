@@ -16,6 +16,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
 from drillyard.commands import forecasts, trainings
 from drillyard.commands.parameters import PARTY, SKILL, WHO
+from drillyard.forecast.keys import BY
 from drillyard.session.learnable import Learnable
 from drillyard.views.roster import level_text
 
@@ -42,6 +43,7 @@ class SubjectsDialog(Dialog):
         self._session = context.session
         self._issuer = issuer
         self._given = arguments.texts.get(PARTY.key, "")
+        self._deadline = {BY.key: arguments.texts[BY.key]} if BY in arguments else {}
         self.search = LineInput(arguments.texts.get(SKILL.key, ""), "Type to search")
         self.students = LongTable("students", can_focus=False, clicks_to_choose=0)
         self.subjects = LongTable("subjects", can_focus=False, clicks_to_choose=1)
@@ -143,7 +145,7 @@ class SubjectsDialog(Dialog):
 
     async def action_choose(self) -> None:
         first = self._session.members_of(self._student)[0]
-        plan = forecasts.plan.invoked_with({WHO.key: first, SKILL.key: self._subject})
+        plan = forecasts.plan.invoked_with({WHO.key: first, SKILL.key: self._subject, **self._deadline})
         try:
             await self._issuer.compare_ways(plan, self._student)
         except Refusal:

@@ -198,6 +198,9 @@ class WaysDialog(Dialog):
         hints = [("Enter", label), ("m", "More options"), ("Tab", "Goal"), ("Esc", "Cancel")]
         self.set_titles(plan.title if plan else "Compare ways", hints)
         self._fit()
+        if not plan and (so_far := self._computation.so_far) and not self._computation.refusal:
+            self._draw_ways_so_far(so_far)
+            return
         if not (plan and way):
             text = self._computation.refusal or (
                 "There is no way to do it." if plan else "Working out the odds…"
@@ -209,8 +212,14 @@ class WaysDialog(Dialog):
             return
         self._button.show(label)
         rows = [self._row(index) for index in range(len(self._ways))]
-        self.table.show_rows(self._columns(), rows)
+        self.table.show_rows(self._columns(self._ways), rows)
         self.show_notes(list(self._details(plan, way)))
+
+    def _draw_ways_so_far(self, so_far: PlanRows) -> None:
+        """They are not yet in order, so no key acts on them."""
+        rows = [Row([way.title, way.in_brief, way.cost, way.chance]) for way in so_far.options]
+        self.table.show_rows(self._columns(so_far.options), rows)
+        self.show_notes([paragraph([("Working out the other ways…", MUTED)])])
 
     def _fit(self) -> None:
         height = self.app.size.height
@@ -219,8 +228,7 @@ class WaysDialog(Dialog):
         wanted = len(self._ways) + len(HEADINGS) + sum(bool(way.refusal) for way in self._ways)
         self.table.styles.height = max(2, min(max(10, wanted + 2), height - FRAME_HEIGHT - notes))
 
-    def _columns(self) -> list[Column]:
-        ways = self._ways
+    def _columns(self, ways: Sequence[PlanOptionRow]) -> list[Column]:
         return [
             column_for("Way", (way.title for way in ways), min(30, self.app.size.width // 3), 50)._replace(
                 wraps=True

@@ -1,0 +1,392 @@
+"""The party's future as bars, with a cursor on one of the coming days."""
+
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from rich.cells import cell_len, set_cell_size
+from textual import events
+from textual.binding import Binding
+from textual.containers import Container, Vertical
+from textual.widget import Widget
+
+from drillyard.app.actions import Actions
+from drillyard.app.base_app import WIDE, key
+from drillyard.app.hotkeys import Selection
+from drillyard.app.pages.page import BORDERS, Page
+from drillyard.app.pages.timeline_facts import facts_of_day, facts_of_row
+from drillyard.app.styled_text import (
+    ACCENT,
+    BAD,
+    BOLD,
+    GOOD,
+    KEY,
+    MUTED,
+    NOTICE,
+    PLAIN,
+    TRACK,
+    Line,
+    Span,
+    Tone,
+    content_of,
+    fitted,
+    joined,
+    width_of,
+)
+from drillyard.app.widgets.columns import FACT_COLUMNS, Column, Row
+from drillyard.app.widgets.day_cursor import DayCursor
+from drillyard.app.widgets.long_table import MARGIN, SCROLLBAR, LongTable
+from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
+from drillyard.base.text import count
+from drillyard.commands import days, reminders
+from drillyard.commands.parameters import PARTY
+from drillyard.forecast.cells import CELL_WIDTH, first_that_fits
+from drillyard.forecast.keys import BY
+from drillyard.forecast.timeline_axis import axis_line, reminder_line
+from drillyard.forecast.timeline_chart import (
+    EMPTY_MARKS,
+    GLYPHS,
+    MEANINGS,
+    ChartRow,
+    Mark,
+    chart_rows,
+    sign_of,
+)
+from drillyard.session.idle_time import REDRAW_SECONDS
+
+AXIS_HEIGHT = 2
+LEAST_CHART_HEIGHT = 8
+LEAST_DETAIL_HEIGHT = 5
+HEIGHT_BESIDES_ROWS = 22
+LEAST_COLUMNS = 5
+LEAST_WIDTH_FOR_CELLS = 70
+SHARE_OF_A_LABEL = 7  # A name or a label takes at most this part of the width, or else ten columns.
+WHOLE_WIDTH = (Column("", 1, fills=True),)
+CURSOR_GLYPH = "┃"
+CURSOR_TONE = "$primary"
+TONES: Mapping[Mark, Tone] = {
+    "blank": PLAIN,
+    "running": ACCENT,
+    "likely": ACCENT,
+    "possible": ACCENT,
+    "more": ACCENT,
+    "waiting": MUTED,
+    "money": f"bold {BAD}",
+    "assisting": GOOD,
+    "away": MUTED,
+    "idle": TRACK,
+    "reminder": NOTICE,
+}
+
+
+class Widths(NamedTuple):
+    """Of the parts of a row. In a narrow terminal, names stand above their rows and there is no last cell."""
+
+    name: int
+    label: int
+    bars: int
+    cell: int
+
+    @property
+    def before_bars(self) -> int:
+        return sum(part + 1 for part in (self.name, self.label) if part)
+
+
+class TimelinePage(Page):
+    """Who is ready by when, and who sits idle."""
+
+    TITLE = "Timeline"
+    KEY = "7"
+    SCOPES = ("timeline",)
+    FIRST_IN_FOOTER = ""
+    HAS_NEWS_BESIDE = False
+
+    BINDINGS = [
+        key("enter", "advance_to_cursor", "Advance here", "Enter"),
+        key("right", "move_day(1)", "Move", "←→"),
+        key("left", "move_day(-1)"),
+        key("l", "move_day(1)"),
+        key("h", "move_day(-1)"),
+        key("plus", "zoom(True)", "Zoom", "+ -"),
+        key("equals_sign", "zoom(True)"),
+        key("minus", "zoom(False)"),
+        key("right_square_bracket", "jump(1)", "Next date", "[ ]"),
+        key("left_square_bracket", "jump(-1)"),
+    ]
+
+    def __init__(self, actions: Actions, kinds: Sequence[type[Page]]) -> None:
+        super().__init__(actions, kinds)
+        self.table = LongTable("bars", clicks_to_choose=0)
+        self.day_cursor = DayCursor()
+        self._axis = LongTable("axis", has_cursor=False)
+        self._chart = Vertical(self._axis, self.table, id="timeline", classes="pane")
+        self._row_facts = LongTable("row-facts", has_cursor=False, classes="pane")
+        self._day_facts = LongTable("day-facts", has_cursor=False, classes="pane")
+        self._detail = Container(self._row_facts, self._day_facts, id="timeline-facts")
+        self._computation = self.session.timeline
+        self._timeline = self._computation.latest
+        self._is_complete = False  # If so, it stays in view until the next one is complete too.
+        self._rows: list[ChartRow] = []
+        self._longest_name = 0
+        self._longest_label = 0
+        self._overview_days = 1
+        self._widths = Widths(0, 0, LEAST_COLUMNS, 0)
+        self._titles: tuple[Line, Line] = ((), ())
+
+    def compose_body(self) -> Iterable[Widget]:
+        return self._chart, self._detail
+
+    def panes(self) -> Sequence[Widget]:
+        return [self.table]
+
+    # The rows.
+
+    def reload(self) -> None:
+        if self._computation.result or not self._is_complete:
+            self._timeline = self._computation.latest
+            self._is_complete = self._computation.result is not None
+        cursor = self.table.cursor
+        before = self.selected
+        self._rows = [row for row in chart_rows(self._timeline) if self.admits(row.name, row.label)]
+        self._longest_name = max((cell_len(row.name) for row in self._rows), default=0)
+        self._longest_label = max((cell_len(row.label) for row in self._rows), default=0)
+        self._overview_days = self._timeline.overview_days
+        cursor.resize(len(self._rows))
+        cursor.find(map(_key_of, self._rows), _key_of(before) if before else None)
+        self._fit()
+
+    @property
+    def selected(self) -> ChartRow | None:
+        return self.table.cursor.among(self._rows)
+
+    @property
+    def _is_out_of_date(self) -> bool:
+        return self._is_complete and self._computation.result is None
+
+    def _working_out(self) -> Iterator[bool]:
+        """A task for idle time, which has the rows so far drawn now and then."""
+        last_drawn = time.monotonic()
+        for has_more in self._computation.slices():
+            is_due = has_more and not self._is_complete and time.monotonic() > last_drawn + REDRAW_SECONDS
+            if is_due:
+                last_drawn = time.monotonic()
+            yield is_due
+
+    def _when(self, in_days: int) -> str:
+        return self.view.short_date(self._timeline.today + in_days)
+
+    def explain(self) -> Iterator[str]:
+        yield "; ".join(f"{sign_of(mark)} {meaning}" for mark, meaning in MEANINGS.items()) + "."
+        yield "Waits and idle days are drawn as if each training took its median time."
+        if self.selected and self.selected.training:
+            yield " ".join(self.selected.training.sentences)
+
+    # Layout.
+
+    def _fit(self) -> None:
+        """Share out the width, and tell the cursor what it has to move in."""
+        width = self.app.size.width
+        room = width - BORDERS - MARGIN - SCROLLBAR
+        most = max(10, width // SHARE_OF_A_LABEL)
+        name = min(most, self._longest_name)
+        label = min(most, self._longest_label)
+        widths = (
+            Widths(0, label, 0, 0)
+            if width < LEAST_WIDTH_FOR_CELLS
+            else Widths(name, label, 0, CELL_WIDTH + 1)
+        )
+        self._widths = widths._replace(bars=max(LEAST_COLUMNS, room - widths.before_bars - widths.cell))
+        timeline = self._timeline
+        near = [each.in_days for each in timeline.reminders if each.in_days <= self._overview_days]
+        self.day_cursor.fit(timeline.today, self._widths.bars, self._overview_days, min(near, default=1))
+
+    @property
+    def _is_spaced(self) -> bool:
+        """Whether a line between characters still leaves room for everything else."""
+        return len(self._rows) + len(self._timeline.people) + HEIGHT_BESIDES_ROWS <= self.app.size.height
+
+    def _chart_height(self) -> int:
+        has_lines_above = self._is_spaced or not self._widths.name
+        lines = len(self._rows) + len(self._timeline.people) * has_lines_above
+        return max(LEAST_CHART_HEIGHT, BORDERS + AXIS_HEIGHT + lines)
+
+    def body_height(self, room: int) -> int:
+        details_stacked = 1 if self.app.size.width >= WIDE else 2
+        return self._chart_height() + details_stacked * max(LEAST_DETAIL_HEIGHT, room // 6)
+
+    def draw_body(self, width: int, height: int) -> None:
+        if not self._computation.is_finished:
+            self.session.idle_work.request(self._computation, self._working_out)
+        if self._computation.latest is not self._timeline and (
+            self._computation.result or not self._is_complete
+        ):
+            self.reload()
+        self._fit()
+        self._draw_detail(width, height)
+        self._draw_axis()
+        self._draw_titles(width)
+        advice = self.advice(
+            "Nobody has anything under way.", ("n", "starts a training"), ("a", "adds a reminder")
+        )
+        self.table.show(WHOLE_WIDTH, self._row, advice)
+
+    def _draw_titles(self, width: int) -> None:
+        cursor = self.day_cursor
+        place = [(self._when(cursor.in_days), KEY), (f", in {count(cursor.in_days, 'day')}", PLAIN)]
+        waits = [("working…", MUTED)] * (self._computation.result is None)
+        title = joined([self.pane_title(self.TITLE), place, waits])
+        legend: Line = []
+        for mark, meaning in MEANINGS.items():
+            longer = joined([legend, [(sign_of(mark), TONES[mark]), (f" {meaning}", MUTED)]], "   ")
+            if width_of(longer) > width - 3 * BORDERS:
+                break
+            legend = longer
+        if (title, legend) != self._titles:
+            self._titles = title, legend
+            self._chart.border_title = content_of(title)
+            self._chart.border_subtitle = content_of(legend)
+
+    def _draw_axis(self) -> None:
+        timeline = self._timeline
+        window = self.day_cursor.window
+        dates = axis_line(window, timeline.today, self.view.calendar)
+        column = window.column_of(self.day_cursor.in_days) or 0
+        before, under_cursor, after = _split_around(dates, column)
+        lines = [
+            [self._margin, (reminder_line(window, timeline.reminders), NOTICE)],
+            [self._margin, (before, MUTED), (under_cursor, f"reverse {CURSOR_TONE}"), (after, MUTED)],
+        ]
+        self._axis.show_rows(WHOLE_WIDTH, [Row([line]) for line in lines])
+
+    def _row(self, index: int) -> Row:
+        row = self._rows[index]
+        widths = self._widths
+        is_first = index == 0 or self._rows[index - 1].person is not row.person
+        is_named = is_first or index == self.table.cursor.index
+        is_to_fill = row.kind == "idle" and bool(row.person and row.person.idle_before)
+        tone = NOTICE if is_to_fill else PLAIN if row.training else MUTED
+        line: list[Span] = []
+        if widths.name:
+            line += [*fitted([(row.name * is_named, BOLD)], widths.name), (" ", PLAIN)]
+        line += [
+            *fitted([(row.label, tone)], widths.label),
+            (" ", PLAIN),
+            *self._bar(row, is_to_fill=is_to_fill),
+        ]
+        if widths.cell:
+            is_short = row.kind == "purse" or bool(row.training and row.training.money_ends_in is not None)
+            line.append((f" {first_that_fits(row.cells)}", BAD if is_short else tone))
+        if self._is_out_of_date:
+            line = [(text, MUTED) for text, _ in line]
+        above: list[Line] = []
+        if is_first and not widths.name:
+            above = [[(row.name, BOLD)]]
+        elif is_first and index and self._is_spaced:
+            above = [[self._margin, *self._bar(row._replace(spans=()), is_to_fill=False)]]
+        return Row([line], above=above)
+
+    @property
+    def _margin(self) -> Span:
+        """What comes before the bars' columns, in a line that has no room for the cursor's mark."""
+        return " " * (self._widths.before_bars + MARGIN - 1), PLAIN
+
+    def _bar(self, row: ChartRow, *, is_to_fill: bool) -> Iterator[Span]:
+        window = self.day_cursor.window
+        marks = row.marks(window, [each.in_days for each in self._timeline.reminders])
+        cells = [(GLYPHS[mark], TONES[mark]) for mark in marks]
+        if is_to_fill and row.person and row.person.idle_before:
+            for column, mark in enumerate(marks):
+                if mark == "idle" and window.day_at(column) <= row.person.idle_before.reminder.in_days:
+                    cells[column] = ("─", NOTICE)
+        column_of_cursor = window.column_of(self.day_cursor.in_days)
+        if column_of_cursor is not None and marks[column_of_cursor] != "money":
+            is_empty = marks[column_of_cursor] in (*EMPTY_MARKS, "reminder")
+            cells[column_of_cursor] = (CURSOR_GLYPH if is_empty else cells[column_of_cursor][0], CURSOR_TONE)
+        for (glyph, tone), alike in groupby(cells):
+            yield glyph * len(list(alike)), tone
+
+    def _draw_detail(self, width: int, height: int) -> None:
+        """Both panes stand side by side if they can. Where only one fits, it is that of the row."""
+        row = self.selected
+        is_wide = width >= WIDE
+        detail = max(LEAST_DETAIL_HEIGHT, height - self._chart_height())
+        self._detail.display = row is not None and height - detail >= LEAST_CHART_HEIGHT
+        if not (row and self._detail.display):
+            return
+        self._detail.styles.height = detail
+        self._detail.set_class(is_wide, "-side-by-side")
+        self._day_facts.display = is_wide or detail >= 2 * LEAST_DETAIL_HEIGHT
+        in_days = self.day_cursor.in_days
+        self._row_facts.set_titles(joined([[(row.name, BOLD)], [(row.label, ACCENT)]]))
+        self._row_facts.show_rows(FACT_COLUMNS, list(facts_of_row(self._timeline, row, in_days, self._when)))
+        if self._day_facts.display:
+            self._day_facts.set_titles([(f"By {self._when(in_days)}", BOLD)])
+            self._day_facts.show_rows(FACT_COLUMNS, list(facts_of_day(self._timeline, in_days)))
+
+    # Keys and the mouse.
+
+    def own_keys(self) -> list[Binding]:
+        return [each for each in super().own_keys() if self.session.actor.is_gm or each.key != "enter"]
+
+    def selection(self) -> Selection:
+        row = self.selected
+        character = row.name if row and row.person else ""
+        skill = row.label if row and row.training else ""
+        day = self.day_cursor.day
+        return Selection(character, skill, keys={reminders.DAY.key: self.view.date(day) or str(day)})
+
+    async def action_hotkey(self, name: str) -> None:
+        person = self.selected.person if self.selected else None
+        if name == "P" and person and person.idle_before:
+            await self.actions.choose_subject(
+                Arguments(
+                    {PARTY.key: person.name, BY.key: str(person.idle_before.reminder.day - self.view.day)}
+                )
+            )
+        else:
+            await super().action_hotkey(name)
+
+    async def action_advance_to_cursor(self) -> None:
+        if self.day_cursor.day <= self.view.day:
+            raise Refusal("That day has come. Move the cursor to a later one.")
+        invocation = days.advance.invoked_with({days.TO.key: str(self.day_cursor.day)})
+        self.session.authorise(invocation)
+        await self.actions.issue_at_once(invocation)
+
+    def action_move_day(self, columns: int) -> None:
+        self.day_cursor.move_by_columns(columns)
+
+    def action_zoom(self, closer: bool) -> None:
+        self.day_cursor.zoom(closer=closer)
+
+    def action_jump(self, direction: int) -> None:
+        """Among the reminders, and the days on which the selected row changes."""
+        spans = self.selected.spans if self.selected else ()
+        ends = [each.last for each, _ in spans if each.has_end]
+        self.day_cursor.move_to_next(
+            [1, *ends, *(each.in_days for each in self._timeline.reminders)], direction
+        )
+
+    def on_click(self, event: events.Click) -> None:
+        """A click on a reminder's column means its day, even if the column holds several."""
+        column = event.screen_x - self.table.content_region.x - MARGIN - self._widths.before_bars
+        window = self.day_cursor.window
+        if self._chart.content_region.contains_point(event.screen_offset) and 0 <= column < window.columns:
+            reminders_there = [
+                each.in_days for each in self._timeline.reminders if window.column_of(each.in_days) == column
+            ]
+            self.day_cursor.move_to(min(reminders_there, default=window.day_at(column)))
+            self.app.request_redraw()
+
+
+def _split_around(text: str, column: int) -> tuple[str, str, str]:
+    """What stands before a column, in it, and after it."""
+    before = set_cell_size(text, column)
+    rest = text[len(before) :]
+    return before, rest[:1] or " ", rest[1:]
+
+
+def _key_of(row: ChartRow) -> str:
+    return f"{row.name}/{row.kind}/{row.label}"

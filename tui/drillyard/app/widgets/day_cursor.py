@@ -1,0 +1,68 @@
+"""The place of a cursor among the coming days, and how closely they are looked at."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.timeline_chart import Window, scale_for
+
+# Days a column.
+SCALES = (Fraction(1, 8), Fraction(1, 4), Fraction(1, 2), *map(Fraction, (1, 2, 4, 7, 14, 30, 60, 180)))
+
+
+class DayCursor:
+    """Its day is the campaign's, so it stays on a date while the days pass."""
+
+    def __init__(self) -> None:
+        self.window = Window(1, Fraction(1), 1)  # Counted from today.
+        self._today = 0
+        self._day = 0  # To which it was moved. Once that has come, it is back on the usual day.
+        self._usual_in_days = 1
+        self._scale: Fraction | None = None  # None until it is zoomed.
+
+    @property
+    def in_days(self) -> int:
+        return self._day - self._today if self._day > self._today else self._usual_in_days
+
+    @property
+    def day(self) -> int:
+        return self._today + self.in_days
+
+    def fit(self, today: int, columns: int, overview_days: int, usual_in_days: int) -> None:
+        """Until the user says otherwise, it shows the overview and stands on the usual day."""
+        self._today = today
+        self._usual_in_days = usual_in_days
+        scale = self._scale or scale_for(overview_days, columns)
+        self.window = Window(self.window.first_day, scale, columns)
+        self._bring_into_view()
+
+    def move_to(self, in_days: int) -> None:
+        self._day = self._today + max(1, min(TEN_YEARS, in_days))
+        self._bring_into_view()
+
+    def move_by_columns(self, columns: int) -> None:
+        """Close up, where a day has several columns, it moves by days."""
+        self.move_to(self.in_days + columns * max(1, int(self.window.days_a_column)))
+
+    def move_to_next(self, days: Iterable[int], direction: int) -> None:
+        """To the nearest of these days in one direction, if there is any."""
+        distances = [direction * (day - self.in_days) for day in days]
+        nearest = min((each for each in distances if each > 0), default=0)
+        self.move_to(self.in_days + direction * nearest)
+
+    def zoom(self, *, closer: bool) -> None:
+        scale = self.window.days_a_column
+        if closer:
+            self._scale = max((each for each in SCALES if each < scale), default=scale)
+        elif self.window.columns * scale < TEN_YEARS:
+            self._scale = min((each for each in SCALES if each > scale), default=scale)
+        self.window = self.window._replace(first_day=1, days_a_column=self._scale or scale)
+        self._bring_into_view()
+
+    def _bring_into_view(self) -> None:
+        """If it has left the window, that is put around it."""
+        window = self.window
+        days_shown = max(1, int(window.columns * window.days_a_column))
+        if not window.first_day <= self.in_days < window.first_day + days_shown:
+            first_day = 1 if self.in_days <= days_shown else self.in_days - days_shown // 2
+            self.window = window._replace(first_day=first_day)
