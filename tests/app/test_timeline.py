@@ -2,6 +2,7 @@
 
 import pytest
 
+from drillyard.campaign.model.roles import Actor
 from drillyard.session.idle_time import IdleWork
 from tests.support.screen import opened
 from tests.support.table import Table
@@ -29,7 +30,7 @@ async def test_enter_advances_to_the_day_under_the_cursor(party):
         assert screen.session.view.day == 23
         await screen.press("enter")
         assert screen.session.view.day == 25
-        assert "Reminder: The ship sails" in screen.prose
+        assert 'Today has a reminder, "The ship sails"' in screen.prose
 
 
 async def test_the_cursor_jumps_to_the_end_of_the_selected_training(party):
@@ -47,7 +48,7 @@ async def test_zooming_out_moves_the_cursor_by_more_days(party):
 async def test_a_reminder_is_added_and_dropped_at_the_cursor(party):
     async with opened(party) as screen:
         await screen.type("7[aMarket\n")
-        assert [(each.day, each.text) for each in screen.session.view.reminders()][0] == (10, "Market")
+        assert [each.day for each in screen.session.view.reminders()] == [10, 25]
         assert "▼ Market" in screen.text
         await screen.type("x\n")
         assert [each.text for each in screen.session.view.reminders()] == ["The ship sails"]
@@ -55,7 +56,8 @@ async def test_a_reminder_is_added_and_dropped_at_the_cursor(party):
 
 async def test_the_planner_takes_the_reminder_as_its_deadline(party):
     async with opened(party) as screen:
-        await screen.type("7j")
+        await screen.type("7")
+        await screen.type("j")
         assert 'Osric is idle for 15 days before "The ship sails"' in screen.prose
         await screen.type("Pknife\n")
         assert "within 25 days" in screen.prose
@@ -78,7 +80,7 @@ async def test_the_first_frame_needs_no_sum(party, monkeypatch):
 
 async def test_a_player_sees_nothing_hidden_and_cannot_advance(party):
     party.do("remind Ambush in=5 secret=yes")
-    async with opened(party, guest="ann") as screen:
+    async with opened(party, guest=Actor("ann", "player")) as screen:
         await screen.type("7\n")
         assert "The ship sails" in screen.text
         assert not any(text in screen.text for text in ("Ambush", "Spy", "Advance here"))

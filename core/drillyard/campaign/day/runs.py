@@ -42,6 +42,7 @@ def run_days(
         )
     passing = FastForward(draft) if days > 1 else DayByDay(draft)
     why_stopped = ""
+    reminders: list[Reminder] = []
     while not why_stopped and draft.state.day < last_day and not draft.dice.has_run_out:
         draft.seal_records()
         pass_day(draft, passing, may_wait=pending != "roll")
@@ -56,6 +57,8 @@ def run_days(
             why_stopped = why_stopped or "you stopped it"
     passing.finish()
     _report_end(draft, why_stopped, days, None if open_ended else last_day)
+    if reminders and days > 1 and draft.state.day == last_day and not open_ended:  # A digest leaves it out.
+        draft.tell(f"Today has {_named(reminders)}.")
 
 
 def _report_end(draft: Draft, why_stopped: str, days: int, last_day: int | None) -> None:

@@ -264,12 +264,11 @@ class TimelinePage(Page):
         row = self._rows[index]
         widths = self._widths
         is_first = index == 0 or self._rows[index - 1].person is not row.person
-        is_named = is_first or index == self.table.cursor.index
         is_to_fill = row.kind == "idle" and bool(row.person and row.person.idle_before)
         tone = NOTICE if is_to_fill else PLAIN if row.training else MUTED
         line: list[Span] = []
         if widths.name:
-            line += [*fitted([(row.name * is_named, BOLD)], widths.name), (" ", PLAIN)]
+            line += [*fitted([(row.name * is_first, BOLD)], widths.name), (" ", PLAIN)]
         line += [
             *fitted([(row.label, tone)], widths.label),
             (" ", PLAIN),
@@ -330,6 +329,9 @@ class TimelinePage(Page):
     def own_keys(self) -> list[Binding]:
         return [each for each in super().own_keys() if self.session.actor.is_gm or each.key != "enter"]
 
+    def general_keys(self) -> list[Binding]:
+        return [each for each in super().general_keys() if each.key != "enter"]
+
     def selection(self) -> Selection:
         row = self.selected
         character = row.name if row and row.person else ""
@@ -337,7 +339,15 @@ class TimelinePage(Page):
         day = self.day_cursor.day
         return Selection(character, skill, keys={reminders.DAY.key: self.view.date(day) or str(day)})
 
+    async def _until_row_is_known(self) -> None:
+        """A key typed ahead waits for the row that it is meant for."""
+        if self._is_out_of_date or (self.selected and self.selected.kind == "unknown"):
+            await self.session.wait_for(self._computation)
+            self.reload()
+
     async def action_hotkey(self, name: str) -> None:
+        if name == "P":
+            await self._until_row_is_known()
         person = self.selected.person if self.selected else None
         if name == "P" and person and person.idle_before:
             await self.actions.choose_subject(
@@ -361,8 +371,9 @@ class TimelinePage(Page):
     def action_zoom(self, closer: bool) -> None:
         self.day_cursor.zoom(closer=closer)
 
-    def action_jump(self, direction: int) -> None:
+    async def action_jump(self, direction: int) -> None:
         """Among the reminders, and the days on which the selected row changes."""
+        await self._until_row_is_known()
         spans = self.selected.spans if self.selected else ()
         ends = [each.last for each, _ in spans if each.has_end]
         self.day_cursor.move_to_next(

@@ -23,7 +23,7 @@ def facts_of_row(timeline: Timeline, row: ChartRow, in_days: int, when: When) ->
         yield fact_row("Money", money_sentence("The party fund", timeline.fund_ends_in or 0, when), BAD)
     elif line := row.training:
         yield from _facts_of_training(row, in_days, when)
-        if line.money_ends_in is not None:
+        if line.money_ends_in is not None and line.forecast.median_days is not None:
             whose = "The money for it"
             yield fact_row(
                 "Money", money_sentence(whose, line.money_ends_in, when, is_certain=person.is_certain), BAD
