@@ -39,7 +39,7 @@ def keys(path):
         terminal.wait_for("Queue", quiet=1)
         # Three weeks of days, so that weekly rolls are among them.
         timed["d"], timed["u"] = (median([press(terminal, key) for _ in range(21)]) for key in "du")
-        screens = in_turns(terminal, "1342", 7)
+        screens = in_turns(terminal, "13472", 7)
         timed["changing screen (the slowest)"] = max(screens)
         timed["page down, queue"], _ = in_turns(terminal, ["pagedown", "pageup"], 7)
         terminal.send("3")

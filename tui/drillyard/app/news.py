@@ -45,7 +45,7 @@ class Item:
         afterword = [paragraph([span]) for span in self.afterword]
         if self.digest:
             columns, rows = digest_table(self.digest, width)
-            return columns, [*rows, *said, *afterword], len(rows) + len(said) + len(afterword)
+            return columns, [*said, *rows, *afterword], len(rows) + len(said) + len(afterword)
         own = [*said, *rows_by_day(view, self.events, width, view.day), *afterword]
         last_day = self.events[-1].day if self.events else None
         columns = event_columns([*self.events, *earlier], width)
