@@ -7,6 +7,7 @@ from drillyard.campaign.model.state import State
 from drillyard.forecast.bystanders import Bystander, possible_bystanders
 from drillyard.forecast.courses import Course
 from drillyard.forecast.forecast import UNKNOWN, FinishDistribution, Forecast, PurseRisk
+from drillyard.forecast.keys import TEN_YEARS
 from drillyard.forecast.related_trainings import (
     LONGEST_FORECAST,
     RelatedSearch,
@@ -22,6 +23,7 @@ from drillyard.forecast.subproblem import Subproblem
 from drillyard.forecast.sums import Spending
 from drillyard.rules.trainings import Training
 
+NOTABLE_CHANCE = 0.01
 NEVER_SHORT = PurseRisk(0.0)
 
 
@@ -137,7 +139,7 @@ class OneTraining:
     def _solve(self, related: RelatedTrainings) -> Sliced[Solved]:
         """Unless it is brief, the plain sum is tried first, since it holds for days to come."""
         plain = None if self._is_brief else (yield from self._solve_plainly(related))
-        if plain and plain.timing.distribution.is_complete:
+        if plain and not _ran_out_of_work(plain.timing):
             return plain
         simpler = self._subproblem(related)
         for each in possible_bystanders(related, self.main):
@@ -183,6 +185,12 @@ class OneTraining:
             )
         subproblem = self._subproblem(related)
         return (yield from self._solvers.solver_for(subproblem).purse_risk(subproblem, money))
+
+
+def _ran_out_of_work(timing: Timing) -> bool:
+    """Whether a simpler sum could tell more. A hopeless one stopped for another reason."""
+    distribution = timing.distribution
+    return distribution.chance_of("uncounted") > NOTABLE_CHANCE and distribution.reach.halfway < TEN_YEARS
 
 
 def _has_the_purse_to_itself(main: IndexedTraining, related: RelatedTrainings) -> bool:
