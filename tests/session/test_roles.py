@@ -105,6 +105,7 @@ EXPECTED = {
             "run script.txt",
             "import crew.csv",
             "export roster out.csv",
+            "sync ada.gcs to=sheets",
             "verify",
             "check-rules game.toml",
             "write-rules",
