@@ -25,6 +25,7 @@ HIDDEN = [
     "train Lurker Knife",
     "undo 4",
     "redo 4",
+    "remind An ambush in=3 secret=yes",
 ]
 SCREENS = {
     "queue": "2",
@@ -33,6 +34,7 @@ SCREENS = {
     "form": "1nKnife\x0f",
     "subjects": "1nkjj",
     "roster": "1\t",
+    "timeline": "7j",
     "log": "3kk",
     "ledger": "4\tkk",
 }
@@ -43,10 +45,10 @@ def slow_forecasts(monkeypatch):
     """None is ready within the frame that asks for it."""
     forecast = Forecaster.of
 
-    def slowly(*arguments):
+    def slowly(*arguments, **options):
         for _ in range(3):
             yield
-        return (yield from forecast(*arguments))
+        return (yield from forecast(*arguments, **options))
 
     monkeypatch.setattr(Forecaster, "of", slowly)
 
