@@ -14,9 +14,9 @@ from drillyard.commands.drafting import training_changed_by, try_out
 from drillyard.commands.parser import parse
 from drillyard.commands.words import split_line
 from drillyard.forecast.cells import cost_cell
-from drillyard.forecast.slices import Sliced
 from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.forecaster import Forecaster
+from drillyard.forecast.slices import Sliced
 from drillyard.rules.characters import ZERO
 from drillyard.rules.roll_wording import explanation
 

@@ -218,6 +218,7 @@ class WaysDialog(Dialog):
     def _draw_ways_so_far(self, so_far: PlanRows) -> None:
         """They are not yet in order, so no key acts on them."""
         rows = [Row([way.title, way.in_brief, way.cost, way.chance]) for way in so_far.options]
+        rows += [Row([""])] * (len(self._ways) - len(rows))  # So that the cursor keeps its place.
         self.table.show_rows(self._columns(so_far.options), rows)
         self.show_notes([paragraph([("Working out the other ways…", MUTED)])])
 
