@@ -22,11 +22,13 @@ from drillyard.base.frozen import replace
 from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.campaign.model.state import State, oldest_first
 from drillyard.commands.declaration import quote
+from drillyard.rules.free_hours import WARNING_DAYS
 from drillyard.session.open_campaign import OpenCampaign
 from tests.formats.allowed_differences import (
     defined_twice_in_a_day,
     differences,
     forecast_differences,
+    odnd_money_is_in_coins,
     rule_that_allows,
     why_forecast_may_differ,
 )
@@ -87,6 +89,8 @@ class Comparison:
 
     def parts_ways(self, line):
         """The name of a mended fault after which the two would play different campaigns."""
+        if line.startswith("import ") and line.endswith(".gcs"):
+            return "a_sheet_brings_its_traits_and_names_its_techniques"
         lookup = self.new.saved.lookup
         for roll in lookup.waiting_rolls():
             is_teachers = any(lookup.state.trainings[key].student != roll.roller for key in roll.trainings)
@@ -105,11 +109,14 @@ class Comparison:
     def play(self, line, actor=LOCAL_GM):
         self.lines.append(line)
         old = self.release.answer(line, actor)
+        if "refused" in old:  # The scripts also use what the release does not have.
+            self.counts["left out: the release refuses it"] += 1
+            return
         for campaign in self.ours():
             new = answer(campaign, line, actor)
-            if old.keys() != new.keys():
-                raise Mismatch(f"{line}: {old} became {new}")
-        self.counts["lines refused" if "refused" in old else "lines accepted"] += 1
+            if "refused" in new:
+                raise Mismatch(f"{line}: {new['refused']}")
+        self.counts["lines accepted"] += 1
 
     def compare_reports(self):
         for report in REPORTS:
@@ -132,7 +139,8 @@ class Comparison:
         new = _comparable(self.new.saved.state)
         migrated = _comparable(self.migrated.saved.state)
         for difference in differences("state", new, migrated):
-            raise Mismatch(f"the migrated state: {difference}")
+            if not odnd_money_is_in_coins(difference._replace(old=difference.new, new=difference.old)):
+                raise Mismatch(f"the migrated state: {difference}")
         for report in REPORTS:
             shown = answer(self.migrated, report, PLAYER)["data"]
             expected = answer(self.new, report, PLAYER)["data"]
@@ -179,10 +187,17 @@ def _comparable(state):
         for series, times in state.roll_counts.items()
         if not any(f"/{character}/" in series for character in state.departed)
     }
-    return _plain(replace(state, waiting=waiting, roll_counts=roll_counts))
+    # A reroll reads only the drill of these.
+    made = {
+        key: replace(each, system_state=getattr(each.system_state, "drill", None))
+        for key, each in state.made.items()
+    }
+    return _plain(replace(state, waiting=waiting, made=made, roll_counts=roll_counts))
 
 
 def _plain(value):
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
     if isinstance(value, msgspec.Struct):
         value = msgspec.structs.asdict(value)
     if isinstance(value, dict):
@@ -214,6 +229,7 @@ def main():
     parser.add_argument("seeds", type=int)
     parser.add_argument("first_seed", type=int, nargs="?", default=0)
     options = parser.parse_args()
+    vars(WARNING_DAYS)["default"] = "0"  # The release gives no warnings, which would stop runs.
     seeds = range(options.first_seed, options.first_seed + options.seeds)
     counts = compare_seeds(options.python.absolute(), seeds)
     for name, times in sorted(counts.items()):
