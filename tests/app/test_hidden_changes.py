@@ -25,6 +25,7 @@ HIDDEN = [
     "train Lurker Knife",
     "undo 4",
     "redo 4",
+    "remind An ambush in=3 secret=yes",
 ]
 SCREENS = {
     "queue": "2",
@@ -33,6 +34,7 @@ SCREENS = {
     "form": "1nKnife\x0f",
     "subjects": "1nkjj",
     "roster": "1\t",
+    "timeline": "7j",
     "log": "3kk",
     "ledger": "4\tkk",
 }
