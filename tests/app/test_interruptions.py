@@ -21,6 +21,7 @@ async def test_the_planner_keeps_its_chosen_way_when_the_list_changes(table):
         chosen = screen.selected.split()[:3]
         table.do("add Ace DX=12\nskill Ace Shield level=20\nskill Ace Teaching level=14")
         await screen.until("Study with Ace")
+        await screen.settle()
         assert screen.selected.split()[:3] == chosen
 
 

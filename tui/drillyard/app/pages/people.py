@@ -74,7 +74,7 @@ class PeoplePage(Page):
         return was_inside
 
     def fit_list(self, height: int) -> int:
-        """The list takes what it needs, up to half, or all if no other pane would fit. Returns what is left."""
+        """The list takes up to half, or all if no other pane would fit. Returns what is left."""
         taken = min(BORDERS + 1 + self.table.cursor.length, max(BORDERS + 2, (height + 1) // 2))
         if not self.people or height - taken < BORDERS + 2:
             taken = height
