@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -10,6 +10,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.draft import ProgressCallback
 from drillyard.campaign.model.roles import Actor
+from drillyard.commands import letters
 from drillyard.commands.amend import CHANGE, preview
 from drillyard.commands.declaration import Command, Invocation
 from drillyard.commands.drafting import try_out
@@ -41,6 +42,7 @@ from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Digest
 from drillyard.views.queue import RollRow
 
+LOG_LINES_PREVIEWED = 30
 PROGRESS_SECONDS = 0.1  # A job that takes longer shows its progress, and can be stopped.
 
 
@@ -274,6 +276,22 @@ class UserSession:
             self.report_parts = reply.parts()
         self.run = run_after(self.run, invocation, reply, self.view)
         return reply
+
+    def mark_read(self, numbers: Iterable[int]) -> None:
+        """Nobody waits for it, and it outlasts the session. If it fails, they are shown as new once more."""
+        invocation = letters.mark_read.invoked_with({letters.NUMBERS.key: " ".join(map(str, numbers))})
+        job = self._hub.execute(invocation, self.actor, lambda done, asked: True)
+        job.add_done_callback(lambda done: done.cancelled() or done.exception())
+
+    async def what_is_seen_by(self, guest: Actor) -> list[str]:
+        """For a GM: the status and the end of the log, as a guest gets them."""
+        if not self.actor.is_gm:
+            raise Refusal("Only the GM can look through someone else's eyes.")
+        lines: list[str] = []
+        for heading, line in (("", "status"), ("The end of the log", f"log last={LOG_LINES_PREVIEWED}")):
+            reply = await self._hub.execute(self.parse(line), guest, lambda done, asked: True)
+            lines += [*(["", heading] if heading else []), *reply.lines]
+        return lines
 
     async def preview_amendment(self, invocation: Invocation) -> Amendment:
         """What an `amend`, a `replay` or a command with `on=` would do. Raises the refusal, if there is one.

@@ -102,6 +102,15 @@ def _throw_and_reasons(event: EventRow, roll: RollRecord) -> tuple[Line, Line]:
     return throw, joined([*reasons, [(event.marks.strip(), MUTED)]], " ")
 
 
+def roll_line(event: EventRow) -> Line:
+    """What was thrown, what was needed, and what came of it. For any other event, its text."""
+    roll = event.roll
+    if roll is None or not event.tells_its_roll:
+        return _plain_line(event)
+    result = [RESULT_WORDS[roll.result]] if roll.result else []
+    return joined([dice_of(roll), [(spoken_need(roll), PLAIN)], result], "  ")
+
+
 def day_heading(view: CampaignView, day: int) -> Line:
     if day == LOST_DAY:
         return [("Day unknown", HEADING)]

@@ -98,6 +98,7 @@ class News:
         self.latest = Item("Lately")
         self.refusal: Item | None = None  # It stands in front until the next key.
         self.is_fresh = False  # It may take more room, until the user turns to something else.
+        self.last_answer: list[Span] = []  # To the user's own command, until the next key.
         self._log: list[EventRow] | None = None
         self._table: tuple[list[Column], list[Row], int] | None = None
         self._table_for = (0, 0)
@@ -115,6 +116,7 @@ class News:
         self.is_fresh = True
 
     def turn_away(self) -> None:
+        self.last_answer = []
         self.refusal = None
         self.is_fresh = False
 
@@ -141,6 +143,8 @@ class News:
         if change.is_visible or change.was_amended:
             self._log = None
             self._table = None
+        if change.letters or change.day_changed:
+            self.last_answer = []
         item = Item(TODAY, letters=change.answers, change=change)
         if change.was_replaced:
             item.said.append(
@@ -162,6 +166,7 @@ class News:
     def answer(self, reply: Reply) -> None:
         """Add what a command said to its own issuer."""
         said = [(line, NOTICE) for line in reply.lines]
+        self.last_answer = said
         item = self.latest
         if not said:
             return

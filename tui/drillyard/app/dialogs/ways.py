@@ -182,7 +182,9 @@ class WaysDialog(Dialog):
             students = [each for each in students if not self._form_of(each, plan, way).preview.refusal]
         if way.refusal and not (self._is_for_each(plan) and students):
             raise Refusal(f"{way.refusal} More options (m) may mend that.")
-        await self._issuer.issue(self._for(students, plan, way))
+        figures = " · ".join(filter(None, [way.title, way.in_brief, way.cost]))
+        about = [[(plan.title, BOLD)], [(figures, PLAIN)]]
+        await self._issuer.start(self._for(students, plan, way), about)
 
     async def action_more_options(self) -> None:
         if chosen := await self._chosen():

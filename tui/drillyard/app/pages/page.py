@@ -51,6 +51,9 @@ class Page(BaseScreen):
     SCOPES: ClassVar[tuple[str, ...]]  # One for each pane with keys of its own, as hotkeys name them.
     FIRST_IN_FOOTER: ClassVar[str] = "dnD"
     FILTER_HINT: ClassVar[str] = "Words that a row must contain."
+    # Of rolls, requests and messages, those that it shows itself.
+    NOT_IN_BANNER: ClassVar[tuple[str, ...]] = ()
+    HAS_NEWS: ClassVar[bool] = True  # If not, it shows refusals and answers itself.
 
     BINDINGS = [
         key("colon", "prompt", "Type a command"),
@@ -207,14 +210,19 @@ class Page(BaseScreen):
         width, height = self.app.size
         self._header.show(header(self.session, width))
         self._tabs.show_titles(self._tab_titles(), width)
-        waiting = banner(self.session, width - 2, offers_run=self.context.offers_run)
+        waiting = banner(
+            self.session, width - 2, offers_run=self.context.offers_run, without=self.NOT_IN_BANNER
+        )
         lines = min(height // 4, waiting.get_height({}, max(1, width - 2))) if waiting else 0
         self._banner.show(waiting)
         self._banner.styles.height = lines
         room = height - CHROME_HEIGHT - lines
-        least = max(LEAST_NEWS_HEIGHT, room // 6, room - self.body_height(room))
-        most = room - LEAST_BODY_HEIGHT if self.context.news.shown.digest else room // 2
-        news_height = self._draw_news(width - self.width_beside_news(width), least, max(least, most))
+        self._news.display = self.HAS_NEWS
+        news_height = 0
+        if self.HAS_NEWS:
+            least = max(LEAST_NEWS_HEIGHT, room // 6, room - self.body_height(room))
+            most = room - LEAST_BODY_HEIGHT if self.context.news.shown.digest else room // 2
+            news_height = self._draw_news(width - self.width_beside_news(width), least, max(least, most))
         self.draw_body(width, room - news_height)
         self._footer.bindings_changed(self)
 
@@ -247,6 +255,7 @@ class Page(BaseScreen):
         """Those of every page that are not commands, and that work for this user."""
         actor = self.session.actor
         works = {"C": actor.is_gm, "ctrl+o": actor.local}
+        works |= dict.fromkeys(("slash", "ctrl+y", "enter", "escape"), self.HAS_NEWS)
         described = [each for each in Page.BINDINGS if isinstance(each, Binding) and each.description]
         return [each for each in described if works.get(each.key, True)]
 
@@ -346,7 +355,7 @@ class Page(BaseScreen):
         if where == "campaigns" and not self.session.actor.local:
             raise Refusal("Only the GM at the machine can open another campaign.")
         before, this = self._last_keys
-        if self.session.actor.local and self.session.present[1:] and before != this:
+        if self.session.actor.local and self.session.notice and self.session.present[1:] and before != this:
             again = "q again to quit" if where == "quit" else "Ctrl+O again to leave"
             raise Refusal(f"Others are connected, and leaving ends their game. Press {again}.")
         await self.app.run_action("quit" if where == "quit" else "show_campaigns")
