@@ -200,7 +200,7 @@ async def test_every_screen_is_the_same_while_the_gm_plays(seed, tmp_path):
             await asyncio.sleep(0)
             await asyncio.gather(left.settle(), right.settle())  # Or only one would draw before the keys.
             for screen in (left, right):
-                await screen.type("1230420"[turn % 7] + "j")
+                await screen.type("12304270"[turn % 8] + "j")
             assert shown_on(left) == shown_on(right)
         assert "Zorgon" not in left.text and "Day 0" not in left.lines[0]
 
@@ -230,7 +230,7 @@ NAME_GUESSES = ("Ag", "Aga", "Z", "Zorgon", "X", "Vole", "W", "Sa", "Sage", "Agn
 
 
 def twin_in(system, side, folder):
-    skill, other_skill, terms, second_skill, levels = GAMES[system]
+    skill, _, terms, second_skill, levels = GAMES[system]
     helper, leader, secret_work, namesake = HIDDEN_WORKERS[side]
     script = f"""
 add Agnes player=ann money=900

@@ -21,6 +21,7 @@ from drillyard.app.pages.queue import QueuePage
 from drillyard.app.pages.roster import RosterPage
 from drillyard.app.pages.rules import RulesPage
 from drillyard.app.pages.table import TablePage
+from drillyard.app.pages.timeline import TimelinePage
 from drillyard.app.palette import Commands
 from drillyard.app.themes import DARK, TERMINAL, THEMES
 
@@ -32,6 +33,7 @@ PAGES: tuple[type[Page], ...] = (
     LedgerPage,
     RulesPage,
     HistoryPage,
+    TimelinePage,
     TablePage,
 )
 
@@ -80,6 +82,7 @@ class Drillyard(BaseApp):
 
     def action_choose_theme(self, name: str) -> None:
         self.theme = name
+        self.themes_chosen += 1
         preferences.remember_theme(self._user, name)
 
     async def show_first_screen(self) -> None:

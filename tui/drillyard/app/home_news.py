@@ -133,7 +133,7 @@ def _absence_rows(view: CampaignView, absence: Absence) -> Iterator[Row]:
 
 
 def _is_told(event: EventRow, own: Collection[str]) -> bool:
-    """Gains are summed up, a stall is told for as long as it lasts, and an old warning may be untrue by now."""
+    """Gains are summed up, a stall is told while it lasts, and an old warning may be untrue by now."""
     return event.character_id in own and event.kind in ("level", "progress", "stall", "purse")
 
 

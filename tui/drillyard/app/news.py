@@ -45,7 +45,7 @@ class Item:
         afterword = [paragraph([span]) for span in self.afterword]
         if self.digest:
             columns, rows = digest_table(self.digest, width)
-            return columns, [*rows, *said, *afterword], len(rows) + len(said) + len(afterword)
+            return columns, [*said, *rows, *afterword], len(rows) + len(said) + len(afterword)
         own = [*said, *rows_by_day(view, self.events, width, view.day), *afterword]
         last_day = self.events[-1].day if self.events else None
         columns = event_columns([*self.events, *earlier], width)
@@ -100,6 +100,8 @@ class News:
         self.is_fresh = False  # It may take more room, until the user turns to something else.
         self.last_answer: list[Span] = []  # To the user's own command, until the next key.
         self._log: list[EventRow] | None = None
+        self._table: tuple[list[Column], list[Row], int] | None = None
+        self._table_for = (0, 0)
 
     @property
     def shown(self) -> Item:
@@ -109,6 +111,7 @@ class News:
         if self.is_fresh and self.latest.letters:  # They may not have been read yet.
             item.letters[:0] = self.latest.letters[-MOST_LETTERS:]
         self.latest = item
+        self._table = None
         self.refusal = None
         self.is_fresh = True
 
@@ -119,9 +122,17 @@ class News:
 
     def refuse(self, message: str) -> None:
         self.refusal = Item("Refused", [(message, BAD)])
+        self._table = None
         self.is_fresh = True
 
-    def earlier_events(self, view: CampaignView) -> list[EventRow]:
+    def table(self, view: CampaignView, width: int) -> tuple[list[Column], list[Row], int]:
+        """The item that is shown, with the log behind it. It is kept until either changes."""
+        if self._table is None or self._table_for != (id(self.shown), width):
+            self._table = self.shown.table(view, width, self._earlier_events(view))
+            self._table_for = (id(self.shown), width)
+        return self._table
+
+    def _earlier_events(self, view: CampaignView) -> list[EventRow]:
         """The end of the log, newest first, without set-up lines and what the item itself tells."""
         if self._log is None:
             self._log = view.log.latest_of_note(EARLIER_EVENTS)
@@ -131,6 +142,7 @@ class News:
     def tell_of(self, view: CampaignView, change: SeenChange) -> None:
         if change.is_visible or change.was_amended:
             self._log = None
+            self._table = None
         if change.letters or change.day_changed:
             self.last_answer = []
         item = Item(TODAY, letters=change.answers, change=change)
@@ -158,6 +170,7 @@ class News:
         item = self.latest
         if not said:
             return
+        self._table = None
         if not (item.change and item.change.came_with(reply)):
             self.add(Item(TODAY, said))
         elif item.change.is_undo:  # Undo's own words replace "Undone".

@@ -49,6 +49,11 @@ def joined(lines: Iterable[Line], separator: str = " · ") -> Line:
     return spans
 
 
+def first_that_fits(width: int, *forms: Line) -> Line:
+    """Or else the last."""
+    return next((form for form in forms if width_of(form) <= width), forms[-1])
+
+
 def key_hints(*keys: tuple[str, str]) -> Line:
     """Each key with what it does, for the edge of a frame."""
     return joined(([(name, KEY), (f" {label}", MUTED)] for name, label in keys), "  ")

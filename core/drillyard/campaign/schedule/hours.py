@@ -136,7 +136,9 @@ class Timetable:
         if other := self._busy_with.get(person.id):
             is_teaching = other.training.teacher == person.id
             busy = messages.HOURS_GO_TO_TEACHING if is_teaching else messages.HOURS_GO_TO_STUDY
-            reason = busy(person=person.name, subject=other.subject.name, reveals=_more_hidden(person, other.student).id)
+            reason = busy(
+                person=person.name, subject=other.subject.name, reveals=_more_hidden(person, other.student).id
+            )
             return Obstacle(reason, behind=other.training.id)
         hours = self._free_hours_of(person)
         too_few = messages.FEW_FREE_HOURS if hours else messages.NO_FREE_HOURS

@@ -10,7 +10,7 @@ from textual.widgets import Input, Label
 from drillyard.app.base_app import key
 from drillyard.app.context import ScreenContext
 from drillyard.app.dialogs.dialog import Dialog, Issuer, KeyButton, LineInput, submit_label
-from drillyard.app.styled_text import BAD, BOLD, GOOD, HEADING, MUTED, NOTICE, PLAIN
+from drillyard.app.styled_text import BAD, BOLD, GOOD, HEADING, MUTED, NOTICE, PLAIN, joined
 from drillyard.app.widgets.columns import Column, Row, column_for, fact_row, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
@@ -110,6 +110,7 @@ class WaysDialog(Dialog):
         else:
             self._texts = texts
             self._mistake = ""
+            self._plan = None  # Another aim has another best way.
 
     # The ways.
 
@@ -124,6 +125,7 @@ class WaysDialog(Dialog):
             self._ways = sorted(plan.options, key=lambda way: HEADINGS.index(_heading_of(way)))
             cursor.resize(len(self._ways))
             if is_first:
+                self.table.rewind()
                 open_ways = [way for way in self._ways if _heading_of(way) == HEADINGS[0]]
                 cursor.find(
                     (way.terms.get(TEACHER.key, "self") for way in open_ways), self._preferred_teacher
@@ -200,6 +202,9 @@ class WaysDialog(Dialog):
         hints = [("Enter", label), ("m", "More options"), ("Tab", "Goal"), ("Esc", "Cancel")]
         self.set_titles(plan.title if plan else "Compare ways", hints)
         self._fit()
+        if not plan and (so_far := self._computation.so_far) and not self._computation.refusal:
+            self._draw_ways_so_far(so_far)
+            return
         if not (plan and way):
             text = self._computation.refusal or (
                 "There is no way to do it." if plan else "Working out the odds…"
@@ -211,8 +216,15 @@ class WaysDialog(Dialog):
             return
         self._button.show(label)
         rows = [self._row(index) for index in range(len(self._ways))]
-        self.table.show_rows(self._columns(), rows)
+        self.table.show_rows(self._columns(self._ways), rows)
         self.show_notes(list(self._details(plan, way)))
+
+    def _draw_ways_so_far(self, so_far: PlanRows) -> None:
+        """They are not yet in order, so no key acts on them."""
+        rows = [Row([way.title, way.in_brief, way.cost, way.chance]) for way in so_far.options]
+        rows += [Row([""])] * (len(self._ways) - len(rows))  # So that the cursor keeps its place.
+        self.table.show_rows(self._columns(so_far.options), rows)
+        self.show_notes([paragraph([("Working out the other ways…", MUTED)])])
 
     def _fit(self) -> None:
         height = self.app.size.height
@@ -221,21 +233,17 @@ class WaysDialog(Dialog):
         wanted = len(self._ways) + len(HEADINGS) + sum(bool(way.refusal) for way in self._ways)
         self.table.styles.height = max(2, min(max(10, wanted + 2), height - FRAME_HEIGHT - notes))
 
-    def _columns(self) -> list[Column]:
-        ways = self._ways
+    def _columns(self, ways: Sequence[PlanOptionRow]) -> list[Column]:
         return [
-            column_for("Way", (way.title for way in ways), min(30, self.app.size.width // 3), 50)._replace(
-                wraps=True
-            ),
+            Column("Way", 16, max(len(f"{way.title}  {way.marks}") for way in ways), wraps=True),
             column_for("Time", (way.in_brief for way in ways), 15, 26)._replace(wraps=True),
-            column_for("Cost", (way.cost for way in ways), 10, 14)._replace(to_right=True),
+            column_for("Cost", (way.cost for way in ways), 14, 14)._replace(to_right=True),
             Column(
                 "Chance",
                 6 * any(way.chance not in ("", "0%", "100%") for way in ways),
                 to_right=True,
                 optional=2,
             ),
-            Column("", 8, 8, fills=True, optional=1, wraps=True),
         ]
 
     def _row(self, index: int) -> Row:
@@ -244,15 +252,12 @@ class WaysDialog(Dialog):
         is_new_group = heading != (_heading_of(self._ways[index - 1]) if index else HEADINGS[0])
         above = [[(heading.rstrip(":"), HEADING)]] if is_new_group else []
         if way.refusal:
-            return Row([[(way.title, MUTED)], [(f"✗ {way.refusal}", MUTED)]], above, spans_from=1)
+            return paragraph([(f"{way.title}  ", PLAIN), (f"✗ {way.refusal}", MUTED)], above)
         if not (way.purse_covers and way.may_finish):
-            return Row(
-                [[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance, ""], above
-            )
-        title = [(way.title, BOLD if way.is_best else PLAIN)]
-        return Row(
-            [title, way.in_brief, way.cost, way.chance, [(way.marks, GOOD if way.is_best else NOTICE)]], above
-        )
+            return Row([[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance], above)
+        marks = [(way.marks, GOOD if way.is_best else NOTICE)]
+        title = joined([[(way.title, BOLD if way.is_best else PLAIN)], marks], "  ")
+        return Row([title, way.in_brief, way.cost, way.chance], above)
 
     def _details(self, plan: PlanRows, way: PlanOptionRow) -> Iterator[Row]:
         if plan.prerequisites:
