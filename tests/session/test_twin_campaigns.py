@@ -148,7 +148,7 @@ def group_report(table):
 def shown_on(screen):
     """Its text, with each list's length and place instead of its scrollbar, which is painted a frame late."""
     lists = [(each.cursor.length, each.cursor.top) for each in screen.app.screen.query(LongTable)]
-    return re.sub("[▁▂▃▄▅▆▇](?=│)", " ", screen.text), lists
+    return re.sub("(?<![▁-█])[▁-▇](?=[ │])", " ", screen.text), lists
 
 
 def play_twins(seed, folder):
