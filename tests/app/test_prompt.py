@@ -1,7 +1,7 @@
 import pytest
 
+from drillyard.session.command_registry import VERBS
 from drillyard.session.completion import complete
-from drillyard.session.verbs import VERBS
 from tests.support.screen import opened
 
 

@@ -15,9 +15,9 @@ from drillyard.exchange import importing
 from drillyard.forecast.forecaster import Forecaster
 from drillyard.saves.history_files import History
 from drillyard.session import plans
+from drillyard.session.command_registry import VERBS
 from drillyard.session.hub import CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
-from drillyard.session.verbs import VERBS
 from tests.saves.voyage import shrink_segments
 from tests.support.screen import opened
 

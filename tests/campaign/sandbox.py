@@ -10,7 +10,7 @@ from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.parser import parse
 from drillyard.commands.transaction import Transaction
 from drillyard.commands.words import split_line
-from drillyard.session.verbs import VERBS
+from drillyard.session.command_registry import VERBS
 from drillyard.systems.registry import BUILT_IN_RULES
 from drillyard.views.campaign_view import CampaignView
 

@@ -8,7 +8,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from drillyard.base import outside
+from drillyard.base import external_inputs
 from drillyard.base.errors import Refusal
 from drillyard.base.stopping import STOPPED
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
@@ -23,7 +23,7 @@ from tests.support.table import Table
 
 ANN = Actor("ann", "player")
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "1" / "campaign"
-CORE = Path(outside.__file__).parents[1]
+CORE = Path(external_inputs.__file__).parents[1]
 # Quick Learning of an easy skill rolls every second day. With IQ 8, a total of 10 to 13 is a plain failure.
 PARTY = """
 note The voyage begins
@@ -191,7 +191,7 @@ def test_an_import_replays_without_its_file_and_the_head_holds_no_copy(party):
 def test_a_replayed_calendar_keeps_the_date_on_which_it_was_chosen(party, monkeypatch):
     party.do("advance\ncalendar gregorian")
     date = party.status()["date"]
-    monkeypatch.setattr(outside, "date", None)
+    monkeypatch.setattr(external_inputs, "date", None)
     party.do("note Fog on=0")
     assert party.status()["date"] == date
 

@@ -3,7 +3,7 @@
 import pytest
 
 from drillyard.campaign.model.roles import LOCAL_GM
-from drillyard.commands.drafting import try_out
+from drillyard.commands.run_on_draft import try_out
 from drillyard.commands.trainings import FIRST
 
 

@@ -9,7 +9,7 @@ from drillyard.forecast.cells import CELL_WIDTH, done_in_forms, first_that_fits
 from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.forecast.rows import plan_rows
 from drillyard.forecast.sentences import sentences
-from drillyard.session.verbs import VERBS
+from drillyard.session.command_registry import VERBS
 from drillyard.systems.registry import BUILT_IN_RULES
 from tests.campaign.sandbox import Sandbox
 from tests.forecast.processes import LORE, ROPES

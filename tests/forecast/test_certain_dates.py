@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from drillyard.base.errors import Refusal
 from drillyard.campaign import messages
-from drillyard.campaign.schedule.groups import groups_of
+from drillyard.campaign.schedule.independent_groups import groups_of
+from drillyard.forecast import daily_probabilities
 from drillyard.forecast import forecaster as forecaster_module
-from drillyard.forecast import sums
 from drillyard.forecast.cells import CELL_WIDTH
 from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.forecast.rows import forecast_row
@@ -179,7 +179,9 @@ def is_tangled(state, training):
 @pytest.mark.parametrize("few_students", [forecaster_module.FEW_STUDENTS, 0], ids=["each alone", "by groups"])
 def test_what_is_given_as_certain_happens(monkeypatch, few_students):
     monkeypatch.setattr(forecaster_module, "FEW_STUDENTS", few_students)
-    monkeypatch.setattr(sums, "MOST_EFFORT", 150_000)  # Hopeless tasks would take most of the time.
+    monkeypatch.setattr(
+        daily_probabilities, "MOST_EFFORT", 150_000
+    )  # Hopeless tasks would take most of the time.
     opening = Sandbox(OPENING + MORE_TEACHERS)
     met = Counter()
 

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 from drillyard.campaign.model.roles import LOCAL_GM
-from drillyard.commands.drafting import drafted
+from drillyard.commands.run_on_draft import drafted
 from drillyard.forecast.forecast import FinishDistribution, Forecast
 from drillyard.views.campaign_view import CampaignView
 from tests.forecast.processes import FOUR_DF, PROCESSES, THREE_D6, Process, quick_learning, task, tries

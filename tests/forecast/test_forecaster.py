@@ -11,8 +11,8 @@ from pytest import approx
 
 from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import LOCAL_GM
-from drillyard.commands.drafting import try_out
-from drillyard.forecast import solver_cache, sums
+from drillyard.commands.run_on_draft import try_out
+from drillyard.forecast import daily_probabilities, solver_cache
 from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.forecast.sentences import sentences
 from drillyard.systems.odnd.research import Research
@@ -147,7 +147,7 @@ def test_a_hopeless_task_is_sliced_and_stops_early(begin):
 
 
 def test_a_sum_stops_at_its_limit_of_work_whatever_is_kept(begin, monkeypatch):
-    monkeypatch.setattr(sums, "MOST_EFFORT", 60_000)
+    monkeypatch.setattr(daily_probabilities, "MOST_EFFORT", 60_000)
     table = begin(HOPELESS + "\nskill Ann Lore task_points=1")
     forecaster = Forecaster()
     slices(forecaster, table)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from drillyard.base.widths import width_of
-from drillyard.forecast import sums
+from drillyard.forecast import daily_probabilities
 from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.forecast.timeline_axis import axis_line, reminder_line
 from drillyard.forecast.timeline_chart import Window
@@ -127,7 +127,7 @@ def test_a_teacher_with_open_odds_keeps_their_own_trainings_hidden(begin):
 
 
 def test_every_day_that_no_dice_bear_on_goes_as_the_timeline_says(monkeypatch):
-    monkeypatch.setattr(sums, "MOST_EFFORT", 100_000)
+    monkeypatch.setattr(daily_probabilities, "MOST_EFFORT", 100_000)
     opening = Sandbox(OPENING + MORE_TEACHERS)
     met = Counter()
 

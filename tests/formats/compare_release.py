@@ -22,7 +22,7 @@ from drillyard.base.frozen import replace
 from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.campaign.model.state import State, oldest_first
 from drillyard.commands.declaration import quote
-from drillyard.rules.free_hours import WARNING_DAYS
+from drillyard.rules.general_house_rules import WARNING_DAYS
 from drillyard.session.open_campaign import OpenCampaign
 from tests.formats.allowed_differences import (
     defined_twice_in_a_day,

@@ -11,7 +11,7 @@ from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.commands.parser import parse
 from drillyard.commands.words import split_arguments, split_line
 from drillyard.rules.dice import Throw, odds, read_dice
-from drillyard.session.verbs import VERBS
+from drillyard.session.command_registry import VERBS
 from tests.campaign.sandbox import Sandbox
 
 

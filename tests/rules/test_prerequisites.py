@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from drillyard.base.frozen import replace
 from drillyard.commands.declaration import changing_command
-from drillyard.session.verbs import VERBS
-from drillyard.systems.gurps.abilities import as_known_spell, in_words
+from drillyard.session.command_registry import VERBS
 from drillyard.systems.gurps.criteria import Bounds, Match
+from drillyard.systems.gurps.prerequisite_inputs import as_known_spell, in_words
 from drillyard.systems.gurps.prerequisites import (
     Abilities,
     HeldTrait,

@@ -9,7 +9,7 @@ from drillyard.base.value_types import PRICE
 from drillyard.commands.parser import parse
 from drillyard.commands.words import split_arguments, split_line
 from drillyard.rules.dice import read_dice
-from drillyard.session.verbs import VERBS
+from drillyard.session.command_registry import VERBS
 
 
 def texts(words):

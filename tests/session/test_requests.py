@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from drillyard.campaign.model.letters import READ_LETTERS_KEPT
+from drillyard.campaign.model.player_messages import READ_LETTERS_KEPT
 from drillyard.campaign.model.roles import Actor
-from drillyard.commands.letters import MESSAGES_A_MINUTE, MOST_UNREAD
+from drillyard.commands.player_messages import MESSAGES_A_MINUTE, MOST_UNREAD
 from drillyard.session.visits import visit_of, what_was_missed
 
 ANN, BO = Actor("ann", "player"), Actor("bo", "player")
@@ -22,7 +22,7 @@ def party(table):
 @pytest.fixture
 def clock(monkeypatch):
     now = [time.time()]
-    monkeypatch.setattr("drillyard.commands.letters.time.time", lambda: now[0])
+    monkeypatch.setattr("drillyard.commands.player_messages.time.time", lambda: now[0])
     return now
 
 

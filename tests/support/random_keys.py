@@ -2,7 +2,7 @@
 
 import os
 
-from drillyard.session.verbs import VERBS
+from drillyard.session.command_registry import VERBS
 
 # Random words must never be taken for a path or an address.
 HARMLESS_VERBS = {

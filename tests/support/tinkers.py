@@ -29,7 +29,7 @@ from drillyard.rules.rolls import DueRoll
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.system import System
 from drillyard.rules.trainings import Progress
-from drillyard.session.verbs import VERBS
+from drillyard.session.command_registry import VERBS
 from drillyard.systems.registry import BUILT_IN_RULES
 from tests.campaign.sandbox import Sandbox
 

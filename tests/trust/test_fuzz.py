@@ -13,8 +13,8 @@ from drillyard.commands.words import split_arguments, split_line
 from drillyard.rules.dice import read_dice
 from drillyard.saves.validation import check_values
 from drillyard.saves.verify import faults
+from drillyard.session.command_registry import VERBS
 from drillyard.session.replies import reply_as_data, reply_in_words
-from drillyard.session.verbs import VERBS
 from drillyard.systems.registry import BUILT_IN_RULES
 from tests.saves.voyage import VOYAGE
 from tests.support.table import Table

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from drillyard.base.errors import Refusal
-from drillyard.base.outside import remembered_file
+from drillyard.base.external_inputs import remembered_file
 
 # What else editors and spreadsheets save. Among all encodings, a short file is often taken for another.
 OTHER_ENCODINGS = ["utf_16", "cp1252"]

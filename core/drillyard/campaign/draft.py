@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from drillyard.base.external_inputs import Inputs, remembered
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
-from drillyard.base.outside import Inputs, remembered
 from drillyard.base.parameters import Parameter
 from drillyard.campaign.dice_source import DiceSource
 from drillyard.campaign.history.kept_inputs import seal_inputs

@@ -14,8 +14,8 @@ from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.campaign.model.state import State, by_order, oldest_first, trainings_of
 from drillyard.campaign.schedule.slots import Classes, Schedule, Slot, lesson_for, plan_day
 from drillyard.rules.characters import Character
-from drillyard.rules.lessons import Learner, Lesson
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.rule_inputs import Learner, Lesson
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.settings import Settings
 from drillyard.rules.system import System

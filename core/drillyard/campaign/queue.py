@@ -10,7 +10,7 @@ from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import by_order
 from drillyard.campaign.training_terms import describe_terms
 from drillyard.rules.effects import Say, apply
-from drillyard.rules.lessons import Lesson
+from drillyard.rules.rule_inputs import Lesson
 from drillyard.rules.trainings import FUND, Training
 
 

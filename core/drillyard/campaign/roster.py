@@ -1,8 +1,8 @@
 """Putting a character on the roster, and taking one off it."""
 
 from drillyard.base.errors import Refusal
+from drillyard.base.external_inputs import remembered
 from drillyard.base.frozen import replace
-from drillyard.base.outside import remembered
 from drillyard.base.text import fold
 from drillyard.campaign import messages
 from drillyard.campaign.day.outcomes import end_training

@@ -15,8 +15,8 @@ from drillyard.campaign.secret_rolls import secret_rolls_of
 from drillyard.rules.characters import Character
 from drillyard.rules.dice import Throw, odds, read_dice
 from drillyard.rules.effects import Outcome
-from drillyard.rules.lessons import Learner
 from drillyard.rules.rolls import DueRoll, Modifier, Result
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.system import System
 from drillyard.rules.trainings import training_id
 

@@ -11,7 +11,7 @@ from drillyard.campaign.history.patches import NEW, OLD, Patch, patched
 from drillyard.campaign.history.report_marks import Moment, ReportMarks
 from drillyard.campaign.history.segmented_log import MissingHistory, SegmentedLog, SegmentStore
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.campaign.model.letters import Letters
+from drillyard.campaign.model.player_messages import Letters
 from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.model.state import State
 from drillyard.rules.ruleset import Ruleset

@@ -23,8 +23,8 @@ from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.slots import Classes
 from drillyard.rules.characters import ZERO, Character, Level, Subject
 from drillyard.rules.effects import Outcome, apply
-from drillyard.rules.lessons import Helper, Learner, Lesson
 from drillyard.rules.method import Method
+from drillyard.rules.rule_inputs import Helper, Learner, Lesson
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.trainings import Training, training_id
 

@@ -16,7 +16,7 @@ from drillyard.commands.parameters import WHO
 from drillyard.commands.waiving import WAIVE, is_waived, require_prerequisites
 from drillyard.rules.characters import ZERO, Level
 from drillyard.rules.effects import apply
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 
 # It has the key of SKILL, so that a selected line of a sheet fills it in.
 SUBJECT = positional("SKILL", NAME, "A skill, an attribute, a language or an advantage.", "skill")

@@ -3,8 +3,8 @@
 from typing import get_args
 
 from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.external_inputs import todays_date
 from drillyard.base.frozen import replace
-from drillyard.base.outside import todays_date
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import fold
 from drillyard.base.value_types import DAYS, MOST_DAYS, NAME, WEEK, Choice, ValueType, read_span

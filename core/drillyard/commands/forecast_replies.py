@@ -11,14 +11,14 @@ from drillyard.commands.parameters import training_named
 from drillyard.commands.plan_arguments import learner_to_plan_for, starting
 from drillyard.commands.reply import Reply
 from drillyard.forecast.cells import CELL_WIDTH
+from drillyard.forecast.command_keys import BY
 from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.forecaster import Forecaster, finish
-from drillyard.forecast.keys import BY
 from drillyard.forecast.plan_options import PlanOption
 from drillyard.forecast.planner import plan
 from drillyard.forecast.rows import GROUP_HEADINGS, PlanOptionRow, option_row
 from drillyard.forecast.sentences import deadline_sentence, sentences
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 
 Json = dict[str, Any]
 

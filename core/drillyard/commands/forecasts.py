@@ -6,7 +6,7 @@ from drillyard.commands.parameters import SKILL, TRAINED_SKILL, WHO
 from drillyard.commands.plan_arguments import ONE_METHOD, plan_keys
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
-from drillyard.forecast.keys import BUDGET, BY, GOAL, WITH
+from drillyard.forecast.command_keys import BUDGET, BY, GOAL, WITH
 
 
 @transaction_command(

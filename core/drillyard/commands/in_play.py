@@ -16,8 +16,8 @@ from drillyard.campaign.schedule.step import with_rulings
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import ROLLS, SECRET, SKILL, WHO, skill_named
 from drillyard.rules.effects import apply
-from drillyard.rules.lessons import Learner
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.system import AGAINST, Break, System, Use
 
 STRESS = Parameter("stress", YES_NO, "Only a stressful roll has any effect on learning.", "yes")

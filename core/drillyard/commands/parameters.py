@@ -4,7 +4,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.value_types import NAME, TEXT, YES_NO, Text, Verbatim
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.system import System
 from drillyard.rules.trainings import Training
 

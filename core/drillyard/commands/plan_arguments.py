@@ -12,10 +12,10 @@ from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.training_terms import METHOD, methods_for
 from drillyard.commands.declaration import Invocation
 from drillyard.commands.parameters import PARTY, SKILL, WHO
+from drillyard.commands.projects_and_jobs import TITLE, work
 from drillyard.commands.trainings import train
-from drillyard.commands.work import TITLE, work
-from drillyard.forecast.keys import BUDGET, BY, GOAL, WITH
-from drillyard.rules.lessons import Learner
+from drillyard.forecast.command_keys import BUDGET, BY, GOAL, WITH
+from drillyard.rules.rule_inputs import Learner
 
 ONE_METHOD = Parameter(
     METHOD.name, METHOD.type, "Only this method. A method of work makes it a plan of work."

@@ -5,7 +5,7 @@ from dataclasses import replace
 from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.value_types import Verbatim, Whole
-from drillyard.campaign.model.letters import Letter, LetterKind, with_letter
+from drillyard.campaign.model.player_messages import Letter, LetterKind, with_letter
 from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.saved_campaign import Proposal
 from drillyard.commands.declaration import ChangingCommand, Hotkey, Invocation

@@ -10,13 +10,13 @@ from drillyard.campaign.draft import Draft
 from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.declaration import Command
-from drillyard.commands.drafting import training_changed_by, try_out
 from drillyard.commands.parser import parse
+from drillyard.commands.run_on_draft import training_changed_by, try_out
 from drillyard.commands.words import split_line
 from drillyard.forecast.cells import cost_cell
 from drillyard.forecast.forecast import Forecast
 from drillyard.forecast.forecaster import Forecaster
-from drillyard.forecast.slices import Sliced
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.rules.characters import ZERO
 from drillyard.rules.roll_wording import explanation
 

@@ -25,7 +25,7 @@ from drillyard.commands.parameters import (
 )
 from drillyard.rules.characters import Character, Definition, definition_id
 from drillyard.rules.effects import apply
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.system import System
 

@@ -10,8 +10,8 @@ from drillyard.commands.forecasts import plan
 from drillyard.commands.parameters import SKILL, WHO
 from drillyard.commands.reply import Reply
 from drillyard.forecast.cells import CELL_WIDTH, first_that_fits
+from drillyard.forecast.command_keys import BY
 from drillyard.forecast.forecaster import Forecaster, finish
-from drillyard.forecast.keys import BY
 from drillyard.forecast.timeline import DayRange, PersonLines, Timeline, TrainingLine
 from drillyard.forecast.timeline_axis import axis_line, reminder_line
 from drillyard.forecast.timeline_chart import GLYPHS, MEANINGS, Window, chart_rows, scale_for, sign_of

@@ -6,7 +6,7 @@ from drillyard.commands.parameters import PARTY
 from drillyard.commands.party import party_named
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
-from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.command_keys import TEN_YEARS
 
 WHOSE = positional(
     PARTY.name, PARTY.type, "Only this character, or several such as Ann,Bo.", "party", required=False

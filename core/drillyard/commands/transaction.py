@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from drillyard.base.errors import Refusal
-from drillyard.base.outside import Inputs, taking
+from drillyard.base.external_inputs import Inputs, taking
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.draft import ProgressCallback
 from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.saved_campaign import Proposal, SavedCampaign, history_does_not_fit
 from drillyard.commands.declaration import ChangingCommand, Command, Details, Invocation, ReportCommand
-from drillyard.commands.drafting import drafted, try_out, without_reason
 from drillyard.commands.parameters import ON
 from drillyard.commands.parser import check_keys
-from drillyard.commands.past.setting import Setting
+from drillyard.commands.past.transaction_interface import Setting
 from drillyard.commands.permissions import authorise
 from drillyard.commands.reply import Reply
 from drillyard.commands.request_wording import request_in_words
+from drillyard.commands.run_on_draft import drafted, try_out, without_reason
 from drillyard.commands.shorthand import written_out
 from drillyard.saves.folder import Folder
 from drillyard.saves.validation import Unsound, check_parts_fit

@@ -5,7 +5,7 @@ from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.value_types import YES_NO
 from drillyard.campaign import messages
 from drillyard.campaign.draft import Draft
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 
 WAIVE = Parameter(
     "waive", YES_NO, "The GM's ruling: do without the prerequisites, or the right to buy.", "no", gm_only=True

@@ -9,7 +9,7 @@ from drillyard.campaign.draft import Draft
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.reply import OutputFile, Reply
 from drillyard.commands.transaction import Transaction, transaction_command
-from drillyard.exchange.file_names import check_printable, files_named
+from drillyard.exchange.path_expansion import check_printable, files_named
 from drillyard.exchange.safe_writing import writable_path
 from drillyard.views.campaign_view import CampaignView
 

@@ -9,7 +9,7 @@ from drillyard.campaign.training_terms import METHOD, SHARED_KEYS
 from drillyard.commands.character_values import GENERAL_KEYS, MORE_ATTRIBUTES, RENAME
 from drillyard.commands.parameters import ROLLS, SECRET, SYSTEM, WHY
 from drillyard.commands.trainings import COST, FIRST, POSITION
-from drillyard.forecast.keys import BUDGET, BY
+from drillyard.forecast.command_keys import BUDGET, BY
 from drillyard.rules.files.model import ANY_SYSTEM, RuleFile
 from drillyard.rules.files.vetting import TakenKeys
 

@@ -13,7 +13,7 @@ from drillyard.commands.declaration import ChangingCommand, Hotkey
 from drillyard.commands.reply import OutputFile, Reply
 from drillyard.commands.transaction import Transaction, TransactionCommand
 from drillyard.exchange.commands import CHARACTER, OVERWRITE, chosen_character
-from drillyard.exchange.file_names import check_printable, files_named
+from drillyard.exchange.path_expansion import check_printable, files_named
 from drillyard.exchange.safe_writing import writable_path
 
 SHEETS = replace(

@@ -9,16 +9,16 @@ from typing import NamedTuple
 from drillyard.base.frozen import replace
 from drillyard.campaign.schedule.slots import Slot
 from drillyard.campaign.schedule.step import Ending, ending_after, goal_reached
-from drillyard.forecast.conclusions import UNCOUNTED, Conclusion, ConclusionKind, conclusion_of
 from drillyard.forecast.periods import Period, cost_of_rule
 from drillyard.forecast.roll_results import TooManyTotals, results_of
 from drillyard.forecast.snapshots import Snapshot, without_purse
 from drillyard.forecast.subproblem import Subproblem
+from drillyard.forecast.training_endings import UNCOUNTED, Conclusion, ConclusionKind, conclusion_of
 from drillyard.forecast.training_group import TrainingGroup
 from drillyard.rules.characters import ZERO
 from drillyard.rules.effects import Outcome
-from drillyard.rules.lessons import Lesson
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.rule_inputs import Lesson
 
 MOST_BRANCHES = 5_000  # Of all the rolls of one day together.
 

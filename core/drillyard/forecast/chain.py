@@ -4,13 +4,13 @@ from collections.abc import Hashable
 from decimal import Decimal
 
 from drillyard.forecast.branches import branches_of, rollers_of
-from drillyard.forecast.bystanders import Bystander
-from drillyard.forecast.conclusions import UNCOUNTED, Conclusion, conclusion_of
+from drillyard.forecast.end_date_dependencies import Bystander
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.periods import Period, period_from
 from drillyard.forecast.purses import NO_PAYMENT, Payment
-from drillyard.forecast.slices import Sliced
 from drillyard.forecast.snapshots import Snapshot
 from drillyard.forecast.subproblem import Subproblem
+from drillyard.forecast.training_endings import UNCOUNTED, Conclusion, conclusion_of
 
 LESSONS_A_SLICE = 48  # Each branch counts as many lessons as the subproblem has trainings.
 

@@ -9,7 +9,7 @@ from math import fsum, gcd
 from operator import mul, sub
 from typing import Literal, NamedTuple
 
-from drillyard.forecast.conclusions import BEYOND_A_LIMIT, NEVER, UNCOUNTED, Conclusion, ConclusionKind
+from drillyard.forecast.training_endings import BEYOND_A_LIMIT, NEVER, UNCOUNTED, Conclusion, ConclusionKind
 from drillyard.rules.characters import Level
 
 ROUNDING = 1e-12  # Sums of floats may fall this far short of an exact tie, such as one half.

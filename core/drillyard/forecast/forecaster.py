@@ -6,14 +6,14 @@ from typing import NamedTuple, TypeVar
 
 from drillyard.base.stopping import stop_if_asked
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.forecast.courses import Course, play_course
+from drillyard.forecast.daily_probabilities import Spending
 from drillyard.forecast.forecast import Forecast
+from drillyard.forecast.group_simulation import Course, play_course
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.one_training import OneTraining
 from drillyard.forecast.related_trainings import RelatedSearch, TooManyStudents
 from drillyard.forecast.schedule_index import IndexedTraining, ScheduleIndex, is_open_ended
-from drillyard.forecast.slices import Sliced
 from drillyard.forecast.solver_cache import SolverCache
-from drillyard.forecast.sums import Spending
 from drillyard.forecast.tied_trainings import known_causes, tied_to
 from drillyard.rules.trainings import Training
 

@@ -4,10 +4,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from drillyard.campaign.model.state import State
-from drillyard.forecast.bystanders import Bystander, possible_bystanders
-from drillyard.forecast.courses import Course
+from drillyard.forecast.command_keys import TEN_YEARS
+from drillyard.forecast.daily_probabilities import Spending
+from drillyard.forecast.end_date_dependencies import Bystander, possible_bystanders
 from drillyard.forecast.forecast import UNKNOWN, FinishDistribution, Forecast, PurseRisk
-from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.group_simulation import Course
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.related_trainings import (
     LONGEST_FORECAST,
     RelatedSearch,
@@ -16,11 +18,9 @@ from drillyard.forecast.related_trainings import (
     TooManyStudents,
 )
 from drillyard.forecast.schedule_index import IndexedTraining
-from drillyard.forecast.slices import Sliced
 from drillyard.forecast.solver import Timing, as_bystander, timing_with_bystanders
 from drillyard.forecast.solver_cache import SolverCache
 from drillyard.forecast.subproblem import Subproblem
-from drillyard.forecast.sums import Spending
 from drillyard.rules.trainings import Training
 
 NOTABLE_CHANCE = 0.01

@@ -10,7 +10,6 @@ from drillyard.base.frozen import replace
 from drillyard.campaign.model.paydays import after_days, days_until_payday, total_of
 from drillyard.campaign.schedule.slots import Slot
 from drillyard.campaign.schedule.step import days_until_change, step
-from drillyard.forecast.conclusions import Conclusion, conclusion_of
 from drillyard.forecast.purses import (
     NO_PAYMENT,
     DailyMoney,
@@ -22,11 +21,12 @@ from drillyard.forecast.purses import (
 )
 from drillyard.forecast.snapshots import Snapshot, counted_from
 from drillyard.forecast.subproblem import Subproblem
+from drillyard.forecast.training_endings import Conclusion, conclusion_of
 from drillyard.forecast.training_group import TrainingGroup
 from drillyard.rules.characters import ZERO
 from drillyard.rules.effects import Outcome
-from drillyard.rules.lessons import Lesson
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.rule_inputs import Lesson
 from drillyard.rules.ruleset import Ruleset
 
 

@@ -10,8 +10,8 @@ from drillyard.campaign.model.state import by_order
 from drillyard.forecast.forecast import HiddenPerson
 from drillyard.forecast.schedule_index import IndexedTraining, ScheduleIndex
 from drillyard.rules.characters import ZERO, Character
-from drillyard.rules.free_hours import CLASS_SIZE
-from drillyard.rules.lessons import Lesson
+from drillyard.rules.general_house_rules import CLASS_SIZE
+from drillyard.rules.rule_inputs import Lesson
 
 MOST_STUDENTS = 100
 LONGEST_FORECAST = 2 * MOST_DAYS  # The days before the first roll, and those after it.

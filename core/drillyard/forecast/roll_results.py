@@ -8,8 +8,8 @@ from drillyard.campaign.schedule.step import resolve
 from drillyard.forecast.snapshots import changeable_part
 from drillyard.rules.dice import odds, read_dice
 from drillyard.rules.effects import Outcome
-from drillyard.rules.lessons import Lesson
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.rule_inputs import Lesson
 from drillyard.rules.ruleset import Ruleset
 
 MOST_TOTALS = 5_000  # Of one roll and all that it leads to.

@@ -2,9 +2,9 @@
 
 Both entry points return `Sliced`: a generator that yields after each slice. Drop it to cancel it.
 
-    from drillyard.forecast.slices import Sliced
+    from drillyard.forecast.incremental_work import Sliced
     from drillyard.forecast.forecaster import Forecaster, finish
-    from drillyard.forecast.keys import BUDGET, BY, GOAL  # The keys that `plan_rows` reads.
+    from drillyard.forecast.command_keys import BUDGET, BY, GOAL  # The keys that `plan_rows` reads.
 """
 
 from collections.abc import Callable, Mapping
@@ -17,15 +17,15 @@ from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.training_terms import METHOD, TEACHER
 from drillyard.forecast.cells import cost_cell, done_in_forms, first_that_fits, time_forms
 from drillyard.forecast.charts import Chart, chart_of
-from drillyard.forecast.facts import Fact, cost_in_brief, facts, in_brief
 from drillyard.forecast.forecast import IMPOSSIBLE
 from drillyard.forecast.forecaster import Forecaster
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.plan_options import PlanOption
 from drillyard.forecast.planner import Plan, plan
 from drillyard.forecast.sentences import sentences
-from drillyard.forecast.slices import Sliced
-from drillyard.rules.lessons import Learner
+from drillyard.forecast.short_summary import Fact, cost_in_brief, facts, in_brief
 from drillyard.rules.method import Method
+from drillyard.rules.rule_inputs import Learner
 
 __all__ = [
     "GROUP_HEADINGS",

@@ -6,8 +6,8 @@ from math import floor
 from drillyard.base.text import capitalised, count, listing, percent
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.forecast.cells import cost_cell
-from drillyard.forecast.conclusions import NEVER, Conclusion
 from drillyard.forecast.forecast import IMPOSSIBLE, Forecast, Withheld
+from drillyard.forecast.training_endings import NEVER, Conclusion
 
 MOST_LEVELS_TOLD = 6
 MOST_ROLLERS_TOLD = 3

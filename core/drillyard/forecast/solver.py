@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from drillyard.base.value_types import MOST_DAYS
 from drillyard.forecast.branches import branches_of
-from drillyard.forecast.bystanders import Bystander
 from drillyard.forecast.chain import MarkovChain
-from drillyard.forecast.conclusions import Conclusion
+from drillyard.forecast.command_keys import TEN_YEARS
+from drillyard.forecast.daily_probabilities import Pay, Spending, sum_days, sum_money
+from drillyard.forecast.end_date_dependencies import Bystander
 from drillyard.forecast.forecast import IMPOSSIBLE, UNKNOWN, FinishDistribution, PurseRisk
-from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.periods import Period, first_period, period_from
 from drillyard.forecast.purses import Payment, Shortfall, purse_after
 from drillyard.forecast.schedule_index import is_open_ended
-from drillyard.forecast.slices import Sliced
 from drillyard.forecast.subproblem import Subproblem
-from drillyard.forecast.sums import Pay, Spending, sum_days, sum_money
+from drillyard.forecast.training_endings import Conclusion
 from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.method import Obstacle
 

@@ -7,7 +7,7 @@ from msgspec.json import encode
 from drillyard.base.frozen import replace
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.slots import Slot
-from drillyard.forecast.bystanders import Bystander
+from drillyard.forecast.end_date_dependencies import Bystander
 from drillyard.forecast.related_trainings import RelatedTrainings
 from drillyard.forecast.schedule_index import IndexedTraining, ScheduleIndex
 from drillyard.forecast.snapshots import Snapshot, without_purse

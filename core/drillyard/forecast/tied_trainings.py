@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.related_trainings import Causes, RelatedSearch, RestsOnHidden
 from drillyard.forecast.schedule_index import IndexedTraining
-from drillyard.forecast.slices import Sliced
 from drillyard.rules.characters import Character
 
 TRAININGS_A_SLICE = 10

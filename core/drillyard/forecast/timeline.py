@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from drillyard.forecast.courses import Stretch
+from drillyard.forecast.command_keys import TEN_YEARS
 from drillyard.forecast.forecast import Forecast
-from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.group_simulation import Stretch
 from drillyard.rules.characters import Level, Status
 from drillyard.views.reminders import ReminderRow
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import Literal, NamedTuple
 
-from drillyard.forecast.courses import Activity
-from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.command_keys import TEN_YEARS
+from drillyard.forecast.group_simulation import Activity
 from drillyard.forecast.timeline import LONGEST_OVERVIEW, DayRange, PersonLines, Timeline, TrainingLine
 from drillyard.forecast.timeline_words import idle_cell, money_cell, until_cell
 

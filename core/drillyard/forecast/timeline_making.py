@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.forecast.cells import done_in_forms
-from drillyard.forecast.courses import Course, GroupCourse, Stretch, play_course
+from drillyard.forecast.command_keys import TEN_YEARS
 from drillyard.forecast.forecast import FinishDistribution, Forecast
 from drillyard.forecast.forecaster import Forecaster
-from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.group_simulation import Course, GroupCourse, Stretch, play_course
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.related_trainings import Causes, RelatedSearch, RestsOnHidden
 from drillyard.forecast.schedule_index import IndexedTraining
 from drillyard.forecast.sentences import sentences
-from drillyard.forecast.slices import Sliced
 from drillyard.forecast.tied_trainings import Tied, known_causes, tied_to
 from drillyard.forecast.timeline import (
     Absence,

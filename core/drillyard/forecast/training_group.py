@@ -13,7 +13,7 @@ from drillyard.forecast.related_trainings import RelatedTrainings
 from drillyard.forecast.snapshots import Snapshot, counted_from, without_purse
 from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.effects import Outcome
-from drillyard.rules.lessons import Lesson
+from drillyard.rules.rule_inputs import Lesson
 
 ENDLESS = Decimal("Infinity")
 

@@ -9,8 +9,8 @@ from msgspec import Struct
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
 from drillyard.rules.characters import ZERO, Level, Subject, SystemState
-from drillyard.rules.lessons import Learner, Lesson
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.rule_inputs import Learner, Lesson
 from drillyard.rules.trainings import Progress
 
 AnyLearner = TypeVar("AnyLearner", bound=Learner[Any, Any], covariant=True)

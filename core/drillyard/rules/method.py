@@ -14,8 +14,8 @@ from drillyard.base.parameters import Parameter
 from drillyard.base.text import fold, number
 from drillyard.rules.characters import ZERO, Level, Subject, SubjectKind
 from drillyard.rules.effects import Effects
-from drillyard.rules.lessons import FULL_DAY, Lesson
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.rule_inputs import FULL_DAY, Lesson
 from drillyard.rules.settings import Settings
 from drillyard.rules.trainings import Progress, Training
 

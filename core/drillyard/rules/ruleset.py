@@ -9,9 +9,9 @@ from drillyard.base.parameters import Parameter, distinct
 from drillyard.base.text import fold
 from drillyard.base.value_types import Choice
 from drillyard.rules.characters import Character, Definition, Level, Subject
-from drillyard.rules.free_hours import GENERAL_HOUSE_RULES
-from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.general_house_rules import GENERAL_HOUSE_RULES
 from drillyard.rules.method import Method
+from drillyard.rules.rule_inputs import Learner, Lesson
 from drillyard.rules.settings import RuleText, Settings
 from drillyard.rules.system import System
 

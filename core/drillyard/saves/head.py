@@ -7,11 +7,11 @@ import msgspec
 from drillyard.base.frozen import Frozen
 from drillyard.campaign.history.report_marks import ReportMarks
 from drillyard.campaign.history.segmented_log import Part
-from drillyard.campaign.model.letters import Letters
+from drillyard.campaign.model.player_messages import Letters
 from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.saved_campaign import HistoryLengths, Proposal, SavedCampaign
 from drillyard.saves.lineage import CommitNumber, Lineage
-from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.history_findings import Hindsight
 
 CHECKSUM = "checksum"  # The name of its table.
 

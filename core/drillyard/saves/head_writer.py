@@ -23,7 +23,7 @@ from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.saves.head import CHECKSUM, Meta, SavedHead
 from drillyard.saves.history_files import hindsight_of
 from drillyard.saves.lineage import Lineage
-from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.history_findings import Hindsight
 from drillyard.saves.storage import FORMAT, Access
 from drillyard.saves.tinydb_tables import (
     AtomicStorage,

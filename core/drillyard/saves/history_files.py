@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import msgspec
 
 from drillyard.campaign.history.kept_inputs import KeptInput
-from drillyard.campaign.history.other_history import OtherHistory
+from drillyard.campaign.history.replaced_history import OtherHistory
 from drillyard.campaign.history.segmented_log import MissingHistory, Part
 from drillyard.campaign.model.records import Entry, Event, UndoStep
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.ruleset import Ruleset
-from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.history_findings import Hindsight
 from drillyard.saves.storage import (
     FORMAT,
     TEMPORARY,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from drillyard.base.errors import Refusal
-from drillyard.campaign.history.other_history import OtherHistory
+from drillyard.campaign.history.replaced_history import OtherHistory
 from drillyard.campaign.history.segmented_log import MissingHistory, Part
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.saves.backups import KEPT_EVEN_IF_DAMAGED, Backup

@@ -10,8 +10,8 @@ from drillyard.session.open_campaign import Change
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Digest
 from drillyard.views.json_data import status_data
-from drillyard.views.letters import LetterRow
 from drillyard.views.log import EventRow
+from drillyard.views.player_messages import LetterRow
 from drillyard.views.undo_steps import StepRow, step_row
 
 MOST_EVENTS = 200

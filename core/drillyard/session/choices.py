@@ -14,7 +14,7 @@ from drillyard.campaign.training_terms import METHOD, method_named
 from drillyard.commands.declaration import Command
 from drillyard.commands.parameters import PARTY, SKILL, SYSTEM, WHY_ASKED, system_named
 from drillyard.commands.party import EVERYONE, party_named
-from drillyard.commands.work import TITLE
+from drillyard.commands.projects_and_jobs import TITLE
 from drillyard.rules.characters import Subject
 from drillyard.rules.system import System
 

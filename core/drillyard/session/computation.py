@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from drillyard.base.errors import Refusal
-from drillyard.forecast.slices import Sliced
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.session.viewpoint import Viewpoint
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import State
 from drillyard.commands.declaration import ChangingCommand, Command, Invocation
-from drillyard.commands.drafting import try_out
 from drillyard.commands.parameters import ROLLS
+from drillyard.commands.run_on_draft import try_out
 from drillyard.session.choices import choices_for, keys_for
 from drillyard.session.viewpoint import Viewpoint
 from drillyard.systems.registry import BUILT_IN_RULES, DEFAULT_SYSTEM

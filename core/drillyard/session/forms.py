@@ -10,9 +10,9 @@ from drillyard.base.text import fold
 from drillyard.campaign.dice_source import WouldRoll
 from drillyard.campaign.draft import Draft
 from drillyard.commands.declaration import ChangingCommand, Command, Invocation
-from drillyard.commands.drafting import training_changed_by, try_out
+from drillyard.commands.run_on_draft import training_changed_by, try_out
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.rows import ForecastRow, forecast_row
-from drillyard.forecast.slices import Sliced
 from drillyard.session.choices import best_first, choice_title, choices_for
 from drillyard.session.computation import Computation
 from drillyard.session.form_trials import FormTrials, Shape, Texts, Trial, Verdict, asks_for_a_change

@@ -29,11 +29,11 @@ from drillyard.saves.locations import no_campaign_at, remember
 from drillyard.saves.storage import FolderGone, SaveError, reading
 from drillyard.saves.verify import conflict_warning
 from drillyard.session.closing import remove_unused_history, take_routine_backup
+from drillyard.session.command_registry import VERBS
 from drillyard.session.dropped_steps import back_up_dropped_steps
 from drillyard.session.new_folder import new_campaign_folder
 from drillyard.session.report_marks import MARK_LOCK_SECONDS, mark_not_saved, with_marks_of
 from drillyard.session.stop_request import StopRequest
-from drillyard.session.verbs import VERBS
 from drillyard.systems.registry import BUILT_IN_RULES
 from drillyard.views.campaign_view import CampaignView
 

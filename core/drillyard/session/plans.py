@@ -6,8 +6,8 @@ from drillyard.commands.declaration import Invocation
 from drillyard.commands.parser import check_keys
 from drillyard.commands.plan_arguments import learner_to_plan_for, starting
 from drillyard.commands.shorthand import written_out
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.rows import PlanOptionRow, PlanRows, plan_rows
-from drillyard.forecast.slices import Sliced
 from drillyard.session.computation import Computation
 from drillyard.session.viewpoint import Viewpoint
 

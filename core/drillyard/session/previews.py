@@ -11,9 +11,9 @@ from drillyard.campaign.dice_source import WouldRoll
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.step import chance_of_success
-from drillyard.commands.drafting import training_changed_by
 from drillyard.commands.parameters import PARTY, SKILL, system_named
 from drillyard.commands.party import party_named
+from drillyard.commands.run_on_draft import training_changed_by
 from drillyard.forecast.rows import ForecastRow
 from drillyard.rules.roll_wording import modifiers_in_words, spoken_need
 from drillyard.session.computation import Computation

@@ -1,6 +1,6 @@
 """The timeline for a screen, which is shown bit by bit as it is worked out."""
 
-from drillyard.forecast.slices import Sliced
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.timeline import Timeline
 from drillyard.forecast.timeline_making import outline_of, timeline_of
 from drillyard.session.computation import Computation

@@ -10,16 +10,16 @@ from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.draft import ProgressCallback
 from drillyard.campaign.model.roles import Actor
-from drillyard.commands import letters
+from drillyard.commands import player_messages
 from drillyard.commands.amend import CHANGE, preview
 from drillyard.commands.declaration import Command, Invocation
-from drillyard.commands.drafting import try_out
 from drillyard.commands.parameters import PARTY
 from drillyard.commands.parser import parse
 from drillyard.commands.party import party_named
 from drillyard.commands.permissions import authorise, offered_verbs
 from drillyard.commands.reply import Amendment, Reply
 from drillyard.commands.request_reviews import RequestReview, review_request
+from drillyard.commands.run_on_draft import try_out
 from drillyard.commands.words import split_line
 from drillyard.forecast.rows import ForecastRow, PlanRows, forecast_row
 from drillyard.rules.system import System
@@ -28,12 +28,12 @@ from drillyard.session.completion import Completion, complete
 from drillyard.session.computation import Computation
 from drillyard.session.forms import Form
 from drillyard.session.idle_time import IdleScheduler, IdleWork
+from drillyard.session.interrupted_runs import UnfinishedRun, run_after
 from drillyard.session.learnable import Learnable
 from drillyard.session.listener import SessionListener
 from drillyard.session.open_campaign import Change
 from drillyard.session.plans import start_plan
 from drillyard.session.remote_status import GuestRow, RemoteStatus, guest_rows
-from drillyard.session.runs import UnfinishedRun, run_after
 from drillyard.session.save_monitor import SaveMonitor
 from drillyard.session.step_sentences import step_sentence
 from drillyard.session.timelines import TimelineComputation
@@ -279,7 +279,9 @@ class UserSession:
 
     def mark_read(self, numbers: Iterable[int]) -> None:
         """Nobody waits for it, and it outlasts the session. If it fails, they are shown as new once more."""
-        invocation = letters.mark_read.invoked_with({letters.NUMBERS.key: " ".join(map(str, numbers))})
+        invocation = player_messages.mark_read.invoked_with(
+            {player_messages.NUMBERS.key: " ".join(map(str, numbers))}
+        )
         job = self._hub.execute(invocation, self.actor, lambda done, asked: True)
         job.add_done_callback(lambda done: done.cancelled() or done.exception())
 

@@ -11,8 +11,8 @@ from drillyard.campaign.saved_campaign import Proposal, SavedCampaign
 from drillyard.views.digest import Checkpoint, Digest, checkpoint_on
 from drillyard.views.house_rules import HouseRuleRow, house_rule_rows
 from drillyard.views.ledger import LedgerView
-from drillyard.views.letters import LetterRow, letter_rows
 from drillyard.views.log import LogView
+from drillyard.views.player_messages import LetterRow, letter_rows
 from drillyard.views.queue import QueueView
 from drillyard.views.reminders import ReminderRow, reminder_rows
 from drillyard.views.roster import RosterView

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from drillyard.base.parameters import Parameter
 from drillyard.base.text import capitalised, listing
 from drillyard.campaign.lookup import CampaignLookup
-from drillyard.rules.free_hours import GENERAL_HOUSE_RULES
+from drillyard.rules.general_house_rules import GENERAL_HOUSE_RULES
 from drillyard.rules.ruleset import house_rules_of
 
 EVERY_GAME = "Every game"

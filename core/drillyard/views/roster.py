@@ -10,7 +10,7 @@ from drillyard.base.text import count, fold
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.low_purses import PurseOutlook
 from drillyard.rules.characters import Character, Level, Per, Status, SubjectKind, WhoRolls
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.trainings import FUND
 
 LEDGER_HORIZON = 120  # Days.

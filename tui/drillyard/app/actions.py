@@ -17,8 +17,8 @@ from drillyard.commands.declaration import Command, Hotkey, Invocation
 from drillyard.commands.parameters import PARTY, SKILL, WHY_ASKED
 from drillyard.commands.reply import Reply
 from drillyard.exchange.commands import FILES, import_
+from drillyard.session.interrupted_runs import is_held_up
 from drillyard.session.labels import verb_title
-from drillyard.session.runs import is_held_up
 from drillyard.views.log import EventRow
 from drillyard.views.queue import RollRow
 
@@ -129,13 +129,13 @@ class Actions:
         await self.app.open_dialog(form_dialog(self.context, self, invocation, focus, whole=whole))
 
     async def choose_subject(self, arguments: Arguments) -> None:
-        from drillyard.app.dialogs.subjects import SubjectsDialog
+        from drillyard.app.dialogs.choose_subject import SubjectsDialog
 
         await self.app.open_dialog(SubjectsDialog(self.context, self, arguments))
 
     async def compare_ways(self, invocation: Invocation, students: str = "") -> None:
         """A `plan` that cannot be made is refused before anything closes."""
-        from drillyard.app.dialogs.ways import WaysDialog
+        from drillyard.app.dialogs.compare_ways import WaysDialog
 
         await self.app.open_dialog(WaysDialog(self.context, self, invocation.arguments, students))
 

@@ -22,7 +22,7 @@ from drillyard.app.styled_text import (
 )
 from drillyard.app.widgets.charts import bar
 from drillyard.base.text import count, percent
-from drillyard.session.runs import is_held_up
+from drillyard.session.interrupted_runs import is_held_up
 from drillyard.session.user_session import UserSession
 
 BAR_WIDTH = 16

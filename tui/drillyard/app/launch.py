@@ -10,7 +10,7 @@ from drillyard.app.app import Drillyard
 from drillyard.app.colour_depth import ColourDepth
 from drillyard.app.context import ScreenContext
 from drillyard.app.preferences import AT_THE_MACHINE
-from drillyard.app.process import on_ending_signals, tune_interpreter
+from drillyard.app.process_tuning import on_ending_signals, tune_interpreter
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.commands.declaration import Command
 from drillyard.session.hub import CampaignHub

@@ -22,8 +22,8 @@ from drillyard.app.styled_text import (
     content_of,
     first_that_fits,
 )
-from drillyard.app.widgets.chrome import KeyFooter, Text
 from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
+from drillyard.app.widgets.header_tabs_footer import KeyFooter, Text
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import positional

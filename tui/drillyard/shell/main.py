@@ -138,7 +138,7 @@ def _undamaged(campaign: OpenCampaign) -> OpenCampaign:
 def _actor_for(campaign: OpenCampaign | None, options: Options) -> Actor:
     if campaign is None or options.guest is None:
         return LOCAL_GM
-    from drillyard.shell.guests import guest_named
+    from drillyard.shell.view_as_guest import guest_named
 
     return guest_named(campaign, options.guest)
 

@@ -80,7 +80,7 @@ def _message_for(transaction: Transaction, invitation: "Invitation", passphrase:
     from drillyard.ssh.addresses import routes_to
     from drillyard.ssh.host_key import host_key
     from drillyard.ssh.instructions import message_to_guest
-    from drillyard.ssh.live_file import LiveFile
+    from drillyard.ssh.server_status_file import LiveFile
     from drillyard.ssh.serving_settings import Listening, SettingsFile
 
     settings = SettingsFile(_identity(transaction)).read()

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from drillyard.campaign.model.roles import ROLE_TITLES
 from drillyard.session.remote_status import Route
 from drillyard.ssh.invitations import Invitation
-from drillyard.ssh.live_file import LiveServer
+from drillyard.ssh.server_status_file import LiveServer
 
 OTHER_ROUTES_TOLD = 2
 FROM_WHERE = {

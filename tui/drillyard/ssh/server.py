@@ -17,8 +17,8 @@ from drillyard.ssh.addresses import routes_to
 from drillyard.ssh.host_key import host_key
 from drillyard.ssh.instructions import instructions
 from drillyard.ssh.invitations import GuestList
-from drillyard.ssh.live_file import LiveFile, LiveServer
 from drillyard.ssh.login import Logins, SshLogin
+from drillyard.ssh.server_status_file import LiveFile, LiveServer
 from drillyard.ssh.serving_settings import SettingsFile
 from drillyard.ssh.session import PARTING_SECONDS, SharedBySessions
 from drillyard.ssh.visit_file import VisitFile

@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from drillyard.app.process import on_ending_signals, tune_interpreter
+from drillyard.app.process_tuning import on_ending_signals, tune_interpreter
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
 from drillyard.commands.declaration import Invocation

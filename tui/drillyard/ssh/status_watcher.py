@@ -10,7 +10,7 @@ from drillyard.session.hub import CampaignHub
 from drillyard.session.remote_status import Invited, RemoteStatus
 from drillyard.ssh.addresses import routes_to
 from drillyard.ssh.invitations import GuestList
-from drillyard.ssh.live_file import LiveFile, LiveServer
+from drillyard.ssh.server_status_file import LiveFile, LiveServer
 from drillyard.ssh.serving_settings import SettingsFile
 from drillyard.ssh.visit_file import VisitFile
 

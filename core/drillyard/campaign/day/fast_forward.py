@@ -14,7 +14,7 @@ from drillyard.campaign.day.passing import DayByDay
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.model.paydays import days_until_payday
 from drillyard.campaign.model.state import State
-from drillyard.campaign.schedule.groups import groups_of
+from drillyard.campaign.schedule.independent_groups import groups_of
 from drillyard.campaign.schedule.slots import Schedule, plan_day
 from drillyard.campaign.schedule.step import days_until_change, step
 from drillyard.rules.trainings import FUND

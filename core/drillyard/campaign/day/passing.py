@@ -15,8 +15,8 @@ from drillyard.campaign.model.state import by_order
 from drillyard.campaign.schedule.slots import Schedule, Slot
 from drillyard.campaign.schedule.step import as_it_now_stands, step
 from drillyard.rules.effects import Outcome
-from drillyard.rules.lessons import Lesson
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.rule_inputs import Lesson
 
 
 class DayByDay:

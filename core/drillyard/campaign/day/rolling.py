@@ -14,9 +14,9 @@ from drillyard.campaign.model.state import AttributeChange, MadeRoll, SecretRoll
 from drillyard.campaign.schedule.step import resolve
 from drillyard.rules.dice import Throw
 from drillyard.rules.effects import GivenLearner, Outcome
-from drillyard.rules.lessons import Learner, Lesson
 from drillyard.rules.roll_wording import explanation, veiled_explanation
 from drillyard.rules.rolls import DueRoll, RollRecord
+from drillyard.rules.rule_inputs import Learner, Lesson
 
 NO_THROW = Throw(0)
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from drillyard.campaign import messages
 from drillyard.campaign.day.outcomes import end_reached_trainings
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.schedule.groups import related_trainings
+from drillyard.campaign.schedule.independent_groups import related_trainings
 from drillyard.campaign.schedule.slots import Schedule, plan_day
 from drillyard.rules.rolls import DueRoll
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from drillyard.campaign import messages
 from drillyard.rules.characters import ZERO, Character
-from drillyard.rules.free_hours import CLASS_SIZE
-from drillyard.rules.lessons import Helper, Lesson
+from drillyard.rules.general_house_rules import CLASS_SIZE
 from drillyard.rules.method import Demand, Obstacle
+from drillyard.rules.rule_inputs import Helper, Lesson
 from drillyard.rules.ruleset import Ruleset
 
 ClassKey = tuple[str, str, str]  # The teacher, the subject and the method.

@@ -12,7 +12,7 @@ from drillyard.campaign.model.state import State, by_order
 from drillyard.campaign.schedule.slots import Schedule, Slot
 from drillyard.campaign.schedule.step import days_served, days_until_change, ending_after, work
 from drillyard.rules.characters import ZERO, Character
-from drillyard.rules.free_hours import WARNING_DAYS
+from drillyard.rules.general_house_rules import WARNING_DAYS
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.trainings import FUND
 

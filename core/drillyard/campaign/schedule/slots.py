@@ -11,8 +11,8 @@ from drillyard.campaign import messages
 from drillyard.campaign.model.state import State, by_order
 from drillyard.campaign.schedule.hours import Timetable
 from drillyard.rules.characters import ZERO, Character
-from drillyard.rules.lessons import FULL_DAY, Helper, Lesson
 from drillyard.rules.method import Method, Obstacle
+from drillyard.rules.rule_inputs import FULL_DAY, Helper, Lesson
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.trainings import FUND, Training
 

@@ -11,9 +11,9 @@ from drillyard.campaign.schedule.slots import Slot
 from drillyard.rules.characters import Character
 from drillyard.rules.dice import odds, read_dice
 from drillyard.rules.effects import GivenLearner, Outcome, apply
-from drillyard.rules.lessons import Lesson
 from drillyard.rules.method import Method
 from drillyard.rules.rolls import SUCCESSES, DueRoll
+from drillyard.rules.rule_inputs import Lesson
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.system import System
 

@@ -13,7 +13,7 @@ from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.declaration import Invocation
 from drillyard.commands.past.names import Names, with_present_names
 from drillyard.commands.past.replay import Replay, format_change, replayed
-from drillyard.commands.past.setting import Performer
+from drillyard.commands.past.transaction_interface import Performer
 from drillyard.commands.reply import Reply
 
 

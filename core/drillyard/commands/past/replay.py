@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
+from drillyard.base.external_inputs import Inputs
 from drillyard.base.frozen import replace
-from drillyard.base.outside import Inputs
 from drillyard.base.stopping import STOPPED
 from drillyard.campaign.amendments import with_ruling
 from drillyard.campaign.history.kept_inputs import fetch_inputs
@@ -22,7 +22,7 @@ from drillyard.commands.days import PENDING, SPAN, advance
 from drillyard.commands.declaration import Invocation
 from drillyard.commands.parser import parse
 from drillyard.commands.past.names import Names, with_present_names
-from drillyard.commands.past.setting import Performer, Setting
+from drillyard.commands.past.transaction_interface import Performer, Setting
 from drillyard.commands.reply import Reply
 from drillyard.commands.words import split_line
 from drillyard.views.undo_steps import step_row

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from drillyard.base.errors import Refusal
-from drillyard.base.outside import remembered
+from drillyard.base.external_inputs import remembered
 from drillyard.base.text import count, fold, number, printable
 from drillyard.base.text_files import decode, read_file
 from drillyard.campaign.draft import Draft
@@ -20,7 +20,7 @@ from drillyard.exchange.sheets.amounts import PAID, TOTAL, UNSPENT, amounts_of, 
 from drillyard.exchange.sheets.fitting import FittedSheet
 from drillyard.exchange.sheets.sheet import Sheet
 from drillyard.exchange.sheets.sheet_import import campaign_mark, import_sheet, merge_sheet
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.systems.gurps import levels
 from drillyard.systems.gurps.attributes import FOURTH_EDITION_PRICES
 from drillyard.systems.gurps.state import GurpsCharacter, SheetLine

@@ -19,7 +19,7 @@ from drillyard.exchange.sheets.sheet import (
 from drillyard.exchange.sheets.skill_list import SkillList
 from drillyard.exchange.sheets.titles import Titles, defined_in
 from drillyard.rules.characters import ZERO, Character, Level
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.ruleset import Ruleset
 from drillyard.systems.gurps import levels, traits
 from drillyard.systems.gurps.attributes import FOURTH_EDITION_PRICES, USUAL_ATTRIBUTE, attribute

@@ -25,7 +25,7 @@ from drillyard.exchange.sheets.reconciling import Reconciliation, Sides
 from drillyard.exchange.sheets.sheet import within_range
 from drillyard.exchange.sheets.trait_list import price_of_levels
 from drillyard.rules.characters import ZERO, Level
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.systems.gurps import traits
 from drillyard.systems.gurps.attributes import FOURTH_EDITION_PRICES, attribute
 from drillyard.systems.gurps.catalogue import built_in, definition_of

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from drillyard.base.text import fold
 from drillyard.exchange.sheets.sheet import SkillRow, TraitRow, skill_title
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.ruleset import Ruleset
 from drillyard.systems.gurps.attributes import FOURTH_EDITION_PRICES
 from drillyard.systems.gurps.catalogue import definition_of

@@ -19,10 +19,10 @@ from drillyard.base.value_types import (
     Whole,
 )
 from drillyard.exchange.sheets.attribute_names import attribute_name
-from drillyard.exchange.tables.cells import CellValues
-from drillyard.exchange.tables.data_cells import data_cell, with_data
+from drillyard.exchange.tables.json_cells import data_cell, with_data
+from drillyard.exchange.tables.roster_row import CellValues
 from drillyard.rules.characters import Character, Definition
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.system import System
 from drillyard.systems.gurps.definitions import (
     DEFAULTS,
@@ -33,7 +33,7 @@ from drillyard.systems.gurps.definitions import (
     read_defaults,
 )
 from drillyard.systems.gurps.levels import standing
-from drillyard.systems.gurps.rights import counted
+from drillyard.systems.gurps.purchase_rights import counted
 from drillyard.systems.gurps.skill_entry import POINTS
 from drillyard.systems.gurps.state import (
     ATTRIBUTES,

@@ -7,10 +7,10 @@ from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments
 from drillyard.base.text import count
 from drillyard.campaign.draft import Draft
-from drillyard.exchange.tables.cells import Cells
 from drillyard.exchange.tables.gurps_columns import DRILLED, SKILL_STATE, with_skill_state
+from drillyard.exchange.tables.roster_row import Cells
 from drillyard.rules.characters import Definition
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.systems.gurps import levels
 from drillyard.systems.gurps.skill_entry import POINTS, SKILL_LEVEL, entered
 from drillyard.systems.gurps.state import Drill, GurpsCharacter, GurpsDefinition, GurpsLearner, GurpsSkill

@@ -8,11 +8,11 @@ from drillyard.base.text import fold
 from drillyard.base.value_types import Amount
 from drillyard.campaign.day.outcomes import keep
 from drillyard.campaign.draft import Draft
-from drillyard.exchange.tables.cells import Cells, CellValues
 from drillyard.exchange.tables.gurps_columns import OWN_LEVEL, TRAIT_NOTES
+from drillyard.exchange.tables.roster_row import Cells, CellValues
 from drillyard.rules.characters import Definition
 from drillyard.rules.effects import apply
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.system import System
 from drillyard.systems.gurps import traits
 from drillyard.systems.gurps.skill_entry import POINTS, SKILL_LEVEL, STUDY_HOURS, STUDY_POINTS

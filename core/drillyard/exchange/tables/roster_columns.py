@@ -8,7 +8,7 @@ from drillyard.base.value_types import MOST_DAYS, NAME, PRICE, YES_NO, Whole
 from drillyard.commands.character_values import GENERAL_KEYS, POINTS, STATUS
 from drillyard.commands.rates import RATE, Rate
 from drillyard.exchange.tables import gurps_columns
-from drillyard.exchange.tables.cells import CellValues
+from drillyard.exchange.tables.roster_row import CellValues
 from drillyard.rules.characters import Character
 from drillyard.rules.system import System
 from drillyard.systems.registry import BUILT_IN_RULES

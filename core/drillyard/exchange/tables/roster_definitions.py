@@ -11,9 +11,9 @@ from drillyard.campaign import messages
 from drillyard.campaign.draft import Draft
 from drillyard.exchange.names import some_of
 from drillyard.exchange.tables import gurps_columns
-from drillyard.exchange.tables.cells import Cells
 from drillyard.exchange.tables.roster_columns import DEFINITION_KEYS, HIDDEN, START
 from drillyard.exchange.tables.roster_reading import system_on
+from drillyard.exchange.tables.roster_row import Cells
 from drillyard.rules.characters import Definition, definition_id
 from drillyard.rules.settings import Settings
 from drillyard.rules.system import System

@@ -7,7 +7,6 @@ from drillyard.campaign.lookup import CampaignLookup
 from drillyard.commands.character_values import STATUS, STATUS_FOR, WOUNDED_FOR
 from drillyard.commands.skills import LEVEL_KEY
 from drillyard.exchange.tables import gurps_columns, gurps_traits
-from drillyard.exchange.tables.cells import CellValues
 from drillyard.exchange.tables.roster_columns import (
     ALL_COLUMNS,
     FINISHED_WORK,
@@ -20,9 +19,10 @@ from drillyard.exchange.tables.roster_columns import (
     TIMES_FINISHED,
     character_values,
 )
+from drillyard.exchange.tables.roster_row import CellValues
 from drillyard.rules.characters import Character, Definition, Subject, definition_id
 from drillyard.rules.files.state import FileDefinition, FileSkill
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.system import System
 
 

@@ -16,7 +16,6 @@ from drillyard.commands.character_values import POINTS, STATUS, STATUS_FOR, set_
 from drillyard.exchange.names import some_of
 from drillyard.exchange.sheets.sheet import check_row_count
 from drillyard.exchange.tables import gurps_columns
-from drillyard.exchange.tables.cells import Cells
 from drillyard.exchange.tables.grids import Table
 from drillyard.exchange.tables.roster_columns import (
     CHARACTER_COLUMNS,
@@ -32,6 +31,7 @@ from drillyard.exchange.tables.roster_columns import (
 )
 from drillyard.exchange.tables.roster_definitions import import_definitions
 from drillyard.exchange.tables.roster_reading import read_roster, system_on
+from drillyard.exchange.tables.roster_row import Cells
 from drillyard.exchange.tables.roster_skills import import_skills
 from drillyard.exchange.tables.system_columns import SystemColumns
 from drillyard.rules.characters import Character

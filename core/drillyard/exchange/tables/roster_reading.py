@@ -13,10 +13,10 @@ from drillyard.commands.parameters import system_choice
 from drillyard.exchange.file_faults import FileFault
 from drillyard.exchange.names import some_of
 from drillyard.exchange.tables import roster_columns
-from drillyard.exchange.tables.cells import Cells
 from drillyard.exchange.tables.grids import MOST_COLUMNS, Grid, Line, Table
 from drillyard.exchange.tables.number_formats import NumberFormat
 from drillyard.exchange.tables.roster_columns import KNOWN_COLUMNS, PARTY_FUND, PREFIXES, START
+from drillyard.exchange.tables.roster_row import Cells
 
 COLUMNS_OF_DEFINITIONS = {*roster_columns.DEFINITION_COLUMNS, roster_columns.HIDDEN.key}
 SYNONYMS = {

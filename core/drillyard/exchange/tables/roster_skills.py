@@ -8,10 +8,10 @@ from drillyard.base.text import fold
 from drillyard.campaign.draft import Draft
 from drillyard.commands.skills import LEVEL_KEY
 from drillyard.exchange.tables import gurps_columns, gurps_skills, gurps_traits
-from drillyard.exchange.tables.cells import Cells
 from drillyard.exchange.tables.roster_columns import SKILL_COLUMNS, SKILL_KEYS, SKILL_NUMBER
+from drillyard.exchange.tables.roster_row import Cells
 from drillyard.rules.characters import Character, Definition
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.system import System
 from drillyard.systems.registry import BUILT_IN_RULES
 

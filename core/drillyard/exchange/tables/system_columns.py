@@ -8,8 +8,8 @@ from drillyard.campaign.draft import Draft
 from drillyard.commands.skills import LEVEL_KEY
 from drillyard.exchange.names import some_of, typable
 from drillyard.exchange.tables import roster_columns
-from drillyard.exchange.tables.cells import FILLERS, Cells
 from drillyard.exchange.tables.roster_columns import OTHER_ATTRIBUTE, SKILL_HEADING, SKILL_NUMBER
+from drillyard.exchange.tables.roster_row import FILLERS, Cells
 from drillyard.rules.characters import Character
 from drillyard.rules.system import System
 

@@ -15,7 +15,6 @@ from drillyard.base.value_types import MOST_DAYS, MOST_MONEY, NAME, Choice, YesN
 from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.effects import ChangeProgress, Effect, Effects, End, Roll, Say
 from drillyard.rules.files import messages
-from drillyard.rules.files.changes import changes_of, moves_in_level, other_changes
 from drillyard.rules.files.formulas import Formula
 from drillyard.rules.files.model import MethodRules
 from drillyard.rules.files.reuse import reused_while_unchanged
@@ -23,11 +22,12 @@ from drillyard.rules.files.rolls import Thrown, as_facts, check_roll, from_facts
 from drillyard.rules.files.scope import AGAINST_KEY, SKILL_KEY, FileLesson, LessonScope, skill_of
 from drillyard.rules.files.sheets import Rulebook
 from drillyard.rules.files.state import PeriodProgress, is_shown
+from drillyard.rules.files.step_effects import changes_of, moves_in_level, other_changes
 from drillyard.rules.files.steps import STEP, needs_only_result, roll_names_read, run_steps, throws_with
 from drillyard.rules.files.values import Number, stored
-from drillyard.rules.lessons import FULL_DAY
 from drillyard.rules.method import Demand, Gauge, Method, Obstacle, SharedKey, SideEffect
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.rule_inputs import FULL_DAY
 from drillyard.rules.settings import Settings
 from drillyard.rules.system import AGAINST
 from drillyard.rules.trainings import Training

@@ -12,7 +12,7 @@ from drillyard.rules.files.rolls import ROLL_NAMES, CheckNames
 from drillyard.rules.files.sheets import Rulebook, Sheet, SheetNames, SkillAtHand, SkillLevels, as_attribute
 from drillyard.rules.files.state import PeriodProgress
 from drillyard.rules.files.values import FormulaError, Number, Value, exact, stored
-from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.rule_inputs import Learner, Lesson
 
 FileLesson = Lesson[Any, Any, PeriodProgress]
 LESSON_NAMES = ("taught", "students", "workers")

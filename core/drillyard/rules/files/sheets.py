@@ -15,7 +15,7 @@ from drillyard.rules.files.formulas import Formula, parse_formula
 from drillyard.rules.files.model import SystemRules
 from drillyard.rules.files.state import FileDefinition, FileSkill, with_number
 from drillyard.rules.files.values import FormulaError, Keyed, Number, Value, as_level, exact, shown, stored
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.settings import Settings
 from drillyard.rules.system import System
 

@@ -14,18 +14,18 @@ from drillyard.base.value_types import OrNone, ValueType, Verbatim, plain_spelli
 from drillyard.rules.characters import Character, Level, SystemState, definition_id
 from drillyard.rules.effects import ChangeAttribute, ChangeSubject, Effect, Effects, Roll, Say, SpendPoints
 from drillyard.rules.files import messages
-from drillyard.rules.files.changes import changes_of, moves_in_level, other_changes
 from drillyard.rules.files.model import Moment, SystemRules
 from drillyard.rules.files.reading_methods import ANY_NUMBER
 from drillyard.rules.files.rolls import FOR_CONDITIONS, Thrown, check_roll, result_of_check
 from drillyard.rules.files.scope import Scope
 from drillyard.rules.files.sheets import Rulebook, Sheet, SkillAtHand, as_attribute, defined_formula
 from drillyard.rules.files.state import FileDefinition, FileSkill, is_shown, with_number
+from drillyard.rules.files.step_effects import changes_of, moves_in_level, other_changes
 from drillyard.rules.files.steps import run_steps, throws_with
 from drillyard.rules.files.values import LEVEL_AS_NUMBER, Value, exact, stored
 from drillyard.rules.files.vetting import vet_definition
-from drillyard.rules.lessons import Learner
 from drillyard.rules.rolls import DueRoll, Modifier, Reading, Result
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.settings import Settings
 from drillyard.rules.system import Break, PlayRule, Purchase, System, Use
 

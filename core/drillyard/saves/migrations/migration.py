@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.history_findings import Hindsight
 from drillyard.saves.tinydb_tables import Document, Tables
 
 # Reads the gist of each of a head's steps, oldest first, the undone ones included.

@@ -7,7 +7,7 @@ import msgspec
 
 from drillyard.campaign.history.segmented_log import MissingHistory
 from drillyard.saves.migrations.from_format_1.head import FROM_FORMAT_1
-from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.history_findings import Hindsight
 from drillyard.saves.migrations.migration import Migration
 from drillyard.saves.storage import FORMAT
 from drillyard.saves.tinydb_tables import Document, Tables

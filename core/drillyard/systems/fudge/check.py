@@ -3,8 +3,8 @@
 from drillyard.rules.effects import Effects
 from drillyard.rules.rolls import DueRoll, Modifier
 from drillyard.systems.fudge.ladder import gain_level, level_of
+from drillyard.systems.fudge.method_base import BEST_ROLL, Weekly, todays_rate
 from drillyard.systems.fudge.state import FudgeLesson
-from drillyard.systems.fudge.weekly import BEST_ROLL, Weekly, todays_rate
 
 ABOVE_LEVEL = 2
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from drillyard.base.parameters import Parameter
 from drillyard.base.text import fold
 from drillyard.base.value_types import YES_NO, OrNone, Whole
-from drillyard.rules.lessons import FULL_DAY
 from drillyard.rules.rolls import Modifier
+from drillyard.rules.rule_inputs import FULL_DAY
 from drillyard.systems.fudge.ladder import GOOD, LADDER, SUPERB, level_of, value_of
 from drillyard.systems.fudge.state import FudgeCharacter, FudgeLesson, definition_of
 from drillyard.systems.fudge.teachers import Teacher, has_something_to_teach

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from drillyard.rules.characters import ZERO, Character, Definition, Subject, SystemState, definition_id
-from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.rule_inputs import Learner, Lesson
 from drillyard.rules.trainings import Progress
 
 

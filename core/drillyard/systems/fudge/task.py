@@ -8,8 +8,8 @@ from drillyard.rules.rolls import DueRoll, Modifier
 from drillyard.rules.settings import house_rule
 from drillyard.systems.fudge import messages
 from drillyard.systems.fudge.ladder import gain_level, level_of, next_word, word_for
+from drillyard.systems.fudge.method_base import BEST_ROLL, Weekly
 from drillyard.systems.fudge.state import FudgeLesson
-from drillyard.systems.fudge.weekly import BEST_ROLL, Weekly
 
 USUAL_POINTS = {"Poor": 5, "Mediocre": 5, "Fair": 5, "Good": 10, "Great": 20, "Superb": 40, "Legendary": 80}
 POINTS_TO_REACH = {

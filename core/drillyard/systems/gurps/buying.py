@@ -10,7 +10,7 @@ from drillyard.rules.settings import house_rule
 from drillyard.rules.system import Purchase
 from drillyard.systems.gurps import messages, obstacles, study, whole_levels
 from drillyard.systems.gurps.levels import level_with, standing, with_more_points
-from drillyard.systems.gurps.rights import counted
+from drillyard.systems.gurps.purchase_rights import counted
 from drillyard.systems.gurps.state import FOURTH, THIRD, GurpsLearner, Right
 
 NEEDS_RIGHT = {

@@ -14,7 +14,7 @@ from drillyard.commands.party import for_each_member
 from drillyard.rules.characters import Character
 from drillyard.rules.effects import apply
 from drillyard.rules.system import System
-from drillyard.systems.gurps import applying
+from drillyard.systems.gurps import applying_knowledge
 from drillyard.systems.gurps.quick_learning import QuickLearning, QuickLesson, declare_circumstance
 from drillyard.systems.gurps.state import FOURTH, THIRD, GurpsLearner
 from drillyard.systems.gurps.system import teaches
@@ -48,7 +48,7 @@ def _gurps_learner(draft: Draft, arguments: Arguments) -> GurpsLearner:
 def apply_knowledge(draft: Draft, arguments: Arguments) -> None:
     learner = _gurps_learner(draft, arguments)
     use = use_named(draft, learner, arguments)
-    roll_in_play(draft, learner, applying.recall_roll(learner, use.modifier, teaches=teaches(use)))
+    roll_in_play(draft, learner, applying_knowledge.recall_roll(learner, use.modifier, teaches=teaches(use)))
 
 
 @changing_command(

@@ -9,7 +9,7 @@ from drillyard.rules.system import PlayRule
 from drillyard.systems.gurps import messages
 from drillyard.systems.gurps.attributes import attribute
 from drillyard.systems.gurps.levels import level_with, standing, with_more_points
-from drillyard.systems.gurps.rights import earn_right
+from drillyard.systems.gurps.purchase_rights import earn_right
 from drillyard.systems.gurps.state import FOURTH, GurpsLearner, GurpsSkill, RightKind
 from drillyard.systems.gurps.success_rolls import result_of, success_roll
 

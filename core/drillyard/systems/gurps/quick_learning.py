@@ -10,9 +10,9 @@ from drillyard.base.text import count
 from drillyard.base.value_types import Whole
 from drillyard.rules.characters import ZERO, Level
 from drillyard.rules.effects import ChangeProgress, ChangeSubject, Effects, Roll, Say, SpendPoints
-from drillyard.rules.lessons import Lesson
 from drillyard.rules.method import Demand, Gauge, Method, Obstacle
 from drillyard.rules.rolls import SUCCESSES, DueRoll, Modifier, Result
+from drillyard.rules.rule_inputs import Lesson
 from drillyard.rules.settings import Settings, house_rule
 from drillyard.rules.trainings import Progress, Training
 from drillyard.systems.gurps import messages, obstacles

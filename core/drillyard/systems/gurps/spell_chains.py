@@ -6,8 +6,8 @@ from typing import NamedTuple
 from drillyard.base.frozen import replace
 from drillyard.base.text import fold
 from drillyard.rules.settings import Settings
-from drillyard.systems.gurps.abilities import abilities_of, as_known_spell, in_words, missing_for
 from drillyard.systems.gurps.catalogue import definition_of
+from drillyard.systems.gurps.prerequisite_inputs import abilities_of, as_known_spell, in_words, missing_for
 from drillyard.systems.gurps.prerequisites import (
     Abilities,
     NeedsSpells,

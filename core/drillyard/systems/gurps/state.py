@@ -6,7 +6,7 @@ from typing import Literal
 
 from drillyard.base.frozen import Frozen
 from drillyard.rules.characters import ZERO, Character, Definition, Level, Subject, SystemState
-from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.rule_inputs import Learner, Lesson
 from drillyard.systems.gurps.criteria import ANY_TEXT, Match
 from drillyard.systems.gurps.prerequisites import HeldTrait, Prerequisites
 

@@ -15,8 +15,7 @@ from drillyard.rules.rolls import DueRoll, Modifier, Result
 from drillyard.rules.settings import Settings, house_rule
 from drillyard.rules.system import Break, HiredTeacher, Purchase, System, Use
 from drillyard.systems.gurps import (
-    abilities,
-    applying,
+    applying_knowledge,
     attributes,
     buying,
     catalogue,
@@ -25,7 +24,8 @@ from drillyard.systems.gurps import (
     intensive,
     levels,
     obstacles,
-    rights,
+    prerequisite_inputs,
+    purchase_rights,
     skill_entry,
     teachers,
     trait_definitions,
@@ -230,8 +230,8 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
         return buying.purchase(learner, waive=waive)
 
     def missing_prerequisites(self, learner: GurpsLearner) -> str:
-        missing = abilities.missing_for(learner)
-        return abilities.in_words(missing) if missing else ""
+        missing = prerequisite_inputs.missing_for(learner)
+        return prerequisite_inputs.in_words(missing) if missing else ""
 
     def way_to_prerequisites(self, learner: GurpsLearner, known: Settings) -> Iterable[str]:
         from drillyard.systems.gurps.spell_chains import way_in_words  # Only a plan needs it.
@@ -324,7 +324,7 @@ class Gurps(System[GurpsState, GurpsSkill, GurpsDefinition]):
     def lapse(self, at: Break, learner: GurpsLearner) -> Effects:
         drill = learner.student.system_state.drill
         if at == "session" and learner.subject.rights:
-            yield from rights.age_rights(learner.subject)
+            yield from purchase_rights.age_rights(learner.subject)
         if at == "adventure" and drill and drill.skill == learner.subject.key:
             yield from intensive.lapse(learner)
 
@@ -363,11 +363,11 @@ class ThirdEdition(Gurps):
     house_rules = (
         *SHARED_HOUSE_RULES,
         *in_play.HOUSE_RULES,
-        *applying.HOUSE_RULES,
+        *applying_knowledge.HOUSE_RULES,
         buying.NEEDS_RIGHT[THIRD],
         attributes.MULTIPLE_IN_PLAY,
     )
-    play_rules = {**in_play.PLAY_RULES, **applying.PLAY_RULES}
+    play_rules = {**in_play.PLAY_RULES, **applying_knowledge.PLAY_RULES}
     definition_keys = definitions.definition_keys(THIRD)
     skill_keys = (SKILL_LEVEL, POINTS, STUDY_POINTS, BLOCKED, BONUS)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from drillyard.base.frozen import replace
 from drillyard.rules.characters import Level
 from drillyard.rules.effects import ChangeSubject, ChangeSystemState, Effects
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.systems.gurps.catalogue import definition_of
 from drillyard.systems.gurps.state import (
     FOURTH,

@@ -12,7 +12,7 @@ from drillyard.rules.method import Gauge
 from drillyard.rules.rolls import DueRoll, Modifier
 from drillyard.rules.settings import Settings
 from drillyard.rules.trainings import Training
-from drillyard.systems.odnd.course import FULL_PRICE, WEEK, Course, become_trained
+from drillyard.systems.odnd.method_base import FULL_PRICE, WEEK, Course, become_trained
 from drillyard.systems.odnd.state import Attendance, OdndLesson, coins
 
 SPEND = Parameter(

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from drillyard.base.text import grouped
 from drillyard.rules.characters import ZERO, Subject, SystemState
-from drillyard.rules.lessons import Learner, Lesson
+from drillyard.rules.rule_inputs import Learner, Lesson
 from drillyard.rules.trainings import Progress
 
 UNTRAINED = "untrained"

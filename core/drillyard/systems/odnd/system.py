@@ -10,7 +10,7 @@ from drillyard.base.value_types import Choice, ValueType
 from drillyard.rules.characters import Definition, Level, SystemState
 from drillyard.rules.settings import Settings
 from drillyard.rules.system import System
-from drillyard.systems.odnd.paced import PacedTraining
+from drillyard.systems.odnd.paced_training import PacedTraining
 from drillyard.systems.odnd.research import Research
 from drillyard.systems.odnd.state import TRAINED, UNTRAINED, OdndLearner, OdndSkill, coins
 

@@ -13,7 +13,7 @@ from drillyard.app.widgets.columns import Row, paragraph
 from drillyard.base.errors import Refusal
 from drillyard.base.text import listing
 from drillyard.campaign.training_terms import METHOD
-from drillyard.commands import forecasts, work
+from drillyard.commands import forecasts, projects_and_jobs
 from drillyard.commands.declaration import Invocation
 from drillyard.commands.parameters import SKILL, WHO
 from drillyard.session.form_trials import Verdict
@@ -186,10 +186,10 @@ class WorkForm(FormDialog):
     async def action_compare(self) -> None:
         texts = self.form.arguments.texts
         method = next((self.form.text(field) for field in self.form.fields if field.key == METHOD.key), None)
-        if method is None or work.TITLE.key not in texts:
+        if method is None or projects_and_jobs.TITLE.key not in texts:
             raise Refusal("Say who does it and what it is first.")
-        workers = self._session.members_of(texts[work.WORKERS.key])
-        about = {WHO.key: workers[0], SKILL.key: texts[work.TITLE.key], METHOD.key: method}
+        workers = self._session.members_of(texts[projects_and_jobs.WORKERS.key])
+        about = {WHO.key: workers[0], SKILL.key: texts[projects_and_jobs.TITLE.key], METHOD.key: method}
         known = {field.key for field in self._session.form(forecasts.plan.invoked_with(about)).fields}
         options = {name: text for name, text in texts.items() if name in known}
         await self._issuer.compare_ways(forecasts.plan.invoked_with(options | about), ",".join(workers))
@@ -199,7 +199,7 @@ def form_dialog(
     context: ScreenContext, issuer: Issuer, invocation: Invocation, focus: str, *, whole: bool
 ) -> FormDialog:
     command = invocation.command
-    if command is work.work:
+    if command is projects_and_jobs.work:
         return WorkForm(context, issuer, invocation, whole=whole)
     names_a_file = any(each.source == "file" for each in (*command.names, *command.keys))
     kind = FileForm if names_a_file else FormDialog

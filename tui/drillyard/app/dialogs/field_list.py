@@ -7,7 +7,7 @@ from textual.suggester import Suggester
 
 from drillyard.app.dialogs.dialog import LineInput
 from drillyard.app.styled_text import KEY, MUTED, PLAIN, content_of
-from drillyard.app.widgets.chrome import Text
+from drillyard.app.widgets.header_tabs_footer import Text
 
 WIDEST_LABEL = 26
 

@@ -16,8 +16,8 @@ from drillyard.app.dialogs.dialog import Dialog, KeyButton
 from drillyard.app.dialogs.field_list import Completer, FieldInput, FieldList
 from drillyard.app.dialogs.preview import preview_rows
 from drillyard.app.styled_text import MUTED, PLAIN, content_of
-from drillyard.app.widgets.chrome import Text
 from drillyard.app.widgets.columns import Row, paragraph
+from drillyard.app.widgets.header_tabs_footer import Text
 from drillyard.base.parameters import Parameter
 from drillyard.base.text import fold
 from drillyard.commands.declaration import Invocation

@@ -44,7 +44,7 @@ from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
 from drillyard.base.text import capitalised, count, listing
 from drillyard.campaign.model.roles import Actor
-from drillyard.commands import letters, proposals
+from drillyard.commands import player_messages, proposals
 from drillyard.views.campaign_view import CampaignView, ProposalRow
 from drillyard.views.log import EventRow
 from drillyard.views.queue import TrainingRow
@@ -335,7 +335,7 @@ class HomePage(Page):
     async def action_hotkey(self, name: str) -> None:
         if name == "m":
             await self.actions.ask_for_text(
-                letters.message.invoked_with({}), letters.WORDS, "Message the GM", "Send"
+                player_messages.message.invoked_with({}), player_messages.WORDS, "Message the GM", "Send"
             )
         elif name in ("n", "W", "P") and not self._characters:
             raise Refusal(NO_CHARACTER)

@@ -6,8 +6,8 @@ from decimal import Decimal
 from textual.widget import Widget
 
 from drillyard.app.actions import Actions
+from drillyard.app.pages.character_list_page import PeoplePage
 from drillyard.app.pages.page import Page
-from drillyard.app.pages.people import PeoplePage
 from drillyard.app.styled_text import BAD, BOLD, GOOD, MUTED, PLAIN, Line, joined
 from drillyard.app.widgets.columns import Column, Row, column_for
 from drillyard.app.widgets.history_table import HistoryTable

@@ -21,7 +21,7 @@ from drillyard.app.header import banner, header
 from drillyard.app.help import help_table
 from drillyard.app.hotkeys import Selection
 from drillyard.app.styled_text import BOLD, KEY, MUTED, NOTICE, PLAIN, Line
-from drillyard.app.widgets.chrome import KeyFooter, PageTabs, Text
+from drillyard.app.widgets.header_tabs_footer import KeyFooter, PageTabs, Text
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
 from drillyard.base.text import fold

@@ -10,8 +10,8 @@ from drillyard.app.actions import Actions
 from drillyard.app.base_app import NARROW, WIDE, key
 from drillyard.app.event_rows import brief_rolls
 from drillyard.app.hotkeys import Selection
+from drillyard.app.pages.character_list_page import PeoplePage
 from drillyard.app.pages.page import BORDERS, Page
-from drillyard.app.pages.people import PeoplePage
 from drillyard.app.pages.training_cells import STATE_TONES, STATE_WORDS, end_cell, level_cell, next_cell
 from drillyard.app.styled_text import (
     ACCENT,

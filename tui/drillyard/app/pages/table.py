@@ -28,11 +28,11 @@ from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
 from drillyard.base.text import count, fold, listing
 from drillyard.campaign.model.roles import ROLE_TITLES, Actor
-from drillyard.commands import letters, proposals
+from drillyard.commands import player_messages, proposals
 from drillyard.commands.declaration import Invocation
 from drillyard.session.remote_status import GuestRow
 from drillyard.views.campaign_view import CampaignView, ProposalRow
-from drillyard.views.letters import LetterRow
+from drillyard.views.player_messages import LetterRow
 
 if TYPE_CHECKING:
     from drillyard.app.remote_actions import RemoteActions
@@ -310,7 +310,9 @@ class TablePage(Page):
         elif name not in ("y", "Y") or item is None:
             await super().action_hotkey(name)
         elif isinstance(item, LetterRow):
-            await self.actions.issue(letters.mark_read.invoked_with({letters.NUMBERS.key: str(item.number)}))
+            await self.actions.issue(
+                player_messages.mark_read.invoked_with({player_messages.NUMBERS.key: str(item.number)})
+            )
         elif name == "y":
             await self.actions.issue(proposals.approve.invoked_with(_number_of(item)))
         else:
@@ -349,7 +351,9 @@ class TablePage(Page):
             if isinstance(item, LetterRow) and item.number:
                 self.session.mark_read([item.number])
 
-        form = self.session.form(letters.message.invoked_with({letters.TO.key: to} if to else {}))
+        form = self.session.form(
+            player_messages.message.invoked_with({player_messages.TO.key: to} if to else {})
+        )
         await self.app.open_dialog(FormDialog(form, send, "Send"))
 
 

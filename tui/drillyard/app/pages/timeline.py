@@ -43,7 +43,7 @@ from drillyard.base.text import count
 from drillyard.commands import days, reminders
 from drillyard.commands.parameters import PARTY
 from drillyard.forecast.cells import CELL_WIDTH, first_that_fits
-from drillyard.forecast.keys import BY
+from drillyard.forecast.command_keys import BY
 from drillyard.forecast.timeline_axis import axis_line, reminder_line
 from drillyard.forecast.timeline_chart import (
     EMPTY_MARKS,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from fractions import Fraction
 
-from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.command_keys import TEN_YEARS
 from drillyard.forecast.timeline_chart import Window, scale_for
 
 # Days a column.

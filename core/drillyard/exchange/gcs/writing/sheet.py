@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
+from drillyard.base.external_inputs import time_now
 from drillyard.base.frozen import replace
-from drillyard.base.outside import time_now
 from drillyard.base.stopping import stop_if_asked
 from drillyard.base.text import fold
 from drillyard.exchange.gcs import reading
@@ -28,7 +28,7 @@ from drillyard.exchange.sheets.amounts import amounts_of, put_into
 from drillyard.exchange.sheets.fitting import FittedSheet
 from drillyard.exchange.sheets.sheet import EIDETIC_MEMORY, MAGERY, Place, as_decimal
 from drillyard.rules.characters import ZERO
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.settings import Settings
 from drillyard.systems.gurps import levels, traits
 from drillyard.systems.gurps.attributes import FOURTH_EDITION_PRICES

@@ -7,9 +7,9 @@ from zlib import crc32
 import msgspec
 
 from drillyard.base.text import fold
+from drillyard.saves.migrations.from_format_1.history_scan import Review, gist
 from drillyard.saves.migrations.from_format_1.ledger import upgrade_entry
 from drillyard.saves.migrations.from_format_1.log import upgrade_event
-from drillyard.saves.migrations.from_format_1.review import Review, gist
 from drillyard.saves.migrations.from_format_1.state import renamed, upgrade_state, waiting_rolls
 from drillyard.saves.migrations.from_format_1.steps import upgrade_step
 from drillyard.saves.migrations.migration import Migration, OldSteps

@@ -1,7 +1,7 @@
 """Upgrading the ledger's entries of format 1, which gave their purpose only in words."""
 
 from drillyard.base.messages import NOBODY
-from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.history_findings import Hindsight
 from drillyard.saves.tinydb_tables import Document
 
 BY_WHOLE_TEXT = {

@@ -4,7 +4,7 @@ import re
 
 from drillyard.base.messages import NOBODY
 from drillyard.base.text import fold
-from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.history_findings import Hindsight
 from drillyard.saves.tinydb_tables import Document
 
 ROLL_FIELDS = {

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from drillyard.saves.migrations.from_format_1.ledger import purpose_of, upgrade_entry
-from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.history_findings import Hindsight
 from drillyard.saves.tinydb_tables import Document
 
 # Format 1 had one type for all systems, and a roster's import could fill in the fields of another system.

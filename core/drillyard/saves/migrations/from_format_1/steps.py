@@ -1,7 +1,7 @@
 """Upgrading the undo steps of format 1, so that they lead to and from the upgraded state."""
 
 from drillyard.saves.migrations.from_format_1.state import upgrade_state, waiting_rolls
-from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.history_findings import Hindsight
 from drillyard.saves.tinydb_tables import Document
 
 

@@ -1,7 +1,7 @@
 """Running a command on a draft: for good, or to see what it would do."""
 
 from drillyard.base.errors import Refusal
-from drillyard.base.outside import taking
+from drillyard.base.external_inputs import taking
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.day.outcomes import end_reached_trainings
 from drillyard.campaign.dice_source import DiceSource, WouldRoll
@@ -12,7 +12,7 @@ from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.declaration import ChangingCommand, Invocation
 from drillyard.commands.parameters import ON, ROLLS, SECRET, WHY_ASKED
 from drillyard.commands.parser import check_keys
-from drillyard.commands.past.setting import Setting
+from drillyard.commands.past.transaction_interface import Setting
 from drillyard.commands.permissions import authorise, check_own_characters
 from drillyard.commands.shorthand import written_out
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Protocol
 
-from drillyard.base.outside import Inputs
+from drillyard.base.external_inputs import Inputs
 from drillyard.campaign.dice_source import DiceSource
 from drillyard.campaign.draft import ProgressCallback
 from drillyard.campaign.model.roles import Actor

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from drillyard.base.text import fold
-from drillyard.campaign.model.letters import Letter, LetterKind, Letters
+from drillyard.campaign.model.player_messages import Letter, LetterKind, Letters
 from drillyard.campaign.model.roles import Actor
 
 ANSWERS = {"approved": "approved", "changed": "changed and approved", "declined": "declined"}

@@ -8,7 +8,7 @@ from typing import Any
 from drillyard.base.messages import NOBODY
 from drillyard.base.text import fold
 from drillyard.saves.migrations.from_format_1.steps import key_of
-from drillyard.saves.migrations.hindsight import Hindsight
+from drillyard.saves.migrations.history_findings import Hindsight
 from drillyard.saves.tinydb_tables import Document
 
 DEFINE_IN_PASSING = ("skill", "train")

@@ -12,15 +12,15 @@ from typing import Literal, NamedTuple
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.slots import Slot
 from drillyard.forecast.branches import conclusions_after
-from drillyard.forecast.conclusions import Conclusion, conclusion_of
-from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.command_keys import TEN_YEARS
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.periods import Period, cost_of_rule, like_days, period_of
 from drillyard.forecast.purses import daily_money, days_until_cover_changes
 from drillyard.forecast.related_trainings import Causes, related_by
 from drillyard.forecast.schedule_index import IndexedTraining, is_open_ended
-from drillyard.forecast.slices import Sliced
 from drillyard.forecast.snapshots import Snapshot, without_purse
 from drillyard.forecast.tied_trainings import effects_of, with_all_affected
+from drillyard.forecast.training_endings import Conclusion, conclusion_of
 from drillyard.forecast.training_group import TrainingGroup
 from drillyard.rules.characters import ZERO, Character
 

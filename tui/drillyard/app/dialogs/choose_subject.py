@@ -16,7 +16,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments
 from drillyard.commands import forecasts, trainings
 from drillyard.commands.parameters import PARTY, SKILL, WHO
-from drillyard.forecast.keys import BY
+from drillyard.forecast.command_keys import BY
 from drillyard.session.learnable import Learnable
 from drillyard.views.roster import level_text
 

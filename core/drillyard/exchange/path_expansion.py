@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from drillyard.base.errors import Refusal
-from drillyard.base.outside import remembered
+from drillyard.base.external_inputs import remembered
 from drillyard.base.text import UNPRINTABLE, count, listing
 
 MOST_FILES = 1_000

@@ -20,7 +20,7 @@ from drillyard.systems.gurps.levels import (
     standing,
     with_more_points,
 )
-from drillyard.systems.gurps.rights import earn_right
+from drillyard.systems.gurps.purchase_rights import earn_right
 from drillyard.systems.gurps.state import THIRD, GurpsLearner
 from drillyard.systems.gurps.study import self_schooling
 from drillyard.systems.gurps.success_rolls import result_of, success_roll

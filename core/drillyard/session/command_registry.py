@@ -10,7 +10,8 @@ from drillyard.commands import (
     help,
     house_rules,
     in_play,
-    letters,
+    player_messages,
+    projects_and_jobs,
     proposals,
     purses,
     reminders,
@@ -22,7 +23,6 @@ from drillyard.commands import (
     timelines,
     trainings,
     undo,
-    work,
 )
 from drillyard.commands.declaration import declared_in
 from drillyard.exchange import commands as exchange
@@ -30,11 +30,13 @@ from drillyard.exchange import rule_commands, sheet_commands
 from drillyard.systems.registry import SYSTEM_VERBS
 
 VERBS = {
-    **declared_in(days, trainings, work, characters, skills, purses, rolls_and_notes, rulings, in_play),
+    **declared_in(
+        days, trainings, projects_and_jobs, characters, skills, purses, rolls_and_notes, rulings, in_play
+    ),
     **declared_in(buying),
     **declared_in(timelines, reminders),
     **SYSTEM_VERBS,
-    **declared_in(letters),
+    **declared_in(player_messages),
     **declared_in(amend),
     **declared_in(
         undo,

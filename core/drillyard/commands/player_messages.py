@@ -7,7 +7,7 @@ from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import count, fold, listing
 from drillyard.base.value_types import NAME, TEXT, Whole
-from drillyard.campaign.model.letters import Letter, LetterKind, marked_read, with_letter
+from drillyard.campaign.model.player_messages import Letter, LetterKind, marked_read, with_letter
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.declaration import Hotkey, report_command
 from drillyard.commands.parameters import SHORT_TEXT

@@ -14,7 +14,7 @@ from drillyard.rules.rolls import DueRoll
 from drillyard.rules.settings import Settings
 from drillyard.rules.trainings import Training
 from drillyard.systems.odnd import messages
-from drillyard.systems.odnd.course import FULL_PRICE, WEEK, Course, become_trained
+from drillyard.systems.odnd.method_base import FULL_PRICE, WEEK, Course, become_trained
 from drillyard.systems.odnd.state import Attendance, OdndLesson, coins
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple, TypeVar
 
 from drillyard.base.value_types import MOST_DAYS
 from drillyard.forecast.chain import MarkovChain, Node
-from drillyard.forecast.conclusions import UNCOUNTED, Conclusion
+from drillyard.forecast.command_keys import TEN_YEARS
 from drillyard.forecast.forecast import FinishDistribution, Reach
-from drillyard.forecast.keys import TEN_YEARS
+from drillyard.forecast.incremental_work import Sliced
 from drillyard.forecast.purses import Payment, Shortfall
-from drillyard.forecast.slices import Sliced
 from drillyard.forecast.subproblem import Subproblem
+from drillyard.forecast.training_endings import UNCOUNTED, Conclusion
 
 K = TypeVar("K")
 V = TypeVar("V")

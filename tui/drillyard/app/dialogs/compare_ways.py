@@ -19,7 +19,7 @@ from drillyard.campaign.training_terms import TEACHER
 from drillyard.commands import forecasts, trainings
 from drillyard.commands.declaration import Invocation
 from drillyard.commands.parameters import PARTY
-from drillyard.forecast.keys import BUDGET, BY, GOAL
+from drillyard.forecast.command_keys import BUDGET, BY, GOAL
 from drillyard.forecast.rows import GROUP_HEADINGS, PlanOptionRow, PlanRows
 from drillyard.session.forms import Form
 from drillyard.session.labels import field_label

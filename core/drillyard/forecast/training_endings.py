@@ -4,8 +4,8 @@ from math import inf
 from typing import Literal, NamedTuple
 
 from drillyard.rules.characters import Level
-from drillyard.rules.lessons import Lesson
 from drillyard.rules.method import Obstacle
+from drillyard.rules.rule_inputs import Lesson
 from drillyard.rules.ruleset import Ruleset
 
 ConclusionKind = Literal[

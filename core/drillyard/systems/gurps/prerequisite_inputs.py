@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from drillyard.base.frozen import replace
 from drillyard.base.text import count, fold, listing
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.systems.gurps import traits
 from drillyard.systems.gurps.attributes import USUAL_NAMES, attribute
 from drillyard.systems.gurps.catalogue import definition_of
