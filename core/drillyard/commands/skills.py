@@ -57,7 +57,9 @@ def _put_definition(
     for each in definitions:
         _check_keeps_its_kind(draft, system, each)
     draft.put_definitions(definitions)
-    defined = messages.DEFINED(system=system.title, definition=system.describe(definition), reveals=owner)
+    defined = messages.DEFINED(
+        system=system.title, definition=system.describe(definition) or "an ordinary skill", reveals=owner
+    )
     draft.log("rule", defined, subject=name)
     for caution in system.cautions(draft.ruleset.settings, definition):
         draft.tell(caution)

@@ -166,7 +166,7 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
         return ()
 
     def describe(self, definition: FileDefinition) -> str:
-        return ", ".join(f"{name} {text}" for name, text in definition.starts) or "an ordinary skill"
+        return ", ".join(f"{name} {text}" for name, text in definition.starts)
 
     # Subjects and their levels.
 
