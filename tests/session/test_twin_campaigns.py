@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.commands.permissions import may_use
@@ -144,6 +145,12 @@ def group_report(table):
     return path.read_text(encoding="utf-8")
 
 
+def shown_on(screen):
+    """Its text, with each list's length and place instead of its scrollbar, which is painted a frame late."""
+    lists = [(each.cursor.length, each.cursor.top) for each in screen.app.screen.query(LongTable)]
+    return re.sub("[▁▂▃▄▅▆▇](?=│)", " ", screen.text), lists
+
+
 def play_twins(seed, folder):
     """Yields after each open command, once both campaigns have had it and secrets of their own."""
     save("ada.gcs", fencer())
@@ -191,9 +198,10 @@ async def test_every_screen_is_the_same_while_the_gm_plays(seed, tmp_path):
             table.game = screen.game  # So that the screens hear of each command, as they do over SSH.
         for turn, _ in enumerate(turns):
             await asyncio.sleep(0)
+            await asyncio.gather(left.settle(), right.settle())  # Or only one would draw before the keys.
             for screen in (left, right):
-                await screen.type("1230420"[turn % 7] + "j")
-            assert left.text == right.text
+                await screen.type("12304270"[turn % 8] + "j")
+            assert shown_on(left) == shown_on(right)
         assert "Zorgon" not in left.text and "Day 0" not in left.lines[0]
 
 
@@ -328,5 +336,5 @@ async def test_hidden_teachers_helpers_and_namesakes_change_no_screen(system, tm
         for keys in bursts:
             for screen in (left, right):
                 await screen.type(keys)
-            assert left.text == right.text, keys
+            assert shown_on(left) == shown_on(right), keys
         assert "8 does nothing" in left.prose
