@@ -159,7 +159,7 @@ async def test_an_import_is_picked_previewed_and_only_then_made(ship, tmp_path):
     assert ship.skill("Mate", "Climbing")["level"] == 13
 
 
-PAGES = {"": "2", "roster": "1", "sheet": "1\t", "queue": "2", "log": "3", "rules": "5"}
+PAGES = {"": "2", "roster": "1", "sheet": "1\t", "queue": "2", "log": "3", "rules": "5", "timeline": "7"}
 FORMS = [(key, each.verb) for each in ALL_VERBS.values() for key in each.hotkeys if not key.at_once]
 
 
@@ -176,7 +176,7 @@ async def test_every_declared_key_opens_its_form_and_escape_leaves_no_trace(ship
     assert ship.game.folder.head.read_bytes() == before
 
 
-@pytest.mark.parametrize("page", ["roster", "sheet", "queue", "log", "rules", "ledger"])
+@pytest.mark.parametrize("page", ["roster", "sheet", "queue", "log", "rules", "ledger", "timeline"])
 def test_no_key_has_two_meanings_on_one_screen(page):
     keys = [
         key.key

@@ -25,6 +25,7 @@ from tests.forecast.samples import (
     forecast_of,
     invocation_of,
     lookup_of,
+    planned,
     saved_of,
     told,
 )
@@ -207,3 +208,12 @@ def test_totals_with_the_same_effect_are_resolved_once(begin, monkeypatch):
     monkeypatch.setattr(Research, "resolve", noting_the_total)
     assert forecast_of(begin(BY_METHOD["odnd research"])).by(7) == approx(0.35)
     assert len(totals) == 2  # Of a hundred.
+
+
+def test_a_plan_leaves_the_queues_sums_in_place(begin):
+    table = begin(BY_METHOD["fudge check"] + " hours=5")
+    forecaster = Forecaster()
+    slices(forecaster, table)
+    planned(table, "plan Ann Stars", forecaster=forecaster)
+    table.do("advance")
+    assert slices(forecaster, table) == 0

@@ -16,9 +16,9 @@ from drillyard.forecast.periods import Period, first_period, period_from
 from drillyard.forecast.purses import Payment, Shortfall, purse_after
 from drillyard.forecast.schedule_index import is_open_ended
 from drillyard.forecast.slices import Sliced
-from drillyard.forecast.subproblem import Subproblem
+from drillyard.forecast.subproblem import Sheet, Subproblem
 from drillyard.forecast.sums import Pay, Spending, sum_days, sum_money
-from drillyard.rules.characters import ZERO, Character
+from drillyard.rules.characters import ZERO
 from drillyard.rules.method import Obstacle
 
 DAYS_A_NODE = 40  # A distribution over so many days takes as much room as one node.
@@ -95,7 +95,7 @@ def timing_with_bystanders(subproblem: Subproblem) -> Sliced[Timing]:
 class Solver:
     """All that has been worked out for one subproblem, on whichever days it was asked."""
 
-    def __init__(self, sheets: list[Character], make_room: Callable[[], None]) -> None:
+    def __init__(self, sheets: list[Sheet], make_room: Callable[[], None]) -> None:
         """`make_room` is called before each new sum."""
         self.sheets = sheets
         self._make_room = make_room

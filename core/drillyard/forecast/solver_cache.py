@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Hashable
 
 from drillyard.forecast.solver import Solver
-from drillyard.forecast.subproblem import Subproblem
+from drillyard.forecast.subproblem import Sheet, Subproblem
 from drillyard.rules.ruleset import Ruleset
 
 MOST_SOLVERS = 1_024
@@ -25,7 +25,7 @@ class SolverCache:
         terms = subproblem.terms()
         sheets = subproblem.sheets()
         solver = self._solvers.get(terms)
-        if solver is None or solver.sheets != sheets:
+        if solver is None or not all(map(Sheet.matches, solver.sheets, sheets)):
             solver = Solver(sheets, self._make_room)
             self._solvers[terms] = solver
         self._solvers.move_to_end(terms)

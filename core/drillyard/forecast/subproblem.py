@@ -1,6 +1,7 @@
 """The small part of a campaign that one forecast plays out."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from typing import NamedTuple
 
 from msgspec.json import encode
 
@@ -12,10 +13,23 @@ from drillyard.forecast.related_trainings import RelatedTrainings
 from drillyard.forecast.schedule_index import IndexedTraining, ScheduleIndex
 from drillyard.forecast.snapshots import Snapshot, without_purse
 from drillyard.forecast.training_group import TrainingGroup
-from drillyard.rules.characters import ZERO, Character
+from drillyard.rules.characters import ZERO, Character, Subject
 from drillyard.rules.trainings import Progress
 
 NO_PROGRESS = Progress()
+
+
+class Sheet(NamedTuple):
+    """A person without what a mere day changes."""
+
+    besides_subjects: Character
+    subjects: Mapping[str, Subject]
+    in_training: set[str]  # Either the snapshots hold such a subject, or no related training reads it.
+
+    def matches(self, other: "Sheet") -> bool:
+        keys = {*self.subjects, *other.subjects} - self.in_training - other.in_training
+        has_same_subjects = all(self.subjects.get(key) == other.subjects.get(key) for key in keys)
+        return has_same_subjects and self.besides_subjects == other.besides_subjects
 
 
 class Subproblem(TrainingGroup):
@@ -70,21 +84,17 @@ class Subproblem(TrainingGroup):
             )
         )
 
-    def sheets(self) -> list[Character]:
-        """Its people, without what a mere day changes."""
-        return [self._sheet(number) for number in range(len(self.people))]
+    def sheets(self) -> list[Sheet]:
+        return [self._sheet_of(person) for person in self.people]
 
-    def _sheet(self, number: int) -> Character:
-        person = self.people[number]
-        subjects = dict(person.subjects)
-        for each in self._index.own_trainings(person):
-            # Either the snapshots hold it, or none of these trainings reads it.
-            del subjects[each.training.subject]
-        return replace(
+    def _sheet_of(self, person: Character) -> Sheet:
+        besides_subjects = replace(
             without_purse(person),
-            subjects=subjects,
+            subjects={},
             money_in=ZERO,
             money_out=ZERO,
             status_ends=None,
             wounds_end=None,
         )
+        in_training = {each.training.subject for each in self._index.own_trainings(person)}
+        return Sheet(besides_subjects, person.subjects, in_training)
