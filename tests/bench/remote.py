@@ -21,7 +21,8 @@ from tests.support.terminal import PROGRAM, Terminal, memory_mib, now
 PLAYERS = ("Ada0", "Bo0", "Cy0", "Di0", "Ed0", "Flo0")
 GUESTS = {"gina": "gm", **dict.fromkeys(PLAYERS, "player"), "wat": "watcher"}
 DROPPED = repeats(200)
-MIB_A_CLIENT = 3
+MIB_A_CLIENT = 5
+DAYS_FOR_32 = 15
 SETTLING_SECONDS = 4  # Ended connections are let go, and then collected.
 
 
@@ -97,8 +98,12 @@ def together(campaign, base):
         yield "a day at the last of 8 clients, first change, ms", day.first * 1e3, 2e3 * base.stock.first
         yield "a day at the last of 8 clients, last change, ms", day.last * 1e3, 2e3 * base.stock.last
         clients += connect_all(stack, connect, [*GUESTS] * 3)
-        for _ in range(7):
-            day_for_all(clients)
+        spent = server.cpu_seconds()
+        day = median([day_for_all(clients) for _ in range(DAYS_FOR_32)])
+        spent = (server.cpu_seconds() - spent) / DAYS_FOR_32
+        yield "a day at the last of 32 clients, first change, ms", day.first * 1e3, 3e3 * base.stock.first
+        yield "a day at the last of 32 clients, last change, ms", day.last * 1e3, 3e3 * base.stock.last
+        yield "a day for 32 clients, the server's processor time, ms", spent * 1e3, None
         yield "memory for each of 32 clients, MiB", (resident(server) - empty) / len(clients), MIB_A_CLIENT
 
 

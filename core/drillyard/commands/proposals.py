@@ -18,7 +18,7 @@ from drillyard.commands.words import split_line
 from drillyard.views.campaign_view import CampaignView, proposal_row
 
 NUMBER = positional("N", Whole(1, 10**9), "The request's number. The oldest if left out.", required=False)
-WHY = Parameter("why", SHORT_TEXT, "What to tell the player. It may be left out.", gm_only=True)
+WHY = Parameter("why", SHORT_TEXT, "Your reason, if you want to give one.", gm_only=True)
 INSTEAD = Parameter("instead", Verbatim("a command"), "A whole line to carry out in place of the request.")
 
 
@@ -130,7 +130,7 @@ def _outcome_for_player(transaction: Transaction, proposal: Proposal, reply: Rep
     "Turn down a player's request, or withdraw your own.",
     names=(NUMBER,),
     keys=(WHY,),
-    hotkeys=(Hotkey("Y", "", "Decline", at_once=True),),
+    hotkeys=(Hotkey("Y", "", "Decline", at_once=True, gm_only=True),),
     access="player",
 )
 def decline(transaction: Transaction, arguments: Arguments) -> Reply:

@@ -13,17 +13,20 @@ from drillyard.app.base_app import BaseApp
 from drillyard.app.colour_depth import FILTERS, ColourDepth
 from drillyard.app.context import ScreenContext
 from drillyard.app.pages.history import HistoryPage
+from drillyard.app.pages.home import HomePage
 from drillyard.app.pages.ledger import LedgerPage
 from drillyard.app.pages.log import LogPage
 from drillyard.app.pages.page import Page
 from drillyard.app.pages.queue import QueuePage
 from drillyard.app.pages.roster import RosterPage
 from drillyard.app.pages.rules import RulesPage
+from drillyard.app.pages.table import TablePage
 from drillyard.app.pages.timeline import TimelinePage
 from drillyard.app.palette import Commands
 from drillyard.app.themes import DARK, TERMINAL, THEMES
 
 PAGES: tuple[type[Page], ...] = (
+    HomePage,
     RosterPage,
     QueuePage,
     LogPage,
@@ -31,10 +34,13 @@ PAGES: tuple[type[Page], ...] = (
     RulesPage,
     HistoryPage,
     TimelinePage,
+    TablePage,
 )
 
 
 def first_page(context: ScreenContext) -> type[Page]:
+    if HomePage.is_for(context.session.actor):
+        return HomePage
     return QueuePage if context.session.view.queue.ids() else RosterPage
 
 
@@ -76,6 +82,7 @@ class Drillyard(BaseApp):
 
     def action_choose_theme(self, name: str) -> None:
         self.theme = name
+        self.themes_chosen += 1
         preferences.remember_theme(self._user, name)
 
     async def show_first_screen(self) -> None:

@@ -15,8 +15,11 @@ from textual.screen import Screen
 from drillyard.app.key_gate import Action, Input, KeyGate, is_ignored, is_stop_key, until_handled
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
+from drillyard.base.text import printable
 from drillyard.session.user_session import UserSession
 
+SAVE_TITLE = "\x1b[22;0t"
+RESTORE_TITLE = "\x1b[23;0t"
 FRAME_SECONDS = 0.05  # While more keys wait, frames are drawn no more often than this.
 PAGING_KEYS = ("pageup", "pagedown", "end")
 PALETTE_ROUNDS = 3  # A key in the palette starts a search, whose result starts a selection.
@@ -42,8 +45,11 @@ class BaseApp(App[None]):
         self.session: UserSession | None = None  # None on the list of campaigns.
         self.failure: Exception | None = None
         self.is_leaving = False
+        self.themes_chosen = 0
         self.is_redraw_due = False
         self._drawn_at = 0.0
+        self._may_page_differ = True  # From when it was last drawn, beneath a dialog.
+        self._has_set_title = False
         self._own_context = copy_context()
 
     def keep_context(self) -> None:
@@ -120,6 +126,7 @@ class BaseApp(App[None]):
             await self.close_dialog()
             await self.push_screen(dialog)
             await dialog.prepare()
+            self._may_page_differ = True
             self.redraw()
 
     async def close_dialog(self) -> None:
@@ -136,10 +143,12 @@ class BaseApp(App[None]):
 
     def request_redraw(self) -> None:
         """Soon, unless a key is being handled, which ends with that anyway."""
+        self._may_page_differ = True
         if not self.gate.is_busy:
             self.redraw_soon()
 
     def redraw_soon(self) -> None:
+        self._may_page_differ = True
         if not self.is_redraw_due:
             self.is_redraw_due = True
             self.as_itself(partial(self.call_later, self.redraw))
@@ -149,10 +158,15 @@ class BaseApp(App[None]):
         self._drawn_at = time.monotonic()
         if self.is_leaving:
             return
+        screens = self._own_screens()
+        is_working = self.session is not None and self.session.idle_work.is_pending
+        if screens and screens[-1].LEAVES_PAGE_ALONE and not (self._may_page_differ or is_working):
+            screens = screens[-1:]
+        self._may_page_differ = False
         if self.session:
             self.session.idle_work.begin_frame()
         try:
-            for screen in reversed(self._own_screens()):
+            for screen in reversed(screens):
                 if screen.is_mounted:
                     screen.draw()
         except Exception as failure:
@@ -164,6 +178,12 @@ class BaseApp(App[None]):
     def as_itself(self, action: Callable[[], object]) -> None:
         """Textual finds "the" app by context, and another user's command may be what calls this one."""
         self._own_context.copy().run(action)
+
+    def set_window_title(self, title: str) -> None:
+        """Textual's own title is only for its header widget."""
+        if self._driver and not self.is_headless:
+            self._driver.write(f"{'' if self._has_set_title else SAVE_TITLE}\x1b]2;{printable(title)}\x1b\\")
+            self._has_set_title = True
 
     # Ending.
 
@@ -184,6 +204,9 @@ class BaseApp(App[None]):
         self.session = None
         if session:
             session.close()
+        if self._has_set_title and self._driver and self.is_at_the_machine:  # A connection restores its own.
+            self._driver.write(RESTORE_TITLE)
+            self._has_set_title = False
 
 
 class BaseScreen(Screen[None]):
@@ -192,6 +215,18 @@ class BaseScreen(Screen[None]):
     app = getters.app(BaseApp)
     AUTO_FOCUS = ""  # `prepare` sets it, before the next key.
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (NARROW, "-normal"), (WIDE, "-wide")]
+    LEAVES_PAGE_ALONE = False  # It is a dialog whose keys change nothing on the page beneath.
+
+    def __init__(self, name: str | None = None, id: str | None = None, classes: str | None = None) -> None:
+        """Styling every widget anew is most of the cost of showing a screen, so it is done only once."""
+        width = self.app.size.width
+        fitting = [name for least, name in self.HORIZONTAL_BREAKPOINTS or () if least <= width]
+        super().__init__(name, id, f"{classes or self.DEFAULT_CLASSES} {fitting[-1]}")
+        self._styled_at = self.app.themes_chosen
+
+    def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = self._styled_at != self.app.themes_chosen
+        self._styled_at = self.app.themes_chosen
 
     async def prepare(self) -> None:
         """It has just come into view."""
@@ -228,7 +263,9 @@ class BaseScreen(Screen[None]):
         room = self.app.size.width - sum(map(self._width_in_footer, last))
         shown: dict[str, Binding] = {}
         for binding in wanted:
-            if binding.key not in shown and self._width_in_footer(binding) <= room:
+            if self._width_in_footer(binding) > room:
+                break
+            if binding.key not in shown:
                 shown[binding.key] = binding
                 room -= self._width_in_footer(binding)
         return {each.key: ActiveBinding(self, each, True) for each in (*shown.values(), *last)}

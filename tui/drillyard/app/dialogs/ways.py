@@ -10,7 +10,7 @@ from textual.widgets import Input, Label
 from drillyard.app.base_app import key
 from drillyard.app.context import ScreenContext
 from drillyard.app.dialogs.dialog import Dialog, Issuer, KeyButton, LineInput, submit_label
-from drillyard.app.styled_text import BAD, BOLD, GOOD, HEADING, MUTED, NOTICE, PLAIN
+from drillyard.app.styled_text import BAD, BOLD, GOOD, HEADING, MUTED, NOTICE, PLAIN, joined
 from drillyard.app.widgets.columns import Column, Row, column_for, fact_row, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
@@ -110,6 +110,7 @@ class WaysDialog(Dialog):
         else:
             self._texts = texts
             self._mistake = ""
+            self._plan = None  # Another aim has another best way.
 
     # The ways.
 
@@ -124,6 +125,7 @@ class WaysDialog(Dialog):
             self._ways = sorted(plan.options, key=lambda way: HEADINGS.index(_heading_of(way)))
             cursor.resize(len(self._ways))
             if is_first:
+                self.table.rewind()
                 open_ways = [way for way in self._ways if _heading_of(way) == HEADINGS[0]]
                 cursor.find(
                     (way.terms.get(TEACHER.key, "self") for way in open_ways), self._preferred_teacher
@@ -180,7 +182,9 @@ class WaysDialog(Dialog):
             students = [each for each in students if not self._form_of(each, plan, way).preview.refusal]
         if way.refusal and not (self._is_for_each(plan) and students):
             raise Refusal(f"{way.refusal} More options (m) may mend that.")
-        await self._issuer.issue(self._for(students, plan, way))
+        figures = " · ".join(filter(None, [way.title, way.in_brief, way.cost]))
+        about = [[(plan.title, BOLD)], [(figures, PLAIN)]]
+        await self._issuer.start(self._for(students, plan, way), about)
 
     async def action_more_options(self) -> None:
         if chosen := await self._chosen():
@@ -231,18 +235,15 @@ class WaysDialog(Dialog):
 
     def _columns(self, ways: Sequence[PlanOptionRow]) -> list[Column]:
         return [
-            column_for("Way", (way.title for way in ways), min(30, self.app.size.width // 3), 50)._replace(
-                wraps=True
-            ),
+            Column("Way", 16, max(len(f"{way.title}  {way.marks}") for way in ways), wraps=True),
             column_for("Time", (way.in_brief for way in ways), 15, 26)._replace(wraps=True),
-            column_for("Cost", (way.cost for way in ways), 10, 14)._replace(to_right=True),
+            column_for("Cost", (way.cost for way in ways), 14, 14)._replace(to_right=True),
             Column(
                 "Chance",
                 6 * any(way.chance not in ("", "0%", "100%") for way in ways),
                 to_right=True,
                 optional=2,
             ),
-            Column("", 8, 8, fills=True, optional=1, wraps=True),
         ]
 
     def _row(self, index: int) -> Row:
@@ -251,15 +252,12 @@ class WaysDialog(Dialog):
         is_new_group = heading != (_heading_of(self._ways[index - 1]) if index else HEADINGS[0])
         above = [[(heading.rstrip(":"), HEADING)]] if is_new_group else []
         if way.refusal:
-            return Row([[(way.title, MUTED)], [(f"✗ {way.refusal}", MUTED)]], above, spans_from=1)
+            return paragraph([(f"{way.title}  ", PLAIN), (f"✗ {way.refusal}", MUTED)], above)
         if not (way.purse_covers and way.may_finish):
-            return Row(
-                [[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance, ""], above
-            )
-        title = [(way.title, BOLD if way.is_best else PLAIN)]
-        return Row(
-            [title, way.in_brief, way.cost, way.chance, [(way.marks, GOOD if way.is_best else NOTICE)]], above
-        )
+            return Row([[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance], above)
+        marks = [(way.marks, GOOD if way.is_best else NOTICE)]
+        title = joined([[(way.title, BOLD if way.is_best else PLAIN)], marks], "  ")
+        return Row([title, way.in_brief, way.cost, way.chance], above)
 
     def _details(self, plan: PlanRows, way: PlanOptionRow) -> Iterator[Row]:
         if plan.prerequisites:

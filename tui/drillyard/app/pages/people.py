@@ -63,8 +63,7 @@ class PeoplePage(Page):
         super().before_key(name)
         if not self.people:
             self.set_focus(self.table)
-        if self.is_inside:  # A key typed ahead comes before the drawing that would count the rows.
-            self.load_inner()
+        self.load_inner()  # A key typed ahead comes before the drawing that would count the rows.
 
     def action_focus_pane(self, index: int) -> None:
         self.set_focus(self.panes()[index])
@@ -75,8 +74,9 @@ class PeoplePage(Page):
         return was_inside
 
     def fit_list(self, height: int) -> int:
-        """The list takes what it needs, up to nearly half. Returns the height that is left."""
-        needed = BORDERS + 1 + self.table.cursor.length
-        taken = min(needed, max(BORDERS + 2, height * 9 // 20)) if self.people else height
+        """The list takes up to half, or all if no other pane would fit. Returns what is left."""
+        taken = min(BORDERS + 1 + self.table.cursor.length, max(BORDERS + 2, (height + 1) // 2))
+        if not self.people or height - taken < BORDERS + 2:
+            taken = height
         self.table.styles.height = taken
         return height - taken

@@ -101,7 +101,6 @@ class TimelinePage(Page):
     KEY = "7"
     SCOPES = ("timeline",)
     FIRST_IN_FOOTER = ""
-    HAS_NEWS_BESIDE = False
 
     BINDINGS = [
         key("enter", "advance_to_cursor", "Advance here", "Enter"),
