@@ -17,6 +17,7 @@ from drillyard.forecast.periods import Period, first_period, period_from
 from drillyard.forecast.purses import Payment, Shortfall, purse_after
 from drillyard.forecast.schedule_index import is_open_ended
 from drillyard.forecast.subproblem import Sheet, Subproblem
+from drillyard.forecast.training_endings import Conclusion
 from drillyard.rules.characters import ZERO
 from drillyard.rules.method import Obstacle
 
