@@ -11,8 +11,8 @@ from pytest import approx
 
 from drillyard.base.errors import Refusal
 from drillyard.campaign.model.roles import LOCAL_GM
-from drillyard.commands.drafting import try_out
-from drillyard.forecast import solver_cache, sums
+from drillyard.commands.run_on_draft import try_out
+from drillyard.forecast import daily_probabilities, solver_cache
 from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.forecast.sentences import sentences
 from drillyard.systems.odnd.research import Research
@@ -25,6 +25,7 @@ from tests.forecast.samples import (
     forecast_of,
     invocation_of,
     lookup_of,
+    planned,
     saved_of,
     told,
 )
@@ -147,7 +148,7 @@ def test_a_hopeless_task_is_sliced_and_stops_early(begin):
 
 
 def test_a_sum_stops_at_its_limit_of_work_whatever_is_kept(begin, monkeypatch):
-    monkeypatch.setattr(sums, "MOST_EFFORT", 60_000)
+    monkeypatch.setattr(daily_probabilities, "MOST_EFFORT", 60_000)
     table = begin(HOPELESS + "\nskill Ann Lore task_points=1")
     forecaster = Forecaster()
     slices(forecaster, table)
@@ -207,3 +208,12 @@ def test_totals_with_the_same_effect_are_resolved_once(begin, monkeypatch):
     monkeypatch.setattr(Research, "resolve", noting_the_total)
     assert forecast_of(begin(BY_METHOD["odnd research"])).by(7) == approx(0.35)
     assert len(totals) == 2  # Of a hundred.
+
+
+def test_a_plan_leaves_the_queues_sums_in_place(begin):
+    table = begin(BY_METHOD["fudge check"] + " hours=5")
+    forecaster = Forecaster()
+    slices(forecaster, table)
+    planned(table, "plan Ann Stars", forecaster=forecaster)
+    table.do("advance")
+    assert slices(forecaster, table) == 0

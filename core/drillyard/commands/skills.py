@@ -25,7 +25,7 @@ from drillyard.commands.parameters import (
 )
 from drillyard.rules.characters import Character, Definition, definition_id
 from drillyard.rules.effects import apply
-from drillyard.rules.lessons import Learner
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.system import System
 
@@ -57,7 +57,9 @@ def _put_definition(
     for each in definitions:
         _check_keeps_its_kind(draft, system, each)
     draft.put_definitions(definitions)
-    defined = messages.DEFINED(system=system.title, definition=system.describe(definition), reveals=owner)
+    defined = messages.DEFINED(
+        system=system.title, definition=system.describe(definition) or "an ordinary skill", reveals=owner
+    )
     draft.log("rule", defined, subject=name)
     for caution in system.cautions(draft.ruleset.settings, definition):
         draft.tell(caution)
