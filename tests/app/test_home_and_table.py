@@ -114,3 +114,9 @@ async def test_the_gm_sees_what_a_guest_sees(party):
         await screen.type("8V")
         shown = screen.dialog._text
         assert "Joe" in shown and "Ilse" not in shown and "ambush" not in shown
+
+
+@pytest.mark.parametrize("size", SIZES)
+async def test_the_home_fills_the_screen(party, size):
+    async with opened(party, size, ANN) as screen:
+        assert all(screen.lines)

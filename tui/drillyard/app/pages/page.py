@@ -217,7 +217,7 @@ class Page(BaseScreen):
         self._banner.show(waiting)
         self._banner.styles.height = lines
         room = height - CHROME_HEIGHT - lines
-        self._news.display = self.HAS_NEWS
+        self._foot.display = self.HAS_NEWS
         news_height = 0
         if self.HAS_NEWS:
             least = max(LEAST_NEWS_HEIGHT, room // 6, room - self.body_height(room))
