@@ -14,3 +14,9 @@ def ship(table):
         train Fred Climbing method=quick teacher=Mate
     """)
     return table
+
+
+@pytest.fixture
+def without_scrollbars(monkeypatch):
+    """For tests that compare whole frames. Textual paints a scrollbar in its own time."""
+    monkeypatch.setattr("drillyard.app.widgets.long_table.LongTable._place_scrollbar", lambda table: None)

@@ -8,6 +8,8 @@ from drillyard.campaign.model.roles import Actor
 from drillyard.forecast.forecaster import Forecaster
 from tests.support.screen import PATIENCE_SECONDS, opened
 
+pytestmark = pytest.mark.usefixtures("without_scrollbars")
+
 ANN = Actor("ann", "player")
 PARTY = """
     add Fred DX=11 money=500 player=ann

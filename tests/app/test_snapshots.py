@@ -14,6 +14,8 @@ from rich.cells import cell_len
 from drillyard.app.preferences import AT_THE_MACHINE, remember_theme
 from tests.support.screen import opened
 
+pytestmark = pytest.mark.usefixtures("without_scrollbars")
+
 AWKWARD_NAMES = """
     add "Maximiliana von Hohenzollern-Sigmaringen" DX=12 money=1250.5 player=Zoë
     add "Éowyn Ångström" system=fudge Wits=Good dice=table

@@ -282,6 +282,11 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
     def _place_scrollbar(self) -> None:
         self._is_placing_scrollbar = True
         self.virtual_size = Size(0, self.size.height + self._last_top if self._last_top else 0)
+        # Textual would do this at the next layout, which a redraw of text alone does not bring.
+        self.show_vertical_scrollbar = bool(self._last_top)
+        if self._last_top:
+            self.vertical_scrollbar.window_virtual_size = self.virtual_size.height
+            self.vertical_scrollbar.window_size = self.size.height
         self.scroll_target_y = self.cursor.top
         self.scroll_y = self.cursor.top
         self._is_placing_scrollbar = False
