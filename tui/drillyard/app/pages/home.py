@@ -45,6 +45,7 @@ from drillyard.base.errors import Refusal
 from drillyard.base.text import capitalised, count, listing
 from drillyard.campaign.model.roles import Actor
 from drillyard.commands import player_messages, proposals
+from drillyard.commands.parser import command_named
 from drillyard.views.campaign_view import CampaignView, ProposalRow
 from drillyard.views.log import EventRow
 from drillyard.views.queue import TrainingRow
@@ -360,7 +361,7 @@ class HomePage(Page):
         await (self.action_hotkey("r") if self.session.rolls_to_answer() else self.action_ask("e"))
 
     async def action_add_key(self) -> None:
-        command = self.session.all_verbs[ADD_KEY]
+        command = command_named(ADD_KEY, self.session.all_verbs)
         offered = self.session.key_to_offer or ""
         advice = (
             "This is the key that your computer offered."
