@@ -18,7 +18,7 @@ FUDGE_PARTY = """
 """
 # Each of these is a pattern. "apply", "study" and "job" are common words, so only their uses count.
 GURPS_WORDS = [
-    *("Apply skill", "end-session", "end-adventure", "circumstance"),
+    *("only been studied", "end-session", "end-adventure", "circumstance"),
     *("End session", "End adventure"),
     *("method=study", "method=job", "quick", "intensive", "bootcamp", "convert"),
     *(r"gurps\.\w+", r"quick\.\w+", r"intensive\.\w+"),
