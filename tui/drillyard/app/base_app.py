@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from textual import events, getters
+from textual._styles_cache import StylesCache
 from textual.app import App
 from textual.binding import ActiveBinding, Binding
 from textual.command import CommandPalette
@@ -32,6 +33,11 @@ def key(keys: str, action: str, description: str = "", shown_as: str | None = No
     binding = Binding(keys, action, description, key_display=shown_as, priority=True)
     is_one_character = len(keys) == 1  # Such as $, which Textual knows by a name.
     return next(iter(Binding.make_bindings([binding]))) if is_one_character else binding
+
+
+def free_painted_lines() -> None:
+    """A cache in Textual would keep those of a thousand widgets that are gone."""
+    StylesCache.get_inner_outer.cache_clear()
 
 
 class BaseApp(App[None]):
@@ -132,6 +138,7 @@ class BaseApp(App[None]):
     async def close_dialog(self) -> None:
         if self.screen.is_modal:
             await self.pop_screen()
+            free_painted_lines()
 
     async def show_screen(self, screen: "BaseScreen") -> None:
         """In place of the page in view."""

@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 
 from rich.console import Console
 from textual import events
-from textual._styles_cache import StylesCache
 from textual.driver import Driver
 from textual.geometry import Size
 
 from drillyard.app.app import Drillyard
+from drillyard.app.base_app import free_painted_lines
 from drillyard.app.colour_depth import ColourDepth
 from drillyard.app.context import ScreenContext
 
@@ -70,7 +70,7 @@ class RemoteApp(Drillyard):
             await self.run_async(size=size)
         finally:
             self.close_session()
-            StylesCache.get_inner_outer.cache_clear()  # It would keep this app's painted lines.
+            free_painted_lines()
 
     def close_session(self) -> None:
         if self.session:

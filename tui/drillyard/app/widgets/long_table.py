@@ -281,7 +281,12 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _place_scrollbar(self) -> None:
         self._is_placing_scrollbar = True
-        self.virtual_size = Size(0, self.size.height + self._last_top if self._last_top else 0)
+        size = Size(0, self.size.height + self._last_top if self._last_top else 0)
+        if self._last_top and self.show_vertical_scrollbar:  # Only its thumb changes, which needs no layout.
+            self.set_reactive(LongTable.virtual_size, size)
+            self.vertical_scrollbar.window_virtual_size = size.height
+        else:
+            self.virtual_size = size
         self.scroll_target_y = self.cursor.top
         self.scroll_y = self.cursor.top
         self._is_placing_scrollbar = False
