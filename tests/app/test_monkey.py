@@ -80,8 +80,11 @@ class Monkey:
     def __init__(self, app, dice):
         self.app = app
         self.dice = dice
+        self.planned = []  # Keys to press before any more random ones.
 
     def next_events(self):
+        if self.planned:
+            return [key_event(self.planned.pop(0))]
         dice, screen = self.dice, self.app.screen
         if dice.random() < 0.08:
             place = (dice.randrange(self.app.size.width), dice.randrange(self.app.size.height))
@@ -189,7 +192,9 @@ async def test_a_form_does_what_its_preview_showed(tmp_path, seed):
     campaign = demo_of_many_games(tmp_path / "saves" / "demo")
     compared = 0
     async with monkeys_at(campaign, [GIL], random.Random(seed)) as (monkey,):
-        for _ in range(5 * ROUNDS):
+        for turn in range(5 * ROUNDS):
+            if turn % 100 == 0:  # Random keys alone seldom fill in a form that is accepted.
+                monkey.planned = ["escape", "escape", "1", "w", "1", "enter"]
             dialog, before = monkey.app.screen, campaign.saved
             trial = dialog.form._trial if isinstance(dialog, FormDialog) else None
             await monkey.play()

@@ -281,12 +281,17 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _place_scrollbar(self) -> None:
         self._is_placing_scrollbar = True
-        self.virtual_size = Size(0, self.size.height + self._last_top if self._last_top else 0)
-        # Textual would do this at the next layout, which a redraw of text alone does not bring.
-        self.show_vertical_scrollbar = bool(self._last_top)
-        if self._last_top:
-            self.vertical_scrollbar.window_virtual_size = self.virtual_size.height
-            self.vertical_scrollbar.window_size = self.size.height
+        size = Size(0, self.size.height + self._last_top if self._last_top else 0)
+        if self._last_top and self.show_vertical_scrollbar:  # Only its thumb changes, which needs no layout.
+            self.set_reactive(LongTable.virtual_size, size)
+            self.vertical_scrollbar.window_virtual_size = size.height
+        else:
+            self.virtual_size = size
+            # Textual would do this at the next layout, which may not come before the next key.
+            self.show_vertical_scrollbar = bool(self._last_top)
+            if self._last_top:
+                self.vertical_scrollbar.window_virtual_size = size.height
+                self.vertical_scrollbar.window_size = self.size.height
         self.scroll_target_y = self.cursor.top
         self.scroll_y = self.cursor.top
         self._is_placing_scrollbar = False
