@@ -81,7 +81,10 @@ async def test_no_frame_differs_after_a_hidden_change(table, keys):
         await screen.type(keys)
         shown = screen.text
         for line in HIDDEN:
-            assert set(await frames_after(screen, table, line)) == {shown}, line
+            frames = await frames_after(screen, table, line)
+            assert frames
+            for frame in frames:
+                assert frame.splitlines() == shown.splitlines(), line
 
 
 async def test_old_odds_are_not_shown_after_a_change_that_the_player_sees(table):

@@ -96,6 +96,8 @@ class Monkey:
             return [key_event(dice.choice(PAGE_KEYS))]
         if isinstance(screen, Prompt) and not screen.input.value:
             return [events.Paste(f"{dice.choice(sorted(HARMLESS_VERBS))} "), key_event("tab")]
+        if isinstance(screen, FormDialog) and isinstance(screen.form._trial, Draft) and dice.random() < 0.3:
+            return [key_event("enter")]
         if dice.random() < 0.25:
             word = dice.choice(WORDS)
             return dice.choice([list(map(key_event, word)), [key_event(word[0])], [events.Paste(word)]])

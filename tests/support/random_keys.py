@@ -3,6 +3,7 @@
 import os
 
 from drillyard.session.command_registry import VERBS
+from drillyard.shell.verbs import ALL_VERBS
 
 # Random words must never be taken for a path or an address.
 HARMLESS_VERBS = {
@@ -12,6 +13,7 @@ HARMLESS_VERBS = {
     and verb not in ("serve", "invite", "import", "export", "run", "calendar")
     and not any(parameter.source == "file" for parameter in (*each.names, *each.keys))
 }
+HARMLESS_VERBS["add-key"] = ALL_VERBS["add-key"]  # A player's home has a key for it.
 MOVES = ["up", "down", "left", "right", "tab", "shift+tab", "pageup", "pagedown", "home", "end"]
 HOTKEYS = [hotkey.key for each in HARMLESS_VERBS.values() for hotkey in each.hotkeys]
 PAGE_KEYS = [*HOTKEYS, *MOVES, *"123456123456::::/?Cvg* dnnP", "enter", "escape", "ctrl+p"]

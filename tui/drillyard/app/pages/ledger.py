@@ -7,7 +7,7 @@ from textual.widget import Widget
 
 from drillyard.app.actions import Actions
 from drillyard.app.pages.character_list_page import PeoplePage
-from drillyard.app.pages.page import Page
+from drillyard.app.pages.page import BORDERS, Page
 from drillyard.app.styled_text import BAD, BOLD, GOOD, MUTED, PLAIN, Line, joined
 from drillyard.app.widgets.columns import Column, Row, column_for
 from drillyard.app.widgets.history_table import HistoryTable
@@ -20,9 +20,10 @@ Purse = CharacterRow | FundRow
 
 SOON = 14  # Days. A purse that will be empty by then is a warning.
 MEASURED_ROWS = 60
+LEAST_HEIGHT = 24
 ENTRY_COLUMNS = (
     Column("When", 9, 16),
-    Column("For", 14, 44, fills=True, wraps=True),
+    Column("For", 14, 70, wraps=True),
     Column("Amount", 9, 13, to_right=True),
     Column("Balance", 9, 13, to_right=True, optional=1),
 )
@@ -83,6 +84,10 @@ class LedgerPage(PeoplePage):
     def explain(self) -> Iterator[str]:
         yield "A daily amount is one line while it stays the same. Without a purse, they can always pay."
         yield "How long a purse lasts supposes that tomorrow's fees, wages and upkeep go on."
+
+    def body_height(self, room: int) -> int:
+        """In a tall terminal, the news has what a short ledger leaves."""
+        return max(LEAST_HEIGHT, 2 * (BORDERS + 1) + len(self._purses) + len(self.inner.nearby.rows))
 
     def draw_body(self, width: int, height: int) -> None:
         self.fit_list(height)

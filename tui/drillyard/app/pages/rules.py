@@ -62,7 +62,7 @@ class RulesPage(Page):
         )
         self.table.set_titles(self.pane_title("House rules"), subtitle)
         columns = [
-            column_for("Rule", (each.title for each in self._rules), 22, 44)._replace(fills=width < 90),
+            column_for("Rule", (each.title for each in self._rules), 22, 56)._replace(fills=width < 90),
             Column("Value", 7, 12),
             Column("Default", 7, optional=2),
             Column("Meaning", 46, fills=True, optional=1),

@@ -215,7 +215,8 @@ class TimelinePage(Page):
         details_stacked = 1 if self.app.size.width >= WIDE else 2
         return self._chart_height() + details_stacked * max(LEAST_DETAIL_HEIGHT, room // 6)
 
-    def draw_body(self, width: int, height: int) -> None:
+    def draw(self) -> None:
+        """The latest rows come first, since the page's heights follow from them."""
         if not self._computation.is_finished:
             self.session.idle_work.request(self._computation, self._working_out)
         if self._computation.latest is not self._timeline and (
@@ -223,6 +224,9 @@ class TimelinePage(Page):
         ):
             self.reload()
         self._fit()
+        super().draw()
+
+    def draw_body(self, width: int, height: int) -> None:
         self._draw_detail(width, height)
         self._draw_axis()
         self._draw_titles(width)

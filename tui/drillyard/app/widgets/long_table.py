@@ -294,6 +294,8 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
                 self.vertical_scrollbar.window_size = self.size.height
         self.scroll_target_y = self.cursor.top
         self.scroll_y = self.cursor.top
+        if self._last_top:
+            self.vertical_scrollbar.position = self.cursor.top
         self._is_placing_scrollbar = False
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
