@@ -129,10 +129,10 @@ class FileMethod(Method[FileLesson]):
             if fold(skill.name) == lesson.subject.key:
                 raise Refusal(f"{skill.name} is the skill that it uses. Give the work another title.")
             self._scope(lesson).sheet.subject(skill)  # An unknown skill is refused.
-        if skill and self.rulebook.own is None and self._always_checks_own_skill(lesson):
+        if skill and self.rulebook.own is None and self._always_checks_own_skill():
             check_roll(self._scope(lesson).sheet, skill, None)  # So is one that has no level to roll.
 
-    def _always_checks_own_skill(self, lesson: FileLesson) -> bool:
+    def _always_checks_own_skill(self) -> bool:
         is_students_own = all(not step.checking or not step.checking.by_teacher for step in self.rules.steps)
         is_fixed = self.rules.verb == "work" and self.rulebook.system.has_check
         return is_fixed and is_students_own and self.rules.checks_own_skill

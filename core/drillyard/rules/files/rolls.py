@@ -11,10 +11,9 @@ from drillyard.base.text import fold
 from drillyard.rules.dice import read_dice
 from drillyard.rules.files.formulas import Formula, Names
 from drillyard.rules.files.model import Check, Throwing
-from drillyard.rules.files.sheets import Sheet, SheetNames, SkillAtHand, SkillLevels
+from drillyard.rules.files.sheets import Rulebook, Sheet, SheetNames, SkillAtHand, SkillLevels
 from drillyard.rules.files.values import SCALE, FormulaError, Keyed, Number, Value, as_number, exact, stored
 from drillyard.rules.rolls import SUCCESSES, DueRoll, Modifier, Result
-from drillyard.rules.system import System
 
 RESULTS: tuple[Result | None, ...] = (None, *get_args(Result))
 NAMES_OF_ANY_ROLL = ("dice", "total")
@@ -53,12 +52,11 @@ def thrown(roll: DueRoll, dice: int, result: Result | None) -> Thrown:
     return Thrown(dice, dice + roll.score, target, dice - target, RESULTS.index(result))
 
 
-def judged(
-    system: System, check: Check | None, tables: Mapping[str, Value], roll: DueRoll, dice: int
-) -> Thrown:
+def judged(rulebook: Rulebook, roll: DueRoll, dice: int) -> Thrown:
     """Raises FormulaError if a condition of the check fails."""
-    if check and not roll.is_plain:
-        return thrown(roll, dice, result_of_check(check, tables, roll, dice))
+    system, own, tables = rulebook
+    if own and own.check and not roll.is_plain:
+        return thrown(roll, dice, result_of_check(own.check, tables, roll, dice))
     if not system.throws_dice(roll):  # It fails as if by the best that the dice could do.
         return thrown(roll, read_dice(roll.dice).lowest, "failure")
     return thrown(roll, dice, system.judge(roll, dice))

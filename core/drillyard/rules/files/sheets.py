@@ -11,7 +11,7 @@ from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments
 from drillyard.base.text import fold, number
 from drillyard.rules.characters import Character, Level, Subject
-from drillyard.rules.files.formulas import Formula, parse_formula
+from drillyard.rules.files.formulas import Formula, constant, parse_formula
 from drillyard.rules.files.model import SystemRules
 from drillyard.rules.files.state import FileDefinition, FileSkill, with_number
 from drillyard.rules.files.values import FormulaError, Keyed, Number, Value, as_level, exact, shown, stored
@@ -219,7 +219,7 @@ class FileSheet(Sheet):
             raise _unknown(f"skill.{name}", self.system)
         start = self._rules.skill[name]
         if skill.is_attribute:
-            return self._rules.skill[name].formula if name != "xp" else defined_formula("", name, "0")
+            return constant(0) if name == "xp" else start.formula
         definition = self.system.require_definition(self.settings, skill.name)
         assert isinstance(definition, FileDefinition)
         if definition.id in self.settings.definitions:

@@ -125,8 +125,7 @@ def _words_of(step: Step, scope: Scope) -> Iterator[Message]:
 
 def throws_with(rulebook: Rulebook, roll: DueRoll, total: int) -> dict[int, Thrown]:
     """The rolls of a run, now that one more has been made. Raises FormulaError."""
-    check = rulebook.own.check if rulebook.own else None
-    made = judged(rulebook.system, check, rulebook.tables, roll, total)
+    made = judged(rulebook, roll, total)
     return {**from_facts(roll.facts), roll.facts.get(STEP, BEFORE_STEPS): made}
 
 
