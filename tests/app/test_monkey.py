@@ -26,7 +26,7 @@ from drillyard.session.choices import keys_for
 from drillyard.session.hub import CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
 from tests.support.random_keys import DIALOG_KEYS, HARMLESS_VERBS, PAGE_KEYS, WORDS
-from tests.support.screen import PATIENCE_SECONDS, key_event
+from tests.support.screen import PATIENCE_SECONDS, key_event, settled
 
 CAMPAIGNS, ROUNDS = (30, 1_000) if os.environ.get("DRILLYARD_LONG") == "1" else (2, 150)
 GIL = Actor("Gil", "gm")
@@ -182,8 +182,8 @@ async def test_no_keys_and_no_change_from_outside_break_a_screen(tmp_path, seed)
                 if dice.random() < 0.7:  # Otherwise the next command finds out.
                     campaign.catch_up()
         campaign.catch_up()
-        await asyncio.sleep(0.1)
         for monkey in monkeys:
+            await settled(monkey.app)
             assert monkey.app.failure is None
             assert monkey.app.session._viewpoint.saved.state == OpenCampaign.open(path).saved.state
     assert not OpenCampaign.open(path).execute("verify").failed

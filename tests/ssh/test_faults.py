@@ -62,22 +62,30 @@ async def test_dropped_clients_leave_no_task_and_no_app(served):
     connection.abort()  # Before its first frame.
     await until(lambda: asyncio.all_tasks() == tasks, lambda: asyncio.all_tasks() - tasks)
     assert not served.present
-    await asyncio.sleep(0.05)
-    gc.collect()
-    assert sum(bool(app()) for app in apps) == 0
+
+    def apps_kept():
+        gc.collect()
+        return sum(bool(app()) for app in apps)
+
+    await until(lambda: not apps_kept(), apps_kept)
 
 
 async def test_an_ended_app_leaves_none_of_its_painted_lines(served):
-    async def lines_kept_after(visits):
-        for _ in range(visits):
-            (await served.join("ann")).connection.abort()
-            await until(lambda: not served.server.logins.open)
-        await asyncio.sleep(0.1)
+    tasks = asyncio.all_tasks()
+
+    async def visit():
+        (await served.join("ann")).connection.abort()
+        await until(lambda: asyncio.all_tasks() <= tasks)  # The app ends some time after its connection.
+
+    def lines_kept():
         gc.collect()
         return sum(isinstance(each, Strip) for each in gc.get_objects())
 
-    before = await lines_kept_after(1)
-    assert await lines_kept_after(4) - before < 24  # Less than one screen.
+    await visit()
+    allowed = lines_kept() + 24  # One screen more.
+    for _ in range(4):
+        await visit()
+    await until(lambda: lines_kept() < allowed, lines_kept)
 
 
 async def test_a_client_that_stops_reading_is_dropped(served, monkeypatch):
