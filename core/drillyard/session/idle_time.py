@@ -13,7 +13,7 @@ T = TypeVar("T")
 QUIET_SECONDS = 0.02  # After a key or a change, idle work lets its frame go out first.
 TURN_SECONDS = 0.002  # For one user.
 PAUSE_SECONDS = 0.0005  # Between turns. A real one, in which the input thread can run.
-IN_FRAME_SECONDS = 0.003  # Results that need more of one frame come in a later one.
+IN_FRAME_SECONDS = 0.012  # For the quick results of one frame, which would flicker if they came later.
 REDRAW_SECONDS = 0.1  # While other work goes on, what is ready is shown this often.
 
 # A task yields after each slice: True if it already has more to show.
@@ -29,6 +29,7 @@ class IdleWork:
         self._tasks: dict[Hashable, Task] = {}
         self._requested: set[Hashable] = set()
         self._frame_began = 0.0
+        self._spent_in_frame = 0.0
 
     @property
     def is_pending(self) -> bool:
@@ -39,6 +40,7 @@ class IdleWork:
         self._tasks = {key: task for key, task in self._tasks.items() if key in self._requested}
         self._requested = set()
         self._frame_began = time.perf_counter()
+        self._spent_in_frame = 0.0
 
     def request(self, key: Hashable, start: Callable[[], Task]) -> None:
         """Do a task in idle time, unless one with this key is under way. The screen is then drawn again."""
@@ -49,8 +51,10 @@ class IdleWork:
 
     def result_of(self, computation: Computation[T]) -> T | None:
         """The result to show now. A quick one is worked out at once, and a slow one in idle time."""
-        if computation not in self._tasks and self._age_of_frame < IN_FRAME_SECONDS:
+        if computation not in self._tasks and self._spent_in_frame < IN_FRAME_SECONDS:
+            began = time.perf_counter()
             computation.do_slice()
+            self._spent_in_frame += time.perf_counter() - began
         if not computation.is_finished:
             self.request(computation, computation.slices)
         return computation.result

@@ -94,9 +94,8 @@ class UserSession:
         self.actor = viewpoint.actor
         self.listener = listener
         self.idle_work = IdleWork(listener, scheduler.wake)
-        self.before_command: Callable[[], Awaitable[None]] | None = (
-            None  # It may hold back one that is early.
-        )
+        # It may hold back a command that is early.
+        self.before_command: Callable[[], Awaitable[None]] | None = None
         self.progress: JobProgress | None = None  # While a long job goes on.
         self.is_stopping = False
         # For a guest who gave a passphrase: the public key that their client has, or empty if it has none.
@@ -108,6 +107,7 @@ class UserSession:
         self._monitor = monitor
         self._scheduler = scheduler
         self._systems_in_play: list[System] | None = None
+        self._offered: tuple[list[System], dict[str, Command]] | None = None
         self._forecasts: dict[str, Computation[ForecastRow]] = {}
         self._reviews: dict[str, Computation[RequestReview]] = {}  # By the request's line.
 
@@ -200,7 +200,10 @@ class UserSession:
     @property
     def offered_verbs(self) -> dict[str, Command]:
         """Those that footers, help and menus show."""
-        return offered_verbs(self._hub.verbs, self.actor, self._systems())
+        systems = self._systems()
+        if self._offered is None or self._offered[0] != systems:  # Each frame asks several times.
+            self._offered = (systems, offered_verbs(self._hub.verbs, self.actor, systems))
+        return self._offered[1]
 
     def _systems(self) -> list[System]:
         if self._systems_in_play is None:  # Each frame asks, and finding them walks the roster.

@@ -88,13 +88,16 @@ class Drillyard(BaseApp):
     async def show_first_screen(self) -> None:
         raise NotImplementedError
 
-    async def on_mount(self) -> None:
+    def on_mount(self) -> None:
         self.keep_context()
+        self.act(self._start)  # Textual would throw away a frame that was painted while it mounts.
+        self.start_taking_keys()
+
+    async def _start(self) -> None:
         try:
             await self.show_first_screen()
         except Exception as failure:
             self.fail(failure)
-        self.start_taking_keys()
 
     async def action_quit(self) -> None:
         self.leave()

@@ -1,7 +1,8 @@
 """What the app and its screens promise each other: keys in order, one dialog at a time, and redrawing."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from contextvars import copy_context
 from functools import partial
 from typing import Any
@@ -94,9 +95,20 @@ class BaseApp(App[None]):
             self._own_screens()[-1].show_refusal(str(refusal))
         except Exception as failure:
             self.fail(failure)
-        await self._until_settled()
-        if not self.gate.has_waiting or time.monotonic() > self._drawn_at + FRAME_SECONDS:
-            self.redraw()
+        is_frame_due = not self.gate.has_waiting or time.monotonic() > self._drawn_at + FRAME_SECONDS
+        with self._in_one_frame() if is_frame_due else nullcontext():
+            was_passed_on = isinstance(new, events.Event) and new.is_forwarded
+            if was_passed_on or self.screen.is_modal:  # On a page, a binding has done all by now.
+                await self._until_settled()
+            if is_frame_due or not self.gate.has_waiting:
+                self.redraw()
+
+    @contextmanager
+    def _in_one_frame(self) -> Iterator[None]:
+        """Textual waits up to two ticks between frames, so a key's effects must not be split over two."""
+        with self.batch_update():
+            yield
+        self.screen.check_idle()  # It paints what was held back.
 
     async def _deliver(self, new: Input) -> None:
         screen = self.screen
@@ -128,12 +140,10 @@ class BaseApp(App[None]):
 
     async def open_dialog(self, dialog: "BaseScreen") -> None:
         """It takes the place of any that is open."""
-        with self.batch_update():
-            await self.close_dialog()
-            await self.push_screen(dialog)
-            await dialog.prepare()
-            self._may_page_differ = True
-            self.redraw()
+        self._may_page_differ = True
+        await (self.switch_screen(dialog) if self.screen.is_modal else self.push_screen(dialog))
+        await until_handled([dialog])
+        free_painted_lines()
 
     async def close_dialog(self) -> None:
         if self.screen.is_modal:
@@ -142,9 +152,13 @@ class BaseApp(App[None]):
 
     async def show_screen(self, screen: "BaseScreen") -> None:
         """In place of the page in view."""
-        with self.batch_update():
+        if not self._own_screens():
+            await self.push_screen(screen)
+            await until_handled([screen])
+            return
+        with self._in_one_frame():
             await self.close_dialog()
-            await (self.switch_screen(screen) if self._own_screens() else self.push_screen(screen))
+            await self.switch_screen(screen)
             await screen.prepare()
             self.redraw()
 
@@ -174,7 +188,7 @@ class BaseApp(App[None]):
             self.session.idle_work.begin_frame()
         try:
             for screen in reversed(screens):
-                if screen.is_mounted:
+                if screen.is_composed:
                     screen.draw()
         except Exception as failure:
             self.fail(failure)
@@ -230,6 +244,16 @@ class BaseScreen(Screen[None]):
         fitting = [name for least, name in self.HORIZONTAL_BREAKPOINTS or () if least <= width]
         super().__init__(name, id, f"{classes or self.DEFAULT_CLASSES} {fitting[-1]}")
         self._styled_at = self.app.themes_chosen
+        self.is_composed = False
+
+    async def on_mount(self) -> None:
+        """It is filled before its first layout, so that its first frame is whole."""
+        try:
+            await self.prepare()
+        except Exception as failure:
+            self.app.fail(failure)
+        self.is_composed = True
+        self.app.redraw()
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
         event.refresh_styles = self._styled_at != self.app.themes_chosen

@@ -17,7 +17,6 @@ from drillyard.views.digest import Digest
 from drillyard.views.log import EventRow
 
 TODAY = "Today"
-EARLIER_EVENTS = 40
 MOST_LETTERS = 3
 
 
@@ -99,9 +98,8 @@ class News:
         self.refusal: Item | None = None  # It stands in front until the next key.
         self.is_fresh = False  # It may take more room, until the user turns to something else.
         self.last_answer: list[Span] = []  # To the user's own command, until the next key.
-        self._log: list[EventRow] | None = None
         self._table: tuple[list[Column], list[Row], int] | None = None
-        self._table_for = (0, 0)
+        self._table_for = (0, 0, 0)
 
     @property
     def shown(self) -> Item:
@@ -125,23 +123,22 @@ class News:
         self._table = None
         self.is_fresh = True
 
-    def table(self, view: CampaignView, width: int) -> tuple[list[Column], list[Row], int]:
-        """The item that is shown, with the log behind it. It is kept until either changes."""
-        if self._table is None or self._table_for != (id(self.shown), width):
-            self._table = self.shown.table(view, width, self._earlier_events(view))
-            self._table_for = (id(self.shown), width)
+    def table(self, view: CampaignView, width: int, lines: int) -> tuple[list[Column], list[Row], int]:
+        """The item that is shown, and enough of the log to fill these lines. It is kept until they change."""
+        if self._table is None or self._table_for != (id(self.shown), width, lines):
+            self._table = self.shown.table(view, width, self._earlier_events(view, lines))
+            self._table_for = (id(self.shown), width, lines)
         return self._table
 
-    def _earlier_events(self, view: CampaignView) -> list[EventRow]:
+    def _earlier_events(self, view: CampaignView, lines: int) -> list[EventRow]:
         """The end of the log, newest first, without set-up lines and what the item itself tells."""
-        if self._log is None:
-            self._log = view.log.latest_of_note(EARLIER_EVENTS)
-        told = self.shown.events[-2 * EARLIER_EVENTS :]
-        return [event for event in self._log if event not in told]
+        told = self.shown.events
+        if len(told) >= lines:
+            return []
+        return [event for event in view.log.latest_of_note(lines) if event not in told]
 
     def tell_of(self, view: CampaignView, change: SeenChange) -> None:
         if change.is_visible or change.was_amended:
-            self._log = None
             self._table = None
         if change.letters or change.day_changed:
             self.last_answer = []

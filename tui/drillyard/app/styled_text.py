@@ -23,6 +23,7 @@ NOTICE = "$warning"
 KEY = "bold $primary"
 HEADING = "bold $secondary"
 TRACK = "$track"  # The empty part of a bar. It is too faint for words.
+TONES_WITHOUT_BACKGROUND = {PLAIN, BOLD, MUTED, ACCENT, GOOD, BAD, NOTICE, KEY, HEADING, TRACK}
 
 WORD = re.compile("[^ ]+")
 
@@ -38,7 +39,7 @@ def text_of(line: Line) -> str:
 
 
 def width_of(line: Line) -> int:
-    return sum([cell_len(text) for text, _ in line])
+    return cell_len(text_of(line))
 
 
 def joined(lines: Iterable[Line], separator: str = " · ") -> Line:
@@ -46,6 +47,19 @@ def joined(lines: Iterable[Line], separator: str = " · ") -> Line:
     spans: list[Span] = []
     for line in filter(width_of, lines):
         spans += [(separator, MUTED), *line] if spans else line
+    return spans
+
+
+def merged(line: Line) -> Line:
+    """The same look in fewer spans, since each costs time to paint and escape codes to send."""
+    spans: list[Span] = []
+    for text, tone in line:
+        text_before, tone_before = spans[-1] if spans else ("", None)
+        is_gap = not text.strip(" ") and {tone, tone_before} <= TONES_WITHOUT_BACKGROUND
+        if is_gap or tone == tone_before:
+            spans[-1] = (text_before + text, spans[-1][1])
+        else:
+            spans.append((text, tone))
     return spans
 
 

@@ -231,7 +231,7 @@ class Page(BaseScreen):
         news = self.context.news
         item = news.shown
         inner = width - BORDERS
-        columns, rows, own = news.table(self.view, inner)
+        columns, rows, own = news.table(self.view, inner, least - BORDERS)
         needed = BORDERS + self._news.height_of(columns, rows[:own], inner, most)
         height = max(least, min(most, needed)) if news.is_fresh else least
         self._foot.styles.height = height

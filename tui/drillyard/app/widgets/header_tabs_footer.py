@@ -55,7 +55,11 @@ class KeyFooter(Footer):
 
     def bindings_changed(self, screen: Screen[Any]) -> None:
         keys = [(key, each.binding.description) for key, each in screen.active_bindings.items()]
-        if keys != self._shown and screen.is_active:
-            self._shown = keys
-            self._bindings_ready = True
+        if keys == self._shown or not screen.is_active:
+            return
+        self._bindings_ready = True
+        if self._shown:
             self.call_later(self.recompose)
+        else:  # It takes as long to build as a whole frame, so a screen's first frame does not wait for it.
+            self.call_later(self.call_after_refresh, self.recompose)
+        self._shown = keys

@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from drillyard.app.styled_text import KEY, MUTED, PLAIN, Line, Tone, content_of, fitted
+from drillyard.app.styled_text import KEY, MUTED, PLAIN, Line, Tone, content_of, fitted, merged
 from drillyard.app.widgets.columns import Column, ColumnLayout, Row, paragraph
 from drillyard.app.widgets.row_cursor import RowCursor
 from drillyard.base.text import printable
@@ -127,7 +127,7 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
 
     @property
     def _room(self) -> int:
-        return max(1, self.size.height - self._has_heading)
+        return max(1, self._laid_out_for.height - self._has_heading)
 
     def height_of(self, columns: Sequence[Column], rows: Sequence[Row], width: int, most: int) -> int:
         """The lines that these rows would take in a table so wide, counted no further than `most`."""
@@ -142,19 +142,19 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
     def _redraw(self) -> None:
         earlier = self._lines
         self._lay_out()
-        for y, (before, after) in enumerate(zip_longest(earlier, self._lines)):
-            if before != after:
-                self.refresh(Region(0, y, self.size.width, 1))
+        pairs = enumerate(zip_longest(earlier, self._lines))
+        if changed := [y for y, (before, after) in pairs if before != after]:
+            self.refresh(*(Region(0, y, self._laid_out_for.width, 1) for y in changed))
         self._place_scrollbar()
 
     def _lay_out(self) -> None:
-        self._laid_out_for = self.size
+        size = self._laid_out_for = self.size
         self._made = {}
         self._lines = []
         self._last_top = 0
-        if not self.size.area or self._length != self.cursor.length:  # New rows are about to be shown.
+        if not size.area or self._length != self.cursor.length:  # New rows are about to be shown.
             return
-        self._layout = ColumnLayout(self._columns, self.size.width - self._margin - SCROLLBAR)
+        self._layout = ColumnLayout(self._columns, size.width - self._margin - SCROLLBAR)
         margin = (" " * self._margin, PLAIN)
         if not self.cursor.length:
             advice = [each for line in self._if_empty for each in self._layout.lines_of(paragraph(line))]
@@ -210,15 +210,17 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
 
     # Painting.
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
         if self._laid_out_for != self.size:
             self._lay_out()
             self.call_later(self._place_scrollbar)
-        width = self.size.width
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        width = self._laid_out_for.width
         spans, _, is_lit = self._lines[y] if y < len(self._lines) else ShownLine(())
-        line = fitted([(printable(text), tone) for text, tone in spans], width)
-        segments = [Segment(text, self._style(tone, is_lit)) for text, tone in line if text]
-        return Strip(Segment.simplify(segments), width)
+        line = fitted([(printable(text), tone) for text, tone in merged(spans)], width)
+        return Strip([Segment(text, self._style(tone, is_lit)) for text, tone in line if text], width)
 
     def _style(self, tone: Tone, is_lit: bool) -> Style:
         if (tone, is_lit) not in self._styles_by_tone:
@@ -281,7 +283,8 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _place_scrollbar(self) -> None:
         self._is_placing_scrollbar = True
-        size = Size(0, self.size.height + self._last_top if self._last_top else 0)
+        height = self._laid_out_for.height
+        size = Size(0, height + self._last_top if self._last_top else 0)
         if self._last_top and self.show_vertical_scrollbar:  # Only its thumb changes, which needs no layout.
             self.set_reactive(LongTable.virtual_size, size)
             self.vertical_scrollbar.window_virtual_size = size.height
@@ -291,7 +294,7 @@ class LongTable(ScrollView, can_focus=True, inherit_bindings=False):
             self.show_vertical_scrollbar = bool(self._last_top)
             if self._last_top:
                 self.vertical_scrollbar.window_virtual_size = size.height
-                self.vertical_scrollbar.window_size = self.size.height
+                self.vertical_scrollbar.window_size = height
         self.scroll_target_y = self.cursor.top
         self.scroll_y = self.cursor.top
         if self._last_top:
