@@ -46,11 +46,11 @@ class Node:
     def edges_of_check(self, in_days: int) -> list[tuple["Node", float]]:
         """Whether a bystander ends is the one chance that changes with the day."""
         assert self.bystander
-        ended, still_open, unknown = [node for node, _ in self.edges]
+        (ended, _), (still_open, _), (unknown, _) = self.edges
         chance = self.bystander.chance_of_ending(in_days)
         if chance is None:
             return [(unknown, 1.0)]
-        return [edge for edge in ((ended, chance), (still_open, 1 - chance)) if edge[1]]
+        return [(ended, chance), (still_open, 1 - chance)]
 
     def take(self, days: int, payment: Payment) -> None:
         """Set the time and the money that it takes to get to the next nodes."""

@@ -19,10 +19,12 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 NEGLIGIBLE = 1e-10  # A sum ends when less chance than this is still under way.
+# A path with less chance is lost in the rounding of a total near 1. Most paths of a long sum are such.
+VANISHING = 1e-16
 # One unit of effort carries one chance along one edge. Other work counts as the units that take as long.
 MOST_EFFORT = 10_000_000
 BRIEF_SHARE = 0.08  # Of that, for each of a plan's many sums.
-HOPELESS_SHARE = 0.05  # Of that, for a sum that has not come halfway in ten years.
+HOPELESS_SHARE = 0.02  # Of a sum's own limit, if it has not come halfway in ten years.
 EFFORT_A_SLICE = 3_000
 EFFORT_A_VISIT = 4
 EFFORT_A_LESSON = 800
@@ -125,11 +127,14 @@ def sum_days(subproblem: Subproblem, chain: MarkovChain, start: Node) -> Sliced[
         least_chance = UNLIKELY if 2 * effort >= visits.most_effort else 0.0
         for node, paths in arrived.items():
             chance = paths.chance
+            if chance < VANISHING:
+                under_way -= chance
+                continue
             if node.conclusion or chance < least_chance or effort >= visits.most_effort:
                 conclusion = node.conclusion or UNCOUNTED
                 under_way -= chance
                 conclusions[conclusion] += chance
-                if conclusion.kind == "finished" and chance:
+                if conclusion.kind == "finished":
                     finish[day] += chance
                     weighted_cost_of_finishing += paths.weighted_cost
                 continue
@@ -164,11 +169,11 @@ def _is_enough(visits: Visits, effort: int, day: int, under_way: float) -> bool:
         return True
     if under_way < ROUGHLY_NEGLIGIBLE:
         return 2 * effort >= visits.most_effort
-    return _is_hopeless(effort, day, under_way)
+    return _is_hopeless(visits, effort, day, under_way)
 
 
-def _is_hopeless(effort: int, day: int, under_way: float) -> bool:
-    return day >= TEN_YEARS and under_way > 0.5 and effort >= HOPELESS_SHARE * MOST_EFFORT
+def _is_hopeless(visits: Visits, effort: int, day: int, under_way: float) -> bool:
+    return day >= TEN_YEARS and under_way > 0.5 and effort >= HOPELESS_SHARE * visits.most_effort
 
 
 def sum_money(
@@ -191,7 +196,7 @@ def sum_money(
     end_of_slice = EFFORT_A_SLICE
     while under_way >= NEGLIGIBLE and arrivals.has_any_by(last_day):
         day, arrived = arrivals.pop_earliest()
-        is_hopeless = _is_hopeless(effort, day, under_way)
+        is_hopeless = _is_hopeless(visits, effort, day, under_way)
         for (node, amount_before), chance in arrived.items():
             if effort >= visits.most_effort or is_hopeless:
                 return Spending(short, conclusions, is_complete=False, rollers=visits.rollers)
