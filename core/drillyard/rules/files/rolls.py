@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import lru_cache
 from math import ceil, floor
 from typing import NamedTuple, get_args
 
@@ -13,7 +14,7 @@ from drillyard.rules.files.formulas import Formula, Names
 from drillyard.rules.files.model import Check, Throwing
 from drillyard.rules.files.sheets import Rulebook, Sheet, SheetNames, SkillAtHand, SkillLevels
 from drillyard.rules.files.values import SCALE, FormulaError, Keyed, Number, Value, as_number, exact, stored
-from drillyard.rules.rolls import SUCCESSES, DueRoll, Modifier, Result
+from drillyard.rules.rolls import SUCCESSES, DueRoll, Modifier, Reading, Result
 
 RESULTS: tuple[Result | None, ...] = (None, *get_args(Result))
 NAMES_OF_ANY_ROLL = ("dice", "total")
@@ -21,6 +22,7 @@ NAMES_OF_A_MARGIN = ("target", "margin")
 NAMES_OF_A_RESULT = ("success", "failure", "critical", "fumble")
 ROLL_NAMES = (*NAMES_OF_ANY_ROLL, *NAMES_OF_A_MARGIN, *NAMES_OF_A_RESULT)
 FOR_CONDITIONS = "if "  # Starts the facts that the check's conditions read.
+MOST_RESULTS_KEPT = 8_192
 
 
 class Thrown(NamedTuple):
@@ -54,12 +56,11 @@ def thrown(roll: DueRoll, dice: int, result: Result | None) -> Thrown:
 
 def judged(rulebook: Rulebook, roll: DueRoll, dice: int) -> Thrown:
     """Raises FormulaError if a condition of the check fails."""
-    system, own, tables = rulebook
-    if own and own.check and not roll.is_plain:
-        return thrown(roll, dice, result_of_check(own.check, tables, roll, dice))
+    system = rulebook.system
     if not system.throws_dice(roll):  # It fails as if by the best that the dice could do.
         return thrown(roll, read_dice(roll.dice).lowest, "failure")
-    return thrown(roll, dice, system.judge(roll, dice))
+    result = result_by_conditions(rulebook, roll, dice) or system.judge(roll, dice)
+    return thrown(roll, dice, result)
 
 
 def as_facts(throws: Mapping[int, Thrown]) -> dict[str, int]:
@@ -185,11 +186,29 @@ class _ConditionNames(Keyed):
         return self._tables[name]
 
 
-def result_of_check(check: Check, tables: Mapping[str, Value], roll: DueRoll, dice: int) -> Result:
+def result_by_conditions(rulebook: Rulebook, roll: DueRoll, dice: int) -> Result | None:
+    """What the conditions of [check] make of a roll. None if it is not that check. Raises FormulaError."""
+    if roll.is_plain or rulebook.own is None or rulebook.own.check is None:
+        return None
+    facts = tuple([fact for fact in roll.facts.items() if fact[0].startswith(FOR_CONDITIONS)])
+    return _result_of_check(rulebook, roll.reading, roll.score, roll.needs, facts, dice)
+
+
+@lru_cache(maxsize=MOST_RESULTS_KEPT)
+def _result_of_check(
+    rulebook: Rulebook,
+    reading: Reading,
+    score: int,
+    needs: int,
+    facts: tuple[tuple[str, int], ...],
+    dice: int,
+) -> Result:
+    """It takes only what a result can rest on, since forecasts judge every total of the same few rolls."""
+    assert rulebook.own and rulebook.own.check
+    check = rulebook.own.check
+    roll = DueRoll("", "", "", "", (Modifier(score, ""),), reading, needs, dict(facts))
     by_margin: Result = "success" if roll.passes(dice) else "failure"
-    if not check.conditions():
-        return by_margin
-    names = _ConditionNames(roll, tables, thrown(roll, dice, by_margin).names(), FOR_CONDITIONS)
+    names = _ConditionNames(roll, rulebook.tables, thrown(roll, dice, by_margin).names(), FOR_CONDITIONS)
     if check.critical and check.critical.holds(names):
         return "critical success"
     if check.fumble and check.fumble.holds(names):

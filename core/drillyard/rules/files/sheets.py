@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import floor
 from typing import Any, NamedTuple, Self
@@ -24,7 +25,8 @@ WOUNDED = "wounded"
 SKILL_NAME = "skill.name"
 
 
-class Rulebook(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rulebook:
     """A system as rule files see it."""
 
     system: System

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 from drillyard.base.errors import Refusal, suggestion
@@ -16,7 +16,7 @@ from drillyard.rules.effects import ChangeAttribute, ChangeSubject, Effect, Effe
 from drillyard.rules.files import messages
 from drillyard.rules.files.model import Moment, SystemRules
 from drillyard.rules.files.reading_methods import ANY_NUMBER
-from drillyard.rules.files.rolls import FOR_CONDITIONS, Thrown, check_roll, result_of_check
+from drillyard.rules.files.rolls import Thrown, check_roll, result_by_conditions
 from drillyard.rules.files.scope import Scope
 from drillyard.rules.files.sheets import Rulebook, Sheet, SkillAtHand, as_attribute, defined_formula
 from drillyard.rules.files.state import FileDefinition, FileSkill, is_shown, with_number
@@ -24,7 +24,7 @@ from drillyard.rules.files.step_effects import changes_of, moves_in_level, other
 from drillyard.rules.files.steps import run_steps, throws_with
 from drillyard.rules.files.values import LEVEL_AS_NUMBER, Value, exact, stored
 from drillyard.rules.files.vetting import vet_definition
-from drillyard.rules.rolls import DueRoll, Modifier, Reading, Result
+from drillyard.rules.rolls import DueRoll, Result
 from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.settings import Settings
 from drillyard.rules.system import Break, PlayRule, Purchase, System, Use
@@ -32,7 +32,6 @@ from drillyard.rules.system import Break, PlayRule, Purchase, System, Use
 FileLearner = Learner[SystemState, FileSkill]
 FOLLOWS = "auto"  # Typed for a number, it makes that follow its starting value again.
 FORMULA = Verbatim("a number or a formula")
-MOST_RESULTS_KEPT = 8_192
 TEACHES = "teaches"
 WHEN = {"use": "a stressful use", "session": "a game session", "adventure": "an adventure"}
 
@@ -81,8 +80,6 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
         formulas = [*rules.check.formulas_before_dice(), *rules.check.conditions()] if rules.check else []
         self.takes_against = any("against" in formula.names for formula in formulas)
         self.breaks = tuple(each for each in ("session", "adventure") if each in rules.after)
-        # Forecasts and the queue ask about every total of the same few rolls.
-        self._judge_check = lru_cache(maxsize=MOST_RESULTS_KEPT)(self._judge_check_afresh)
         self._levels = Levels(rules.levels)
         self.skill_keys = tuple(self._skill_key(key, start.name) for key, start in rules.skill.items())
         self.award_keys = tuple(
@@ -261,19 +258,9 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
         return ANY_NUMBER.parse(text)
 
     def judge(self, roll: DueRoll, total: int) -> Result | None:
-        if self.rules.check is None or roll.is_plain:
-            return super().judge(roll, total)
-        facts = tuple([fact for fact in roll.facts.items() if fact[0].startswith(FOR_CONDITIONS)])
-        return self._judge_check(roll.reading, roll.score, roll.needs, facts, total)
-
-    def _judge_check_afresh(
-        self, reading: Reading, score: int, needs: int, facts: tuple[tuple[str, int], ...], total: int
-    ) -> Result | None:
-        """It takes only what a result can rest on, so that it can be cached."""
-        assert self.rules.check
-        roll = DueRoll("", "", "", "", (Modifier(score, ""),), reading, needs, dict(facts))
-        with suppress(Refusal):  # The steps say so, when they come to it.
-            return result_of_check(self.rules.check, self.rulebook.tables, roll, total)
+        with suppress(Refusal):  # The steps report a condition that fails, when they come to it.
+            if result := result_by_conditions(self.rulebook, roll, total):
+                return result
         return super().judge(roll, total)
 
     def use_roll(self, learner: FileLearner, use: Use) -> DueRoll:

@@ -46,11 +46,11 @@ class Vocabulary:
         self.numbers: set[str] = set()
         self.skill_numbers = {"skill.level"}
         self.tables = {name for rulebook in rulebooks for name in rulebook.tables}
-        for system, own, _ in rulebooks:
-            self.numbers.update(
-                key.key for key in system.attribute_keys(settings, system.new_character("", ""))
-            )
-            self.skill_numbers.update(f"skill.{name}" for name in (own.skill if own else ()))
+        for rulebook in rulebooks:
+            anyone = rulebook.system.new_character("", "")
+            self.numbers.update(key.key for key in rulebook.system.attribute_keys(settings, anyone))
+            if rulebook.own:
+                self.skill_numbers.update(f"skill.{name}" for name in rulebook.own.skill)
         self.is_open = all(rulebook.system.has_open_attributes for rulebook in rulebooks)
         self.of_sheet = {*self.numbers, WOUNDED, "skills", "skill_total"}
         self.of_character = self.of_sheet | self.tables
