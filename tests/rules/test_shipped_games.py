@@ -27,6 +27,11 @@ def methods_of(name):
     return document.get("train", {}) | document.get("work", {})
 
 
+def words_of(text):
+    """Without the marks of Markdown or of comments."""
+    return " ".join(re.findall(r"\w+", text))
+
+
 def money(table, name="Ann"):
     return table.character(name)["money"]
 
@@ -49,6 +54,17 @@ def assert_takes(table, days, title):
 
 
 # Every file
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_file_carries_the_notices_of_its_page(game):
+    """The manual is not installed, and a file is copied without it."""
+    notices = (PAGES / f"{game}.md").read_text(encoding="utf-8").partition("## Credit and licence")[2]
+    in_file = words_of((SHIPPED / f"{game}.toml").read_text(encoding="utf-8"))
+    paragraphs = [each for each in notices.splitlines() if not re.search("this page|readings above", each)]
+    assert any(paragraphs)
+    for paragraph in paragraphs:
+        assert words_of(paragraph) in in_file
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -153,9 +169,9 @@ def test_5e_work_takes_its_days_and_its_gold(line, days, cost, wizard):
         ("method=scroll spell=10", "from 0 to 9"),
         ("method=copy-spell spell=0", "levels 1 to 9"),
         ("method=craft skill=Arcana price=50 daily=0", "above 0"),
-        ("method=research takes=0", "above 0"),
-        ("takes=0", "above 0"),
-        ("method=research takes=5 successes=1", "Checks need skill="),
+        ("method=research takes=0", "at least a day"),
+        ("takes=0", "at least a day"),
+        ("method=research takes=5 successes=1", "Checks need a skill"),
         ("method=profession perform=yes", "proficiency in Performance"),
     ],
 )

@@ -81,9 +81,7 @@ class FileMethod(Method[FileLesson]):
 
     def _side_effects(self) -> Iterator[SideEffect]:
         rules = self.rules
-        targets = {assignment.target for step in rules.steps for assignment in step.assignments} - {
-            *rules.values
-        }
+        targets = rules.targets.difference(rules.values)
         if rules.verb == "train" and not rules.attributes:
             changes_student = any(not target.startswith("skill.") for target in targets)
         else:
@@ -115,15 +113,13 @@ class FileMethod(Method[FileLesson]):
         return variants
 
     def check_terms(self, lesson: FileLesson, before: Training[PeriodProgress] | None) -> None:
-        given = lesson.training.options
         for option in self.options:
-            if option.required and not given.get(option.name):
-                raise Refusal(f"{self.title} needs {option.name}=. {option.help}")
-            is_changed = before and before.options.get(option.name, option.default) != given.get(
-                option.name, option.default
-            )
+            text = _text_of(option, lesson.training)
+            if option.required and not text:
+                raise Refusal(f'{self.title} needs a value for "{option.name}". {option.help}')
+            is_changed = before is not None and _text_of(option, before) != text
             if is_changed and option.key in self._read_at_start:
-                raise Refusal(f"{option.name}= was settled at the start. Stop it, and start afresh.")
+                raise Refusal(f'"{option.name}" was settled at the start. Stop it, and start afresh.')
         skill = skill_of(self.rules, lesson)
         if skill and self.rules.verb == "work":
             if fold(skill.name) == lesson.subject.key:
@@ -155,7 +151,7 @@ class FileMethod(Method[FileLesson]):
         if not 0 <= full_day <= HOURS_IN_A_DAY:
             raise self.rules.hours_a_day.error(f"it comes to {number(full_day)}, and not 0 to 24 hours.")
         for name in self.rules.values:
-            scope[name]
+            scope[name]  # Reading a value works out its start.
         return replace(training, options=options, progress=PeriodProgress(ZERO, full_day, _values_of(scope)))
 
     def adjusted(self, lesson: FileLesson, before: Training[PeriodProgress]) -> Effects:
@@ -363,6 +359,10 @@ class FileMethod(Method[FileLesson]):
             if is_shown(name)
         ]
         return [f"So far: {', '.join(values)}."] if values else []
+
+
+def _text_of(option: Parameter[Any], training: Training[PeriodProgress]) -> str:
+    return training.options.get(option.name, option.default)
 
 
 def _full_day(lesson: FileLesson) -> Decimal:

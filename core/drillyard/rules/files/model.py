@@ -157,10 +157,14 @@ class MethodRules:
         return [*self.formulas_outside_steps(), *(each for step in self.steps for each in step.formulas())]
 
     @cached_property
+    def targets(self) -> frozenset[str]:
+        """Every name that it assigns to."""
+        return frozenset(assignment.target for step in self.steps for assignment in step.assignments)
+
+    @cached_property
     def names(self) -> frozenset[str]:
         """Every name that it reads or assigns to."""
-        targets = (assignment.target for step in self.steps for assignment in step.assignments)
-        return frozenset(targets).union(*(formula.names for formula in self.formulas))
+        return self.targets.union(*(formula.names for formula in self.formulas))
 
     @cached_property
     def checks_own_skill(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Parameter
-from drillyard.base.value_types import HOURS
+from drillyard.base.value_types import HOURS, WEEK
 from drillyard.rules.effects import ChangeProgress, Effects, Roll
 from drillyard.rules.method import Demand, Gauge, Method, Obstacle
 from drillyard.rules.rolls import DueRoll, Modifier
@@ -18,7 +18,6 @@ from drillyard.systems.fudge.learning_rate import AID, PRIVATE, SCHOOL, Rate, ra
 from drillyard.systems.fudge.state import FudgeLesson, Week, definition_of
 from drillyard.systems.fudge.teachers import Teacher, teacher_of
 
-WEEK = 7
 BEST_ROLL = 4
 LEAST_HOURS = house_rule("fudge.least_hours", HOURS, 4, "The fewest hours that make a training day.")
 

@@ -2,7 +2,7 @@
 
 The tree holds GCS's `prereqs`, node for node, and is judged as GCS judges it. An importer fills in any
 `@placeholders@` first, and leaves out what cannot be judged here, such as a script or a piece of equipment.
-For a character in a campaign, `abilities.abilities_of` gives what `unmet` needs.
+For a character in a campaign, `prerequisite_inputs.abilities_of` gives what `unmet` needs.
 """
 
 from collections.abc import Mapping

@@ -9,7 +9,6 @@ from drillyard.rules.settings import house_rule
 from drillyard.systems.odnd import messages
 from drillyard.systems.odnd.state import TRAINED, Attendance, OdndLesson
 
-WEEK = 7
 FULL_PRICE = house_rule("odnd.price", Whole(1, MOST_MONEY), 1000, "The full price of a training, in coins.")
 LEAST_HOURS = house_rule("odnd.least_hours", HOURS, 4, "The fewest hours that make a training day.")
 INTERRUPTION = house_rule("odnd.interruption_days", DAYS, 7, "Idle days in a row that lose all progress.")

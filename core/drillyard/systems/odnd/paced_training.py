@@ -6,7 +6,7 @@ from typing import NamedTuple
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Parameter
-from drillyard.base.value_types import Choice
+from drillyard.base.value_types import WEEK, Choice
 from drillyard.rules.characters import ZERO
 from drillyard.rules.effects import ChangeProgress, Effects, Roll, Say
 from drillyard.rules.method import Demand, Gauge
@@ -14,7 +14,7 @@ from drillyard.rules.rolls import DueRoll
 from drillyard.rules.settings import Settings
 from drillyard.rules.trainings import Training
 from drillyard.systems.odnd import messages
-from drillyard.systems.odnd.method_base import FULL_PRICE, WEEK, Course, become_trained
+from drillyard.systems.odnd.method_base import FULL_PRICE, Course, become_trained
 from drillyard.systems.odnd.state import Attendance, OdndLesson, coins
 
 

@@ -5,14 +5,14 @@ from decimal import Decimal
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Parameter
 from drillyard.base.text import number
-from drillyard.base.value_types import PRICE
+from drillyard.base.value_types import PRICE, WEEK
 from drillyard.rules.characters import ZERO
 from drillyard.rules.effects import ChangeProgress, Effects, Roll
 from drillyard.rules.method import Gauge
 from drillyard.rules.rolls import DueRoll, Modifier
 from drillyard.rules.settings import Settings
 from drillyard.rules.trainings import Training
-from drillyard.systems.odnd.method_base import FULL_PRICE, WEEK, Course, become_trained
+from drillyard.systems.odnd.method_base import FULL_PRICE, Course, become_trained
 from drillyard.systems.odnd.state import Attendance, OdndLesson, coins
 
 SPEND = Parameter(
@@ -40,7 +40,9 @@ class Research(Course):
         most = Decimal(lesson.settings.rule(FULL_PRICE))
         least = most / 100
         if SPEND.name not in lesson.training.options or not least <= lesson.option(SPEND) <= most:
-            raise Refusal(f"Research needs spend=, from {number(least)} to {number(most)} coins a week.")
+            raise Refusal(
+                f"Research needs a sum to spend, from {number(least)} to {number(most)} coins a week."
+            )
 
     def fee(self, lesson: OdndLesson) -> Decimal:
         return ZERO if lesson.progress.served else lesson.option(SPEND)
