@@ -65,8 +65,8 @@ def test_one_is_dropped_by_some_of_its_words():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("remind Feast", "either day= or in="),
-        ("remind Feast day=9 in=9", "either day= or in="),
+        ("remind Feast", "Say when"),
+        ("remind Feast day=9 in=9", "Say when"),
         ("remind Feast day=3", "after today, which is day 3"),
         ("remind Feast day=May", "no calendar"),
         ("remind the SHIP sails day=8", "already set for day 8"),

@@ -37,7 +37,7 @@ def test_timed_wounds_heal_at_the_end_of_their_last_day(table, run):
 
 
 def test_beside_a_status_for_times_only_the_status_and_says_so(table):
-    assert "times only Reg's status" in table.do("add Reg\nset Reg wounded=yes status=travel for=3")
+    assert "Only Reg's status is timed" in table.do("add Reg\nset Reg wounded=yes status=travel for=3")
     table.do("advance 5")
     assert (table.character("Reg")["status"], wounded(table)) == ("free", True)
 
@@ -127,7 +127,7 @@ def test_a_week_is_seven_days_in_any_calendar_and_the_reply_says_so(table):
     ("line", "why"),
     [
         ("set Reg wounded=no for=3", "cannot be timed"),
-        ("set Reg wage=5 for=3", "for= times a status or wounds"),
+        ("set Reg wage=5 for=3", "Only a status or wounds can be timed"),
         ('set Pell attributes="Wits=Good" wits=Poor', "given twice"),
         ("adjust Reg Climbing first=yes position=1", "not both"),
         ("adjust Reg Climbing travels=yes", "hired teacher"),

@@ -19,6 +19,7 @@ import msgspec
 
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
+from drillyard.base.text import fold
 from drillyard.campaign.model.roles import LOCAL_GM
 from drillyard.campaign.model.state import State, oldest_first
 from drillyard.commands.declaration import quote
@@ -92,6 +93,10 @@ class Comparison:
         if line.startswith("import ") and line.endswith(".gcs"):
             return "a_sheet_brings_its_traits_and_names_its_techniques"
         lookup = self.new.saved.lookup
+        if line.startswith("define ") and any(
+            fold(line.split()[1]) in each.subjects for each in lookup.roster()
+        ):
+            return "a_definition_logs_the_levels_that_it_moves"
         for roll in lookup.waiting_rolls():
             is_teachers = any(lookup.state.trainings[key].student != roll.roller for key in roll.trainings)
             if is_teachers and line == f"remove {lookup.name_of(roll.roller)}":

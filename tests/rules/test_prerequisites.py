@@ -116,6 +116,11 @@ def test_what_is_missing_is_named_and_can_be_waived(college, verb):
     assert f"waives the prerequisites: {missing}" in college.do(f"{verb} Ann Fireball waive=yes")
 
 
+def test_nothing_is_waived_for_someone_whom_all_skips(college):
+    assert "Skipped Bo" in college.do("add Bo money=0\ntrain all Fireball waive=yes cost=100")
+    assert [event["character"] for event in college.data("log waives")] == ["Ann"]
+
+
 def test_what_is_gained_here_meets_them(college):
     college.do('buy Ann "Ignite Fire"\nbuy Ann "Create Fire"\nbuy Ann "Shape Fire"\nbuy Ann Magery')
     assert "Buys Fireball at 9" in college.do("buy Ann Fireball")

@@ -13,7 +13,7 @@ from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import WHO
-from drillyard.commands.waiving import WAIVE, is_waived, require_prerequisites
+from drillyard.commands.waiving import WAIVE, is_waived, log_waiver, prerequisites_waived
 from drillyard.rules.characters import ZERO, Level
 from drillyard.rules.effects import apply
 from drillyard.rules.rule_inputs import Learner
@@ -57,7 +57,7 @@ def _goal_named(lookup: CampaignLookup, learner: Learner, text: str) -> Level | 
     goal: Level = Parameter(UP_TO.name, levels, UP_TO.help).read(text)
     if ruleset.has_reached(learner, goal):
         has = f"{learner.subject.name} at {ruleset.level(learner)}"
-        raise Refusal(f"{learner.student.name} already has {has}. Give a higher until=.")
+        raise Refusal(f"{learner.student.name} already has {has}. Give a higher goal.")
     return goal
 
 
@@ -78,7 +78,7 @@ def buy(draft: Draft, arguments: Arguments) -> None:
     name = learner.subject.name
     system = draft.ruleset.system_of(buyer)
     goal = _goal_named(draft, learner, arguments[UP_TO])
-    require_prerequisites(draft, learner, arguments)
+    log_waiver(draft, learner, prerequisites_waived(draft, learner, arguments))
     total = ZERO
     while True:
         purchase = system.purchase(learner, waive=is_waived(draft, arguments))

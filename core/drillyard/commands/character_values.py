@@ -71,6 +71,11 @@ def keys_with_a_meaning(ruleset: Ruleset) -> list[Parameter[Any]]:
     return [*GENERAL_KEYS, *of_systems, RENAME, SYSTEM]
 
 
+def check_attribute_name(ruleset: Ruleset, name: str) -> None:
+    if any(key.key == fold(name) for key in keys_with_a_meaning(ruleset)):
+        raise Refusal(f"{name} already means something for a character. Give the attribute another name.")
+
+
 def present_values(lookup: CampaignLookup, character: Character) -> Iterator[Parameter[Any]]:
     """The keys that apply to a character, each at its present value."""
     system = lookup.ruleset.system_of(character)
@@ -98,7 +103,7 @@ def set_values(draft: Draft, character: Character, arguments: Arguments, purpose
     """Set whichever values and attributes are given, and say what they now are."""
     system = draft.ruleset.system_of(character)
     if MORE_ATTRIBUTES in arguments and system.has_open_attributes:
-        arguments = _with_attributes_as_keys(arguments)
+        arguments = _with_attributes_as_keys(draft.ruleset, arguments)
     arguments = _with_for_placed(arguments)
     attributes = _attribute_keys(draft, character, arguments)
     keys = [*attributes, *GENERAL_KEYS, *system.character_keys]
@@ -127,7 +132,7 @@ def set_values(draft: Draft, character: Character, arguments: Arguments, purpose
     if POINTS in arguments:
         ledger.move_points(draft, character.id, arguments[POINTS] - character.points, purpose)
     if arguments.get(STATUS_FOR) and arguments.get(WOUNDED) and WOUNDED_FOR not in arguments:
-        draft.tell(f"for= times only {character.name}'s status. To time the wounds too, give wounded_for=.")
+        draft.tell(f"Only {character.name}'s status is timed. Wounds take their own days (wounded_for=).")
     return ", ".join(said).rstrip(".")
 
 
@@ -159,11 +164,12 @@ def _set_rates(draft: Draft, character: Character, arguments: Arguments) -> None
                 draft.tell(reminder)
 
 
-def _with_attributes_as_keys(arguments: Arguments) -> Arguments:
+def _with_attributes_as_keys(ruleset: Ruleset, arguments: Arguments) -> Arguments:
     texts = dict(arguments.without([MORE_ATTRIBUTES]).texts)
     for name, text in split_line(arguments[MORE_ATTRIBUTES].replace(",", " ")):
         if not name:
             raise Misunderstood("attributes: write each as a name and a level, such as Strength=Great.")
+        check_attribute_name(ruleset, name)
         if fold(name) in texts:
             raise Misunderstood(f"{name}= is given twice.")
         texts[fold(name)] = text
@@ -213,8 +219,8 @@ def _with_status(character: Character, arguments: Arguments, today: int) -> Char
     after = character.status_after if keeps_what_follows else character.status
     if STATUS not in arguments and status == after:
         raise Refusal(
-            f"for= times a status or wounds, and {character.name} is simply {status}. "
-            "Give status= or wounded=yes with it."
+            f"Only a status or wounds can be timed, and {character.name} is simply {status}. "
+            "Give a new status or wounds with the days."
         )
     return replace(character, status=status, status_ends=today + days, status_after=after)
 
@@ -226,5 +232,5 @@ def _with_wounds(character: Character, arguments: Arguments, today: int) -> Char
     if days is None:
         return replace(character, wounded=arguments.get_or(WOUNDED, character.wounded), wounds_end=None)
     if arguments.get(WOUNDED) is False:
-        raise Refusal("wounded=no takes effect at once, so it cannot be timed. Leave out the days.")
+        raise Refusal("Healing takes effect at once, so it cannot be timed. Leave out the days.")
     return replace(character, wounded=True, wounds_end=today + days)

@@ -7,7 +7,7 @@ from drillyard.base.external_inputs import todays_date
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import fold
-from drillyard.base.value_types import DAYS, MOST_DAYS, NAME, WEEK, Choice, ValueType, read_span
+from drillyard.base.value_types import DAYS, NAME, WEEK, Choice, ValueType, read_span
 from drillyard.campaign import messages
 from drillyard.campaign.day.runs import STOPS, Pending, run_days
 from drillyard.campaign.draft import Draft
@@ -15,7 +15,7 @@ from drillyard.campaign.model.calendar import GREGORIAN
 from drillyard.campaign.model.date_reading import with_date
 from drillyard.campaign.model.state import State
 from drillyard.commands.declaration import Hotkey, changing_command
-from drillyard.commands.parameters import ROLLS
+from drillyard.commands.parameters import ROLLS, days_until
 
 LONGEST_WAIT = 3_650  # Where `advance next` gives up.
 STOP_WORD = Choice("all", "none", *STOPS)
@@ -76,20 +76,12 @@ def advance(draft: Draft, arguments: Arguments) -> None:
     span = arguments.get(SPAN) or "1"
     pending = arguments[PENDING]
     if TO in arguments and SPAN in arguments:
-        raise Misunderstood("Give a span or to=, not both.")
+        raise Misunderstood("Say how long, or until when, but not both.")
     if fold(span) == "next":
         run_days(draft, LONGEST_WAIT, arguments.get_or(STOP, frozenset(STOPS)), pending, open_ended=True)
     else:
-        days = _days_until(draft, arguments[TO]) if TO in arguments else _days_in(draft, span)
+        days = days_until(draft, arguments[TO]) if TO in arguments else _days_in(draft, span)
         run_days(draft, days, arguments[STOP], pending)
-
-
-def _days_until(draft: Draft, text: str) -> int:
-    today = draft.state.day
-    days = draft.day_named(text) - today
-    if not 1 <= days <= MOST_DAYS:
-        raise Refusal(f"to= must lie 1 to {MOST_DAYS:,} days after today, which is {draft.when(today)}.")
-    return days
 
 
 def _days_in(draft: Draft, text: str) -> int:
@@ -105,13 +97,12 @@ def _days_in(draft: Draft, text: str) -> int:
 
 def with_calendar(state: State, built_in: str | None, today: str | None) -> State:
     """The state with a built-in calendar or with none, or with its own at another date."""
-    if built_in == "gregorian":
-        calendar = with_date(GREGORIAN, todays_date(), state.day)
-    elif built_in is None and state.calendar:
-        calendar = state.calendar
-    elif built_in == "none" and not today:
+    if built_in == "none":
+        if today:
+            raise Refusal("Without a calendar there is no date. Choose a calendar, or leave the date out.")
         return replace(state, calendar=None)
-    else:
+    calendar = with_date(GREGORIAN, todays_date(), state.day) if built_in else state.calendar
+    if calendar is None:
         raise Refusal("The campaign has no calendar. Try: calendar gregorian today=2027-01-31")
     return replace(state, calendar=with_date(calendar, today, state.day) if today else calendar)
 

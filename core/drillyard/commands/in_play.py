@@ -30,7 +30,7 @@ def use_named(draft: Draft, learner: Learner, arguments: Arguments, order: int =
     if text := arguments.get(AGAINST):
         system = draft.ruleset.system_of(learner.student)
         if not system.takes_against:
-            raise Refusal(f"A {system.title} check has nothing to roll against. Give modifier= instead.")
+            raise Refusal(f"A {system.title} check has nothing to roll against. Give a modifier instead.")
         try:
             against = system.read_against(learner.settings, text)
         except Refusal as refusal:
@@ -43,7 +43,9 @@ def roll_in_play(draft: Draft, learner: Learner, roll: DueRoll) -> None:
     if not draft.secret:
         learner, roll = with_rulings(learner, roll)
     elif learner.subject.rulings:
-        draft.tell("Your ruling waits for the next open roll, since players can see it. Use modifier= here.")
+        draft.tell(
+            "Your ruling waits for the next open roll, since players can see it. Give this its own modifier."
+        )
     make_roll(draft, roll, [learner], may_wait=False)
 
 

@@ -2,7 +2,8 @@
 
 from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Arguments, Parameter, positional
-from drillyard.base.value_types import NAME, TEXT, YES_NO, Text, Verbatim
+from drillyard.base.text import fold
+from drillyard.base.value_types import MOST_DAYS, NAME, TEXT, YES_NO, Text, Verbatim
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.system import System
@@ -40,6 +41,22 @@ def system_choice(lookup: CampaignLookup) -> Parameter[str]:
 def system_named(lookup: CampaignLookup, arguments: Arguments) -> System:
     name = arguments[system_choice(lookup)]
     return lookup.with_rules_for(name).ruleset.systems[name]
+
+
+def is_hired_teacher(lookup: CampaignLookup, text: str) -> bool:
+    """Whether it is a word such as scholar, in any method of the campaign."""
+    ruleset = lookup.ruleset
+    words = (word for method in ruleset.all_methods() for word in method.hired_teachers(ruleset.settings))
+    return fold(text) in map(fold, words)
+
+
+def days_until(lookup: CampaignLookup, text: str) -> int:
+    """How far ahead a day or a date lies. Any other is refused."""
+    today = lookup.state.day
+    days = lookup.day_named(text) - today
+    if not 1 <= days <= MOST_DAYS:
+        raise Refusal(f"The day must lie 1 to {MOST_DAYS:,} days after today, which is {lookup.when(today)}.")
+    return days
 
 
 def learner_named(lookup: CampaignLookup, arguments: Arguments) -> Learner:

@@ -27,7 +27,7 @@ def characters_named(lookup: CampaignLookup, names: str) -> list[Character]:
     else:
         members = _listed(lookup, names)
     if not members:
-        raise Refusal(f"{names} means nobody: add a character who is not marked npc=yes.")
+        raise Refusal(f"{names} means nobody: add a character who is not an NPC.")
     return list({member.id: member for member in members}.values())
 
 

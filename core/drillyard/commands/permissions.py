@@ -4,13 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from drillyard.base.errors import Refusal
-from drillyard.base.parameters import Arguments
 from drillyard.base.text import fold
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.roles import Actor
 from drillyard.commands.declaration import ChangingCommand, Command, Invocation
-from drillyard.commands.parameters import ON, PARTY, ROLLS, SECRET
-from drillyard.commands.party import EVERYONE, party_named
+from drillyard.commands.parameters import ON, ROLLS, SECRET
+from drillyard.commands.party import EVERYONE, characters_named
 from drillyard.rules.system import System
 
 
@@ -67,6 +66,6 @@ def check_own_characters(lookup: CampaignLookup, invocation: Invocation) -> None
         raise Refusal("Name your characters, such as Ann,Bo: all would mean everyone's.")
     if invocation.command.verb == "pay" and lookup.is_the_fund(names):
         return  # It belongs to everyone.
-    for character in party_named(lookup, Arguments({PARTY.key: names})):
+    for character in characters_named(lookup, names):
         if not lookup.actor.owns(character):
             raise Refusal(f"{character.name} is not your character.")

@@ -57,10 +57,10 @@ def award(draft: Draft, arguments: Arguments) -> None:
     arguments.allow_only(_award_keys(draft, arguments), "award")
     numbers = arguments.without([POINTS, MONEY, WHY])
     if points is None and money is None and not numbers.has_keys:
-        raise Misunderstood("award needs points= or money=.")
+        raise Misunderstood("award needs points or money, as in: award Fred points=2")
     if draft.is_the_fund(arguments[PARTY]):
         if money is None or points is not None:
-            raise Refusal("The party fund holds only money. Give money=, and no points=.")
+            raise Refusal("The party fund holds only money. Give it money, and no points.")
         _award_fund(draft, money, why)
         return
 

@@ -3,12 +3,12 @@
 from drillyard.base.errors import Misunderstood, Refusal, suggestion
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import fold, listing
-from drillyard.base.value_types import DAYS, MOST_DAYS, NAME
+from drillyard.base.value_types import DAYS, NAME
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.model.state import Reminder, in_order_of_days
 from drillyard.campaign.reminders import add_reminder, drop_reminder
 from drillyard.commands.declaration import Hotkey, changing_command, report_command
-from drillyard.commands.parameters import SECRET
+from drillyard.commands.parameters import SECRET, days_until
 from drillyard.commands.reply import Reply
 from drillyard.views.campaign_view import CampaignView
 
@@ -32,14 +32,11 @@ def remind(draft: Draft, arguments: Arguments) -> None:
     if not arguments[WHAT]:
         raise Misunderstood("Say what happens, as in: remind The ship sails in=3w")
     if DAY in arguments and IN in arguments:
-        raise Misunderstood("Give either day= or in=, not both.")
+        raise Misunderstood("Say when by a day or by a time from today, but not both.")
     if DAY not in arguments and IN not in arguments:
-        raise Misunderstood("Say when, with either day= or in=, as in: remind The ship sails in=3w")
-    today = draft.state.day
-    day = draft.day_named(arguments[DAY]) if DAY in arguments else today + arguments[IN]
-    if not 1 <= day - today <= MOST_DAYS:
-        raise Refusal(f"day= must lie 1 to {MOST_DAYS:,} days after today, which is {draft.when(today)}.")
-    add_reminder(draft, Reminder(day, arguments[WHAT], draft.secret))
+        raise Misunderstood("Say when: on a day (day=30), or in a time from today (in=3w).")
+    days = days_until(draft, arguments[DAY]) if DAY in arguments else arguments[IN]
+    add_reminder(draft, Reminder(draft.state.day + days, arguments[WHAT], draft.secret))
 
 
 @changing_command(
@@ -54,7 +51,7 @@ def remind(draft: Draft, arguments: Arguments) -> None:
 def unremind(draft: Draft, arguments: Arguments) -> None:
     words = arguments.get_or(WHICH, "")
     if not words and DAY not in arguments:
-        raise Misunderstood("Say which reminder, by some of its words or with day=.")
+        raise Misunderstood("Say which reminder, by some of its words or by its day (day=30).")
     candidates = in_order_of_days(draft.state.reminders.values())
     if DAY in arguments:
         day = draft.day_named(arguments[DAY])
@@ -67,7 +64,7 @@ def unremind(draft: Draft, arguments: Arguments) -> None:
     if len(found) > 1:
         named = [f'"{each.text}" on day {each.day}' for each in found[:MOST_NAMED]]
         others = ["others"] if len(found) > MOST_NAMED else []
-        raise Refusal(f"That could be {listing(named + others, 'or')}. Give more of its words, or day=.")
+        raise Refusal(f"That could be {listing(named + others, 'or')}. Give more of its words, or its day.")
     drop_reminder(draft, found[0])
 
 

@@ -122,7 +122,7 @@ def first_day_named(view: CampaignView, text: str) -> int:
     """Read a since= that cannot lie in the future."""
     day = view.past_day_named(text)
     if day > view.day:
-        raise Refusal(f"since= lies after today, which is {view.when(view.day)}.")
+        raise Refusal(f"It cannot start after today, which is {view.when(view.day)}.")
     return max(0, day)
 
 

@@ -9,8 +9,8 @@ from drillyard.base.value_types import PRICE
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.training_terms import METHOD, TEACHER, UNTIL, method_named
 from drillyard.commands.declaration import Invocation
-from drillyard.commands.parameters import PARTY
-from drillyard.commands.party import party_named
+from drillyard.commands.parameters import is_hired_teacher
+from drillyard.commands.party import characters_named
 from drillyard.rules.characters import Character, Subject
 
 # What follows "wants to", with the names after the character's own.
@@ -34,7 +34,7 @@ def request_in_words(lookup: CampaignLookup, invocation: Invocation) -> tuple[st
     terms = dict(arguments.without([]).texts)
     if command.verb == "pay":
         return _payment(lookup, whose, names[0], names[1], terms)
-    characters = party_named(lookup, Arguments({PARTY.key: whose}))
+    characters = characters_named(lookup, whose)
     first = characters[0]
     if names and command.verb != "work":
         with suppress(Refusal):
@@ -59,7 +59,7 @@ def _payment(
     lookup: CampaignLookup, payer: str, payee: str, amount: str, terms: dict[str, str]
 ) -> tuple[str, str]:
     is_from_fund = lookup.is_the_fund(payer)
-    payers = [] if is_from_fund else party_named(lookup, Arguments({PARTY.key: payer}))
+    payers = [] if is_from_fund else characters_named(lookup, payer)
     system = lookup.ruleset.systems[payers[0].system if payers else lookup.state.system]
     with suppress(Refusal):
         amount = system.show_money(PRICE.parse(amount))
@@ -74,9 +74,7 @@ def _teacher(lookup: CampaignLookup, name: str) -> str:
         return ""
     if fold(name) == "self":
         return " alone"
-    ruleset = lookup.ruleset
-    hired = {fold(word) for each in ruleset.all_methods() for word in each.hired_teachers(ruleset.settings)}
-    if fold(name) not in hired or lookup.find_character(name):
+    if not is_hired_teacher(lookup, name) or lookup.find_character(name):
         return f" with {name}"
     return " with a hired teacher" if fold(name) == "npc" else f" with a hired {name}"
 

@@ -71,7 +71,7 @@ def reroll(draft: Draft, arguments: Arguments) -> None:
     total = arguments.get_or(TOTAL, "")
     why = arguments.get_or(WHY, "")
     if total and RESULT in arguments:
-        raise Misunderstood("Give a total or result=, not both.")
+        raise Misunderstood("Give a total or a result, not both.")
     with logging_stalls(draft, [each.student for each in made if each.training]):
         if RESULT in arguments:
             rulings.force_result(draft, made, RESULTS[arguments[RESULT]], why)

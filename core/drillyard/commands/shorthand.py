@@ -10,8 +10,8 @@ from drillyard.base.text import fold
 from drillyard.base.value_types import MOST_DAYS, Days, OrNone, read_span
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.commands.declaration import Invocation
-from drillyard.commands.parameters import PARTY, SKILL, WHO
-from drillyard.commands.party import EVERYONE, party_named
+from drillyard.commands.parameters import SKILL, WHO, is_hired_teacher
+from drillyard.commands.party import EVERYONE, characters_named
 
 MAY_BE_MONTHS_OR_YEARS = re.compile(r"[0-9] ?[my]", re.IGNORECASE)
 SOURCES_OF_SUBJECTS = ("skill", "own skill", "training")
@@ -29,7 +29,8 @@ def written_out(lookup: CampaignLookup, invocation: Invocation) -> Invocation:
         if parameter in arguments:
             with suppress(Refusal):
                 texts[parameter.key] = _in_full(lookup, parameter, arguments.texts[parameter.key])
-    if WHO.key in texts and SKILL.key in texts and command.names[-1].source in SOURCES_OF_SUBJECTS:
+    names_a_subject = any(name.source in SOURCES_OF_SUBJECTS for name in command.names)
+    if names_a_subject and WHO.key in texts and SKILL.key in texts:
         texts[SKILL.key] = _subject_in_full(lookup, texts[WHO.key], texts[SKILL.key])
     return Invocation(command, Arguments(texts))
 
@@ -47,20 +48,15 @@ def _in_full(lookup: CampaignLookup, parameter: Parameter[Any], text: str) -> st
     if not names_someone or _is_a_word(lookup, parameter, text) or lookup.find_character(text):
         return text
     if parameter.source == "party":
-        return ",".join(each.name for each in party_named(lookup, Arguments({PARTY.key: text})))
+        return ",".join(each.name for each in characters_named(lookup, text))
     return lookup.character(text).name
 
 
 def _is_a_word(lookup: CampaignLookup, parameter: Parameter[Any], text: str) -> bool:
     """The language's own words go before the starts of names."""
-    words = [EVERYONE, *parameter.type.choices]
-    if parameter.source == "teacher":
-        ruleset = lookup.ruleset
-        words += [
-            "self",
-            *(word for each in ruleset.all_methods() for word in each.hired_teachers(ruleset.settings)),
-        ]
-    return fold(text) in map(fold, words)
+    if parameter.source == "teacher" and (fold(text) == "self" or is_hired_teacher(lookup, text)):
+        return True
+    return fold(text) in map(fold, [EVERYONE, *parameter.type.choices])
 
 
 def _as_days(lookup: CampaignLookup, text: str) -> str:

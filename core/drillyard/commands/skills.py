@@ -12,7 +12,7 @@ from drillyard.campaign.day.outcomes import end_training
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.secret_rolls import secret_rolls_of
-from drillyard.commands.character_values import keys_with_a_meaning
+from drillyard.commands.character_values import check_attribute_name
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import (
     OWN_SKILL,
@@ -44,12 +44,8 @@ def _put_definition(
 ) -> list[Definition]:
     """`owner` is the character for whose sheet the skill is made up in passing."""
     definition = replace(system.define(name, arguments), hidden_by=owner or "")
-    taken = [key.key for key in keys_with_a_meaning(draft.ruleset)]
-    for attribute in map(fold, system.attributes_made_up_by(definition)):
-        if attribute in taken:
-            raise Refusal(
-                f"{attribute}= already means something for a character. Give the attribute another name."
-            )
+    for attribute in system.attributes_made_up_by(definition):
+        check_attribute_name(draft.ruleset, attribute)
     definitions = [
         definition,
         *(replace(each, hidden_by=owner or "") for each in system.defined_with(definition)),
@@ -142,12 +138,35 @@ def define(draft: Draft, arguments: Arguments) -> None:
     arguments.allow_only([SYSTEM, *system.keys_of_definition(arguments)], f"This {system.title} definition")
     name = arguments[SKILL]
     draft.copy_in_rules(system.name)
-    for definition in _put_definition(draft, system, name, arguments):
-        for character in list(draft.state.characters.values()):
-            subject = character.subjects.get(fold(definition.name))
-            if subject and subject.kind in ("skill", "trait") and character.system == system.name:
-                renamed = replace(subject, name=definition.name)
-                draft.put_subject(character.id, system.with_definition(renamed, None))
+    definitions = _put_definition(draft, system, name, arguments)
+    for character in draft.roster():
+        if character.system == system.name:
+            _follow_definitions(draft, character, definitions)
+
+
+def _follow_definitions(draft: Draft, character: Character, definitions: list[Definition]) -> None:
+    """The campaign's definition replaces any that came with an imported sheet."""
+    system = draft.ruleset.system_of(character)
+    is_on_sheet = False
+    for definition in definitions:
+        subject = character.subjects.get(fold(definition.name))
+        if subject and subject.kind in ("skill", "trait"):
+            is_on_sheet = True
+            renamed = replace(subject, name=definition.name)
+            draft.put_subject(character.id, system.with_definition(renamed, None))
+    if is_on_sheet:
+        _log_moved_levels(draft, character)
+
+
+def _log_moved_levels(draft: Draft, before: Character) -> None:
+    """In all of a character's skills, since one may rest on another."""
+    earlier = draft.saved.lookup
+    now = draft.state.characters[before.id]
+    for key, subject in now.subjects.items():
+        level = draft.ruleset.level(draft.learner(now, key))
+        if level != earlier.ruleset.level(earlier.learner(before, key)):
+            moved = messages.LEVEL_MOVES(subject=subject.name, level="no level" if level is None else level)
+            draft.log("change", moved, character=now.id, subject=subject.name)
 
 
 def _learner_to_enter(lookup: CampaignLookup, arguments: Arguments) -> Learner:

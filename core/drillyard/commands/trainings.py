@@ -36,7 +36,7 @@ from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.parameters import PARTY, SKILL, TRAINED_SKILL, WHO, training_named
 from drillyard.commands.party import for_each_member, party_named
 from drillyard.commands.skills import define_in_passing, keys_in_passing, keys_to_define
-from drillyard.commands.waiving import WAIVE, require_prerequisites
+from drillyard.commands.waiving import WAIVE, log_waiver, prerequisites_waived
 from drillyard.rules.characters import Character, Subject
 from drillyard.rules.effects import Say, apply
 from drillyard.rules.system import System
@@ -108,8 +108,9 @@ def train(draft: Draft, arguments: Arguments) -> None:
     def start(student: Character) -> None:
         learner = draft.learner_of_skill(student, arguments[SKILL])
         lesson = new_lesson(draft, learner, terms)
-        require_prerequisites(draft, learner, arguments)
+        waived = prerequisites_waived(draft, learner, arguments)
         started.append(start_training(draft, lesson, cost))
+        log_waiver(draft, learner, waived)  # Only now, since one who cannot pay may be skipped.
         if goes_first:
             move_training(draft, lesson.training.id, len(started))
 
@@ -190,15 +191,16 @@ def _adjust_keys(lookup: CampaignLookup, arguments: Arguments) -> Iterator[Param
 def adjust(draft: Draft, arguments: Arguments) -> None:
     training = training_named(draft, arguments)
     if METHOD in arguments or COST in arguments:
-        raise Refusal("method= and cost= cannot be adjusted. Stop the training, and start another.")
-    if not arguments.has_keys:
+        raise Refusal("The method and the cost cannot be adjusted. Stop the training, and start another.")
+    terms = arguments.without([POSITION, FIRST])
+    is_moved = POSITION in arguments or arguments[FIRST]
+    if not (terms.has_keys or is_moved):
         raise Misunderstood("adjust needs something to change, as in: adjust Fred Climbing hours=4")
     if POSITION in arguments and arguments[FIRST]:
-        raise Misunderstood("Give position= or first=yes, not both.")
-    terms = arguments.without([POSITION, FIRST])
+        raise Misunderstood("Give it a place in the queue, or put it first, but not both.")
     if terms.has_keys:
         _change_terms(draft, training, terms)
-    if POSITION in arguments or arguments[FIRST]:
+    if is_moved:
         _move(draft, training, "1" if arguments[FIRST] else arguments[POSITION])
     tell_states(draft, [training])
 

@@ -18,8 +18,8 @@ def is_waived(draft: Draft, arguments: Arguments) -> bool:
     return arguments[WAIVE]
 
 
-def require_prerequisites(draft: Draft, learner: Learner, arguments: Arguments) -> None:
-    """Refuse a subject whose prerequisites are not met, or log that they were waived."""
+def prerequisites_waived(draft: Draft, learner: Learner, arguments: Arguments) -> str:
+    """What the learner lacks for a subject, in words. Unless the GM waives it, that is refused."""
     student = learner.student
     name = learner.subject.name
     waive = is_waived(draft, arguments)
@@ -27,7 +27,12 @@ def require_prerequisites(draft: Draft, learner: Learner, arguments: Arguments) 
     if missing and not waive:
         raise Refusal(
             f"For {name}, {student.name} still needs {missing}. "
-            f"Try plan for the way there, or the GM can give {WAIVE.name}=yes."
+            f"Try plan for the way there, or the GM can waive the prerequisites ({WAIVE.name}=yes)."
         )
+    return missing
+
+
+def log_waiver(draft: Draft, learner: Learner, missing: str) -> None:
     if missing:
-        draft.log("ruling", messages.WAIVED(missing=missing), character=student.id, subject=name)
+        waived = messages.WAIVED(missing=missing)
+        draft.log("ruling", waived, character=learner.student.id, subject=learner.subject.name)

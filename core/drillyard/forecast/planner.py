@@ -90,7 +90,7 @@ def plan(
 def _helpers_named(lookup: CampaignLookup, learner: Learner, names: str) -> list[Character]:
     named = [lookup.character(name.strip()) for name in names.split(",") if name.strip()]
     if named and learner.subject.kind != "work":
-        raise Refusal("Only work can be shared. Leave with= out, or give a method of work.")
+        raise Refusal("Only work can be shared. Leave the helpers out, or give a method of work.")
     return list({each.id: each for each in named if each.id != learner.student.id}.values())
 
 
@@ -100,14 +100,14 @@ def _goal_named(ruleset: Ruleset, learner: Learner, text: str) -> Level | None:
     if subject.kind == "work":
         if is_next:
             return None
-        raise Refusal(f"{subject.name} is a piece of work, and has no levels. Leave until= out.")
+        raise Refusal(f"{subject.name} is a piece of work, and has no levels. Leave the goal out.")
     system = ruleset.system_of(learner.student)
     if is_next:
         goal = ruleset.next_level(learner)
     else:
         goal = Parameter(GOAL.name, system.level_type_of(learner), GOAL.help).read(text)
     if goal is None or ruleset.has_reached(learner, goal):
-        advice = "It can rise no further." if goal is None else "Give a higher until=."
+        advice = "It can rise no further." if goal is None else "Give a higher goal."
         level = ruleset.level(learner)
         raise Refusal(f"{learner.student.name} already has {subject.name} at {level}. {advice}")
     return goal

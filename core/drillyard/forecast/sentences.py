@@ -12,7 +12,7 @@ from drillyard.forecast.training_endings import NEVER, Conclusion
 MOST_LEVELS_TOLD = 6
 MOST_ROLLERS_TOLD = 3
 WHY_WITHHELD: Mapping[Withheld, str] = {
-    "open": "It has no goal and no last day. Give it until= or days= for a forecast.",
+    "open": "It has no goal and no last day. Adjust it to have either, for a forecast.",
     "paused": "It is paused, so it has no forecast. It goes on with resume.",
     "hidden teacher": "Only the GM can forecast it, because it rests on a teacher's numbers.",
     "hidden helper": "Only the GM can forecast it, because it rests on someone who shares the work.",
@@ -170,7 +170,7 @@ def _risks(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
     if blocked := distribution.likeliest("blocked"):
         yield "It would wait ten years or more, behind a training that has no end."
         yield _reason(lookup, forecast, blocked)
-        yield "Give that one until= or days=, or put this one ahead with adjust first=yes."
+        yield "Adjust that one to have a goal or a last day, or put this one first in the queue."
         return
     if never > 1 - IMPOSSIBLE:
         yield "As things stand, it never finishes."
