@@ -3,18 +3,21 @@
 import asyncio
 import io
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.terminal_theme import MONOKAI
-from textual.keys import key_to_character
+from textual.keys import format_key
 
 from drillyard.app.app import PAGES
 from drillyard.app.pages.page import Page
+from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.state import State
 from drillyard.session import create
 from drillyard.shell.main import ALL_VERBS, SHELL_VERBS
-from drillyard.systems.registry import BUILT_IN_RULES
+from drillyard.systems.registry import BUILT_IN_RULES, DEFAULT_SYSTEM
 from tests.support.screen import opened
 from tests.support.table import Table
 
@@ -60,25 +63,41 @@ def command_section(command):
         for parameter in (*command.names, *keys)
     ]
     about = f"{command.help} {WHO[command.access]}".strip()
-    details = [table(("Argument", "Takes", "Default", "Meaning"), rows)] * bool(rows)
+    details = [table(("Argument", "Takes", "Default", "Meaning"), rows)] if rows else []
     return "\n\n".join([f"## {command.verb}", f"`{command.synopsis}`", about, *details])
 
 
-def commands():
+def with_every_shipped_file():
+    lookup = CampaignLookup(State(DEFAULT_SYSTEM), BUILT_IN_RULES)
+    for name in BUILT_IN_RULES.system_names.choices:
+        lookup = lookup.with_rules_for(name, for_work=True)
+    return lookup.ruleset
+
+
+def methods_table(*, of_work):
+    """A method that several games share has one row."""
+    ruleset = with_every_shipped_file()
+    games = defaultdict(list)
+    for game in ruleset.system_names.choices:
+        for method in ruleset.systems[game].methods:
+            if ("work" in method.subject_kinds) == of_work:
+                own_keys = ", ".join(f"`{option.name}=`" for option in method.options)
+                games[method.name, method.title, own_keys].append(game)
     rows = [
-        (
-            f"`{each.name}`",
-            ", ".join(name for name, system in BUILT_IN_RULES.systems.items() if each in system.methods),
-            each.title,
-            ", ".join(f"`{option.name}=`" for option in each.options),
-        )
-        for each in BUILT_IN_RULES.all_methods()
+        (f"`{name}`", "all" if len(names) == len(ruleset.systems) else ", ".join(names), title, own_keys)
+        for (name, title, own_keys), names in games.items()
     ]
+    return table(("Method", "Systems", "Name", "Its own keys"), rows)
+
+
+def commands():
     yield "# Commands"
     yield "[The command language](language.md) says how a line is written. `help VERB` explains one verb."
     yield "Every command that is a step of history also takes `on=DAY`, to [change the past](past.md)."
-    yield "The values of `method=`; the first for each system is its default:"
-    yield table(("Method", "Systems", "Name", "Its own keys"), rows)
+    yield "`train` takes these values of `method=`. Without one, it uses the system's first that fits."
+    yield methods_table(of_work=False)
+    yield "`work` takes these. The page of [each game](games/README.md) explains its methods' keys."
+    yield methods_table(of_work=True)
     yield from map(command_section, SHELL_VERBS.values())
 
 
@@ -104,7 +123,8 @@ def keys():
     for page in PAGES:
         first, *others = page.SCOPES
         yield f"## {page.KEY} {page.TITLE}"
-        yield table(("Key", "Does"), declared(first) + described(page))
+        own = declared(first) + described(page)
+        yield table(("Key", "Does"), own) if own else "It has no keys of its own."
         for scope in others:
             yield f"### On the {scope}"
             yield table(("Key", "Does"), declared(scope))
@@ -112,11 +132,13 @@ def keys():
 
 def described(page):
     """A page's keys that are not commands."""
-    names = [
-        (each.key_display or key_to_character(each.key) or each.key.title(), each.description)
-        for each in vars(page).get("BINDINGS", ())
-    ]
-    return [(f"`{name}`", label) for name, label in names if label]
+    bindings = vars(page).get("BINDINGS", ())
+    return [(f"`{key_name(each)}`", each.description) for each in bindings if each.description]
+
+
+def key_name(binding):
+    name = format_key(binding.key)
+    return binding.key_display or (name if len(name) == 1 else name.title())
 
 
 def house_rules():

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
-from typing import Any
 
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.lookup import CampaignLookup
@@ -19,8 +18,7 @@ from drillyard.forecast.planner import plan
 from drillyard.forecast.rows import GROUP_HEADINGS, PlanOptionRow, option_row
 from drillyard.forecast.sentences import deadline_sentence, sentences
 from drillyard.rules.rule_inputs import Learner
-
-Json = dict[str, Any]
+from drillyard.views.json_data import JsonObject
 
 
 def forecast_reply(lookup: CampaignLookup, arguments: Arguments) -> Reply:
@@ -37,7 +35,7 @@ def forecast_reply(lookup: CampaignLookup, arguments: Arguments) -> Reply:
         if deadline and not forecast.withheld:
             yield deadline_sentence(lookup, forecast, deadline)
 
-    def data() -> Iterator[Json]:
+    def data() -> Iterator[JsonObject]:
         yield _forecast_data(lookup, worked_out(), deadline)
 
     return Reply(lines(), data())
@@ -54,7 +52,7 @@ def plan_reply(lookup: CampaignLookup, arguments: Arguments) -> Reply:
         yield from prerequisites
         yield from _table([option_row(lookup, learner, option) for option in options])
 
-    def data() -> Iterator[Json]:
+    def data() -> Iterator[JsonObject]:
         title, options, prerequisites = worked_out()
         ways = [_option_data(learner, option) for option in options]
         yield {"title": title, "prerequisites": list(prerequisites), "ways": ways}
@@ -80,7 +78,7 @@ def _table(rows: Sequence[PlanOptionRow]) -> Iterator[str]:
                 yield line(row.label, row.time, row.cost, row.chance, row.marks)
 
 
-def _figures(forecast: Forecast) -> Json:
+def _figures(forecast: Forecast) -> JsonObject:
     purse = forecast.purse
     return {
         "unfinished": forecast.unfinished,
@@ -93,8 +91,8 @@ def _figures(forecast: Forecast) -> Json:
     }
 
 
-def _forecast_data(lookup: CampaignLookup, forecast: Forecast, deadline: int | None) -> Json:
-    data: Json = {"finish": [{"in_days": days, "chance": chance} for days, chance in forecast.finish]}
+def _forecast_data(lookup: CampaignLookup, forecast: Forecast, deadline: int | None) -> JsonObject:
+    data: JsonObject = {"finish": [{"in_days": days, "chance": chance} for days, chance in forecast.finish]}
     data |= _figures(forecast)
     if forecast.tells_levels:
         data["levels"] = [{"level": level, "chance": chance} for level, chance in forecast.levels.items()]
@@ -104,18 +102,12 @@ def _forecast_data(lookup: CampaignLookup, forecast: Forecast, deadline: int | N
     return data
 
 
-def _option_data(learner: Learner, option: PlanOption) -> Json:
+def _option_data(learner: Learner, option: PlanOption) -> JsonObject:
     is_work = learner.subject.kind == "work"
-    data: Json = {
+    names = ",".join([learner.student.name, *option.helpers])
+    data: JsonObject = {
         "label": option.label,
-        "line": str(
-            starting(
-                ",".join([learner.student.name, *option.helpers]),
-                learner.subject.name,
-                option.terms,
-                is_work=is_work,
-            )
-        ),
+        "line": str(starting(names, learner.subject.name, option.terms, is_work=is_work)),
         "refusal": option.refusal,
         "needs_adventure": option.needs_adventure,
         "marks": option.marks,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
 
 from drillyard.base.widths import padded_to, width_of
 from drillyard.campaign.lookup import CampaignLookup
@@ -25,8 +24,7 @@ from drillyard.forecast.timeline_words import (
     readiness,
 )
 from drillyard.rules.characters import Character
-
-Json = dict[str, Any]
+from drillyard.views.json_data import JsonObject
 
 LINE_WIDTH = 79
 WIDEST_NAME = 12
@@ -47,7 +45,7 @@ def timeline_reply(lookup: CampaignLookup, people: Sequence[Character], days: in
         yield from _about_people(timeline, when)
         yield from _about_reminders(timeline)
 
-    def data() -> Iterator[Json]:
+    def data() -> Iterator[JsonObject]:
         yield _timeline_data(worked_out())
 
     return Reply(lines(), data())
@@ -125,7 +123,7 @@ def _about_reminders(timeline: Timeline) -> Iterator[str]:
 # JSON. Its days are the campaign's, and not counted from today.
 
 
-def _timeline_data(timeline: Timeline) -> Json:
+def _timeline_data(timeline: Timeline) -> JsonObject:
     return {
         "day": timeline.today,
         "characters": [_person_data(timeline, person) for person in timeline.people],
@@ -138,11 +136,11 @@ def _day(timeline: Timeline, in_days: int | None) -> int | None:
     return None if in_days is None else timeline.today + in_days
 
 
-def _range_data(timeline: Timeline, days: DayRange) -> Json:
+def _range_data(timeline: Timeline, days: DayRange) -> JsonObject:
     return {"from": _day(timeline, days.first), "to": _day(timeline, days.last if days.has_end else None)}
 
 
-def _person_data(timeline: Timeline, person: PersonLines) -> Json:
+def _person_data(timeline: Timeline, person: PersonLines) -> JsonObject:
     idle_before = None
     if idle := person.idle_before:
         idle_before = {"day": idle.reminder.day, "idle_days": idle.days, "plan": _plan_line(person)}
@@ -159,7 +157,7 @@ def _person_data(timeline: Timeline, person: PersonLines) -> Json:
     }
 
 
-def _training_data(timeline: Timeline, line: TrainingLine) -> Json:
+def _training_data(timeline: Timeline, line: TrainingLine) -> JsonObject:
     forecast = line.forecast
     return {
         "skill": line.subject,

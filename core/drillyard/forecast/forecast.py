@@ -53,6 +53,8 @@ class FinishDistribution:
         self.rollers = rollers  # Everyone whose dice it summed.
         self.hours = hours  # All that a day may give it. None is for a day on which it does not run.
         self.is_complete = self.chance_of(*BEYOND_A_LIMIT) < IMPOSSIBLE
+        self.never = self.chance_of(*NEVER)
+        self.unfinished = self.chance_of(*NEVER, *BEYOND_A_LIMIT)
 
         gaps = map(sub, self.days[1:], self.days)
         self.spacing = gcd(*gaps) or 1  # It can finish only every so many days.
@@ -134,12 +136,12 @@ class Forecast(NamedTuple):
     @property
     def unfinished(self) -> float:
         """The chance that is on no day of `finish`."""
-        return self.distribution.chance_of(*NEVER, *BEYOND_A_LIMIT)
+        return self.distribution.unfinished
 
     @property
     def never(self) -> float:
         """The part of `unfinished` that is known never to finish."""
-        return self.distribution.chance_of(*NEVER)
+        return self.distribution.never
 
     @property
     def is_blocked(self) -> bool:

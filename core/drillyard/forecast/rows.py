@@ -1,10 +1,7 @@
 """Forecasts and plans as plain rows for screens. A row holds only what the asking actor may see.
 
 Both entry points return `Sliced`: a generator that yields after each slice. Drop it to cancel it.
-
-    from drillyard.forecast.incremental_work import Sliced
-    from drillyard.forecast.forecaster import Forecaster, finish
-    from drillyard.forecast.command_keys import BUDGET, BY, GOAL  # The keys that `plan_rows` reads.
+The keys that `plan_rows` reads are in `command_keys`.
 """
 
 from collections.abc import Callable, Mapping

@@ -24,17 +24,15 @@ def sentences(lookup: CampaignLookup, forecast: Forecast) -> list[str]:
     """The lines of a forecast: time, money and risks. Only a certain day is told as "Done in"."""
     if forecast.withheld:
         return [WHY_WITHHELD[forecast.withheld]]
-    risks = list(_risks(lookup, forecast))
     if not forecast.distribution.days:
-        return [" ".join(risks)]
-    time = [
-        *_end_of_money(lookup, forecast),
-        *_resuming(lookup, forecast),
-        _time(lookup, forecast),
-        *_causes(lookup, forecast),
-    ]
+        return [" ".join(_risks(lookup, forecast))]
+    return [time_line(lookup, forecast), money_line(lookup, forecast), outcome_line(lookup, forecast)]
+
+
+def outcome_line(lookup: CampaignLookup, forecast: Forecast, *, with_risks: bool = True) -> str:
     levels = [_levels(forecast)] if forecast.tells_levels else []
-    return [" ".join(time), _money(lookup, forecast), " ".join(levels + risks)]
+    risks = _risks(lookup, forecast) if with_risks else ()
+    return " ".join([*levels, *risks])
 
 
 def deadline_sentence(lookup: CampaignLookup, forecast: Forecast, days: int) -> str:
@@ -56,6 +54,17 @@ def _day_in(lookup: CampaignLookup, days: int) -> str:
 
 
 # Time.
+
+
+def time_line(lookup: CampaignLookup, forecast: Forecast) -> str:
+    """For a forecast that has a day to finish on."""
+    parts = [
+        *_end_of_money(lookup, forecast),
+        *_resuming(lookup, forecast),
+        _time(lookup, forecast),
+        *_causes(lookup, forecast),
+    ]
+    return " ".join(parts)
 
 
 def _end_of_money(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
@@ -126,7 +135,7 @@ def _causes(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
 # Money and levels.
 
 
-def _money(lookup: CampaignLookup, forecast: Forecast) -> str:
+def money_line(lookup: CampaignLookup, forecast: Forecast) -> str:
     cost = _cost(lookup, forecast)
     purse = forecast.purse
     if purse is None or forecast.money_ends_first or not (forecast.mean_cost or purse.runs_out):
@@ -170,7 +179,7 @@ def _risks(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
     if blocked := distribution.likeliest("blocked"):
         yield "It would wait ten years or more, behind a training that has no end."
         yield _reason(lookup, forecast, blocked)
-        yield "Adjust that one to have a goal or a last day, or put this one first in the queue."
+        yield "Give that one a goal or a last day, or adjust this one to be first in the queue (first=yes)."
         return
     if never > 1 - IMPOSSIBLE:
         yield "As things stand, it never finishes."

@@ -7,9 +7,8 @@ from drillyard.base.text import count
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.forecast.cells import cost_cell, time_forms
 from drillyard.forecast.forecast import IMPOSSIBLE, Forecast
-from drillyard.forecast.sentences import sentences
+from drillyard.forecast.sentences import money_line, outcome_line, sentences, time_line
 
-NO_RISK = "Chance of never finishing: 0%."
 WITHHELD_WORDS = {"open": "no end set", "paused": "paused"}
 
 
@@ -49,15 +48,17 @@ def cost_in_brief(lookup: CampaignLookup, forecast: Forecast) -> str:
 
 def facts(lookup: CampaignLookup, forecast: Forecast) -> Iterator[Fact]:
     """Time, money and risks, leaving out a risk that there is not."""
-    time, *others = sentences(lookup, forecast)
-    yield Fact("Finished", _plain_time(lookup, forecast) or time)
-    if not others:
+    if forecast.withheld or not forecast.distribution.days:
+        (why_not,) = sentences(lookup, forecast)
+        yield Fact("Finished", why_not)
         return
-    money, risks = others
-    is_purse_safe = not forecast.purse_is_in_doubt
-    yield Fact("Cost", (cost_in_brief(lookup, forecast) or "nothing") if is_purse_safe else money)
-    if risks := risks.replace(NO_RISK, "").strip():
-        yield Fact("Outcome", risks)
+    yield Fact("Finished", _plain_time(lookup, forecast) or time_line(lookup, forecast))
+    if forecast.purse_is_in_doubt:
+        yield Fact("Cost", money_line(lookup, forecast))
+    else:
+        yield Fact("Cost", cost_in_brief(lookup, forecast) or "nothing")
+    if outcome := outcome_line(lookup, forecast, with_risks=forecast.unfinished > IMPOSSIBLE):
+        yield Fact("Outcome", outcome)
 
 
 def _plain_time(lookup: CampaignLookup, forecast: Forecast) -> str | None:

@@ -47,7 +47,8 @@ def axis_line(window: Window, today: int, calendar: Calendar | None) -> str:
 def _number_ticks(window: Window, today: int) -> Iterable[Tick]:
     least_step = COLUMNS_A_TICK * window.days_a_column
     step = next((each for each in ROUND_STEPS if each >= least_step), ROUND_STEPS[-1])
-    first = window.first_day + -(today + window.first_day) % step
+    days_to_round_number = -(today + window.first_day) % step
+    first = window.first_day + days_to_round_number
     for day in range(first, window.last_day + 1, step):
         yield Tick(0, day, f"day {today + day}" if day == first else str(today + day))
 

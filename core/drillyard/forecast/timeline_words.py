@@ -95,5 +95,7 @@ def readiness(people: Sequence[PersonLines], days: int) -> Iterator[tuple[str, s
                 perhaps.append(f"{name} ({chance_in_words(line, days)})")
     for heading, names in (("Done", done), ("Perhaps", perhaps), ("Not done", not_done)):
         if names:
-            untold = len(names) - MOST_TRAININGS_TOLD
-            yield heading, listing(names[:MOST_TRAININGS_TOLD] + [f"{untold:,} more"] * (untold > 0))
+            told = names[:MOST_TRAININGS_TOLD]
+            if untold := len(names) - len(told):
+                told.append(f"{untold:,} more")
+            yield heading, listing(told)
