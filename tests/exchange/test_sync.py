@@ -202,6 +202,14 @@ def test_all_that_is_new_reaches_another_campaign(table, tmp_path, version):
         assert [each["type"] for each in new] == ["skill", "technique", "spell", "trait"]
 
 
+@pytest.mark.parametrize("bought", ["Norse", '"Norse (written)"'])
+def test_the_same_sheet_synced_again_loses_no_half_of_a_new_language(ada, bought):
+    ada.do(f"define Norse system=gurps4 kind=language\nbuy Ada {bought}\n{SYNC}")
+    before = ada.character("Ada")
+    assert "drops" not in ada.do(SYNC)
+    assert ada.character("Ada") == before
+
+
 def test_language_talent_changes_the_level_that_each_language_names(table):
     table.do(f"import {save('ada.gcs', full_sheet(traits=[language('Latin', 1, 0)], spare=10))}")
     table.do('buy Ada "Language Talent"')

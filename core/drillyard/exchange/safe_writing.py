@@ -151,14 +151,8 @@ def staged_files(reply: Reply) -> Iterator[StagedFiles]:
 
 
 def _rename(staged: StagedFile) -> None:
-    path = staged.file.path
-    if staged.file.overwrite:
-        staged.temporary.replace(path)
-        return
-    path.touch(exist_ok=False)  # A rename alone would replace a file that has only just appeared.
-    try:
-        staged.temporary.replace(path)
-    except OSError:
-        with suppress(OSError):
-            path.unlink()
-        raise
+    """The name is not reserved first, since a crash would then leave an empty file under it."""
+    file = staged.file
+    if not file.overwrite and file.path.exists():
+        raise FileExistsError(file.name)
+    staged.temporary.replace(file.path)

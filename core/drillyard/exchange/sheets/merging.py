@@ -255,13 +255,19 @@ class Merge:
         if here.kind == "attribute":
             return left
         if not (has_gains or left.rights or is_in_training or is_drilled):
-            self._dropped.append(here.name)
+            if not self._is_empty_language(here):
+                self._dropped.append(here.name)
             return None
         if was_the_players:
             self.conflicts.append(Conflict(here.name, GONE_BUT_KEPT))
         else:
             self._with_gains_kept.append(here.name)
         return left
+
+    def _is_empty_language(self, subject: GurpsSkill) -> bool:
+        """A sheet lists a language's speech and its writing together, even if one of them was never begun."""
+        definition = subject.definition
+        return definition is not None and definition.kind == "language" and not any(_progress(subject))
 
 
 def _progress(subject: GurpsSkill) -> tuple[int, Decimal, Decimal]:
