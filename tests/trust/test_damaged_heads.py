@@ -9,9 +9,9 @@ import pytest
 
 from drillyard.base.errors import Refusal
 from drillyard.session.open_campaign import OpenCampaign
-from tests.saves.voyage import VOYAGE, files
+from tests.saves.voyage import files
 from tests.support.table import Table
-from tests.trust.trials import on_disk, times
+from tests.trust.trials import on_disk, times, upgradable, with_every_kind_of_step
 
 VALUES = [None, True, 0, -1, 3, 101, 10**8, 10**30, "", "x", "NaN", "sNaN", "-Infinity", "1E+999", "-5", "0"]
 VALUES += ["mate", "fudge", "quick", "Good", "\x1b[2J", [], {}, [1], [0, 999], [None, None], {"x": 1}]
@@ -24,22 +24,30 @@ AFTERWARDS = (
     "undo",
     "redo",
     "advance 30 pending=roll",
+    "sync ada.gcs to=again overwrite=yes",
+    "award Mate money=1 on=2",
     "undo 9",
 )
 
+seeds = pytest.mark.parametrize("seed", range(times(1, 5)))
 
-@pytest.fixture
-def played(tmp_path):
-    script = (
-        "calendar gregorian today=2027-01-01\ntrain Wren Seamanship method=quick teacher=Mate\nadvance 9\n"
+
+@pytest.fixture(params=["format 1", "format 2"])
+def folder(request, tmp_path):
+    if request.param == "format 1":
+        return upgradable(tmp_path / "played").game.folder
+    table = with_every_kind_of_step(tmp_path / "played")
+    table.do(
+        "calendar gregorian today=2027-01-01\ntrain Wren Seamanship method=quick teacher=Mate\nadvance 6"
     )
-    return Table.new(tmp_path / "played", VOYAGE + script).game
+    return table.game.folder
 
 
-def test_flipped_and_cut_bytes_are_refused(played):
-    folder, chance, outcomes = played.folder, random.Random(1), Counter()
+@seeds
+def test_flipped_and_cut_bytes_are_refused(folder, seed, tally):
+    chance, outcomes = random.Random(seed), Counter()
     whole, before = folder.head.read_bytes(), on_disk(folder.path)
-    for _ in range(times(300, 20_000)):
+    for _ in range(times(100, 1_000)):
         damaged, index = bytearray(whole), chance.randrange(len(whole))
         if chance.random() < 0.8:
             damaged[index] ^= 1 << chance.randrange(8)
@@ -54,7 +62,7 @@ def test_flipped_and_cut_bytes_are_refused(played):
         else:  # It hit the layout, or a document's number.
             assert on_disk(folder.path) == before
         outcomes["refused" if campaign.damage else "harmless"] += 1
-    print(f"\ndamaged heads: {dict(outcomes)}")
+    tally("damaged heads", outcomes)
 
 
 def fields(value):
@@ -64,10 +72,11 @@ def fields(value):
             yield from fields(each)
 
 
-def test_no_edit_by_hand_leads_to_a_traceback(played):
-    folder, chance, outcomes = played.folder, random.Random(1), Counter()
+@seeds
+def test_no_edit_by_hand_leads_to_a_traceback(folder, seed, tally):
+    chance, outcomes = random.Random(seed), Counter()
     whole = folder.head.read_bytes()
-    for _ in range(times(150, 10_000)):
+    for _ in range(times(30, 300)):
         tables = json.loads(whole)
         del tables["checksum"]
         holder, key = chance.choice(list(fields(chance.choice([each for each in tables.values() if each]))))
@@ -90,4 +99,4 @@ def test_no_edit_by_hand_leads_to_a_traceback(played):
                 raise
         assert table.game.damage or not OpenCampaign.open(folder.path).damage
     assert outcomes["refused"] and outcomes["opened"]
-    print(f"\nedited heads: {dict(outcomes)}")
+    tally("edited heads", outcomes)

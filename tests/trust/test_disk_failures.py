@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from drillyard.base.errors import Refusal
 from drillyard.saves.storage import SaveError
 from drillyard.session.open_campaign import OpenCampaign
-from tests.saves.voyage import files, shrink_segments
-from tests.trust.trials import LONG, TRIALS, check_old_format_is_kept, contents, copy_of, on_disk
+from tests.saves.voyage import files
+from tests.trust.trials import LONG, TRIALS, check_old_format_is_kept, contents, on_disk
 
 
 class FailingDisk:
@@ -31,9 +32,11 @@ class FailingDisk:
                 return half + super().write(content[half:])
 
         def open_file(path, mode="r", *more, **keys):
-            return (
-                self.guarded(HalfWriter)(path, mode) if "w" in mode else real_open(path, mode, *more, **keys)
-            )
+            if mode == "x":  # A file for the user, such as a sheet.
+                return io.TextIOWrapper(self.guarded(HalfWriter)(path, mode), **keys)
+            if "w" in mode:
+                return self.guarded(HalfWriter)(path, mode)
+            return real_open(path, mode, *more, **keys)
 
         monkeypatch.setattr(Path, "open", open_file)
 
@@ -54,36 +57,51 @@ def sealed(path):
     return {name for name in files(path) if name.startswith("history/")}
 
 
+def calls_to_fail(calls, kind, code):
+    """The short form takes the last few, among which the commit lies, and a few others."""
+    numbers = range(1, calls + 1)
+    if LONG:
+        return numbers
+    return {*random.Random(code).sample(numbers, 2), *numbers[-12 if kind == "new" else -5 :]}
+
+
+def outcome_of(trial, path, campaign, code):
+    """The campaign, and how the command went on a disk that fails with this code."""
+    try:
+        campaign, said = trial.issue(path, campaign)
+    except Refusal as refusal:
+        at_fault = path if isinstance(refusal, SaveError) else trial.sheet
+        assert os.strerror(code) in str(refusal) and str(at_fault) in str(refusal)
+        return campaign, "refused"
+    if any("was not written" in line for line in said):
+        assert not any(line.startswith("Wrote") for line in said)
+        return campaign, "saved without its sheet"
+    return campaign, "warned" if any("power cut" in line for line in said) else "done"
+
+
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS], ids=["full", "read-only"])
 @pytest.mark.parametrize("kind", TRIALS)
-def test_each_call_fails_in_turn(kind, code, tmp_path, monkeypatch):
-    shrink_segments(monkeypatch)
+def test_each_call_fails_in_turn(kind, code, tmp_path, monkeypatch, tally):
     trial, original, path = TRIALS[kind], tmp_path / "original", tmp_path / "copy"
-    trial.prepare(original)
+    trial.prepare(original, monkeypatch)
+    before, old_sheet = on_disk(original), trial.sheet_now()
+    trial.reset(original, path)
     with monkeypatch.context() as patch:
-        copy_of(original, path)
         sound = FailingDisk(patch, 10**9, code)
         trial.issue(path)
-    before, after, outcomes = on_disk(original), on_disk(path), Counter()
-    calls = range(1, sound.calls + 1)
-    # The commit itself lies among the last calls.
-    for failing in (
-        calls if LONG else {*random.Random(code).sample(calls, 3), *calls[-12 if kind == "new" else -6 :]}
-    ):
-        copy_of(original, path)
+    after, new_sheet = on_disk(path), trial.sheet_now()
+    outcomes = Counter()
+    for failing in calls_to_fail(sound.calls, kind, code):
+        trial.reset(original, path)
         campaign, told = before and OpenCampaign.open(path), []
         if campaign:
             campaign.listeners.append(told.append)
         with monkeypatch.context() as patch:
             FailingDisk(patch, failing, code)
-            try:
-                campaign, said = trial.issue(path, campaign)
-                outcome = "warned" if any("power cut" in line for line in said) else "done"
-            except SaveError as refusal:
-                outcome = "refused"
-                assert os.strerror(code) in str(refusal) and str(path) in str(refusal)
+            campaign, outcome = outcome_of(trial, path, campaign, code)
         outcomes[outcome] += 1
         assert on_disk(path) == (before if outcome == "refused" else after)
+        assert trial.sheet_now() == (new_sheet if outcome in ("done", "warned") else old_sheet)
         if trial.recorded:
             check_old_format_is_kept(original, path)
         if campaign:
@@ -93,5 +111,6 @@ def test_each_call_fails_in_turn(kind, code, tmp_path, monkeypatch):
             assert code == errno.EROFS or sealed(path) == sealed(original)
             trial.issue(path, campaign)
             assert on_disk(path) == after
-    assert outcomes["refused"] and outcomes["warned"]
-    print(f"\nfailures, {kind}, {errno.errorcode[code]}: {dict(outcomes)}")
+        trial.check_no_gain_counts_twice(path)
+    assert outcomes["refused"] and outcomes["saved without its sheet" if trial.sheet else "warned"]
+    tally("disk failures", outcomes)

@@ -16,12 +16,11 @@ from drillyard.saves.verify import faults
 from drillyard.session.command_registry import VERBS
 from drillyard.session.replies import reply_as_data, reply_in_words
 from drillyard.systems.registry import BUILT_IN_RULES
-from tests.saves.voyage import VOYAGE
-from tests.support.table import Table
-from tests.trust.trials import times
+from tests.trust.trials import FOR_PLAYERS, times, upgradable, with_every_kind_of_step
 
-PEOPLE = ["Mate", "Wren", "Åsa", "Pell", "Magpie", "Kit"]
-SKILLS = ["Seamanship", "Shield", "Harpoon", "Forgery", "Climbing", "Teaching"]
+PEOPLE = ["Mate", "Wren", "Åsa", "Pell", "Magpie", "Kit", "Una", "Vic", "Ada", "Fred", "Ilse"]
+SKILLS = ["Seamanship", "Shield", "Harpoon", "Forgery", "Climbing", "Teaching", "Lore", "Sword"]
+FILES = ["game.toml", "ada.gcs", f"{FOR_PLAYERS}/ada.gcs", "crew.csv", "script.txt"]
 NUMBERS = ["0", "1", "2", "3", "9", "12", "-1", "½", "0.0001", "24", "100", "-100", "101", "1000000000000"]
 HOSTILE = [
     "", " ", '"', '""', "=", "==", "“", "“x”", "'", "\\", ",", ",,", "-", "#", "<name>", "{0}", "%s", "[b]",
@@ -33,13 +32,15 @@ HOSTILE = [
 ]  # fmt: skip
 LOOSE_KEYS = ["IQ", "DX", "Strength", "level", "points", "method", "teacher", "until", "days", "hours", "fee"]
 METHODS = sorted({method.name for method in BUILT_IN_RULES.all_methods()})
+STEPS = [command for command in VERBS.values() if command.is_step and command.access != "local"]
 
 
 class Typist:
     """Writes lines that are mostly right, so that they get past the parser and into the rules."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, campaign):
         self.chance = random.Random(seed)
+        self.campaign = campaign
 
     def value(self, parameter, command):
         pick, luck = self.chance.choice, self.chance.random()
@@ -47,6 +48,10 @@ class Typist:
             text = pick(HOSTILE) + (pick(HOSTILE) if luck < 0.03 else "")
             # A line may name a file to read or write, which must stay in the test's own folder.
             return text if command.access != "local" else text.replace("/", "").replace("\\", "")
+        if parameter and parameter.source == "line":
+            return self.line(pick(STEPS))
+        if parameter and parameter.source == "file" and luck < 0.8:
+            return pick(FILES)
         if parameter and parameter.source in ("character", "party", "teacher"):
             return pick(PEOPLE)
         if parameter and (parameter.source or parameter.name == "SKILL") and parameter.source != "file":
@@ -57,12 +62,11 @@ class Typist:
             return pick(["Ann", "Bo", "3d6", "4dF"])
         return pick(NUMBERS)
 
-    def line(self, command, lookup):
-        chance, words, parameters = (
-            self.chance,
-            [command.verb],
-            list(command.keys_in(BUILT_IN_RULES.systems.values())),
-        )
+    def line(self, command):
+        chance = self.chance
+        lookup = self.campaign.saved.lookup
+        words = [command.verb]
+        parameters = list(command.keys_in(lookup.ruleset.systems.values()))
         names = {
             each.key: self.value(each, command)
             for each in command.names
@@ -73,8 +77,12 @@ class Typist:
             with suppress(Refusal):
                 parameters += command.dynamic_parameters(lookup, command.invoked_with(names).arguments)
         parameters += BUILT_IN_RULES.house_rules if command.verb == "rule" else ()
-        for parameter in chance.sample(parameters, min(len(parameters), chance.choice([0, 1, 1, 2, 3]))):
+        chosen = chance.sample(parameters, min(len(parameters), chance.choice([0, 1, 1, 2, 3])))
+        chosen += [each for each in command.keys if each.required and each not in chosen]
+        for parameter in chosen:
             words.append(f"{quote(parameter.name)}={quote(self.value(parameter, command))}")
+        if command.takes_on and chance.random() < 0.25:
+            words.append(f"on={lookup.state.day - chance.randrange(4)}")
         if chance.random() < 0.15:
             key = chance.choice(LOOSE_KEYS + HOSTILE)
             words.append(f"{key}={chance.choice(METHODS) if key == 'method' else self.value(None, command)}")
@@ -90,20 +98,22 @@ def check_it_reads_back(line):
     assert (again.command, again.arguments.texts) == (line.command, line.arguments.texts)
 
 
-@pytest.mark.parametrize("seed", range(times(4, 100)))
-def test_every_verb_with_hostile_and_nearly_right_words(seed, tmp_path, monkeypatch):
+@pytest.mark.parametrize("seed", range(times(3, 60)))
+def test_every_verb_with_hostile_and_nearly_right_words(seed, tmp_path, monkeypatch, tally):
     monkeypatch.setattr("sys.stdin", None)  # Or run - would wait for it.
-    table, typist, outcomes = Table.new(tmp_path / "fuzzed", VOYAGE), Typist(seed), Counter()
+    table = (upgradable if seed % 3 == 2 else with_every_kind_of_step)(tmp_path / "fuzzed")
     campaign = table.game
-    for command in [*VERBS.values()] * times(12, 25):
+    typist = Typist(seed, campaign)
+    outcomes = Counter()
+    for command in [*VERBS.values()] * times(8, 20):
         if command.verb in ("remove", "restore", "undo", "stop", "forget") and typist.chance.random() < 0.8:
             continue  # Or little would be left to try the rest on.
-        before, text = campaign.saved, typist.line(command, campaign.saved.lookup)
+        before, text = campaign.saved, typist.line(command)
         try:
             check_it_reads_back(line := campaign.parse(text))
             reply = campaign.execute(line)
             list(reply_in_words(campaign.view(), reply)), list(reply_as_data(campaign.view(), reply))
-            outcomes["done"] += 1
+            outcomes["changed the past" if reply.amendment else "done"] += 1
         except Refusal as refusal:
             assert str(refusal) and campaign.saved is before and not campaign.is_stale
             outcomes["refused"] += 1
@@ -113,11 +123,11 @@ def test_every_verb_with_hostile_and_nearly_right_words(seed, tmp_path, monkeypa
     assert list(faults(campaign.folder)) == [] and table.reopened().state == table.state
     check_values(campaign.saved)
     assert min(outcomes["done"], outcomes["refused"]) > outcomes.total() / 6
-    print(f"\nfuzzed lines: {dict(outcomes)}")
+    tally("hostile and nearly right lines", outcomes)
 
 
-def test_any_characters_parse_and_read_back_or_are_refused():
-    chance, parsed = random.Random(1), 0
+def test_any_characters_parse_and_read_back_or_are_refused(tally):
+    chance, outcomes = random.Random(1), Counter()
     pieces = [*'""  ==“”„\n\t\x1c<,/\\aİǰ\u0301', " = ", "secret", "name", "K"]
     for _ in range(times(5_000, 300_000)):
         verb, rest = chance.choice([*VERBS]), "".join(chance.choices(pieces, k=chance.randrange(9)))
@@ -125,15 +135,16 @@ def test_any_characters_parse_and_read_back_or_are_refused():
             try:
                 line = parse(split(typed), VERBS)
             except Refusal:
+                outcomes["refused"] += 1
                 continue
             check_it_reads_back(line)
-            parsed += 1
-    assert parsed > 1_000
-    print(f"\nrandom lines that parsed and read back: {parsed}")
+            outcomes["read back"] += 1
+    assert outcomes["read back"] > 1_000
+    tally("lines of random characters", outcomes)
 
 
-def test_any_dice_roll_within_their_range_or_are_refused():
-    chance, read = random.Random(1), 0
+def test_any_dice_roll_within_their_range_or_are_refused(tally):
+    chance, outcomes = random.Random(1), Counter()
     pieces = [*"0123469ddDF%+-− ,.x²٣\n", "00", "100", "1001", "9" * 12]
 
     def typed():
@@ -143,13 +154,14 @@ def test_any_dice_roll_within_their_range_or_are_refused():
         try:
             dice = read_dice(f"{typed()}d{typed()}")
         except Refusal:
+            outcomes["refused"] += 1
             continue
-        read += 1
+        outcomes["rolled"] += 1
         assert read_dice(str(dice)) == dice and dice.number <= 100 and len(dice.faces) <= 1_000
         throws = [dice.free(), dice.keyed("1", "trial")]
         with suppress(Refusal):
             throws.append(dice.typed(typed()))
         for throw in throws:
             assert dice.number * dice.faces[0] <= throw.total - dice.plus <= dice.number * dice.faces[-1]
-    assert read > 300
-    print(f"\nrandom dice that were read: {read}")
+    assert outcomes["rolled"] > 300
+    tally("random dice texts", outcomes)

@@ -28,7 +28,7 @@ def check_nothing_is_lost(table):
     return notes
 
 
-def test_eight_processes_lose_nothing(table, monkeypatch):
+def test_eight_processes_lose_nothing(table, monkeypatch, tally):
     shrink_segments(monkeypatch)
     table.do("add Ann money=0")
     path = table.game.folder.path
@@ -44,7 +44,7 @@ def test_eight_processes_lose_nothing(table, monkeypatch):
     writers = [who for who, _ in check_nothing_is_lost(table)]
     handovers = sum(map(str.__ne__, writers, writers[1:]))
     assert handovers >= WRITERS, "they took their turns one after the other"
-    print(f"\nwriters: {3 * WRITERS * ROUNDS} commands, {handovers} changes of writer between notes")
+    tally("commands of eight processes", {"kept": 3 * WRITERS * ROUNDS})
 
 
 def test_eight_threads_on_one_game_lose_nothing(table):

@@ -4,22 +4,70 @@ import os
 import resource
 import shutil
 import traceback
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from drillyard.base import external_inputs
 from drillyard.campaign.model.state import State
 from drillyard.saves.folder import Folder
 from drillyard.saves.verify import faults
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.systems.registry import BUILT_IN_RULES
-from tests.saves.voyage import VOYAGE
+from tests.exchange.files import save
+from tests.exchange.gcs_arithmetic import full_sheet, load, named, unspent
+from tests.rule_files.games import GUILD, write
+from tests.saves.voyage import VOYAGE, shrink_segments
+from tests.support.table import Table
 
 FORMAT_1 = Path(__file__).parents[1] / "formats" / "1" / "campaign"
 LONG = os.environ.get("DRILLYARD_LONG") == "1"
 
+UNDER_RULE_FILES = (
+    "import game.toml",
+    "add Una system=guild money=200",
+    "add Vic system=brp money=100",
+    "train Una Lore teacher=sage hours=2 until=open",
+    "work Una,Vic Kettle method=smith skill=Tin size=9",
+    "train Vic STR",
+)
+# Ada's sheet has 4 points in Sword, and 10 unspent. The next level costs 4.
+GAINS_FOR_A_SHEET = ("import ada.gcs", "award Ada points=3", "buy Ada Sword")
+SWORD_AND_UNSPENT = (4 + 4, 10 + 3 - 4)
+FOR_PLAYERS = "for-players"
+
 
 def times(short, long):
     return long if LONG else short
+
+
+def write_inputs():
+    """The files that the trials' commands read, as they are before any command."""
+    save("script.txt", "add Ann money=9\nadvance 9\nundo\naward Ann money=1\nadvance 12\n")
+    save("crew.csv", "name,DX\nOsric,11\n")
+    save("ada.gcs", full_sheet(spare=10))
+    write(GUILD)
+    shutil.rmtree(FOR_PLAYERS, ignore_errors=True)
+
+
+def with_every_kind_of_step(path):
+    """A campaign that has played under rule files, synced a sheet, and changed its past."""
+    write_inputs()
+    table = Table.new(path, "\n".join([VOYAGE, *UNDER_RULE_FILES, *GAINS_FOR_A_SHEET]))
+    table.do(f"advance 3\nsync ada.gcs to={FOR_PLAYERS}\nremind Rent in=2w\naward Mate money=5 on=1")
+    return table
+
+
+def upgradable(path):
+    """A campaign of format 1."""
+    write_inputs()
+    return Table(OpenCampaign.open(shutil.copytree(FORMAT_1, path)))
+
+
+class StoppedClock(datetime):
+    @classmethod
+    def now(cls, tz=None):
+        return datetime(2027, 1, 1, tzinfo=UTC)
 
 
 class Trial(NamedTuple):
@@ -28,10 +76,12 @@ class Trial(NamedTuple):
     line: str
     setup: tuple[str, ...] = ()
     recorded: Path | None = None  # A campaign to start from, in place of a new one.
+    sheet: Path | None = None  # Where it writes Ada's sheet.
 
-    def prepare(self, path):
-        Path("script.txt").write_text("add Ann money=9\nadvance 9\nundo\naward Ann money=1\nadvance 12\n")
-        Path("crew.csv").write_text("name,DX\nOsric,11\n")
+    def prepare(self, path, monkeypatch):
+        shrink_segments(monkeypatch)
+        monkeypatch.setattr(external_inputs, "datetime", StoppedClock)  # A synced sheet has the time in it.
+        write_inputs()
         if self.recorded:
             shutil.copytree(self.recorded, path)
         elif self.line != "new":
@@ -40,6 +90,14 @@ class Trial(NamedTuple):
                 campaign.execute(line)
             campaign.close()
 
+    def reset(self, original, path):
+        """Put a copy of the prepared campaign at `path`, and take back any sheet that was written."""
+        shutil.rmtree(path, ignore_errors=True)
+        if original.exists():
+            shutil.copytree(original, path)
+        if self.sheet:
+            write_inputs()
+
     def issue(self, path, campaign=None):
         """The campaign, and what it said."""
         if self.line == "new":
@@ -47,6 +105,20 @@ class Trial(NamedTuple):
             return campaign, campaign.warnings()
         campaign = campaign or OpenCampaign.open(path)
         return campaign, list(campaign.execute(self.line).lines)
+
+    def sheet_now(self):
+        """None if there is no such file."""
+        return self.sheet.read_bytes() if self.sheet and self.sheet.exists() else None
+
+    def check_no_gain_counts_twice(self, path):
+        """Whichever copy of the sheet the player was left with, it can be synced."""
+        if not self.sheet:
+            return
+        table = Table(OpenCampaign.open(path))
+        table.do(f"sync {self.sheet if self.sheet.exists() else 'ada.gcs'} to=again overwrite=yes")
+        sheet = load("again/ada.gcs")
+        assert (named(sheet, "Sword")["points"], unspent(sheet)) == SWORD_AND_UNSPENT
+        assert (table.skill("Ada", "Sword")["points"], table.character("Ada")["points"]) == SWORD_AND_UNSPENT
 
 
 TRIALS = {
@@ -63,14 +135,11 @@ TRIALS = {
     "restore": Trial("restore", ("advance 20",)),
     "reseed": Trial("reseed"),
     "migration": Trial("advance 9 pending=roll", recorded=FORMAT_1),
+    "rule file": Trial("import game.toml"),
+    "days under rule files": Trial("advance 4", UNDER_RULE_FILES),
+    "sync": Trial(f"sync ada.gcs to={FOR_PLAYERS}", GAINS_FOR_A_SHEET, sheet=Path(FOR_PLAYERS, "ada.gcs")),
+    "sync in place": Trial("sync ada.gcs to=. overwrite=yes", GAINS_FOR_A_SHEET, sheet=Path("ada.gcs")),
 }
-
-
-def copy_of(source, path):
-    shutil.rmtree(path, ignore_errors=True)
-    if source.exists():
-        shutil.copytree(source, path)
-    return path
 
 
 def contents(saved):
