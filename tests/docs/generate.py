@@ -3,7 +3,6 @@
 import asyncio
 import io
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 
 from rich.console import Console
@@ -75,19 +74,14 @@ def with_every_shipped_file():
 
 
 def methods_table(*, of_work):
-    """A method that several games share has one row."""
-    ruleset = with_every_shipped_file()
-    games = defaultdict(list)
-    for game in ruleset.system_names.choices:
-        for method in ruleset.systems[game].methods:
-            if ("work" in method.subject_kinds) == of_work:
-                own_keys = ", ".join(f"`{option.name}=`" for option in method.options)
-                games[method.name, method.title, own_keys].append(game)
+    systems = with_every_shipped_file().systems
     rows = [
-        (f"`{name}`", "all" if len(names) == len(ruleset.systems) else ", ".join(names), title, own_keys)
-        for (name, title, own_keys), names in games.items()
+        (name, f"`{method.name}`", method.title, ", ".join(f"`{option.name}=`" for option in method.options))
+        for name in BUILT_IN_RULES.system_names.choices
+        for method in systems[name].methods
+        if ("work" in method.subject_kinds) == of_work
     ]
-    return table(("Method", "Systems", "Name", "Its own keys"), rows)
+    return table(("System", "Method", "Name", "Its own keys"), rows)
 
 
 def commands():

@@ -54,6 +54,12 @@ def test_links_lead_somewhere(page):
         assert (page.parent / target).exists(), target
 
 
+def test_the_reference_has_the_methods_of_shipped_files_and_no_empty_table():
+    assert "| dnd5e | `craft` | Crafting |" in pages()["commands.md"]
+    assert "| `/` | Filter |" in pages()["keys.md"]
+    assert not any(re.search(r"--- \|\n(?!\|)", text) for text in pages().values())
+
+
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     assert [page.name for page in DOCS.glob("*.md") if f"docs/{page.name}" not in readme] == []

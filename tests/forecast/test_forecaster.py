@@ -138,13 +138,24 @@ def test_a_cancelled_sum_leaves_nothing_wrong_behind(begin):
 def test_a_hopeless_task_is_sliced_and_stops_early(begin):
     table = begin(HOPELESS)
     forecaster = Forecaster()
-    assert slices(forecaster, table) > 100
+    assert slices(forecaster, table) > 50
     forecast = forecast_of(table, forecaster=forecaster)
     assert 3_650 <= forecast.counted_days < 36_500 / 2
     assert forecast.unfinished == approx(1 - forecast.by(40_000)) and forecast.unfinished > 0.9
     assert forecast.never == 0
     assert cell_of(forecast).endswith("y or more")
     assert "stopped at its limit" in told(table, forecast)
+
+
+def test_dropping_vanishing_paths_saves_work_and_changes_no_chance(begin, monkeypatch):
+    table = begin("add Ann system=fudge Wits=Good\ntrain Ann Lore method=task teacher=Superb until=Good")
+    work = slices(Forecaster(), table)
+    pruned = forecast_of(table)
+    monkeypatch.setattr(daily_probabilities, "VANISHING", 0.0)
+    whole = forecast_of(table)
+    assert work < slices(Forecaster(), table)
+    assert [pruned.by(day) for day, _ in whole.finish] == approx(whole.distribution.cumulative[1:], abs=1e-12)
+    assert pruned.mean_cost == approx(whole.mean_cost)
 
 
 def test_a_sum_stops_at_its_limit_of_work_whatever_is_kept(begin, monkeypatch):
