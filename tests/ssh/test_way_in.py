@@ -13,6 +13,7 @@ from drillyard.session.remote_status import Route
 from drillyard.ssh import addresses, private_files
 from drillyard.ssh.commands import MOST_KEYS
 from drillyard.ssh.host_key import host_key
+from drillyard.ssh.serving_settings import SettingsFile
 from tests.ssh.guests import LocalServer, until
 from tests.ssh.openssh import make_key
 
@@ -187,3 +188,21 @@ def test_a_failed_write_leaves_no_temporary_file_and_no_change(crew, monkeypatch
 def test_an_invitation_that_is_in_force_is_not_refused(crew, monkeypatch):
     monkeypatch.setattr(private_files, "sync_folder", fail)
     assert "shown only now" in crew.do("invite bo")
+
+
+@pytest.mark.parametrize("verb", ["advertise example.org", "invite bo", "invitations"])
+def test_a_configuration_folder_that_cannot_be_made_is_named(crew, verb, tmp_path, monkeypatch):
+    (tmp_path / "a-file").touch()
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "a-file"))
+    refusal = crew.refused(verb)
+    assert "a-file" in refusal and "Errno" not in refusal
+
+
+@pytest.mark.parametrize("resume", ["yes", "no"])
+async def test_serve_stop_says_when_another_process_goes_on_serving(served, key, resume):
+    await served.serve(f"resume={resume}")
+    other = LocalServer(served.table.game.folder.path, key)
+    with pytest.raises(Refusal, match=f"Another Drillyard is serving crew, on port {served.server.port}"):
+        await other.serve("stop")
+    assert (SettingsFile(other.hub.identity).read().resume is not None) == (resume == "yes")
+    await other.close()

@@ -15,7 +15,7 @@ from drillyard.commands.declaration import Command
 from drillyard.commands.parameters import PARTY, SKILL, SYSTEM, WHY_ASKED, system_named
 from drillyard.commands.party import EVERYONE, party_named
 from drillyard.commands.projects_and_jobs import TITLE
-from drillyard.rules.characters import Subject
+from drillyard.rules.characters import Character, Subject
 from drillyard.rules.system import System
 
 MOST_FILES = 2_000
@@ -83,12 +83,9 @@ def _from_campaign(lookup: CampaignLookup, parameter: Parameter[Any], arguments:
         case "skill" if PARTY not in arguments:
             yield from _defined_skills(lookup, system_named(lookup, arguments))
         case "skill":
-            yield from _own_subjects(lookup, arguments, but_for="work")
-            methods = lookup.ruleset.system_of(party_named(lookup, arguments)[0]).methods
-            yield from (attribute for method in methods for attribute in method.attributes)
-            yield from _defined_skills(lookup, lookup.ruleset.system_of(party_named(lookup, arguments)[0]))
+            yield from _learnable(lookup, party_named(lookup, arguments)[0])
         case "own skill":
-            yield from _own_subjects(lookup, arguments)
+            yield from (subject.name for subject in _own_subjects(party_named(lookup, arguments)[0]))
         case "training":
             student = party_named(lookup, arguments)[0]
             yield from (student.subjects[training.subject].name for training in lookup.trainings_of(student))
@@ -103,9 +100,16 @@ def _defined_skills(lookup: CampaignLookup, system: System) -> list[str]:
     return sorted(definition.name for definition in system.definitions(lookup.known_settings))
 
 
-def _own_subjects(lookup: CampaignLookup, arguments: Arguments, but_for: str = "") -> list[str]:
-    subjects = party_named(lookup, arguments)[0].subjects
-    return [subjects[key].name for key in sorted(subjects) if subjects[key].kind != but_for]
+def _own_subjects(character: Character) -> list[Subject]:
+    return [character.subjects[key] for key in sorted(character.subjects)]
+
+
+def _learnable(lookup: CampaignLookup, student: Character) -> Iterator[str]:
+    """What is on the student's sheet, then the attributes that can be trained, then the game's skills."""
+    system = lookup.ruleset.system_of(student)
+    yield from (subject.name for subject in _own_subjects(student) if subject.kind != "work")
+    yield from (attribute for method in system.methods for attribute in method.attributes)
+    yield from _defined_skills(lookup, system)
 
 
 def _teachers(lookup: CampaignLookup, arguments: Arguments) -> Iterator[str]:

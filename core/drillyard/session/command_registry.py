@@ -29,26 +29,12 @@ from drillyard.exchange import commands as exchange
 from drillyard.exchange import rule_commands, sheet_commands
 from drillyard.systems.registry import SYSTEM_VERBS
 
+# Help and the reference list them in this order.
 VERBS = {
-    **declared_in(
-        days, trainings, projects_and_jobs, characters, skills, purses, rolls_and_notes, rulings, in_play
-    ),
-    **declared_in(buying),
-    **declared_in(timelines, reminders),
+    **declared_in(days, trainings, projects_and_jobs, characters, skills, purses),
+    **declared_in(rolls_and_notes, rulings, in_play, buying, timelines, reminders),
     **SYSTEM_VERBS,
-    **declared_in(player_messages),
-    **declared_in(amend),
-    **declared_in(
-        undo,
-        reports,
-        forecasts,
-        exchange,
-        sheet_commands,
-        rule_commands,
-        proposals,
-        scripts,
-        backups,
-        help,
-        house_rules,
-    ),
+    **declared_in(player_messages, amend, undo, reports, forecasts),
+    **declared_in(exchange, sheet_commands, rule_commands),
+    **declared_in(proposals, scripts, backups, help, house_rules),
 }

@@ -43,9 +43,8 @@ def summary_of(path: Path) -> CampaignSummary | None:
 
 def rename_campaign(path: Path, name: str) -> Path:
     target = _free_path_beside(path, name)
-    with _idle(path, "renamed"):
-        pass
     with _reporting(path, "renamed"):
+        _wait_for_writers(path)
         path.rename(target)
     forget(path)
     remember(target)
@@ -54,7 +53,7 @@ def rename_campaign(path: Path, name: str) -> Path:
 
 def copy_campaign(path: Path, name: str) -> Path:
     target = _free_path_beside(path, name)
-    with _idle(path, "copied"):
+    with _reporting(path, "copied"), Folder(path, BUILT_IN_RULES).locked(LOCK_SECONDS):
         try:
             shutil.copytree(path, target, ignore=shutil.ignore_patterns(LOCK_FILE))
         except OSError:
@@ -71,9 +70,9 @@ def removed_folder() -> Path:
 def remove_campaign(path: Path) -> Path:
     """It is only moved aside, so that a mistake loses nothing. Returns where to."""
     target = unused_path(removed_folder() / path.name)
-    with _idle(path, "removed"):
-        target.parent.mkdir(parents=True, exist_ok=True)
     with _reporting(path, "removed"):
+        _wait_for_writers(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
         shutil.move(path, target)
     forget(path)
     return target
@@ -81,8 +80,10 @@ def remove_campaign(path: Path) -> Path:
 
 def unused_path(path: Path) -> Path:
     """The path itself, or else the first such with a number after it."""
+    if not path.exists():
+        return path
     numbered = (path.with_name(f"{path.name}-{number}") for number in count(2))
-    return next(each for each in numbered if not each.exists()) if path.exists() else path
+    return next(each for each in numbered if not each.exists())
 
 
 def _free_path_beside(path: Path, name: str) -> Path:
@@ -95,11 +96,10 @@ def _free_path_beside(path: Path, name: str) -> Path:
     return target
 
 
-@contextmanager
-def _idle(path: Path, done: str) -> Iterator[None]:
-    """No other process writes within the block. A folder cannot be moved on Windows while it lasts."""
-    with _reporting(path, done), Folder(path, BUILT_IN_RULES).locked(LOCK_SECONDS):
-        yield
+def _wait_for_writers(path: Path) -> None:
+    """The lock is let go at once, since Windows cannot move a folder while it is held."""
+    with Folder(path, BUILT_IN_RULES).locked(LOCK_SECONDS):
+        pass
 
 
 @contextmanager

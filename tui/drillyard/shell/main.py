@@ -34,8 +34,6 @@ from drillyard.shell.usage import usage
 from drillyard.shell.verbs import ALL_VERBS, SHELL_VERBS
 from drillyard.ssh.commands import serve
 
-__all__ = ["ALL_VERBS", "SHELL_VERBS", "main", "read_arguments"]
-
 # Exit codes.
 DONE = 0
 REFUSED = 1
@@ -110,9 +108,8 @@ def _issue(invocation: Invocation, options: Options) -> int:
     path = _campaign_path(options.campaign, invocation)
     if command is NEW:
         options.refuse_guest(NEW.verb)
-        return _close_and_print(
-            create_campaign(path, arguments), LOCAL_GM, Reply([f"Created {path}."]), options
-        )
+        created = create_campaign(path, arguments)
+        return _close_and_print(created, LOCAL_GM, Reply([f"Created {path}."]), options)
     if command is serve:
         options.refuse_json_and_guest(serve.verb)
         return _serve(_undamaged(OpenCampaign.open(path, ALL_VERBS)), invocation)

@@ -14,8 +14,8 @@ from drillyard.session.replies import reply_as_data, reply_in_words
 from drillyard.views.campaign_view import CampaignView
 
 LONGEST_COMPLAINT = 1_000
-PLAIN_SIGNS = str.maketrans({"→": "->", "…": "...", "−": "-", "–": "-", "’": "'"})
-PLAIN_SIGNS |= str.maketrans(dict(zip("█▒░·▶▄│▼╷", "#+:.>=|v|", strict=True)))  # The timeline's.
+PLAIN_PUNCTUATION = str.maketrans({"→": "->", "…": "...", "−": "-", "–": "-", "’": "'"})
+PLAIN_TIMELINE_MARKS = str.maketrans("█▒░·▶▄│▼╷", "#+:.>=|v|")
 
 
 def print_reply(view: CampaignView | None, reply: Reply, *, as_json: bool) -> None:
@@ -72,7 +72,8 @@ def _encoded(line: str, encoding: str) -> bytes:
     try:
         return text.encode(encoding)
     except UnicodeEncodeError:
-        return text.translate(PLAIN_SIGNS).encode(encoding, "backslashreplace")
+        plain = text.translate(PLAIN_PUNCTUATION).translate(PLAIN_TIMELINE_MARKS)
+        return plain.encode(encoding, "backslashreplace")
 
 
 def _write(lines: Iterable[bytes]) -> None:

@@ -10,10 +10,11 @@ from drillyard.base.frozen import replace as with_fields
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import count, fold, listing
 from drillyard.base.value_types import NAME, YES_NO, Choice, OrNone, Text, Verbatim, Whole
-from drillyard.campaign.model.roles import LOCAL_GM, ROLE_TITLES
+from drillyard.campaign.model.roles import LOCAL_GM, ROLE_TITLES, Actor
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
 from drillyard.session.identity import CampaignIdentity
+from drillyard.ssh.private_files import keeping
 from drillyard.ssh.public_keys import fingerprint_of, fingerprints_in
 
 if TYPE_CHECKING:
@@ -51,10 +52,8 @@ def _identity(transaction: Transaction) -> CampaignIdentity:
 def _guest_list(transaction: Transaction) -> Iterator["GuestList"]:
     from drillyard.ssh.invitations import GuestList
 
-    try:
+    with keeping("The invitations"):
         yield GuestList(_identity(transaction))
-    except OSError as error:
-        raise Refusal(f"The invitations cannot be kept: {error}.") from None
 
 
 def _check_name(name: str) -> None:
@@ -207,18 +206,25 @@ def add_key(transaction: Transaction, arguments: Arguments) -> Reply:
     fingerprint = fingerprint_of(arguments[PASTED_KEY])
     try:
         with _guest_list(transaction) as guests, guests.changing() as invited:
-            own = invited.get(fold(actor.name))
-            stands = own is not None and own.salt == actor.invitation
-            keys = tuple(dict.fromkeys([*own.fingerprints, fingerprint])) if own else ()
-            if own and stands and len(keys) <= MOST_KEYS:
-                invited[fold(actor.name)] = with_fields(own, fingerprints=keys)
+            obstacle = _add_fingerprint(invited, actor, fingerprint)
     except Refusal:  # It would name a file on the GM's machine.
         raise Refusal("Your key cannot be kept just now. Tell the GM.") from None
-    if not stands:
-        raise Refusal("Your invitation has been withdrawn.")
-    if len(keys) > MOST_KEYS:
-        raise Refusal(f"You have {MOST_KEYS} keys, which is the limit. Ask the GM to invite you afresh.")
+    if obstacle:
+        raise Refusal(obstacle)
     return Reply([f"From now on, this key lets you in without the passphrase: {fingerprint}"])
+
+
+def _add_fingerprint(invited: dict[str, "Invitation"], guest: Actor, fingerprint: str) -> str | None:
+    """Add it to the invitation that let the guest in, or return why not."""
+    own = invited.get(fold(guest.name))
+    if own is None or own.salt != guest.invitation:
+        return "Your invitation has been withdrawn."
+    if fingerprint in own.fingerprints:
+        return None
+    if len(own.fingerprints) >= MOST_KEYS:
+        return f"You have {MOST_KEYS} keys, which is the limit. Ask the GM to invite you afresh."
+    invited[fold(guest.name)] = with_fields(own, fingerprints=(*own.fingerprints, fingerprint))
+    return None
 
 
 @transaction_command(
@@ -235,12 +241,14 @@ def advertise(transaction: Transaction, arguments: Arguments) -> Reply:
 
     address = arguments[ADDRESS]
     if address is None:
-        SettingsFile(_identity(transaction)).set_advertised("")
-        return Reply(["Guests are now told this machine's own address."])
-    host, port = read_address(address)
-    which_port = f"port {port}" if port else "the port that is served"
-    SettingsFile(_identity(transaction)).set_advertised(address)
-    return Reply([f"Guests are now told to connect to {host}, on {which_port}."])
+        told = "this machine's own address"
+    else:
+        host, port = read_address(address)
+        which_port = f"port {port}" if port else "the port that is served"
+        told = f"to connect to {host}, on {which_port}"
+    with keeping("The address"):
+        SettingsFile(_identity(transaction)).set_advertised(address or "")
+    return Reply([f"Guests are now told {told}."])
 
 
 @transaction_command(

@@ -1,9 +1,11 @@
 """Remote play's own files. They are kept in the user's configuration, never in a campaign."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from drillyard.base.errors import Refusal
 from drillyard.saves.storage import patiently, sync_folder
 from drillyard.session.identity import CampaignIdentity
 
@@ -25,6 +27,16 @@ def file_for(identity: CampaignIdentity, suffix: str) -> Path:
 
     digest = hashlib.sha256(os.fsencode(identity.path.resolve()) + identity.token.encode())
     return configuration_folder() / f"{digest.hexdigest()[:NAME_LENGTH]}.{suffix}"
+
+
+@contextmanager
+def keeping(what: str) -> Iterator[None]:
+    """Refuse if the disk fails. Otherwise the failure would be taken for the campaign's own."""
+    try:
+        yield
+    except OSError as error:
+        place = f" at {error.filename}" if error.filename else ""
+        raise Refusal(f"{what} cannot be kept{place}: {error.strerror or error}.") from None
 
 
 def write_private(path: Path, content: bytes, *, durable: bool = True) -> None:

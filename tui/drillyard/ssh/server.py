@@ -18,7 +18,7 @@ from drillyard.ssh.host_key import host_key
 from drillyard.ssh.instructions import instructions
 from drillyard.ssh.invitations import GuestList
 from drillyard.ssh.login import Logins, SshLogin
-from drillyard.ssh.server_status_file import LiveFile, LiveServer
+from drillyard.ssh.server_status_file import LiveFile, LiveServer, served_elsewhere
 from drillyard.ssh.serving_settings import SettingsFile
 from drillyard.ssh.session import PARTING_SECONDS, SharedBySessions
 from drillyard.ssh.visit_file import VisitFile
@@ -50,9 +50,7 @@ class SshServer:
         """Listen, and return what the GM needs to know."""
         self.guests.read()  # A damaged list is refused before anything listens.
         if not self._live_file.claim():
-            other = self._live_file.read()
-            where = f", on port {other.port}" if other else ""
-            raise Refusal(f"Another Drillyard is serving {self._hub.name}{where}. Stop that one first.")
+            raise served_elsewhere(self._hub.name, self._live_file.read())
         with ExitStack() as on_failure:
             on_failure.callback(self._live_file.release)
             self._acceptor = await self._listen(address, port)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from drillyard.base.errors import Refusal
 from drillyard.base.frozen import Frozen
 from drillyard.campaign.model.records import Event
 from drillyard.campaign.model.roles import Role
@@ -74,3 +75,9 @@ class LiveFile:
             finally:
                 lock.release()
         return None
+
+
+def served_elsewhere(campaign_name: str, server: LiveServer | None) -> Refusal:
+    """For starting or stopping a server while another process has one. It may not have said where yet."""
+    where = f", on port {server.port}" if server else ""
+    return Refusal(f"Another Drillyard is serving {campaign_name}{where}. Stop it where it runs.")

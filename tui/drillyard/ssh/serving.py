@@ -16,6 +16,8 @@ from drillyard.commands.reply import Reply
 from drillyard.session.hub import WARM_UP_SECONDS, CampaignHub
 from drillyard.session.open_campaign import OpenCampaign
 from drillyard.ssh.commands import HOST, PORT, RESUME, STOP, serve
+from drillyard.ssh.private_files import keeping
+from drillyard.ssh.server_status_file import LiveFile, served_elsewhere
 from drillyard.ssh.serving_settings import Listening, SettingsFile
 
 if TYPE_CHECKING:
@@ -64,10 +66,8 @@ class ServeVerb:
     async def carry_out(self, invocation: Invocation) -> Reply:
         check_keys(invocation)
         async with self._turn:
-            try:
+            with keeping("The server's files"):
                 settings = SettingsFile(self._hub.identity)
-            except OSError as error:
-                raise Refusal(f"The server's files cannot be kept: {error}.") from None
             if invocation.arguments.get(STOP):
                 reply = await self._stop_for_good(invocation.arguments, settings)
             else:
@@ -77,9 +77,11 @@ class ServeVerb:
 
     async def _stop_for_good(self, arguments: Arguments, settings: SettingsFile) -> Reply:
         arguments.allow_only((), "serve stop")
+        if self.server is None and (other := LiveFile(self._hub.identity).read()):
+            raise served_elsewhere(self._hub.name, other)
         would_resume = settings.read().resume is not None
         if self.server is None and not would_resume:
-            raise Refusal("This Drillyard is not serving.")
+            raise Refusal(f"{self._hub.name} is not being served.")
         settings.set_resume(None)
         lines = ["No longer serving."] if self.server else []
         await self._stop()
@@ -88,28 +90,25 @@ class ServeVerb:
         return Reply(lines)
 
     async def _serve(self, arguments: Arguments, settings: SettingsFile) -> Reply:
-        wants_resume = arguments.get(RESUME)
+        if self.server:
+            return self._serve_again(self.server, arguments, settings)
         usual = settings.read().resume or Listening(HOST.default_value, PORT.default_value)
-        was_serving = self.server is not None
-        if self.server is None:
-            lines = await self._start(
-                arguments.get_or(HOST, usual.address), arguments.get_or(PORT, usual.port)
-            )
-        elif HOST in arguments or PORT in arguments:
-            raise Refusal(f"Already serving on port {self.server.port}. End that with: serve stop")
-        else:
-            lines = self.server.instructions() if wants_resume is None else []
-        if wants_resume is None or self.server is None:
-            return Reply(lines)
+        address = arguments.get_or(HOST, usual.address)
+        port = arguments.get_or(PORT, usual.port)
+        server, lines = await self._start(address, port)
         try:
-            settings.set_resume(Listening(self.server.address, self.server.port) if wants_resume else None)
+            return Reply([*lines, *_keep_choice_to_resume(server, arguments, settings)])
         except Refusal:
-            if not was_serving:
-                await self._stop()
+            await self._stop()
             raise
-        return Reply([*lines, f"Serving will {'' if wants_resume else 'not '}resume with the campaign."])
 
-    async def _start(self, address: str, port: int) -> list[str]:
+    def _serve_again(self, server: "SshServer", arguments: Arguments, settings: SettingsFile) -> Reply:
+        """A running server can only repeat its instructions, or take a new `resume=`."""
+        if HOST in arguments or PORT in arguments:
+            raise Refusal(f"Already serving on port {server.port}. End that with: serve stop")
+        return Reply(_keep_choice_to_resume(server, arguments, settings) or server.instructions())
+
+    async def _start(self, address: str, port: int) -> tuple["SshServer", list[str]]:
         from drillyard.ssh.server import SshServer  # The SSH library is slow to import.
 
         if not address:
@@ -123,7 +122,7 @@ class ServeVerb:
                 f"Cannot serve on {address}, port {port}: {_cause(error)}. Try another host= or port=."
             ) from None
         self.server = server
-        return instructions
+        return server, instructions
 
     async def _stop(self) -> None:
         server = self.server
@@ -135,6 +134,15 @@ class ServeVerb:
         async with self._turn:
             self._background.cancel()
             await self._stop()
+
+
+def _keep_choice_to_resume(server: "SshServer", arguments: Arguments, settings: SettingsFile) -> list[str]:
+    """Returns what to tell the GM, which is nothing if the line made no choice."""
+    wants_resume = arguments.get(RESUME)
+    if wants_resume is None:
+        return []
+    settings.set_resume(Listening(server.address, server.port) if wants_resume else None)
+    return [f"Serving will {'' if wants_resume else 'not '}resume with the campaign."]
 
 
 def _cause(error: OSError | UnicodeError) -> str:
