@@ -33,6 +33,22 @@ def test_hours_and_whole_days_apply_to_each_worker():
     assert sandbox.state.trainings["ann/wand"].progress.hours == 8 + 8
 
 
+def test_the_queue_shows_a_value_once_it_is_not_zero():
+    sandbox = Sandbox("add Ann\nwork Ann Raft takes=1 skill=Climbing successes=2")
+    assert sandbox.view.queue.remarks("ann/raft") == []
+    sandbox.do("advance rolls=3")
+    assert sandbox.view.queue.remarks("ann/raft") == ["So far: checks passed 1."]
+
+
+@pytest.mark.parametrize(
+    ("terms", "is_told"), [("method=craft price=8 item_level=1", True), ("takes=2", False)]
+)
+def test_the_queue_tells_of_money_that_the_fund_will_not_cover(terms, is_told):
+    sandbox = Sandbox("add Ann\nskill Ann Crafting level=trained\naward fund money=9", system="pf2e")
+    sandbox.do(f"work Ann Bow {terms} payer=fund")
+    assert ("Ann pays or gets any later sum." in " ".join(sandbox.view.queue.remarks("ann/bow"))) == is_told
+
+
 def test_work_that_its_days_end_is_over_but_not_finished():
     sandbox = Sandbox("add Ann\nwork Ann Raft takes=9 days=3\nadvance 3")
     assert (queue(sandbox), sheet(sandbox, "Ann")["finished"]) == ([], [])

@@ -149,6 +149,11 @@ def test_a_hopeless_training_stalls_and_says_what_would_help(hall, method, wits,
     assert (state(hall), "would help" in said) == (result, result == "stalled")
 
 
+def test_a_hopeless_training_names_only_the_hindrances_that_its_advice_leaves_out(hall):
+    said = hall.do("set Ann wounded=yes\nskill Ann Lore level=Good\ntrain Ann Lore")
+    assert "or lifting a hindrance (wounded)." in said
+
+
 def test_a_training_without_hours_is_judged_as_if_it_had_a_full_day(hall):
     hall.do("skill Ann Lore level=Fair\ntrain Ann Lore\nset Ann status=adventure")
     assert state(hall) == "waiting"

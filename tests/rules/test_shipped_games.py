@@ -97,6 +97,19 @@ def test_a_demo_uses_every_method_and_plays_for_a_year(game, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("system", "line", "attribute"),
+    [
+        ("dnd5e", "use Ann str", "STR"),
+        ("brp", "train Ann INT", "INT"),
+        ("pf2e", "skill Ann Dex level=1", "Dex"),
+    ],
+)
+def test_an_attribute_is_not_taken_for_a_misspelt_skill(system, line, attribute, table):
+    table.do(f"add Ann system={system}")
+    assert f"{attribute} is an attribute" in table.refused(line)
+
+
+@pytest.mark.parametrize(
     ("system", "line"),
     [
         ("dnd5e", "method=scroll spell=1"),

@@ -116,6 +116,10 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         """The attributes that this character has, each at its value."""
         return []
 
+    def attribute_names(self, settings: Settings) -> list[str]:
+        """The attributes that every character has."""
+        return [key.name for key in self.attribute_keys(settings, self.new_character("", ""))]
+
     def attribute(
         self, settings: Settings, character: Character[OwnState, OwnSubject], name: str
     ) -> Level | None:
@@ -170,12 +174,17 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
     def require_definition(self, settings: Settings, name: str) -> OwnDefinition:
         if definition := self.definition(settings, name):
             return definition
+        for attribute in self.attribute_names(settings):
+            if fold(attribute) == fold(name):
+                raise Refusal(f"{attribute} is an attribute, and no skill. To change it, use set.")
         near = suggestion(name, (known.name for known in self.definitions(settings)))
         raise Refusal(f"{self.title} has no skill called {name}.{near} {self.how_to_define}")
 
     @property
     def how_to_define(self) -> str:
-        return f"To make it up, {'give its attribute' if self.defines_in_passing else 'use define'}."
+        if self.defines_in_passing:  # Only some verbs take an attribute.
+            return "To make it up, give its attribute, or use define."
+        return "To make it up, use define."
 
     def keys_of_definition(self, arguments: Arguments) -> tuple[Parameter[Any], ...]:
         """The keys that apply to the kind of subject which a `define` line is about."""

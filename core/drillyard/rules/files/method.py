@@ -353,12 +353,17 @@ class FileMethod(Method[FileLesson]):
         return Gauge(round(done / full_day, 2), round(needed / full_day, 2), "days")
 
     def remarks(self, lesson: FileLesson) -> list[str]:
-        values = [
-            f"{name.replace('_', ' ')} {number(value)}"
-            for name, value in lesson.progress.values
-            if is_shown(name)
-        ]
-        return [f"So far: {', '.join(values)}."] if values else []
+        remarks = []
+        shown = [(name, value) for name, value in lesson.progress.values if value and is_shown(name)]
+        if shown:
+            values = ", ".join(f"{name.replace('_', ' ')} {number(value)}" for name, value in shown)
+            remarks.append(f"So far: {values}.")
+        if lesson.training.from_fund and "moves money" in self.side_effects:
+            student = lesson.student.name
+            remarks.append(
+                f"The fund pays only its start and its fees. {student} pays or gets any later sum."
+            )
+        return remarks
 
 
 def _text_of(option: Parameter[Any], training: Training[PeriodProgress]) -> str:

@@ -119,6 +119,10 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
             keys.append(Parameter(start.name, CHARACTER_NUMBER, "One of the character's numbers.", text))
         return keys
 
+    def attribute_names(self, settings: Settings) -> list[str]:
+        """It works out no starting value, since one of those may be what is asking."""
+        return [start.name for start in self.rules.character.values()]
+
     def awarded(
         self, settings: Settings, character: Character[SystemState, FileSkill], name: str, amount: Decimal
     ) -> Level:

@@ -47,8 +47,7 @@ class Vocabulary:
         self.skill_numbers = {"skill.level"}
         self.tables = {name for rulebook in rulebooks for name in rulebook.tables}
         for rulebook in rulebooks:
-            anyone = rulebook.system.new_character("", "")
-            self.numbers.update(key.key for key in rulebook.system.attribute_keys(settings, anyone))
+            self.numbers.update(map(fold, rulebook.system.attribute_names(settings)))
             if rulebook.own:
                 self.skill_numbers.update(f"skill.{name}" for name in rulebook.own.skill)
         self.is_open = all(rulebook.system.has_open_attributes for rulebook in rulebooks)

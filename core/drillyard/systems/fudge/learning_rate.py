@@ -41,7 +41,7 @@ class Rate(NamedTuple):
 
     total: int
     modifiers: tuple[Modifier, ...]
-    liftable: tuple[Modifier, ...]  # The hindrances that the student could be rid of.
+    hardships: tuple[Modifier, ...]  # The hindrances that are just today's.
 
 
 def rate_of(lesson: FudgeLesson, teacher: Teacher | None) -> Rate:
@@ -83,10 +83,9 @@ def _useful_author(lesson: FudgeLesson, student_level: int) -> int | None:
 @lru_cache(maxsize=4_096)
 def _rate_under(today: Conditions) -> Rate:
     aptitude = Modifier(today.aptitude, f"{today.grade} {today.attribute}")
-    unaided = tuple(_lack_of_help(today))
     hardships = tuple(_hardships(today))
-    modifiers = (aptitude, *_bonuses(today), *unaided, *_mastery(today), *hardships)
-    return Rate(sum(modifier.value for modifier in modifiers), modifiers, unaided + hardships)
+    modifiers = (aptitude, *_bonuses(today), *_lack_of_help(today), *_mastery(today), *hardships)
+    return Rate(sum(modifier.value for modifier in modifiers), modifiers, hardships)
 
 
 def _bonuses(today: Conditions) -> Iterator[Modifier]:

@@ -83,7 +83,7 @@ class Weekly(Method[FudgeLesson]):
         least = self.least_rate(level_of(lesson))
         if rate.total >= least:
             return None
-        hindrances = "; ".join(modifier.label for modifier in rate.liftable)
+        hindrances = "; ".join(modifier.label for modifier in rate.hardships)
         hopeless = messages.HOPELESS_HINDERED if hindrances else messages.HOPELESS
         return Obstacle(
             hopeless(rate=rate.total, least=least, hindrances=hindrances, reveals=lesson.training.teacher)
