@@ -148,7 +148,7 @@ def test_a_hopeless_task_is_sliced_and_stops_early(begin):
 
 
 def test_dropping_vanishing_paths_saves_work_and_changes_no_chance(begin, monkeypatch):
-    table = begin("add Ann system=fudge Wits=Good\ntrain Ann Lore method=task teacher=Superb until=Good")
+    table = begin("add Ann system=fudge Wits=Good\ntrain Ann Lore method=task teacher=Superb until=Great")
     work = slices(Forecaster(), table)
     pruned = forecast_of(table)
     monkeypatch.setattr(daily_probabilities, "VANISHING", 0.0)
