@@ -33,6 +33,12 @@ def test_hours_and_whole_days_apply_to_each_worker():
     assert sandbox.state.trainings["ann/wand"].progress.hours == 8 + 8
 
 
+def test_the_keys_that_must_be_given_come_first():
+    sandbox = Sandbox("add Ann\nwork Ann Raft takes=1", system="pf2e")
+    options = sandbox.lookup.ruleset.methods["pf2e"]["earn"].options
+    assert [option.name for option in options] == ["skill", "task", "against"]
+
+
 def test_the_queue_shows_a_value_once_it_is_not_zero():
     sandbox = Sandbox("add Ann\nwork Ann Raft takes=1 skill=Climbing successes=2")
     assert sandbox.view.queue.remarks("ann/raft") == []

@@ -4,7 +4,7 @@ from drillyard.base.messages import NOTHING, Template
 
 SAYS = Template("file.says", "{text}", veiled=NOTHING)
 NEED_FAILS = Template("file.need", "{text}")
-NEEDS_A_TEACHER = Template("file.teacher", "{method} needs a teacher. Give teacher=, and name {whom}.")
+NEEDS_A_TEACHER = Template("file.teacher", "{method} needs a teacher: {whom}.")
 FORMULA_FAILS = Template("file.fails", "A rule cannot be worked out. {cause}")
 STEPS_UNDONE = Template(
     "file.undone",

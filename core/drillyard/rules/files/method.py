@@ -57,7 +57,8 @@ class FileMethod(Method[FileLesson]):
             self.subject_kinds = ("work",)
         elif rules.attributes:
             self.subject_kinds = ("attribute",)
-        self.options = (*self._general_options(), *rules.options.values())
+        options = (*self._general_options(), *rules.options.values())
+        self.options = tuple(sorted(options, key=lambda option: not option.required))  # As forms list them.
         self.shared_keys = tuple(self._shared_keys())
         self.side_effects = tuple(self._side_effects())
 

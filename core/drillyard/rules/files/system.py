@@ -167,7 +167,11 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
         return ()
 
     def describe(self, definition: FileDefinition) -> str:
-        return ", ".join(f"{name} {text}" for name, text in definition.starts)
+        """A sheet shows this beside the level that the skill has now."""
+        starts = definition.starts
+        return ", ".join(
+            f"starts at {text}" if name == "level" else f"{name} {text}" for name, text in starts
+        )
 
     # Subjects and their levels.
 
