@@ -10,10 +10,17 @@ from tests.docs.generate import DOCS, pages
 
 ROOT = DOCS.parent
 PAGES = [ROOT / "README.md", ROOT / "saves" / "README.md", *sorted(DOCS.rglob("*.md"))]
+PAGES_THAT_SHOW_REPLIES = ("days", "table", "gurps", "fudge", "odnd", "forecasts", "timeline")
 
 
 def blocks(page, language):
     return re.findall(rf"^ *```{language}\n(.*?)^ *```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
+def anchors(page):
+    """Of its headings, as GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def named(page):
@@ -33,6 +40,18 @@ def test_the_commands_that_a_page_shows_run_in_order(page, table):
     assert any(replies)
 
 
+@pytest.mark.parametrize("name", PAGES_THAT_SHOW_REPLIES)
+def test_the_replies_that_a_page_shows_are_what_its_commands_print(name, table):
+    """A page may leave lines of a reply out."""
+    text = (DOCS / f"{name}.md").read_text(encoding="utf-8")
+    printed = []
+    for language, block in re.findall(r"^```(drillyard|text)\n(.*?)^```", text, re.S | re.M):
+        if language == "drillyard":
+            printed = [line.rstrip() for each in block.splitlines() for line in table.do(each).splitlines()]
+        else:
+            assert [line for line in block.splitlines() if line and line not in printed] == []
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=named)
 def test_the_shell_lines_that_a_page_shows_are_understood(page):
     """Those that open the app or a server cannot end by themselves, so they are parsed; the rest are run."""
@@ -50,8 +69,11 @@ def test_the_shell_lines_that_a_page_shows_are_understood(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=named)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+    text = page.read_text(encoding="utf-8")
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 def test_the_reference_has_the_methods_of_shipped_files_and_no_empty_table():
