@@ -9,6 +9,7 @@ import pytest
 
 import drillyard.session
 import drillyard.systems
+from drillyard.campaign.model.roles import Actor
 from tests.support.table import Table
 
 SHIPPED = Path(drillyard.systems.__file__).with_name("shipped")
@@ -396,6 +397,12 @@ def test_brp_research_goes_past_75_and_never_lowers_a_skill(rolls, rating, table
     table.do("add Ann system=brp INT=13\nskill Ann Spot level=80\ntrain Ann Spot method=research")
     table.do(f"advance 8 rolls={rolls}")
     assert table.skill("Ann", "Spot")["level"] == rating
+
+
+def test_a_brp_student_is_told_of_a_course_that_a_hidden_teacher_fails(table):
+    table.do("add Ann system=brp player=ann\nadd Bo system=brp\nskill Bo Climb level=80")
+    table.do("train Ann Climb teacher=Bo\nadvance 4 rolls=70")
+    assert "Ann, Climb: The course adds nothing." in table.do("log", Actor("ann", "player"))
 
 
 def test_brp_lessons_stop_at_75(table):
