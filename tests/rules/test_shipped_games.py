@@ -9,6 +9,7 @@ import pytest
 
 import drillyard.session
 import drillyard.systems
+from drillyard.campaign.model.roles import Actor
 from tests.support.table import Table
 
 SHIPPED = Path(drillyard.systems.__file__).with_name("shipped")
@@ -25,6 +26,11 @@ def contents(name):
 def methods_of(name):
     document = contents(name)
     return document.get("train", {}) | document.get("work", {})
+
+
+def words_of(text):
+    """Without the marks of Markdown or of comments."""
+    return " ".join(re.findall(r"\w+", text))
 
 
 def money(table, name="Ann"):
@@ -49,6 +55,17 @@ def assert_takes(table, days, title):
 
 
 # Every file
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_file_carries_the_notices_of_its_page(game):
+    """The manual is not installed, and a file is copied without it."""
+    notices = (PAGES / f"{game}.md").read_text(encoding="utf-8").partition("## Credit and licence")[2]
+    in_file = words_of((SHIPPED / f"{game}.toml").read_text(encoding="utf-8"))
+    paragraphs = [each for each in notices.splitlines() if not re.search("this page|readings above", each)]
+    assert any(paragraphs)
+    for paragraph in paragraphs:
+        assert words_of(paragraph) in in_file
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -78,6 +95,19 @@ def test_a_demo_uses_every_method_and_plays_for_a_year(game, tmp_path):
     assert table.status()["day"] <= (90 if game == "ars-magica" else 7)
     table.do("advance 365")
     assert len(table.status()["trainings"]) < len(trainings)
+
+
+@pytest.mark.parametrize(
+    ("system", "line", "attribute"),
+    [
+        ("dnd5e", "use Ann str", "STR"),
+        ("brp", "train Ann INT", "INT"),
+        ("pf2e", "skill Ann Dex level=1", "Dex"),
+    ],
+)
+def test_an_attribute_is_not_taken_for_a_misspelt_skill(system, line, attribute, table):
+    table.do(f"add Ann system={system}")
+    assert f"{attribute} is an attribute" in table.refused(line)
 
 
 @pytest.mark.parametrize(
@@ -153,9 +183,9 @@ def test_5e_work_takes_its_days_and_its_gold(line, days, cost, wizard):
         ("method=scroll spell=10", "from 0 to 9"),
         ("method=copy-spell spell=0", "levels 1 to 9"),
         ("method=craft skill=Arcana price=50 daily=0", "above 0"),
-        ("method=research takes=0", "above 0"),
-        ("takes=0", "above 0"),
-        ("method=research takes=5 successes=1", "Checks need skill="),
+        ("method=research takes=0", "at least a day"),
+        ("takes=0", "at least a day"),
+        ("method=research takes=5 successes=1", "Checks need a skill"),
         ("method=profession perform=yes", "proficiency in Performance"),
     ],
 )
@@ -367,6 +397,12 @@ def test_brp_research_goes_past_75_and_never_lowers_a_skill(rolls, rating, table
     table.do("add Ann system=brp INT=13\nskill Ann Spot level=80\ntrain Ann Spot method=research")
     table.do(f"advance 8 rolls={rolls}")
     assert table.skill("Ann", "Spot")["level"] == rating
+
+
+def test_a_brp_student_is_told_of_a_course_that_a_hidden_teacher_fails(table):
+    table.do("add Ann system=brp player=ann\nadd Bo system=brp\nskill Bo Climb level=80")
+    table.do("train Ann Climb teacher=Bo\nadvance 4 rolls=70")
+    assert "Ann, Climb: The course adds nothing." in table.do("log", Actor("ann", "player"))
 
 
 def test_brp_lessons_stop_at_75(table):
