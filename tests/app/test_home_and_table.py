@@ -40,6 +40,29 @@ async def test_space_makes_the_roll_that_waits_and_shows_what_came_of_it(party, 
         assert f"Rolled {roll['total']}" in screen.prose and "Your roll" not in screen.prose
 
 
+async def test_a_players_cursor_stays_on_its_request_when_an_earlier_one_is_answered(party):
+    party.do("train Anya Bow\ntrain Anya Law\ntrain Anya Swimming", ANN)
+    async with opened(party, guest=ANN) as screen:
+        await screen.press("down")
+        assert "Law" in screen.selected
+        screen.game.execute("decline")
+        await screen.settle()
+        await screen.press("x")
+        assert [each["line"] for each in party.data("requests")] == ["train Anya Swimming"]
+
+
+async def test_a_large_home_shows_the_players_log_and_dates_but_no_secret(party):
+    party.do("""
+        train Anya Climbing
+        remind "The ship sails" in=20
+        remind Ambush in=10 secret=yes
+        note Traitor secret=yes
+    """)
+    async with opened(party, (170, 45), ANN) as screen:
+        assert "Climbing: Starts Study" in screen.prose and "day 20 The ship sails" in screen.prose
+        assert "Ambush" not in screen.prose and "Traitor" not in screen.prose
+
+
 async def test_a_player_with_no_character_is_told_so_and_can_write(party):
     async with opened(party, guest=Actor("dave", "player")) as screen:
         assert "You have no character yet" in screen.prose and "Learn" not in screen.lines[-1]

@@ -5,7 +5,7 @@ from tests.support.screen import opened
 
 async def test_a_campaign_three_trainings_six_weeks_and_the_digest_copied(tmp_path):
     async with opened() as screen:
-        await screen.click("New campaign…", times=2)
+        await screen.click("New campaign…")
         await screen.type("saga")
         await screen.click("Create campaign   Cancel")
         for name in ("Ann", "Bo", "Cy"):

@@ -40,9 +40,22 @@ async def test_a_campaign_is_copied_renamed_and_removed_and_nothing_is_lost(ship
     assert OpenCampaign.open(library.removed_folder() / "saga").saved.state == state
 
 
+async def test_the_cursor_passes_between_the_campaigns_and_the_ways_to_start(ship):
+    async with opened() as screen:
+        await screen.press("down", "down")
+        assert screen.selected.startswith("d Try the demo")
+        await screen.press("x")
+        assert "Choose a campaign first" in screen.prose
+        await screen.press("up", "up")
+        assert screen.selected.startswith("voyage")
+        await screen.type("x\n")
+        assert names() == [] and screen.selected.startswith("n New campaign…")
+
+
 async def test_it_offers_the_demos_of_the_other_games():
     async with opened() as screen:
-        await screen.type("Dfudge\n")
+        await screen.click("A demo of another game…")
+        await screen.click("Fudge")
         assert "demo-fudge" in screen.lines[0]
 
 

@@ -67,6 +67,7 @@ FIELD_LABELS: dict[str | tuple[str, str], str] = {
     ("invite", "key"): "Key file",
     ("message", "<text>"): "Message",
     "open_odds": "Odds open to players",
+    "<called>": "New name",
     "<span>": "How long",
     "<n>": "Number",
     "<total>": "The dice show",
@@ -81,11 +82,7 @@ FIELD_LABELS: dict[str | tuple[str, str], str] = {
     "rolls": "Table rolls",
     "system": "Game",
     "dice": "Who rolls",
-    "money": "Money",
     "for": "For how long",
-    "wounded_for": "Wounded for",
-    "wage": "Wage",
-    "upkeep": "Upkeep",
     "npc": "An NPC",
     "name": "New name",
     "eidetic": "Eidetic Memory",
@@ -110,7 +107,8 @@ FIELD_LABELS: dict[str | tuple[str, str], str] = {
 TERMS_SELDOM_GIVEN = ("days", "hours", "fee", "travels", "payer", "cost", "waive", "convert", "private")
 VALUES_SELDOM_GIVEN = (
     *("dice", "points", "status", "for", "wounded", "wounded_for", "player"),
-    *("wage", "upkeep", "place", "open_odds", "npc", "open_odds", "background", "name", "eidetic", "magery"),
+    *("wage", "upkeep", "place", "open_odds", "npc", "background", "name", "eidetic", "magery"),
+    "proficiency",
 )
 SELDOM_GIVEN = {
     "train": TERMS_SELDOM_GIVEN,
@@ -119,7 +117,7 @@ SELDOM_GIVEN = {
     "add": VALUES_SELDOM_GIVEN,
     "set": VALUES_SELDOM_GIVEN,
     "skill": ("study_points", "study_hours", "task_points", "blocked", "bonus", "talent"),
-    "advance": ("rolls",),
+    "advance": ("stop", "pending", "rolls"),
     "new": ("seed",),
 }
 

@@ -1,6 +1,6 @@
 """A digest as a table: who, gained, progress made, spent, left, and what needs attention."""
 
-from drillyard.app.styled_text import BAD, BOLD, GOOD, MUTED, PLAIN, Line, joined
+from drillyard.app.styled_text import BAD, BOLD, GOOD, MUTED, PLAIN, Line, joined, width_of
 from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
 from drillyard.views.digest import Digest, DigestRow
 
@@ -31,11 +31,16 @@ def digest_table(digest: Digest, width: int) -> tuple[list[Column], list[Row]]:
         _money_column("Left", [row.left for row in rows]),
         _list_column("Needs attention", [row.attention if is_wide else [] for row in rows]),
     ]
-    return columns, [Row(_cells(row), below=() if is_wide else _attention(row), indent=1) for row in rows]
+    return columns, [Row(_cells(row)) if is_wide else _with_attention_beneath(row) for row in rows]
 
 
-def _attention(row: DigestRow) -> list[Line]:
-    return [[(f"! {each}", BAD)] for each in row.attention]
+def _with_attention_beneath(row: DigestRow) -> Row:
+    """If there is nothing else to tell, the first warning stands beside the name."""
+    name, *figures, _ = _cells(row)
+    warnings = [[(f"! {each}", BAD)] for each in row.attention]
+    if warnings and not any(map(width_of, figures)):
+        return Row([name, warnings[0]], below=warnings[1:], indent=1, spans_from=1)
+    return Row([name, *figures], below=warnings, indent=1)
 
 
 def _list_column(title: str, lists: list[list[str]]) -> Column:

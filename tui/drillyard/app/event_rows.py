@@ -53,6 +53,15 @@ KIND_MARKS: dict[str, Span] = {
     "training": ("»", ACCENT),
 }
 OTHER_MARK = ("·", MUTED)
+MARK_MEANINGS = (
+    *((mark, str(result)) for result, mark in RESULT_MARKS.items()),
+    (KIND_MARKS["level"], "a new level"),
+    (KIND_MARKS["training"], "a training"),
+    (KIND_MARKS["stall"], "stalled"),
+    (KIND_MARKS["purse"], "a low purse"),
+    (KIND_MARKS["ruling"], "a ruling"),
+    (KIND_MARKS["note"], "a note"),
+)
 
 
 def mark_of(event: EventRow) -> Span:
@@ -117,6 +126,11 @@ def day_heading(view: CampaignView, day: int) -> Line:
     return joined([[(f"Day {day}", HEADING)], [(view.date(day, with_weekday=True), MUTED)]])
 
 
+def under_heading(heading: str, rows: Sequence[Row]) -> list[Row]:
+    """With an empty line above it. No rows have no heading."""
+    return [rows[0]._replace(above=[(), [(heading, HEADING)], *rows[0].above]), *rows[1:]] if rows else []
+
+
 def event_columns(events: Sequence[EventRow], width: int) -> list[Column]:
     """In a narrow table, whom an event is about stands on a line of its own."""
     if width < LEAST_WIDTH_FOR_COLUMNS:
@@ -157,7 +171,9 @@ def rows_by_day(view: CampaignView, events: Sequence[EventRow], width: int, day:
     return rows
 
 
-def brief_rolls(view: CampaignView, events: Sequence[EventRow], *, with_subject: bool = True) -> list[Line]:
+def brief_rolls(
+    view: CampaignView, events: Sequence[EventRow], *, with_subject: bool = True, with_dice: bool = True
+) -> list[Line]:
     """One character's rolls and gains, a line each."""
     dates = [view.short_date(event.day) for event in events]
     subjects = [(event.subject or "") * with_subject for event in events]
@@ -165,5 +181,6 @@ def brief_rolls(view: CampaignView, events: Sequence[EventRow], *, with_subject:
     for event, date, subject in zip(events, dates, subjects, strict=True):
         when = [mark_of(event), (f" {date:{max(map(len, dates))}}", MUTED)]
         what = [(subject.ljust(max(map(len, subjects))), ACCENT)]
-        lines.append(joined([when, what, dice_of(event.roll) if event.roll else (), _levels(event)], "  "))
+        dice = dice_of(event.roll) if event.roll and with_dice else ()
+        lines.append(joined([when, what, dice, _levels(event)], "  "))
     return lines

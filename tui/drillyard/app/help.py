@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from drillyard.app import hotkeys
-from drillyard.app.event_rows import KIND_MARKS, RESULT_MARKS
-from drillyard.app.styled_text import HEADING, KEY, MUTED, PLAIN, Line, Span
+from drillyard.app.event_rows import MARK_MEANINGS, under_heading
+from drillyard.app.styled_text import HEADING, KEY, MUTED, PLAIN, Line, Span, width_of
 from drillyard.app.widgets.charts import bar
 from drillyard.app.widgets.columns import Cell, Column, Row, paragraph
 from drillyard.commands.declaration import Command
@@ -20,11 +20,7 @@ TASKS = {
 }
 OTHER_TASKS = "Characters, money and files"
 LEGEND: Sequence[tuple[Line, str]] = [
-    *(([mark], str(result)) for result, mark in RESULT_MARKS.items()),
-    ([KIND_MARKS["level"]], "a new level"),
-    ([KIND_MARKS["stall"]], "stalled"),
-    ([KIND_MARKS["ruling"]], "a ruling"),
-    ([KIND_MARKS["note"]], "a note"),
+    *(([mark], meaning) for mark, meaning in MARK_MEANINGS),
     (bar(0.5, 4), "way to the goal"),
     ([("~", PLAIN)], "rests on dice"),
 ]
@@ -37,15 +33,14 @@ def help_table(
     sections = {"On this screen": [*hotkeys.labels(verbs, scope).items(), *own_keys], **_by_task(verbs)}
     sections["Getting around"] = list(moves)
     rows: list[Row] = []
+    gap = [Row(above=[()])] if across == MOST_ACROSS else []  # A terminal so wide has lines to spare too.
     for title, keys in sections.items():
-        rows += _grid(title, [([(name, KEY)], label) for name, label in keys], across)
+        if keys:
+            rows += [*_grid(title, [([(name, KEY)], label) for name, label in keys], across), *gap]
     others = sorted(verb for verb, each in verbs.items() if not each.hotkeys)
     rows.append(paragraph([(f"Also at the : prompt: {', '.join(others)}. help VERB explains one.", MUTED)]))
-    rows += _grid("Legend", LEGEND, across)
-    rows += [
-        paragraph([(text, PLAIN)], () if number else [[("The rule", HEADING)]])
-        for number, text in enumerate(rule)
-    ]
+    rows += [*gap, *_grid("Legend", LEGEND, across)]
+    rows += under_heading("The rule", [paragraph([(text, PLAIN)]) for text in rule])
     return [Column("", 12, fills=True)] * across, rows
 
 
@@ -65,5 +60,5 @@ def _grid(title: str, entries: Sequence[tuple[Line, str]], across: int) -> Itera
 
 
 def _entry(mark: Line, label: str) -> Line:
-    padding: Span = (" " * max(0, 3 - sum(len(text) for text, _ in mark)), PLAIN)
+    padding: Span = (" " * max(0, 3 - width_of(mark)), PLAIN)
     return [padding, *mark, (f" {label}", PLAIN)]

@@ -1,11 +1,12 @@
 """What is new to a player: messages and answers, what happens during a visit, and what came before it."""
 
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby, islice
+from operator import attrgetter
 
-from drillyard.app.event_rows import KIND_MARKS, RESULT_MARKS, mark_of, roll_line
-from drillyard.app.styled_text import ACCENT, BAD, BOLD, GOOD, HEADING, MUTED, NOTICE, PLAIN, Line, Span
+from drillyard.app.event_rows import KIND_MARKS, RESULT_MARKS, day_heading, mark_of, roll_line
+from drillyard.app.styled_text import ACCENT, BAD, BOLD, GOOD, MUTED, NOTICE, PLAIN, Line, Span
 from drillyard.app.widgets.columns import Column, Row
 from drillyard.session.changes import SeenChange
 from drillyard.session.visits import Absence, PurseMove, Visit, what_was_missed
@@ -28,10 +29,6 @@ LETTER_MARKS: dict[str, Span] = {
 def marked_row(mark: Span, line: Line) -> Row:
     """To go with `COLUMNS`."""
     return Row([[mark], line])
-
-
-def under_heading(heading: str, rows: Sequence[Row]) -> list[Row]:
-    return [rows[0]._replace(above=[(), [(heading, HEADING)]]), *rows[1:]] if rows else []
 
 
 def _letter_row(letter: LetterRow) -> Row:
@@ -86,10 +83,21 @@ class HomeNews:
         for event in events:
             if event.roll and event.character_id in own and event.by == view.actor.name:
                 self.last_roll = event
-        for row in change.digest.rows if change.digest else ():
-            if row.character_id in own and change.digest:
-                summary = [(f"{change.digest.title}: ", MUTED), (f"{row.name} {row.summary}", PLAIN)]
-                self.during_visit.appendleft(marked_row(KIND_MARKS["training"], summary))
+        if digest := change.digest:
+            for row in digest.rows:
+                if row.character_id in own:
+                    summary = [(f"{digest.title}: ", MUTED), (f"{row.name} {row.summary}", PLAIN)]
+                    self.during_visit.appendleft(marked_row(KIND_MARKS["training"], summary))
+
+
+def latest_log_rows(view: CampaignView) -> Iterator[Row]:
+    """What has lately mattered to this player, newest first and day by day."""
+    own = _own_ids(view)
+    events = [each for each in view.log.latest_of_note(MOST_ROWS) if _matters(each, own)]
+    for day, of_day in groupby(events, attrgetter("day")):
+        first, *others = event_rows(of_day, own)
+        yield first._replace(above=[day_heading(view, day)])
+        yield from others
 
 
 def _own_ids(view: CampaignView) -> set[str]:

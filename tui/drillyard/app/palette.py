@@ -31,15 +31,19 @@ class Entry(NamedTuple):
 
     def score(self, query: str) -> float:
         """A word that is found in the title counts most, and one in the help least. All must be found."""
-        places = [fold(text) for text in (self.title, self.words, self.help)]
-        scores = [
-            max(
-                (len(places) - rank for rank, text in enumerate(places) if f" {word}" in f" {text}"),
-                default=0,
-            )
-            for word in fold(query).split()
-        ]
-        return min(scores, default=0)
+        return min(map(self._score_of_word, fold(query).split()), default=0)
+
+    def _score_of_word(self, word: str) -> int:
+        for score, text in ((3, self.title), (2, self.words), (1, self.help)):
+            if f" {word}" in f" {fold(text)}":
+                return score
+        return 0
+
+    @property
+    def summary(self) -> str:
+        """The first sentence of its help. The palette reads that as markup, so it has no brackets."""
+        first, stop, _ = self.help.partition(". ")
+        return (first + stop).strip().replace("[", "(").replace("]", ")")
 
 
 class Commands(Provider):
@@ -59,18 +63,14 @@ class Commands(Provider):
         return partial(self.app.act, entry.action)
 
     async def discover(self) -> Hits:
-        for entry in self._entries():
-            yield DiscoveryHit(entry.prompt, self._queued(entry), entry.title, _as_markup(entry.help))
+        """What has a key is needed most often, and comes first."""
+        for entry in sorted(self._entries(), key=lambda each: not each.keys):
+            yield DiscoveryHit(entry.prompt, self._queued(entry), entry.title, entry.summary)
 
     async def search(self, query: str) -> Hits:
         for entry in self._entries():
             if score := entry.score(query):
-                yield Hit(score, entry.prompt, self._queued(entry), entry.title, _as_markup(entry.help))
-
-
-def _as_markup(text: str) -> str:
-    """The palette reads help as markup, in which only a bracket means anything."""
-    return text.replace("[", "(").replace("]", ")")
+                yield Hit(score, entry.prompt, self._queued(entry), entry.title, entry.summary)
 
 
 def _page_entries(page: Page) -> Iterator[Entry]:

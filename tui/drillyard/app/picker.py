@@ -2,20 +2,21 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from drillyard.app.base_app import NARROW, BaseScreen, key
+from drillyard.app.base_app import BaseScreen, key
 from drillyard.app.dialogs.command_forms import FileForm
 from drillyard.app.dialogs.form import Submit
+from drillyard.app.dialogs.menu import Menu, MenuItem
 from drillyard.app.dialogs.question import Confirmation
 from drillyard.app.styled_text import (
     ACCENT,
     BAD,
     BOLD,
-    HEADING,
     KEY,
     MUTED,
     PLAIN,
@@ -38,16 +39,20 @@ from drillyard.session.open_campaign import OpenCampaign
 
 CAMPAIGN = positional("NAME", NAME, "What the campaign is called.")
 NEW_NAME = positional("CALLED", NAME, "The new name.")
-NEW = replace(create.NEW, names=(CAMPAIGN,))
-RENAME = Command(
-    verb="rename", help="Rename the campaign. Its guests must then be invited again.", names=(NEW_NAME,)
+NEW = replace(
+    create.NEW, help="Only the name is needed, and a calendar can be added later.", names=(CAMPAIGN,)
 )
-COPY = Command(verb="copy", help="Make a copy to try things on. It has no guests.", names=(NEW_NAME,))
+# A form shows only the first sentence of a command's help.
+RENAME = Command(verb="rename", help="Its guests must be invited again afterwards.", names=(NEW_NAME,))
+COPY = Command(verb="copy", help="Make a copy, without the guests, to try things on.", names=(NEW_NAME,))
 STARTS = (
     ("n", "New campaign…", "Choose a game and a calendar"),
     ("d", "Try the demo", "A ship's company, with lessons under way"),
     ("D", "A demo of another game…", "There is one for every game"),
 )
+START_COLUMNS = (Column("", 1), Column("", 23), Column("", 40, fills=True, optional=1))
+START_ROWS = [Row([[(name, KEY)], [(title, ACCENT)], [(about, MUTED)]]) for name, title, about in STARTS]
+BORDERS_AND_HEADING = 3
 LOGO = (
     "╺┳┓┏━┓╻╻  ╻  ╻ ╻┏━┓┏━┓╺┳┓",
     " ┃┃┣┳┛┃┃  ┃  ┗┳┛┣━┫┣┳┛ ┃┃",
@@ -57,7 +62,7 @@ TAGLINE = "Training and downtime for tabletop RPGs"
 
 
 class Picker(BaseScreen):
-    """The user's campaigns, the latest played first."""
+    """The user's campaigns, the latest played first, and beneath them the ways to start one."""
 
     BINDINGS = [
         key("enter", "open", "Open", "Enter"),
@@ -69,6 +74,9 @@ class Picker(BaseScreen):
         key("x", "remove", "Remove"),
         key("r", "restore", "Restore the latest backup"),
         key("q,escape", "app.quit"),
+        key("down,j", "move(1)"),
+        key("up,k", "move(-1)"),
+        key("tab,shift+tab", "other_list"),
     ]
 
     def __init__(self, verbs: Mapping[str, Command], play: Callable[[OpenCampaign], Awaitable[None]]) -> None:
@@ -78,28 +86,30 @@ class Picker(BaseScreen):
         self._error = ""
         self._damaged: OpenCampaign | None = None
         self.table = LongTable("campaigns", classes="pane")
+        self._starts = LongTable("starts", classes="pane", clicks_to_choose=1)
+        self._starts.cursor.resize(len(STARTS))
         self._notes = LongTable("whereabouts", has_cursor=False)
         self._footer = KeyFooter()
         self._reload()
-        self.table.cursor.move_to(0 if self._known else 1)
+        self._starts.cursor.move_to(0 if self._known else 1)  # A newcomer is pointed to the demo.
 
     def _reload(self, chosen: Path | None = None) -> None:
         self._known = campaigns()
         self._summaries: dict[Path, library.CampaignSummary | None] = {}
-        self.table.cursor.resize(len(self._known) + len(STARTS))
+        self.table.cursor.resize(len(self._known))
         self.table.cursor.find((str(each.path) for each in self._known), str(chosen))
 
     def compose(self) -> ComposeResult:
         logo = Text("logo")
         logo.show(content_of(*([(line, KEY)] for line in LOGO), [(TAGLINE, MUTED)]))
-        yield from (logo, self.table, self._notes, self._footer)
+        yield from (logo, self.table, self._starts, self._notes, self._footer)
 
     async def prepare(self) -> None:
-        self.set_focus(self.table)
+        self.set_focus(self.table if self._known else self._starts)
 
     @property
     def _selected(self) -> KnownCampaign | None:
-        return self.table.cursor.among(self._known)
+        return self.table.cursor.among(self._known) if self.focused is self.table else None
 
     def before_key(self, name: str) -> None:
         self._error = ""
@@ -108,6 +118,19 @@ class Picker(BaseScreen):
 
     def show_refusal(self, message: str) -> None:
         self._error = message
+
+    def action_move(self, rows: int) -> None:
+        """The cursor passes from the last campaign to the first way to start, and back."""
+        cursor = (self.table if self._selected else self._starts).cursor
+        is_past_campaigns = self._selected is not None and cursor.index + rows >= cursor.length
+        is_before_starts = self._selected is None and cursor.index + rows < 0
+        if is_past_campaigns or is_before_starts:
+            self.action_other_list()
+        else:
+            cursor.move_to(cursor.index + rows)
+
+    def action_other_list(self) -> None:
+        self.set_focus(self._starts if self._selected or not self._known else self.table)
 
     # Drawing.
 
@@ -124,26 +147,18 @@ class Picker(BaseScreen):
             Column("Party", 20, fills=True, optional=2),
             Column("Last played", 16, optional=3),
         ]
-        if not self._known:
-            columns = [column._replace(title="") for column in columns]
-        self.table.set_titles([("Campaigns" if self._known else "Welcome", BOLD)])
-        self.table.styles.max_height = self.table.cursor.length + (5 if self._known else 2)
+        self.table.display = bool(self._known)
+        self.table.set_titles([("Campaigns", BOLD)])
+        self.table.styles.max_height = BORDERS_AND_HEADING + len(self._known)
         self.table.show(columns, self._cells)
+        self._starts.set_titles([("Start" if self._known else "Welcome", BOLD)])
+        self._starts.show_rows(START_COLUMNS, START_ROWS)
         selected = self._selected
         where = f"Kept in {selected.path}" if selected else f"New campaigns are kept in {saves_folder()}"
         self._notes.show_rows((), [paragraph([(self._error, BAD) if self._error else (where, MUTED)])])
         self._footer.bindings_changed(self)
 
     def _cells(self, index: int) -> Row:
-        if index >= len(self._known):
-            name, title, about = STARTS[index - len(self._known)]
-            above = [(), [("Start", HEADING)]] if index == len(self._known) and index else []
-            line = [
-                (f"{name}  ", KEY),
-                (f"{title:26}", ACCENT),
-                (about * (self.app.size.width >= NARROW), MUTED),
-            ]
-            return Row([line], above, spans_from=0)
         known = self._known[index]
         if known.path not in self._summaries:
             self._summaries[known.path] = library.summary_of(known.path)
@@ -169,7 +184,7 @@ class Picker(BaseScreen):
             await self._open(OpenCampaign.open(selected.path, self._verbs))
         else:
             actions = (self.action_new, self.action_demo, self.action_other_demo)
-            await actions[self.table.cursor.index - len(self._known)]()
+            await actions[self._starts.cursor.index]()
 
     async def _open(self, campaign: OpenCampaign) -> None:
         if campaign.damage:
@@ -194,14 +209,18 @@ class Picker(BaseScreen):
         await self._ask(NEW, make)
 
     async def action_demo(self) -> None:
-        await self._open_demo(create.DEMO.invoked_with({}))
+        await self._open_demo(create.DEMO_SYSTEM.default_value)
 
     async def action_other_demo(self) -> None:
-        await self._ask(create.DEMO, self._open_demo)
+        form = Form(create.DEMO, {})
+        items = [
+            MenuItem(form.choice_title(create.DEMO_SYSTEM, system), "", partial(self._open_demo, system))
+            for system in create.DEMO_SYSTEM.type.choices
+        ]
+        await self.app.open_dialog(Menu("A demo of which game?", items))
 
-    async def _open_demo(self, invocation: Invocation) -> None:
+    async def _open_demo(self, system: str) -> None:
         """A demo that has been played is listed like any campaign, so this one starts afresh."""
-        system = invocation.arguments[create.DEMO_SYSTEM]
         path = library.unused_path(locate(create.demo_name(system)))
         await self._open(create.open_demo(path, self._verbs, system))
 
@@ -234,6 +253,7 @@ class Picker(BaseScreen):
             library.remove_campaign(known.path)
             self._reload()
             await self.app.close_dialog()
+            await self.prepare()
 
         lines = [f"Its folder is moved to {library.removed_folder()}, from where it can be moved back."]
         await self.app.open_dialog(Confirmation(f"Remove {known.name}?", lines, "Remove", remove))

@@ -1,7 +1,8 @@
 """The first step of training someone: who, and in what."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
@@ -9,7 +10,7 @@ from textual.widget import Widget
 from drillyard.app.base_app import key
 from drillyard.app.context import ScreenContext
 from drillyard.app.dialogs.dialog import Dialog, Issuer, KeyButton, LineInput
-from drillyard.app.styled_text import ACCENT, BOLD, MUTED, NOTICE, PLAIN
+from drillyard.app.styled_text import ACCENT, BOLD, MUTED, NOTICE, PLAIN, Line, first_that_fits, joined
 from drillyard.app.widgets.columns import Column, Row, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
@@ -17,11 +18,11 @@ from drillyard.base.parameters import Arguments
 from drillyard.commands import forecasts, trainings
 from drillyard.commands.parameters import PARTY, SKILL, WHO
 from drillyard.forecast.command_keys import BY
-from drillyard.session.learnable import Learnable
+from drillyard.session.learnable import Learnable, LearnableRow
 from drillyard.views.roster import level_text
 
 STUDENT_COLUMNS = (Column("Who", 6, fills=True),)
-COLUMNS = (Column("Skill", 16, 24), Column("Now", 4, 9), Column("", 20, fills=True, optional=1))
+COLUMNS = (Column("Skill", 16, 24), Column("Now", 10), Column("", 14, fills=True, optional=1))
 
 
 class SubjectsDialog(Dialog):
@@ -99,9 +100,8 @@ class SubjectsDialog(Dialog):
             self._learnable = self._session.learnable(self._student) if self._student else None
         self._searched = wanted
         self._found = self._learnable.names(self.search.value) if self._learnable else []
-        self.subjects.cursor.resize(
-            len(self._found) + self._session.actor.is_gm
-        )  # Only a GM can make one up.
+        can_make_one_up = self._session.actor.is_gm
+        self.subjects.cursor.resize(len(self._found) + can_make_one_up)
         self.subjects.cursor.move_to(0)
 
     def before_key(self, name: str) -> None:
@@ -110,26 +110,31 @@ class SubjectsDialog(Dialog):
 
     def draw(self) -> None:
         self._search()
-        hints = [
-            ("Enter", "Compare ways"),
-            ("↑↓", "Skill"),
-            ("Tab", "Who"),
-            ("Esc", "Cancel"),
-            ("^o", "Full form"),
-        ]
+        who = [("Tab", "Who")] if len(self._names) > 1 else []
+        hints = [("Enter", "Compare ways"), ("↑↓", "Skill"), *who, ("Esc", "Cancel"), ("^o", "Full form")]
         self.set_titles(f"Train {self._student}: in what?", hints)
+        self.students.display = len(self._names) > 1
         self.students.show(STUDENT_COLUMNS, lambda index: Row([self._names[index]]))
         self.subjects.show(COLUMNS, self._row, [[("No such skill. The GM can add it.", MUTED)]])
-        self.show_notes([paragraph([("Next, every way to learn it is compared by time and cost.", MUTED)])])
+        self.show_notes([paragraph(line) for line in self._notes()])
+
+    def _notes(self) -> Iterator[Line]:
+        """The selected row's definition, which the list may have cut short, and what Enter leads to."""
+        name = self.subjects.cursor.among(self._found)
+        if name and self._learnable:
+            if definition := self._learnable.row(name).definition:
+                yield [(f"{name}: ", BOLD), (definition, PLAIN)]
+            yield [("Next, the ways to learn it are compared.", MUTED)]
+        elif self._session.actor.is_gm:
+            yield [("Next, you say what kind of skill it is.", MUTED)]
 
     def _row(self, index: int) -> Row:
         if index == len(self._found) or self._learnable is None:
             typed = self.search.value.strip()
             return Row([[(f"Make one up: {typed}…" if typed else "Make one up…", NOTICE)]], spans_from=0)
         row = self._learnable.row(self._found[index])
-        state = [("in training  ", ACCENT)] if row.is_in_training else []
         tone = BOLD if row.is_on_sheet else PLAIN
-        return Row([[(row.name, tone)], [(level_text(row.level), tone)], [*state, (row.definition, MUTED)]])
+        return Row([[(row.name, tone)], [(level_text(row.level), tone)], partial(_about, row)])
 
     def action_next_student(self, step: int) -> None:
         self.students.cursor.move_to((self.students.cursor.index + step) % max(1, len(self._names)))
@@ -159,3 +164,10 @@ class SubjectsDialog(Dialog):
         invocation = trainings.train.invoked_with({PARTY.key: self._student, SKILL.key: self._subject})
         self._session.authorise(invocation)
         await self._issuer.open_form(invocation)
+
+
+def _about(row: LearnableRow, width: int) -> Line:
+    """Its definition, or as much of it as fits."""
+    state = [("in training", ACCENT)] if row.is_in_training else []
+    whole = joined([state, [(row.definition, MUTED)]], "  ")
+    return first_that_fits(width, whole, state or [(row.definition.partition(",")[0], MUTED)])

@@ -7,12 +7,13 @@ from textual.widget import Widget
 
 from drillyard.app.base_app import key
 from drillyard.app.dialogs.dialog import Dialog, KeyButton
+from drillyard.app.dialogs.sizes import show_whole
 from drillyard.app.key_gate import Action
 from drillyard.app.styled_text import BOLD, MUTED
-from drillyard.app.widgets.columns import Column, Row, column_for
+from drillyard.app.widgets.columns import Row, column_for
 from drillyard.app.widgets.long_table import LongTable
 
-FRAME_HEIGHT = 8
+OTHER_LINES = 8
 
 
 class MenuItem(NamedTuple):
@@ -33,8 +34,9 @@ class Menu(Dialog):
         self._title = title
         self._items = items
         self._rows = [Row([[(each.label, BOLD)], [(each.about, MUTED)]]) for each in items]
-        labels = column_for("", (each.label for each in items), 20, 30)._replace(wraps=True)
-        self._columns = [labels, Column("", 10, fills=True, wraps=True)]
+        labels = column_for("", (each.label for each in items), 20, 40)._replace(wraps=True)
+        about = column_for("", (each.about for each in items), 10, 10)._replace(fills=True, wraps=True)
+        self._columns = [labels, about]
         self.table = LongTable("menu", clicks_to_choose=1)
 
     def compose_body(self) -> Iterable[Widget]:
@@ -47,11 +49,8 @@ class Menu(Dialog):
         self.set_focus(self.table)
 
     def draw(self) -> None:
-        width, height = self.app.size
         self.set_titles(self._title, [("Enter", "Choose"), ("↑↓", "Move"), ("Esc", "Cancel")])
-        most = max(1, height - FRAME_HEIGHT)
-        self.table.styles.height = self.table.height_of(self._columns, self._rows, min(width, 78) - 4, most)
-        self.table.show_rows(self._columns, self._rows)
+        show_whole(self.table, self._columns, self._rows, OTHER_LINES)
         self.show_notes(())
 
     async def action_choose(self) -> None:

@@ -8,13 +8,14 @@ from textual.widgets import Input
 
 from drillyard.app.base_app import key
 from drillyard.app.dialogs.dialog import Dialog, KeyButton, LineInput
+from drillyard.app.dialogs.sizes import show_whole
 from drillyard.app.key_gate import Action
 from drillyard.app.styled_text import MUTED, PLAIN
 from drillyard.app.widgets.columns import paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
 
-MOST_LINES_SHOWN = 12
+OTHER_LINES = 8  # Of a confirmation, besides its text.
 
 
 class Question(Dialog):
@@ -85,9 +86,7 @@ class Confirmation(Dialog):
 
     def draw(self) -> None:
         self.set_titles(self._title, [("Enter", self._label), ("Esc", "Cancel")])
-        width = min(self.app.size.width, 76) - 4
-        self.page.styles.height = self.page.height_of((), self._rows, width, MOST_LINES_SHOWN)
-        self.page.show_rows((), self._rows)
+        show_whole(self.page, (), self._rows, OTHER_LINES)
         self.show_notes(())
 
     async def action_confirm(self) -> None:

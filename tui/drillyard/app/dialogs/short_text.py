@@ -6,14 +6,16 @@ from textual.widget import Widget
 
 from drillyard.app.base_app import key
 from drillyard.app.dialogs.dialog import Dialog, KeyButton, LineInput
+from drillyard.app.dialogs.sizes import show_whole
 from drillyard.app.styled_text import BAD, MUTED, Line
 from drillyard.app.widgets.columns import paragraph
 from drillyard.app.widgets.long_table import LongTable
+from drillyard.base.errors import Refusal
 from drillyard.base.parameters import Parameter
 from drillyard.base.value_types import Text
 from drillyard.commands.declaration import Invocation
 
-MOST_LINES_SHOWN = 6
+OTHER_LINES = 10
 
 
 class ShortText(Dialog):
@@ -50,9 +52,7 @@ class ShortText(Dialog):
 
     def draw(self) -> None:
         self.set_titles(self._title, [("Enter", self._label), ("Esc", "Cancel")])
-        width = min(self.app.size.width, 78) - 4
-        self.page.styles.height = self.page.height_of((), self._rows, width, MOST_LINES_SHOWN)
-        self.page.show_rows((), self._rows)
+        show_whole(self.page, (), self._rows, OTHER_LINES)
         self.show_notes([paragraph(self._length())])
 
     def _length(self) -> Line:
@@ -64,11 +64,10 @@ class ShortText(Dialog):
 
     async def action_submit(self) -> None:
         command, arguments = self._invocation
-        texts = {**arguments.texts, self._field.key: self.input.value.strip()}
-        if texts[self._field.key]:
-            await self._submit(command.invoked_with(texts))
-        elif self._field.required:
-            self.error = "Type something first, or press Escape."
-        else:
-            del texts[self._field.key]
-            await self._submit(command.invoked_with(texts))
+        typed = self.input.value.strip()
+        if self._field.required and not typed:
+            raise Refusal("Type something first, or press Escape.")
+        texts = {key: text for key, text in arguments.texts.items() if key != self._field.key}
+        if typed:
+            texts[self._field.key] = typed
+        await self._submit(command.invoked_with(texts))

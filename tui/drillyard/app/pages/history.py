@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from textual.widget import Widget
 
 from drillyard.app.actions import Actions
-from drillyard.app.base_app import key
-from drillyard.app.pages.page import Page
+from drillyard.app.base_app import WIDE, key
+from drillyard.app.pages.page import BORDERS, Page
 from drillyard.app.styled_text import GOOD, MUTED, NOTICE, PLAIN
 from drillyard.app.widgets.columns import Column, Row, column_for
 from drillyard.app.widgets.history_table import HistoryTable
@@ -16,6 +16,8 @@ from drillyard.commands import amend, undo
 from drillyard.commands.declaration import Invocation
 from drillyard.views.pages import LOST_DAY
 from drillyard.views.undo_steps import StepRow
+
+LEAST_HEIGHT = 24
 
 
 class HistoryPage(Page):
@@ -83,7 +85,8 @@ class HistoryPage(Page):
 
     async def action_drop_step(self) -> None:
         step, number = await self._step_to_amend()
-        await self._offer(f"Drop the step: {step.line}", amend.amend.invoked_with({amend.STEP.key: number}))
+        title = f"Drop the step: {self.session.step_sentence(step.line)}"
+        await self._offer(title, amend.amend.invoked_with({amend.STEP.key: number}))
 
     async def action_replay(self) -> None:
         await self._offer("Replay the undone steps", amend.replay.invoked_with({}))
@@ -109,24 +112,33 @@ class HistoryPage(Page):
         yield "e changes the step, x drops it, and a inserts one after it. All later steps are then replayed."
         yield "You see what would be different today before anything changes, and u takes it back."
 
+    def body_height(self, room: int) -> int:
+        """In a wide terminal, where most steps take one line, the news has what a short history leaves."""
+        return (
+            max(LEAST_HEIGHT, BORDERS + 1 + self.view.steps.length) if self.app.size.width >= WIDE else room
+        )
+
     def draw_body(self, width: int, height: int) -> None:
         steps = self.view.steps
         undone = steps.length - steps.in_force
         self.table.set_titles(self.pane_title(self.TITLE), [(f"{undone} undone", NOTICE)] * bool(undone))
         dates = [self.view.short_date(day) for day in (0, self.view.day)]
+        is_wide = width >= WIDE
         columns = [
             Column("Step", max(4, len(str(steps.length))), to_right=True, optional=1),
             column_for("When", dates, 8, 20),
-            Column("", 6),
-            Column("What was done", 20, fills=True, wraps=True),
+            Column("What was done", 60 if is_wide else 20, fills=True, wraps=True),
+            Column("As a command", 20 if is_wide else 0, fills=True),
         ]
         self.table.show_history(columns, self._cells, self.advice("Nothing has been done yet."))
 
     def _cells(self, row: int) -> Row:
         index, step = self.table.nearby.rows[row]
         done = self.view.steps.in_force
-        state = ("undone", NOTICE) if index >= done else ("now" * (index == done - 1), f"bold {GOOD}")
+        state = (
+            ("  undone", NOTICE) if index >= done else ("  ◀\xa0now" * (index == done - 1), f"bold {GOOD}")
+        )
         when = "?" if step.day == LOST_DAY else self.view.short_date(step.day)
         sentence = (self.session.step_sentence(step.line), MUTED if index >= done else PLAIN)
         by = (f" (by {step.by})" * bool(step.by), MUTED)
-        return Row([[(str(index + 1), MUTED)], [(when, MUTED)], [state], [sentence, by]])
+        return Row([[(str(index + 1), MUTED)], [(when, MUTED)], [sentence, by, state], [(step.line, MUTED)]])

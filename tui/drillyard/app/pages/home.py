@@ -6,14 +6,16 @@ from itertools import islice
 
 from textual import events
 from textual.binding import Binding
+from textual.containers import Horizontal
 from textual.widget import Widget
 
 from drillyard.app import home_news
 from drillyard.app.actions import Actions
-from drillyard.app.base_app import key
-from drillyard.app.event_rows import KIND_MARKS
-from drillyard.app.home_news import HomeNews, marked_row, under_heading
+from drillyard.app.base_app import WIDE, key
+from drillyard.app.event_rows import KIND_MARKS, under_heading
+from drillyard.app.home_news import HomeNews, latest_log_rows, marked_row
 from drillyard.app.hotkeys import Selection
+from drillyard.app.pages.coming_up import coming_table
 from drillyard.app.pages.page import BORDERS, Page
 from drillyard.app.pages.roll_pane import made_roll, waiting_roll
 from drillyard.app.pages.training_cells import (
@@ -46,6 +48,7 @@ from drillyard.base.text import capitalised, count, listing
 from drillyard.campaign.model.roles import Actor
 from drillyard.commands import player_messages, proposals
 from drillyard.commands.parser import command_named
+from drillyard.forecast.rows import ForecastRow
 from drillyard.views.campaign_view import CampaignView, ProposalRow
 from drillyard.views.log import EventRow
 from drillyard.views.queue import TrainingRow
@@ -56,6 +59,7 @@ LEAST_PANE_HEIGHT = 4
 MOST_ROLL_LINES = 5
 SKILL_WIDTH = 20
 HEADING_LINES = 2
+LEAST_OUTLOOK_HEIGHT = 10
 FIRST_STEPS = (
     ("n", "asks to learn something. The GM's answer will be here, even if you have left."),
     ("m", "writes to the GM."),
@@ -77,7 +81,7 @@ class HomePage(Page):
         key("space", "hotkey('r')", "Roll", "Space"),
         key("e", "ask('e')", "Change training"),
         key("p", "ask('p')", "Pause or resume"),
-        key("x", "ask('x')", "Give up or withdraw"),
+        key("x", "ask('x')", "Give up, withdraw"),
         key("K", "add_key", "Add your SSH key"),
     ]
 
@@ -89,6 +93,10 @@ class HomePage(Page):
         self.told = LongTable("told", has_cursor=False, can_focus=True, classes="pane")
         self.table = LongTable("own", classes="pane")
         self.skills = LongTable("own-skills", has_cursor=False, classes="pane")
+        self._log = LongTable("own-log", has_cursor=False, classes="pane")
+        self._coming = LongTable("own-coming", has_cursor=False, classes="pane")
+        self._outlook = Horizontal(self._log, self._coming, id="outlook")
+        self._log_rows: list[Row] | None = None
         self._skills: dict[str, list[Cell]] = {}  # By character.
         self._characters: list[CharacterRow] = []
         self._items: list[TrainingRow | ProposalRow] = []
@@ -105,18 +113,23 @@ class HomePage(Page):
         return f"{cls.TITLE} ({unread})" if unread else cls.TITLE
 
     def compose_body(self) -> Iterable[Widget]:
-        return self.roll, self.told, self.table, self.skills
+        return self.roll, self.told, self.table, self.skills, self._outlook
 
     def panes(self) -> Sequence[Widget]:
         return self.table, self.told
 
     def reload(self) -> None:
+        """The cursor stays on its row when another goes, so that no key withdraws the wrong one."""
         queue = self.view.queue
+        cursor = self.table.cursor
+        before = cursor.among(self._items)
         self._characters = [each for each in self.view.roster.rows() if each.is_own]
         trainings = [queue.row(training) for each in self._characters for training in queue.ids(each.id)]
         self._items = [*trainings, *self.view.proposals]
         self._skills = {}
-        self.table.cursor.resize(len(self._items))
+        self._log_rows = None
+        cursor.resize(len(self._items))
+        cursor.find(map(_key_of, self._items), _key_of(before) if before else None)
 
     @property
     def _trainings(self) -> list[TrainingRow]:
@@ -147,9 +160,41 @@ class HomePage(Page):
         self._draw_own(columns, rows)
         room -= own_height + BORDERS
         room -= self._draw_skills(inner, room - BORDERS - max(news_lines, LEAST_PANE_HEIGHT))
+        if width >= WIDE:
+            room -= self._draw_outlook(room - max(news_lines, room // 4))
+        else:
+            self._outlook.display = False
         if first and self.told.height_of(home_news.COLUMNS, first, inner, room + 1) <= room:
             self._note_letters_seen()
         self._draw_told(title, news, room - news_lines)
+
+    def _draw_outlook(self, spare: int) -> int:
+        """The log and what lies ahead take the lines that the news can spare. Returns their height."""
+        self._outlook.display = bool(self._characters) and spare >= LEAST_OUTLOOK_HEIGHT
+        if not self._outlook.display:
+            return 0
+        self._outlook.styles.height = spare
+        if self._log_rows is None:
+            self._log_rows = list(latest_log_rows(self.view))
+        self._log.set_titles([("Lately", BOLD)], key_hints(("3", "whole log")))
+        self._log.show_rows(
+            home_news.COLUMNS, self._log_rows, [[("Your rolls and gains will show here.", MUTED)]]
+        )
+        forecasts = [(each, self._forecast_of(each)) for each in self._trainings]
+        columns, rows = coming_table(self.view, forecasts)
+        reminders = [
+            Row([[(self.view.short_date(each.day), MUTED)], each.text]) for each in self.view.reminders()
+        ]
+        rule = [paragraph([(text, MUTED)]) for text in self.explain()]
+        self._coming.set_titles([("Coming up", BOLD)])
+        rows = rows or [paragraph([("No roll or gain is in sight.", MUTED)])]
+        self._coming.show_rows(
+            columns, [*rows, *under_heading("Dates", reminders), *under_heading("The rule", rule)]
+        )
+        return spare
+
+    def _forecast_of(self, training: TrainingRow) -> ForecastRow | None:
+        return self.session.idle_work.result_of(self.session.forecast(training.id))
 
     def _draw_skills(self, width: int, spare: int) -> int:
         """They are shown only in lines that the news can spare. Returns their height."""
@@ -284,7 +329,7 @@ class HomePage(Page):
         if isinstance(item, ProposalRow):
             wish = item.sentence if len(self._characters) > 1 else capitalised(item.deed) or item.line
             return Row([[("Asked the GM: ", NOTICE), (wish, PLAIN)]], spans_from=0)
-        forecast = self.session.idle_work.result_of(self.session.forecast(item.id))
+        forecast = self._forecast_of(item)
         if forecast:
             self._shares[item.id] = share_of_way(item, forecast)
         way = partial(bar, self._shares.get(item.id) or 0, tone=STATE_TONES[item.state])
@@ -382,6 +427,10 @@ class HomePage(Page):
         title, first, rest = self._news_rows()
         self._note_letters_seen()
         await self.app.open_dialog(Reader(title, lambda width: (home_news.COLUMNS, [*first, *rest])))
+
+
+def _key_of(item: TrainingRow | ProposalRow) -> str:
+    return item.id if isinstance(item, TrainingRow) else item.line
 
 
 def _heading(character: CharacterRow) -> Line:

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import partial
 
 from textual.widget import Widget
 
 from drillyard.app.actions import Actions
+from drillyard.app.base_app import WIDE
 from drillyard.app.pages.character_list_page import PeoplePage
 from drillyard.app.pages.page import BORDERS, Page
 from drillyard.app.styled_text import BAD, BOLD, GOOD, MUTED, PLAIN, Line, joined
+from drillyard.app.widgets.charts import bar
 from drillyard.app.widgets.columns import Column, Row, column_for
 from drillyard.app.widgets.history_table import HistoryTable
 from drillyard.base.text import count, number
@@ -20,13 +23,15 @@ Purse = CharacterRow | FundRow
 
 SOON = 14  # Days. A purse that will be empty by then is a warning.
 MEASURED_ROWS = 60
-LEAST_HEIGHT = 24
+LEAST_HEIGHT = 18
 ENTRY_COLUMNS = (
     Column("When", 9, 16),
     Column("For", 14, 70, wraps=True),
-    Column("Amount", 9, 13, to_right=True),
-    Column("Balance", 9, 13, to_right=True, optional=1),
+    Column("Amount", 11, 13, to_right=True),
+    Column("Balance", 11, 13, to_right=True, optional=1),
 )
+BAR_COLUMN = Column("", 20, fills=True)  # The balance again, in a wide terminal.
+SCALED_ROWS = 100  # The highest balance among so many of the latest lines fills the bar.
 
 
 class LedgerPage(PeoplePage):
@@ -90,18 +95,19 @@ class LedgerPage(PeoplePage):
         return max(LEAST_HEIGHT, 2 * (BORDERS + 1) + len(self._purses) + len(self.inner.nearby.rows))
 
     def draw_body(self, width: int, height: int) -> None:
-        self.fit_list(height)
+        room = self.fit_list(height)
         self.load_inner()
-        self.table.set_titles(
-            self.pane_title("Purses"), [(self.table.cursor.position, MUTED)] * bool(self.people)
-        )
+        self.table.set_titles(self.pane_title("Purses"), self.list_subtitle(room, "entries"))
         advice = self.advice("The ledger is empty until there is someone on the roster.")
         self.table.show(self._total_columns(), self._totals, advice)
-        self.inner.display = self._owner is not None
+        self.inner.display = self._owner is not None and room > 0
         if character := self._owner:
             self.inner.set_titles(joined([[(character.name, BOLD)], [("money and points", PLAIN)]]))
+            is_wide = width >= WIDE
             self.inner.show_history(
-                ENTRY_COLUMNS, self._entry, self.advice("No money or points have moved yet.")
+                (*ENTRY_COLUMNS, BAR_COLUMN) if is_wide else ENTRY_COLUMNS,
+                self._entry_with_bar if is_wide else self._entry,
+                self.advice("No money or points have moved yet."),
             )
 
     def _total_columns(self) -> list[Column]:
@@ -138,14 +144,13 @@ class LedgerPage(PeoplePage):
     def _entry(self, index: int) -> Row:
         entry = self.inner.nearby.rows[index][1]
         amount = [(entry.signed_amount, GOOD if entry.amount > 0 else PLAIN)]
-        return Row(
-            [
-                lambda width: [(self._days(entry, width), MUTED)],
-                entry.description,
-                amount,
-                self._balance(index),
-            ]
-        )
+        return Row([partial(self._when, entry), entry.description, amount, self._balance_cell(index)])
+
+    def _entry_with_bar(self, index: int) -> Row:
+        return Row([*self._entry(index).cells, partial(self._balance_bar, index)])
+
+    def _when(self, entry: EntryRow, width: int) -> Line:
+        return [(self._days(entry, width), MUTED)]
 
     def _days(self, entry: EntryRow, width: int) -> str:
         if entry.day == LOST_DAY or not self.view.has_calendar:
@@ -154,15 +159,30 @@ class LedgerPage(PeoplePage):
         whole = f"{first} – {self.view.short_date(entry.day + entry.days - 1)}"
         return whole if entry.days > 1 and len(whole) <= width else first
 
-    def _balance(self, index: int) -> Line:
+    def _balance(self, index: int) -> Decimal | None:
         """It is counted back from today, so it is known only while the latest entries are held."""
         owner = self._owner
         nearby = self.inner.nearby
         entry = nearby.rows[index][1]
         if owner is None or not nearby.reaches_end or (entry.currency == "money" and owner.money is None):
-            return ()
+            return None
         if len(self._balances) != len(nearby.rows):
             points = owner.points if isinstance(owner, CharacterRow) else Decimal(0)
             self._balances = balances([row for _, row in nearby.rows], owner.money or Decimal(0), points)
-        balance = self._balances[index]
-        return [(owner.show_money(balance) if entry.currency == "money" else count(balance, "point"), BOLD)]
+        return self._balances[index]
+
+    def _balance_cell(self, index: int) -> Line:
+        entry = self.inner.nearby.rows[index][1]
+        balance = self._balance(index)
+        if balance is None:
+            return ()
+        return [(entry.show_money(balance) if entry.currency == "money" else count(balance, "point"), BOLD)]
+
+    def _balance_bar(self, index: int, width: int) -> Line:
+        rows = self.inner.nearby.rows
+        balance = self._balance(index)
+        if balance is None or rows[index][1].currency != "money":
+            return ()
+        latest = zip(rows[-SCALED_ROWS:], self._balances[-SCALED_ROWS:], strict=True)
+        highest = max((each for (_, entry), each in latest if entry.currency == "money"), default=balance)
+        return bar(float(balance / highest), width) if highest > 0 else ()

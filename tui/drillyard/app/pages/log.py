@@ -7,7 +7,14 @@ from textual.widget import Widget
 
 from drillyard.app.actions import Actions
 from drillyard.app.base_app import WIDE, key
-from drillyard.app.event_rows import day_heading, event_columns, event_row
+from drillyard.app.event_rows import (
+    MARK_MEANINGS,
+    brief_rolls,
+    day_heading,
+    event_columns,
+    event_row,
+    under_heading,
+)
 from drillyard.app.hotkeys import Selection
 from drillyard.app.pages.page import BORDERS, Page
 from drillyard.app.styled_text import BOLD, KEY, MUTED, PLAIN
@@ -20,6 +27,7 @@ from drillyard.commands.words import Word, split_line
 from drillyard.views.log import EventRow, LogFilter
 
 MEASURED_ROWS = 200
+RECENT_ROLLS = 12
 
 
 class LogPage(Page):
@@ -115,8 +123,8 @@ class LogPage(Page):
         self._rule.display = bool(rule_width)
         if rule_width:
             self._rule.styles.width = rule_width
-            self._rule.set_titles([("The rule behind it", BOLD)])
-            self._rule.show_rows((), [paragraph([(text, PLAIN)], [()]) for text in self.explain()])
+            self._rule.set_titles([("About this line", BOLD)])
+            self._rule.show_rows((), list(self._side_rows()))
         if self.filter and not nearby.has_answer:
             subtitle = [("Searching…", MUTED)]
         else:
@@ -126,6 +134,20 @@ class LogPage(Page):
         columns = event_columns([event for _, event in nearby.rows[-MEASURED_ROWS:]], inner)
         advice = self.advice("Nothing is logged yet.", ("d", "passes a day"), ("N", "writes a note"))
         self.table.show_history(columns, partial(self._cells, inner), advice)
+
+    def _side_rows(self) -> Iterator[Row]:
+        """The selected line in full, the rule behind it, its subject's other rolls, and a legend."""
+        if event := self.table.nearby.selected:
+            yield paragraph([(event.dated_sentence, PLAIN)])
+            if rule := self.view.log.rule_behind(event):
+                yield from under_heading("The rule behind it", [paragraph([(rule, MUTED)])])
+            if event.character_id and event.subject:
+                rolls = self.view.log.recent_rolls(event.character_id, RECENT_ROLLS, event.subject)
+                lines = brief_rolls(self.view, rolls, with_subject=False)
+                yield from under_heading(f"Lately in {event.subject}", [paragraph(line) for line in lines])
+        yield from under_heading(
+            "Marks", [paragraph([mark, (f"  {meaning}", MUTED)]) for mark, meaning in MARK_MEANINGS]
+        )
 
     def _cells(self, width: int, index: int) -> Row:
         rows = self.table.nearby.rows

@@ -1,6 +1,7 @@
 """The party at a glance, and the selected character's sheet."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from functools import partial
 
 from textual.containers import Container
@@ -25,10 +26,11 @@ from drillyard.app.styled_text import (
     Line,
     first_that_fits,
     joined,
+    width_of,
 )
 from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
 from drillyard.app.widgets.long_table import LongTable
-from drillyard.base.text import capitalised, count, fold, number
+from drillyard.base.text import count, fold, number
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.log import EventRow
 from drillyard.views.queue import TrainingRow
@@ -38,6 +40,7 @@ RECENT_ROLLS = 12
 ONE_COLUMN = (Column("", 1, fills=True),)
 MEASURED_ROWS = 60
 LEAST_HEIGHT_FOR_STACK = 12
+LEAST_WIDTH_FOR_DICE = 110  # Of a screen on which the sheet has half the width.
 LEAST_SHEET_HEIGHT = 14  # Where there is room.
 
 
@@ -128,9 +131,7 @@ class RosterPage(PeoplePage):
     def draw_body(self, width: int, height: int) -> None:
         room = self.fit_list(height)
         marked = sum(each.id in self._marked for each in self.people)
-        subtitle = joined(
-            [[(f"{marked} marked" * bool(marked), GOOD)], [(self.table.cursor.position, MUTED)]]
-        )
+        subtitle = joined([[(f"{marked} marked" * bool(marked), GOOD)], self.list_subtitle(room, "skills")])
         self.table.set_titles(self.pane_title("Party"), subtitle)
         advice = self.advice(
             "Nobody is on the roster yet.", ("a", "adds a character"), ("I", "imports character sheets")
@@ -208,10 +209,9 @@ class RosterPage(PeoplePage):
         self._sheet.set_class(is_stacked, "-stacked")
         self._about.display = not is_stacked or height >= LEAST_HEIGHT_FOR_STACK
         self._about.set_titles(joined([[(character.name, BOLD)], [(character.system_title, PLAIN)]]))
-        rolls = [
-            Row([line])
-            for line in brief_rolls(self.view, self.view.log.recent_rolls(character.id, RECENT_ROLLS))
-        ]
+        recent = self.view.log.recent_rolls(character.id, RECENT_ROLLS)
+        lines = brief_rolls(self.view, recent, with_dice=width >= LEAST_WIDTH_FOR_DICE)
+        rolls = [Row([line]) for line in lines]
         is_wide = width >= WIDE
         self._rolls.display = is_wide
         if is_wide:
@@ -241,7 +241,7 @@ class RosterPage(PeoplePage):
             state = view.queue.summary(skill.training_id).state
             notes.insert(0, [("training" if state == "active" else STATE_WORDS[state], STATE_TONES[state])])
         notes.append([(view.roster.definition(character_id, skill.key), MUTED)])
-        return Row([skill.name, [(level_text(skill.level), BOLD)], joined(notes)])
+        return Row([skill.name, [(level_text(skill.level), BOLD)], partial(_notes_that_fit, notes)])
 
     def _about_rows(self, character: CharacterRow, rolls: list[Row]) -> Iterator[Row]:
         view = self.view
@@ -254,10 +254,8 @@ class RosterPage(PeoplePage):
         trainings = [view.queue.row(each) for each in view.queue.ids(character.id)]
         free = view.roster.free_hours(character.id)
         used = sum(each.hours for each in trainings)
-        hours = f"{number(used)} of {count(free, 'free hour')}" if free else "no free hours"
-        yield Row(
-            above=[joined([[("Trainings" if trainings else "No training", HEADING)], [(hours, MUTED)]])]
-        )
+        title = "Trainings" if trainings else "No training"
+        yield Row(above=[joined([[(title, HEADING)], [(_hours_in_words(used, free), MUTED)]])])
         for each in trainings:
             yield Row([partial(_training_line, view, each)])
         if heading.finished:
@@ -265,9 +263,25 @@ class RosterPage(PeoplePage):
         if rolls:
             yield Row(above=[[("Recent rolls", HEADING)]])
             yield from rolls
-        yield paragraph([(capitalised(", ".join(heading.facts[1:])), PLAIN)], [[("About", HEADING)]])
+        facts = ", ".join(heading.facts[1:])  # The first is the game, which the title gives.
+        yield paragraph([("Status: ", MUTED), (facts, PLAIN)], [[("About", HEADING)]])
         if character.background:
             yield paragraph([(character.background, MUTED)])
+
+
+def _hours_in_words(used: Decimal, free: Decimal) -> str:
+    if not free:
+        return "no free hours"
+    hours = count(free, "hour")
+    return f"{number(used)} of {hours} a day" if used else f"{hours} a day free"
+
+
+def _notes_that_fit(notes: Sequence[Line], width: int) -> Line:
+    """The last go first. Only the first is ever cut short."""
+    notes = list(filter(width_of, notes))
+    while len(notes) > 1 and width_of(joined(notes)) > width:
+        notes.pop()
+    return joined(notes)
 
 
 def _training_line(view: CampaignView, row: TrainingRow, width: int) -> Line:

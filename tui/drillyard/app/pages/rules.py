@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from textual.widget import Widget
 
 from drillyard.app.actions import Actions
-from drillyard.app.base_app import key
+from drillyard.app.base_app import NARROW, key
 from drillyard.app.hotkeys import Selection
 from drillyard.app.pages.page import Page
 from drillyard.app.styled_text import BOLD, HEADING, MUTED, NOTICE, PLAIN, joined
@@ -62,9 +62,9 @@ class RulesPage(Page):
         )
         self.table.set_titles(self.pane_title("House rules"), subtitle)
         columns = [
-            column_for("Rule", (each.title for each in self._rules), 22, 56)._replace(fills=width < 90),
+            column_for("Rule", (each.title for each in self._rules), 22, 56),
             Column("Value", 7, 12),
-            Column("Default", 7, optional=2),
+            Column("Default", 7 if width >= NARROW else 0),
             Column("Meaning", 46, fills=True, optional=1),
         ]
         self.table.show(columns, self._cells, self.advice("There are no house rules."))

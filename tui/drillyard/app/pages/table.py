@@ -167,7 +167,7 @@ class TablePage(Page):
             for each in keys
             if self.session.actor.local or each[0] not in (*KEYS_AT_THE_MACHINE, "Enter")
         ]
-        while width_of(key_hints(*usable)) > width - 6:
+        while usable and width_of(key_hints(*usable)) > width - 6:
             usable.pop()
         return key_hints(*usable)
 
