@@ -117,7 +117,7 @@ async def test_history_goes_back_and_forward_to_any_step(ship):
     async with opened(ship) as screen:
         await screen.type("6kk\n")
         assert "Day 1" in screen.lines[0]
-        assert sum("undone A day passed" in as_prose(line) for line in screen.lines) == 2
+        assert sum("A day passed undone" in as_prose(line) for line in screen.lines) == 2
         await screen.type("j\n")
     assert ship.status()["day"] == 2
 
