@@ -253,7 +253,7 @@ class RosterPage(PeoplePage):
             yield paragraph(joined(pairs, "  "))
         trainings = [view.queue.row(each) for each in view.queue.ids(character.id)]
         free = view.roster.free_hours(character.id)
-        used = sum(each.hours for each in trainings)
+        used = sum((each.hours for each in trainings), Decimal(0))
         title = "Trainings" if trainings else "No training"
         yield Row(above=[joined([[(title, HEADING)], [(_hours_in_words(used, free), MUTED)]])])
         for each in trainings:
