@@ -11,6 +11,7 @@ BAD = {
     "empty": (" \n", "empty"),
     "cut short": (WHOLE[:900], r"line \d+, column \d+: the file is cut short"),
     "mistyped": (WHOLE.replace(",", ";", 1), "line 2, column 14: this is not valid JSON"),
+    "stray first line": ("// Ada\n" + WHOLE, "line 1, column 1: this is not valid JSON"),
     "cut xml": (GCA[:700], r"line \d+: the file is cut short"),
     "wrong type": (sheet(row("A", "iq/e", "many", 1)), r"at skills\[0\].points"),
     "not a number": (WHOLE.replace('"level": 14', '"level": NaN'), r"at skills\[0\].calc.level"),

@@ -10,13 +10,11 @@ from tempfile import mkdtemp
 import openpyxl
 import pytest
 from hypothesis import given, settings
-from odf import opendocument
-from odf import table as odf_table
-from odf import text as odf_text
 
 from drillyard.base.text_files import decode
 from tests.campaign.sandbox import Sandbox
 from tests.exchange.files import SAMPLES, fencer, needs_samples, save, sheet
+from tests.exchange.workbooks import as_ods, as_xlsx
 from tests.support.strategies import OPENING, plays
 from tests.support.table import Table
 
@@ -41,35 +39,6 @@ def as_csv(rows, encoding="utf-8", separator=","):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows(rows)
     return text.getvalue().encode(encoding)
-
-
-def as_xlsx(rows, **more_sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, sheet_rows in {"Party": rows, **more_sheets}.items():
-        page = book.create_sheet(name)
-        page.sheet_state = "hidden" if name == "Hidden" else "visible"
-        for row in sheet_rows:
-            page.append(row)
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
-
-
-def as_ods(rows):
-    page = odf_table.Table(name="Party")
-    for row in rows:
-        line = odf_table.TableRow(parent=page)
-        for value in row:
-            if isinstance(value, str):
-                odf_text.P(text=value, parent=odf_table.TableCell(valuetype="string", parent=line))
-            else:
-                odf_table.TableCell(valuetype="float", value=value, parent=line)
-    book = opendocument.OpenDocumentSpreadsheet()
-    book.spreadsheet.addElement(page)
-    file = io.BytesIO()
-    book.write(file)
-    return file.getvalue()
 
 
 SAVED_AS = {
@@ -203,6 +172,12 @@ def test_a_workbook_with_a_cell_far_away_is_refused(table, far_cell):
     book.active[far_cell] = 1
     book.save("in.xlsx")
     assert "5,000,000 cells" in table.refused("import in.xlsx")
+
+
+def test_two_sheets_whose_names_differ_only_by_a_space_are_both_read(table):
+    book = as_xlsx([["name", "money"], ["Ann", 1]], **{"Party ": [["name", "money"], ["Bo", 2]]})
+    table.do(f"import {save('in.xlsx', book)}")
+    assert [each["name"] for each in table.status()["characters"]] == ["Ann", "Bo"]
 
 
 def test_an_archive_is_no_workbook(table):

@@ -13,7 +13,8 @@ import msgspec
 from drillyard.campaign.history import segmented_log
 from drillyard.campaign.model.roles import Actor
 from drillyard.saves.storage import FORMAT
-from tests.exchange.files import fencer, save
+from tests.exchange.files import GCA, LIBRARY, fencer, save
+from tests.exchange.gcs_arithmetic import full_sheet, language
 from tests.rule_files.games import GUILD, write
 from tests.support.table import Table
 
@@ -36,8 +37,40 @@ LATER_FEATURES = """
     buy Wyn Fit
     train Wyn Norse teacher=tutor until=accented
     remind The ship sails. in=6w
+    add Xan system=dnd5e money=50 player=Pat
+    add Yan system=pf2e money=50 dice=player open_odds=yes
+    add Zed system=cepheus
+    add Abe system=ars-magica
+    import skills.skl bo.gca5 crew.csv
+    import dara.gcs
+    award Dara points=3 why="For the map"
+    buy Dara Sword
+    buy Dara Norse
+    skill Dara ST study_hours=30
+    sync dara.gcs to=for-players
+    remind The rent is due. in=3w secret=yes
+    remind The tide turns. in=9
+    unremind The tide turns.
+    note This one is amended.
     advance 2
+    amend 2 "note This one took its place."
+    note This one is replayed.
+    undo
+    adjust Una Lore hours=2
+    replay
     award Wyn points=1 on=1
+    export report
+"""
+PAT = Actor("Pat", "player")
+ANSWERS = """
+    decline why="There is no timber."
+    approve why="Take the old spars."
+    message The raft will float. to=Pat
+    pause Xan Raft
+    resume Xan Raft
+    stop Vic Stool
+    forget Gil Climbing
+    end-adventure
 """
 PLAY = """
     calendar gregorian today=1622-03-29
@@ -81,6 +114,11 @@ PLAY = """
 """
 
 
+def daras_sheet():
+    """It has 4 points in Sword, and 10 unspent."""
+    return full_sheet(name="Dara", traits=[language("Latin", 2, 1)], spare=10) | {"id": "Adara"}
+
+
 def reports(table):
     return msgspec.json.decode(msgspec.json.encode({verb: table.data(verb) for verb in REPORTS}))
 
@@ -91,12 +129,18 @@ def record(target):
     segmented_log.PARTS_PER_INDEX = 3
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         save("ada.gcs", fencer())
+        save("dara.gcs", daras_sheet())
+        save("bo.gca5", GCA)
+        save("skills.skl", LIBRARY)
+        save("crew.csv", "name,DX,Climbing\nGil,11,12\n")
         table = Table.new(Path(scratch) / "campaign", PARTY, seed="pilgrim")
         write(GUILD)
         table.do(LATER_FEATURES)
+        table.do("work Xan Hut takes=9\nwork Xan Raft takes=9", PAT)
+        table.do(ANSWERS)
         table.do(PLAY)
-        table.do("train Fred Bow", Actor("Pat", "player"))
-        table.do("message I will be late.", Actor("Pat", "player"))
+        table.do("train Fred Bow", PAT)
+        table.do("message I will be late.", PAT)
         shutil.copytree("campaign", target / "campaign", ignore=shutil.ignore_patterns(".lock", "backups"))
         (target / "reports.json").write_bytes(
             msgspec.json.format(msgspec.json.encode(reports(table)), indent=1)

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from drillyard.session.open_campaign import OpenCampaign
-from tests.formats.record import reports
+from tests.exchange.files import save
+from tests.exchange.gcs_arithmetic import load, named, unspent
+from tests.formats.record import daras_sheet, reports
 from tests.support.table import Table
 
 WORDED_AFRESH = ("reason", "explanation")  # These are not saved, so a later release may put them better.
@@ -70,3 +72,13 @@ def test_format_2_holds_secret_rolls_timed_wounds_and_a_hidden_skill(tmp_path):
     assert table.character("Teodor")["wounded"]
     table.do("advance pending=roll")
     assert not table.character("Teodor")["wounded"]
+
+
+@pytest.mark.parametrize("change", ["note Nothing changes", "note Fog on=0"])
+def test_format_2_knows_what_was_synced_even_after_a_replay(change, tmp_path):
+    path = shutil.copytree(Path(__file__).with_name("2") / "campaign", tmp_path / "old")
+    table = Table(OpenCampaign.open(path))
+    table.do(f"{change}\nsync {save('dara.gcs', daras_sheet())} to=out")
+    sheet = load("out/dara.gcs")
+    # Two awards, a level of Sword, and one of Norse.
+    assert (named(sheet, "Sword")["points"], unspent(sheet)) == (4 + 4, 10 + 3 + 2 - 4 - 1)

@@ -2,16 +2,22 @@
 
 import os
 import re
+import resource
 import sys
 from pathlib import Path
 
 import pytest
 
 from drillyard.session.open_campaign import OpenCampaign
+from tests.exchange.files import save, sheet
+from tests.rule_files.games import game, write
 from tests.support.table import Table
-from tests.trust.trials import cap, exit_code, fork, times
+from tests.trust import oversized
+from tests.trust.trials import LONG, cap, exit_code, fork, times
 
+PAST_A_LIMIT = "inputs past a limit"
 ACCENTS = "\u0315" * 4_990 + "\u0316" * 4_990  # The worst order for Unicode's normalisation.
+CHAIN = "".join(f'N{number} = "N{number + 1} + N{number + 1}"\n' for number in range(150)) + "N150 = 0\n"
 LINES = {
     "days": ("advance 36501", "36,500"),
     "weeks": ("advance 5215w", "36,500"),
@@ -41,21 +47,140 @@ LINES = {
     "accents in words": ("add a" + ACCENTS, "120"),
     "long verb": ("advanc" * 1_600, "not a command"),
     "commas": ("award " + "Ann," * 2_400 + "Bo money=1", "Bo|too long"),
+    "years": ("advance 999999y", "36,500"),
+    "months": ("advance 999999999999m", "36,500"),
+    "years of a status": ("set Ann status=job for=999999y", "36,500"),
+    "years of a wound": ("set Ann wounded=yes wounded_for=999999y", "36,500"),
+    "years of a training": ("train Ann Climbing days=999999y", "36,500"),
+    "years of work": ("work Ann Boat takes=999999y", "36,500"),
+    "years of a plan": ("plan Ann Climbing by=999999y", "36,500"),
+    "years of a timeline": ("timeline days=999999y", "3,650"),
+    "years to a reminder": ("remind Rent in=999999y", "36,500"),
+    "day of a reminder": ("remind Rent day=999999999999", "36,500"),
+    "reminder": (f"remind {'n' * 121} in=1", "120"),
+    "message": (f"message {'n' * 501} to=Pat", "500"),
+    "reason for an answer": ("decline why=" + "n" * 501, "500"),
+    "reason for an award": ("award Ann money=1 why=" + "n" * 2_001, "2,000"),
+    "reason for a ruling": ("modify Ann Climbing 1 why=" + "n" * 121, "120"),
+    "place": ("set Ann place=" + "n" * 121, "120"),
+    "title of work": (f"work Ann {'n' * 121} takes=1", "120"),
+    "helpers": (f"work {'Ann,' * 2_501} Boat takes=1", "10,000"),
+    "levels to buy": ("buy Ann Climbing until=101", "100"),
+    "day in the past": ("note Rain on=999999999999", "between day 0 and today"),
+    "step to amend": ("amend 999999999", "only 1 step"),
+    "line of an amendment": (f'amend 1 "note {"n " * 5_000}"', "10,000"),
+    "run in an amendment": ('amend 1 "advance 999999y"', "36,500"),
+    "nested amendment": ('amend 1 "amend 1"', "no step of history"),
+    "nested preview": ('preview "preview ""amend 1"""', "preview takes"),
 }
+FILES = {
+    "game.toml": oversized.RULE_FILES,
+    "roster": oversized.SPREADSHEETS,
+    "ada.gcs": oversized.GCS_SHEETS,
+    "bo.gca5": oversized.GCA_SHEETS,
+    "calendar.json": oversized.CALENDARS,
+}
+# Left to the long form.
+SLOW = (
+    "attributes", "elements", "empty skills", "ods bomb", "ods with repeated text",
+    "ods with some repeated cells", "xlsx with a fairly far cell",
+)  # fmt: skip
 
 
-def refused_under_a_cap(table, line, message):
+@pytest.fixture
+def refused_under_a_cap(table, tally):
+    def check(line, message, seconds=2, mebibytes=100):
+        def work():
+            cap(seconds, mebibytes)
+            assert re.search(message, table.refused(line))
+            # A workbook's reader that the cap had ended would give a refusal too.
+            assert sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) < seconds - 1
+
+        assert exit_code(fork(work)) == 0
+        tally(PAST_A_LIMIT, {"refused": 1})
+
+    return check
+
+
+@pytest.mark.parametrize("limit", LINES)
+def test_a_line_past_a_limit(limit, table, refused_under_a_cap):
+    table.do("add Ann money=1 player=Pat")
+    refused_under_a_cap(*LINES[limit])
+
+
+@pytest.mark.parametrize(
+    ("name", "limit"), [(name, limit) for name in FILES for limit in FILES[name] if LONG or limit not in SLOW]
+)
+def test_a_file_past_a_limit(name, limit, refused_under_a_cap):
+    make, message = FILES[name][limit]
+    save(name, make())
+    refused_under_a_cap(f"import {name}", message, seconds=5, mebibytes=300)
+    if name == "ada.gcs":
+        refused_under_a_cap(f"sync {name} to=out", message, seconds=5, mebibytes=300)
+    Path(name).unlink()
+
+
+def test_too_many_files(table, refused_under_a_cap):
+    Path("party").mkdir()
+    for number in range(1_001):
+        Path(f"party/{number}.gcs").touch()
+    for line in ("import party", "sync party to=out", "check-rules party/*"):
+        refused_under_a_cap(line, "1,000 files")
+
+
+@pytest.mark.parametrize(("files", "size"), [(51, 0), (5, 250_000)])
+def test_too_many_rule_files_in_a_campaign(files, size, refused_under_a_cap):
+    Path("games").mkdir()
+    for number in range(files):
+        write(f'system = "g{number}"\ntitle = "G"\n{"#" * size}', f"games/{number}.toml")
+    refused_under_a_cap("import games", "50 rule files, and 1 MiB")
+
+
+@pytest.mark.parametrize(
+    ("steps", "cause"),
+    [
+        ('{ roll = "{1000 * Wits}d6", learn = 1 }', "100 dice"),
+        ('{ do = "Wits = Wits * Wits * Wits * Wits" },' * 100, "1,000,000,000,000"),
+        ("{ learn = 999999999999 }", "1,000"),
+        ('{ learn = "N0" }', "chain of 12"),
+    ],
+    ids=["dice", "number", "level", "starting values"],
+)
+def test_a_formula_that_passes_a_limit_in_play_stalls_its_training(steps, cause, table):
+    rules = game(f"{CHAIN}[train.it]\nperiod_days = 1\nsteps = [{steps}]")
+    table.do(f"import {write(rules)}\nadd Ann system=game\ntrain Ann Lore until=open")
+
     def work():
         cap(seconds=2, mebibytes=100)
-        assert re.search(message, table.refused(line))
+        assert re.search(f"Stalls.*{cause}", table.do("advance"))
 
     assert exit_code(fork(work)) == 0
 
 
-@pytest.mark.parametrize("limit", LINES)
-def test_a_line_past_a_limit(limit, table):
-    table.do("add Ann money=1")
-    refused_under_a_cap(table, *LINES[limit])
+def test_too_many_reminders_or_unread_messages(table, refused_under_a_cap):
+    reminders = oversized.numbered("remind R# in=1", 500)
+    table.do(f"add Ann player=Pat\nrun {save('script.txt', reminders)}")
+    table.do("message Hello to=Pat\n" * 20)
+    refused_under_a_cap("remind Rent in=1", "500 reminders")
+    refused_under_a_cap("message Hello to=Pat", "20 of your messages")
+
+
+def test_a_price_is_worked_out_once_however_many_levels_a_trait_has(tmp_path):
+    costs = []
+    for levels in (1, 100):
+        trait = {"name": "Luck", "levels": levels, "points_per_level": 1, "modifiers": [{"cost": 1}] * 500}
+        table = Table.new(tmp_path / str(levels), f"import {save('ada.gcs', sheet(traits=[trait]))}")
+        costs.append(calls_made_by(lambda table=table: table.do("import ada.gcs")))
+    assert costs[1] < 1.2 * costs[0]
+
+
+def test_a_day_of_shared_work_grows_with_its_helpers_and_no_faster(tmp_path):
+    costs = []
+    for workers in (50, 400):
+        script = oversized.numbered("add P#", workers) + "\nwork all Boat takes=30000"
+        table = Table.new(tmp_path / str(workers), script)
+        costs.append(calls_made_by(lambda table=table: table.do("advance")) / workers)
+    assert costs[1] < 1.2 * costs[0]
 
 
 def sparse(path, size):
@@ -63,13 +188,13 @@ def sparse(path, size):
         file.truncate(size)
 
 
-def test_a_script_past_its_limits(table):
+def test_a_script_past_its_limits(refused_under_a_cap):
     sparse("huge.txt", 2**30)
-    refused_under_a_cap(table, "run huge.txt", "8 MiB")
+    refused_under_a_cap("run huge.txt", "8 MiB")
     Path("long.txt").write_text("#\n" * 4_000_000)
-    refused_under_a_cap(table, "run long.txt", "100,000")
+    refused_under_a_cap("run long.txt", "100,000")
     Path("nested.txt").write_text("run nested.txt\n")
-    refused_under_a_cap(table, "run nested.txt", "line 1: run cannot be part of a script")
+    refused_under_a_cap("run nested.txt", "line 1: run cannot be part of a script")
 
 
 def test_a_script_of_exactly_the_most_lines_runs(table):
@@ -81,7 +206,7 @@ def test_a_script_of_exactly_the_most_lines_runs(table):
 
 
 @pytest.mark.parametrize("damage", ["256 MiB", "recursion|nest|overflow"])
-def test_a_head_too_large_or_too_deep(damage, table):
+def test_a_head_too_large_or_too_deep(damage, table, tally):
     folder = table.game.folder
     if damage == "256 MiB":
         sparse(folder.head, 2**30)
@@ -94,6 +219,7 @@ def test_a_head_too_large_or_too_deep(damage, table):
             OpenCampaign.open(folder.path).execute("status")
 
     assert exit_code(fork(work)) == 0
+    tally(PAST_A_LIMIT, {"refused": 1})
 
 
 def calls_made_by(work):
@@ -122,7 +248,6 @@ def test_a_scripts_work_and_syncs_grow_with_its_length(tmp_path, monkeypatch):
         costs.append(calls_made_by(lambda table=table: table.game.execute("run script.txt")) / lines)
         assert table.character("Ann")["money"] == lines // 2
         assert len(syncs) < 10 + lines / 100  # Three logs, each sealed about every 500 records.
-        print(f"\nscript of {lines} lines: {len(syncs)} syncs, {costs[-1]:.0f} calls a line")
     assert costs[1] < 1.2 * costs[0]
 
 

@@ -183,9 +183,12 @@ def exit_code(child):
 
 
 def cap(seconds, mebibytes):
-    """In a child: die on using more processor time, or on needing more memory than it has now plus this."""
+    """In a child: die on using more processor time, or on needing more memory than it has now plus this.
+
+    The process that reads a workbook may still set its own limit on memory.
+    """
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
     if (pages := Path("/proc/self/statm")).exists():
         size = int(pages.read_text().split()[0]) * resource.getpagesize() + mebibytes * 2**20
-        resource.setrlimit(resource.RLIMIT_AS, (size, size))
+        resource.setrlimit(resource.RLIMIT_AS, (size, resource.getrlimit(resource.RLIMIT_AS)[1]))

@@ -9,7 +9,7 @@ from drillyard.campaign.draft import Draft
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.reply import OutputFile, Reply
 from drillyard.commands.transaction import Transaction, transaction_command
-from drillyard.exchange.path_expansion import check_printable, files_named
+from drillyard.exchange.path_expansion import files_named
 from drillyard.exchange.safe_writing import writable_path
 from drillyard.views.campaign_view import CampaignView
 
@@ -112,7 +112,6 @@ def export(transaction: Transaction, arguments: Arguments) -> Reply:
 def _name_to_write(what: str, arguments: Arguments) -> str:
     usual_name = "report.md" if what == "report" else f"{what}.csv"
     name = arguments.get(FILE) or usual_name
-    check_printable(name)
     if name == "-":
         raise Misunderstood("export writes only to a file. To print, use status, log or ledger.")
     return name

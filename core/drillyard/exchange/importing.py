@@ -15,7 +15,7 @@ from drillyard.exchange.file_faults import LARGEST_FILE, blaming_file
 from drillyard.exchange.gca import reading as gca
 from drillyard.exchange.gcs import reading as gcs
 from drillyard.exchange.gcs.library import import_library
-from drillyard.exchange.json_and_xml import parse_json, parse_xml
+from drillyard.exchange.json_and_xml import is_meant_as_json, parse_json, parse_xml
 from drillyard.exchange.names import character_name
 from drillyard.exchange.sheets.sheet import Sheet
 from drillyard.exchange.sheets.sheet_import import import_sheet
@@ -65,17 +65,16 @@ def import_file(draft: Draft, name: str, chosen: str | None = None) -> None:
 
 def _import_text(draft: Draft, content: bytes, text: str, path: Path, chosen: str | None) -> None:
     start = text.lstrip()[:FIRST_BYTES]
-    suffix = path.suffix.casefold()
     if not start:
         raise Refusal("the file is empty.")
-    if suffix == ".gca4" or GCA4_START.match(start):
+    if path.suffix.casefold() == ".gca4" or GCA4_START.match(start):
         raise Refusal(
             "this is a sheet of GURPS Character Assistant 4, which cannot be imported. "
             "Open it in GCA5, save it as .gca5, and import that."
         )
     if start.startswith("<"):  # In UTF-16.
         _import_xml(draft, content, path, chosen)
-    elif start.startswith(("{", "[")) and suffix != ".csv":
+    elif is_meant_as_json(text, path):
         _import_json(draft, parse_json(text), path, chosen)
     else:
         import_roster(draft, [CsvTable(text)], printable(path.name))

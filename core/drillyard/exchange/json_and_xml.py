@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -15,12 +16,24 @@ T = TypeVar("T")
 
 DEEPEST_NESTING = 100
 MOST_ELEMENTS = 500_000
-MOST_JSON_TOKENS = 4 * MOST_ELEMENTS
+MOST_JSON_CONTAINERS = 200_000
+MOST_JSON_TOKENS = 2_000_000
+TOO_MANY_PARTS = (
+    f"it has too many parts: the limits are {MOST_JSON_CONTAINERS:,} lists and objects, and "
+    f"{MOST_JSON_TOKENS:,} texts and brackets."
+)
 TOO_DEEP = f"it is nested more than {DEEPEST_NESTING} levels deep, which is the limit."
+JSON_SUFFIXES = (".gcs", ".skl", ".spl", ".json")
 CUT_SHORT = "the file is cut short"
 # Strings are matched too, so that the brackets inside them do not count.
 JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|(?P<opens>[\[{])|(?P<closes>[\]}])', re.DOTALL)
 XML_ENDS_EARLY = (expat.errors.XML_ERROR_NO_ELEMENTS, expat.errors.XML_ERROR_UNCLOSED_TOKEN)
+
+
+def is_meant_as_json(text: str, path: Path) -> bool:
+    """By its name too, so that a fault at its very start is told as one of JSON."""
+    suffix = path.suffix.casefold()
+    return suffix in JSON_SUFFIXES or (text.lstrip().startswith(("{", "[")) and suffix != ".csv")
 
 
 def parse_json(text: str) -> Any:
@@ -54,15 +67,17 @@ def without_nulls(data: Any) -> Any:
 def _brackets_left_open(text: str) -> int:
     """Refuses a text that is too deep or too long for the parser to be given."""
     depth = 0
+    containers = 0
     for tokens, token in enumerate(JSON_TOKEN.finditer(text)):
         if token["opens"]:
             depth += 1
+            containers += 1
         elif token["closes"]:
             depth -= 1
         if depth > DEEPEST_NESTING:
             raise FileFault(_line_of(token), TOO_DEEP)
-        if tokens > MOST_JSON_TOKENS:
-            raise FileFault(_line_of(token), "it has too many parts to be a sheet or a calendar.")
+        if containers > MOST_JSON_CONTAINERS or tokens > MOST_JSON_TOKENS:
+            raise FileFault(_line_of(token), TOO_MANY_PARTS)
         if depth < 0:
             break
     return depth

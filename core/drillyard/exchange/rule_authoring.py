@@ -14,6 +14,7 @@ from drillyard.campaign.rule_files import put_rule_file
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.reply import OutputFile, Reply
 from drillyard.exchange.file_faults import LARGEST_FILE
+from drillyard.exchange.path_expansion import files_named
 from drillyard.exchange.rule_import import TAKEN_KEYS, summary_of
 from drillyard.exchange.safe_writing import writable_path
 from drillyard.rules.files.model import MethodRules, RuleFile
@@ -22,13 +23,13 @@ from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.settings import RuleText
 
 
-def check_files(saved: SavedCampaign, names: Sequence[str]) -> list[str]:
+def check_files(saved: SavedCampaign, names: Sequence[str], suffixes: Sequence[str]) -> list[str]:
     """Each is checked with those before it in place, so a game can be followed by its additions."""
     draft = Draft(saved, LOCAL_GM, DiceSource(None))
-    lines = []
-    for name in filter(None, map(str.strip, names)):
+    lines: list[str] = []
+    for name in files_named(names, suffixes, lines.append):
         path = Path(name)
-        text = decode(read_file(path, LARGEST_FILE), printable(name))
+        text = decode(read_file(path, LARGEST_FILE), name)
         file = put_rule_file(draft, printable(path.name), text, TAKEN_KEYS)
         lines.append(f"{file.name} is sound: {summary_of(file)}.")
         lines += (f"  Note: {note}" for note in _notes_on(file))

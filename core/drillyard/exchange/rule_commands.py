@@ -30,7 +30,7 @@ TARGET = positional(
 def check_rules(transaction: Transaction, arguments: Arguments) -> Reply:
     from drillyard.exchange.rule_authoring import check_files
 
-    return Reply(check_files(transaction.saved, arguments[FILES].split("\n")))
+    return Reply(check_files(transaction.saved, arguments[FILES].split("\n"), FILES.suffixes))
 
 
 @transaction_command(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from drillyard.base.errors import Refusal
 from drillyard.base.stopping import stop_if_asked
 from drillyard.commands.reply import OutputFile, Reply
+from drillyard.exchange.path_expansion import check_printable
 from drillyard.saves.folder import HEAD
 
 FOLDERS_OF_A_SAVE = ("history", "backups")
@@ -16,6 +17,7 @@ FOLDERS_OF_A_SAVE = ("history", "backups")
 
 def writable_path(name: str, *, overwrite: bool, makes_folder: bool = False) -> Path:
     """The file that a name stands for. It is refused if it can already be told that writing would fail."""
+    check_printable(name)
     with _blaming(name):
         path = Path(name).expanduser().resolve()
         if name.endswith(("/", os.sep)):

@@ -13,7 +13,7 @@ from drillyard.commands.declaration import ChangingCommand, Hotkey
 from drillyard.commands.reply import OutputFile, Reply
 from drillyard.commands.transaction import Transaction, TransactionCommand
 from drillyard.exchange.commands import CHARACTER, OVERWRITE, chosen_character
-from drillyard.exchange.path_expansion import check_printable, files_named
+from drillyard.exchange.path_expansion import files_named
 from drillyard.exchange.safe_writing import writable_path
 
 SHEETS = replace(
@@ -38,7 +38,6 @@ def _sync(transaction: Transaction, arguments: Arguments) -> Reply:
     from drillyard.exchange.gcs.syncing import SyncedSheet, sync_sheet
 
     folder = arguments[TO].strip()
-    check_printable(folder)
     synced: list[tuple[str, SyncedSheet]] = []
 
     def import_sheets(draft: Draft, _: Arguments) -> None:

@@ -44,7 +44,8 @@ class TraitReader:
         self.rows: list[TraitRow] = []
         self.others: list[HeldTrait] = []
         self.left_out: list[str] = []
-        self._groups = {fold(text_of(group, "name")): group for group in character.findall("groups/group")}
+        groups = character.findall("groups/group")
+        self._groups = {fold(text_of(group, "name")): list(_members_of(group)) for group in groups}
         self._bonuses = 0
         languages = traits_in(character, "languages")
         traits = [(section, trait) for section in SECTIONS for trait in traits_in(character, section)]
@@ -62,9 +63,8 @@ class TraitReader:
                 continue
             for name in (speech, writing):
                 rows.setdefault(name, TraitRow(name=name, level=0, points=ZERO, is_language=True))
-            parts = {"spoken": [speech], "written": [writing]}.get(
-                fold(text_of(trait, "nameext")), [speech, writing]
-            )
+            by_extension = {"spoken": [speech], "written": [writing]}
+            parts = by_extension.get(fold(text_of(trait, "nameext")), [speech, writing])
             points = max(ZERO, points_of(trait))
             level = min(_level(trait), NATIVE)
             paid_for = int(points) // len(parts)  # With Language Talent, one level less.
@@ -126,15 +126,17 @@ class TraitReader:
             yield TraitBonus(to_spells=True, college=Match("is", name))
         elif prefix != "GR":
             yield _for_one(*split_name(name), to_spells=prefix == "SP")
-        elif (group := self._groups.get(fold(name))) is not None:
-            for item in group.findall("groupitem"):
-                section = fold(text_of(item, "itemtype"))
-                if section in (SKILL_GROUP, SPELL_GROUP):
-                    yield _for_one(
-                        text_of(item, "name"), text_of(item, "nameext"), to_spells=section == SPELL_GROUP
-                    )
+        elif fold(name) in self._groups:
+            yield from self._groups[fold(name)]
         else:
             self.left_out.append(f"the bonus to the group {name} for new skills")
+
+
+def _members_of(group: Element) -> Iterator[TraitBonus]:
+    for item in group.findall("groupitem"):
+        section = fold(text_of(item, "itemtype"))
+        if section in (SKILL_GROUP, SPELL_GROUP):
+            yield _for_one(text_of(item, "name"), text_of(item, "nameext"), to_spells=section == SPELL_GROUP)
 
 
 def _for_one(name: str, specialization: str, *, to_spells: bool) -> TraitBonus:

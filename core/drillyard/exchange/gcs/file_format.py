@@ -14,6 +14,7 @@ Hours = Annotated[float, Meta(ge=0, le=100_000)]
 
 PLACEHOLDER = re.compile(r"@([^@]+)@")  # A blank for the player to fill in.
 LEADING_NUMBER = re.compile(r"[-+]?[0-9]{1,4}(\.[0-9]{1,4})?")
+MOST_ATTRIBUTES = 500
 LONGEST_TEXT = 1_000
 LONGEST_REPLACEMENT = 200
 
@@ -190,7 +191,7 @@ class AttributeRule(Struct):
 class SheetSettings(Struct):
     """The rules that the sheet is drawn up by."""
 
-    attributes: list[AttributeRule] = []
+    attributes: Annotated[list[AttributeRule], Meta(max_length=MOST_ATTRIBUTES)] = []
     damage_progression: str = ""
     use_multiplicative_modifiers: bool = False
 
@@ -243,7 +244,7 @@ class File(Struct):
     third_party: ThirdParty = field(default_factory=ThirdParty)
     equipment: list[Equipment] = []
     profile: Profile = field(default_factory=Profile)
-    attributes: list[Attribute] = []
+    attributes: Annotated[list[Attribute], Meta(max_length=MOST_ATTRIBUTES)] = []
     traits: list[Trait] = []
     advantages: list[Trait] = []  # What older versions call traits.
     skills: list[Row] = []

@@ -10,12 +10,11 @@ from drillyard.exchange.gcs.trait_costs import adjustment_of, modifiers_of
 from drillyard.exchange.sheets.sheet import TraitRow
 from drillyard.rules.characters import ZERO
 from drillyard.systems.gurps.state import LANGUAGE_LEVELS
-from drillyard.systems.gurps.traits import WRITTEN
+from drillyard.systems.gurps.traits import NATIVE, WRITTEN
 
 LANGUAGE = re.compile(r"language(?:: ?(?P<after_colon>.+)| \((?P<in_brackets>.+)\))", re.IGNORECASE)
 SPEECH = "Spoken"
 WRITING = "Written"
-NATIVE = len(LANGUAGE_LEVELS) - 1
 
 
 def language_named(trait_name: str) -> str | None:

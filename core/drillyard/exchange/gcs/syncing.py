@@ -14,7 +14,7 @@ from drillyard.exchange.file_faults import LARGEST_FILE, blaming_file
 from drillyard.exchange.gcs import reading
 from drillyard.exchange.gcs.writing.document import Document, as_json, object_in
 from drillyard.exchange.gcs.writing.sheet import SheetWriter, own_notes
-from drillyard.exchange.json_and_xml import parse_json, without_nulls
+from drillyard.exchange.json_and_xml import is_meant_as_json, parse_json, without_nulls
 from drillyard.exchange.names import character_name, some_of
 from drillyard.exchange.sheets.amounts import PAID, TOTAL, UNSPENT, amounts_of, amounts_on, hours_in, put_into
 from drillyard.exchange.sheets.fitting import FittedSheet
@@ -46,7 +46,7 @@ def sync_sheet(draft: Draft, name: str, chosen: str | None) -> SyncedSheet:
         _refuse_xml(content)
     text = decode(content, name)
     with blaming_file(name):
-        sheet = _read(text)
+        sheet = _read(text, path)
         sheet = sheet._replace(name=character_name(draft.ruleset, sheet.name, path.stem))
         fitted, character = import_sheet(draft, sheet, printable(path.name), chosen)
         document = Document(text, has_bom=content.startswith(BOM_UTF8))
@@ -81,8 +81,8 @@ def _refuse_xml(content: bytes) -> None:
         raise Refusal(f"sync cannot write XML, which is GCS's old format. {IN_A_NEWER_GCS}")
 
 
-def _read(text: str) -> Sheet:
-    data = parse_json(text) if text.lstrip().startswith("{") else None
+def _read(text: str, path: Path) -> Sheet:
+    data = parse_json(text) if is_meant_as_json(text, path) else None
     if not isinstance(data, dict) or not reading.is_gcs(data) or reading.is_library(data):
         raise Refusal("this is no GCS character sheet, and sync writes only those. Other files take import.")
     version = reading.read_file(data).version

@@ -1,6 +1,6 @@
 """What a GCS trait costs, and which of its modifiers and features are in force."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import ceil, floor
 from typing import NamedTuple
 
@@ -61,10 +61,18 @@ def container_points(container_type: str, costs: list[float]) -> float:
 
 
 def cost_at(trait: Trait, levels: float, settings: SheetSettings) -> int:
+    return costs_at(trait, [levels], settings)[0]
+
+
+def costs_at(trait: Trait, each_of_levels: Iterable[float], settings: SheetSettings) -> list[int]:
     """With its own modifiers. Those of a container around it are not known here."""
     base = _modified(trait, trait.base_points, "base_only", settings)
     per_level = _modified(trait, trait.points_per_level, "levels_only", settings)
-    cost = (base + per_level * levels) * SELF_CONTROL.get(int(trait.cr), 1)
+    self_control = SELF_CONTROL.get(int(trait.cr), 1)
+    return [_rounded(trait, (base + per_level * levels) * self_control) for levels in each_of_levels]
+
+
+def _rounded(trait: Trait, cost: float) -> int:
     cost = round(max(-LARGEST_COST, min(cost, LARGEST_COST)), 4)
     return floor(cost) if trait.round_down else ceil(cost)
 

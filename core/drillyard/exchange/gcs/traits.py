@@ -12,7 +12,7 @@ from drillyard.exchange.gcs.criteria import read_match
 from drillyard.exchange.gcs.file_format import Feature, File, Trait, filled_in, leading_number, placed
 from drillyard.exchange.gcs.languages import language_named, read_language
 from drillyard.exchange.gcs.study import hours_per_point, learning_hours
-from drillyard.exchange.gcs.trait_costs import active_features, cost_at, modifiers_of, points_in
+from drillyard.exchange.gcs.trait_costs import active_features, cost_at, costs_at, modifiers_of, points_in
 from drillyard.exchange.names import LONGEST_READ, typable
 from drillyard.exchange.sheets.sheet import (
     EIDETIC_MEMORY,
@@ -118,7 +118,7 @@ class TraitReader:
             return (Decimal(now),) if trait.disabled and now > 0 else ()
         if not trait.disabled and now != points_in(trait, settings):
             return ()
-        totals = [cost_at(trait, level, settings) for level in range(_levels(trait) + LEVELS_PRICED + 1)]
+        totals = costs_at(trait, range(_levels(trait) + LEVELS_PRICED + 1), settings)
         if trait.disabled:
             totals[0] = 0
         costs = [Decimal(after - before) for before, after in pairwise(totals)]

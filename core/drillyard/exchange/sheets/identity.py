@@ -50,10 +50,9 @@ def _goes_by(character: Character, sheet_name: str) -> bool:
 
 def _is_from(character: Character | None, sheet: Sheet) -> bool:
     last_import = _last_import(character)
-    return last_import is not None and (last_import.sheet_id, fold(last_import.name)) == (
-        sheet.id,
-        fold(sheet.name),
-    )
+    if last_import is None:
+        return False
+    return last_import.sheet_id == sheet.id and fold(last_import.name) == fold(sheet.name)
 
 
 def _was_just_taken(draft: Draft, character: Character, sheet: Sheet) -> bool:

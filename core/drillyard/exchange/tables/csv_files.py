@@ -8,10 +8,12 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import NamedTuple, TextIO
 
+from drillyard.base.errors import Refusal
 from drillyard.base.stopping import stop_if_asked
 from drillyard.base.text import number, printable
 from drillyard.exchange.file_faults import FileFault
 from drillyard.exchange.tables.grids import (
+    MOST_CELLS,
     MOST_COLUMNS,
     MOST_LINES,
     MOST_TITLE_ROWS,
@@ -62,8 +64,11 @@ class CsvTable(NamedTuple):
 
     def grid(self, is_header: IsHeader) -> Grid | None:
         """The header tells the separator."""
-        if max(map(self.text.count, "\r\n")) > MOST_LINES:
+        lines = max(map(self.text.count, "\r\n"))
+        if lines > MOST_LINES:
             raise FileFault(f"line {MOST_LINES + 1}", f"the limit is {MOST_LINES:,} lines.")
+        if lines + max(map(self.text.count, SEPARATORS)) > MOST_CELLS:
+            raise Refusal(f"the limit is {MOST_CELLS:,} cells. Take out the columns that are not needed.")
         file = io.StringIO(self.text.lstrip(BYTE_ORDER_MARK), newline="")
         for line_number, line in enumerate(islice(file, MOST_TITLE_ROWS), 1):
             for separator in SEPARATORS:

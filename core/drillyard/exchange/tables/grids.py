@@ -1,11 +1,13 @@
 """A table as rows of text, whichever kind of file it came from."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple, Protocol
 
 MOST_LINES = 500_000
 MOST_COLUMNS = 500
+MOST_CELLS = 5_000_000  # Empty ones too, up to the farthest that is used.
+MOST_UNPACKED = 256 * 2**20  # Bytes of a workbook.
 MOST_TITLE_ROWS = 50
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -27,7 +29,7 @@ class Grid(NamedTuple):
     """A table without its title and its empty rows."""
 
     header: Line
-    lines: list[Line]
+    lines: Iterable[Line]  # Read only once, and only as far as they are wanted.
     separator: str = ""  # Empty for a workbook.
     sheet: str = ""  # What starts each place in a workbook, such as `sheet Party, `.
 
@@ -59,5 +61,6 @@ def column_letters(index: int) -> str:
     return (column_letters(earlier - 1) if earlier else "") + LETTERS[last]
 
 
-def without_repeated_header(header: Line, lines: Iterator[Line]) -> list[Line]:
-    return [line for line in lines if any(line.cells) and line.cells != header.cells]
+def without_repeated_header(header: Line, lines: Iterator[Line]) -> Iterator[Line]:
+    """And without empty lines."""
+    return (line for line in lines if any(line.cells) and line.cells != header.cells)

@@ -11,7 +11,7 @@ from drillyard.base.value_types import NAME
 from drillyard.campaign import ledger, messages
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.model.records import Purpose
-from drillyard.campaign.roster import MOST_CHARACTERS, add_character
+from drillyard.campaign.roster import add_character
 from drillyard.commands.character_values import POINTS, STATUS, STATUS_FOR, set_values
 from drillyard.exchange.names import some_of
 from drillyard.exchange.sheets.sheet import check_row_count
@@ -46,8 +46,6 @@ def import_roster(draft: Draft, tables: Sequence[Table], source: str) -> None:
     roster = read_roster(draft, tables, source, draft.tell)
     if not any(roster):
         raise Refusal("there is nobody under the header row.")
-    if len(roster.characters) > MOST_CHARACTERS:
-        raise Refusal(f"it has {len(roster.characters):,} characters; the limit is {MOST_CHARACTERS:,}.")
     characters_before = dict(draft.state.characters)
     character_rows = {_find_or_add(draft, rows).id: rows for rows in roster.characters}
     own_definitions = import_definitions(draft, roster.definitions, character_rows, source)

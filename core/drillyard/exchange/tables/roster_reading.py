@@ -2,16 +2,21 @@
 
 import re
 import string
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import NamedTuple
 
 from drillyard.base.errors import Misunderstood, Refusal
+from drillyard.base.stopping import stop_if_asked
 from drillyard.base.text import fold
 from drillyard.base.value_types import NAME
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.roster import MOST_CHARACTERS
 from drillyard.commands.parameters import system_choice
 from drillyard.exchange.file_faults import FileFault
 from drillyard.exchange.names import some_of
+from drillyard.exchange.sheets.sheet import MOST_ROWS
 from drillyard.exchange.tables import roster_columns
 from drillyard.exchange.tables.grids import MOST_COLUMNS, Grid, Line, Table
 from drillyard.exchange.tables.number_formats import NumberFormat
@@ -29,6 +34,7 @@ HEADS_THE_CHARACTERS = ("name", "skill", "attribute")  # In a table with a colum
 TOTALS = ("total", "totals", "grand total", "sum")
 EMPTY_MARKS = ("-", "–", "—", "n/a", "#n/a")
 LONGEST_QUOTED = 40
+MOST_FOOTERS = 100
 
 Tell = Callable[[str], None]
 
@@ -50,17 +56,17 @@ class Column(NamedTuple):
 
 def read_roster(lookup: CampaignLookup, tables: Sequence[Table], source: str, tell: Tell) -> Roster:
     """`tell` is given a sentence for each thing that is passed over."""
-    grids = {table.name: _grid_of(lookup, table) for table in tables}
-    if not any(grids.values()):
+    grids = [_grid_of(lookup, table) for table in tables]
+    if not any(grids):
         raise Refusal(
             "this is no sheet, library or calendar, and lacks a roster's header row: a column called name, "
             "and others such as money, DX or Climbing. See the layout that export roster writes."
         )
-    if without_header := [name for name, grid in grids.items() if not grid]:
+    if without_header := [table.name for table, grid in zip(tables, grids, strict=True) if not grid]:
         tell(f"{source}: passed over, for having no column called name: the sheet {some_of(without_header)}.")
     roster = Roster([], [], [])
     by_name: dict[str, list[Cells]] = {}
-    for grid in filter(None, grids.values()):
+    for grid in filter(None, grids):
         _sort_rows(_rows_of(grid, source, tell), roster, by_name)
     roster.characters.extend(by_name.values())
     return roster
@@ -91,26 +97,26 @@ def _grid_of(lookup: CampaignLookup, table: Table) -> Grid | None:
     def known_among(headings: Sequence[str]) -> int:
         return sum(_column_headed(each).key not in ("", "name") or fold(each) in skills for each in headings)
 
-    def turned_if_sideways(grid: Grid) -> Grid | None:
+    def is_sideways(header: Line, lines: list[Line], corner: int) -> bool:
         """A character may be called Will, so the side with more known headings is the header."""
-        keys = [_column_headed(cell).key for cell in grid.header.cells]
-        corner = keys.index("name") if "name" in keys else 0
-        if len(grid.lines) >= MOST_COLUMNS:
-            return None
-        under_corner = [line.cells[corner] for line in grid.lines if len(line.cells) > corner]
-        beside_corner = [cell for index, cell in enumerate(grid.header.cells) if index != corner]
-        if known_among(under_corner) <= known_among(beside_corner):
-            return None
+        under_corner = [line.cells[corner] for line in lines if len(line.cells) > corner]
+        beside_corner = [cell for index, cell in enumerate(header.cells) if index != corner]
+        return known_among(under_corner) > known_among(beside_corner)
+
+    # A title may look like a header, so a row with a known heading is looked for first.
+    upright = table.grid(lambda cells: _has_names(cells) and known_among(cells) > 0) or table.grid(_has_names)
+    grid = upright or table.grid(_may_list_characters)
+    if grid is None:
+        return None
+    first_lines = list(islice(grid.lines, MOST_COLUMNS))
+    grid = grid._replace(lines=chain(first_lines, grid.lines))
+    keys = [_column_headed(cell).key for cell in grid.header.cells]
+    corner = keys.index("name") if "name" in keys else 0
+    if len(first_lines) < MOST_COLUMNS and is_sideways(grid.header, first_lines, corner):
         turned = grid.turned(corner)
         turned.header.cells[0] = "name"
         return turned
-
-    # A title may look like a header, so a row with a known heading is looked for first.
-    grid = table.grid(lambda cells: _has_names(cells) and known_among(cells) > 0) or table.grid(_has_names)
-    if grid:
-        return turned_if_sideways(grid) or grid
-    grid = table.grid(_may_list_characters)
-    return grid and turned_if_sideways(grid)
+    return grid if upright else None
 
 
 def _has_names(cells: Sequence[str]) -> bool:
@@ -152,11 +158,26 @@ def _columns(header: Line) -> list[Column]:
 
 def _rows_of(grid: Grid, source: str, tell: Tell) -> list[Cells]:
     columns = _columns(grid.header)
-    rows = [_cells(line, columns, grid) for line in grid.lines]
-    rows = list(_without_footers([row for row in rows if row.texts], source, tell))
+    all_rows = _within_limits(_cells(line, columns, grid) for line in grid.lines)
+    rows = list(_without_footers([row for row in all_rows if row.texts], source, tell))
     _drop_empty_marks(rows, source, tell)
     _unformat_numbers(rows, grid.separator)
     return [row for row in rows if row.texts]
+
+
+def _within_limits(rows: Iterable[Cells]) -> Iterator[Cells]:
+    """A table that is far too long is refused before the rest of it is read."""
+    skills_by_name: Counter[str] = Counter()
+    name = ""
+    for row in rows:
+        stop_if_asked()
+        name = row.texts.get("name", name)
+        skills_by_name[name] += row.has_skill and ("name" in row.texts or not _defines_a_skill(row))
+        if len(skills_by_name) > MOST_CHARACTERS + MOST_FOOTERS:
+            raise FileFault(row.where, f"the limit is {MOST_CHARACTERS:,} characters.")
+        if skills_by_name[name] > MOST_ROWS:
+            raise FileFault(row.where, f"the limit is {MOST_ROWS:,} skills for one character.")
+        yield row
 
 
 def _cells(line: Line, columns: list[Column], grid: Grid) -> Cells:

@@ -7,12 +7,14 @@ process if that does not fit in memory. A file of 2 KB can ask for 3 GB.
 import io
 import json
 import sys
+import zipfile
 from contextlib import suppress
 
 from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from drillyard.exchange.tables.grids import MOST_CELLS, MOST_LINES, MOST_UNPACKED
+
 MOST_MEMORY = 2**30
-MOST_CELLS = 5_000_000
 MOST_CHARACTERS = 16 * 2**20  # One long text can be shared by any number of cells.
 
 
@@ -24,14 +26,25 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     answer: object
     try:
-        answer = _sheets(CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read())))
+        content = sys.stdin.buffer.read()
+        if _unpacked_size(content) > MOST_UNPACKED:
+            raise MemoryError
+        answer = _sheets(CalamineWorkbook.from_filelike(io.BytesIO(content)))
     except PasswordError:
         answer = "locked"
     except MemoryError:
         answer = "large"
     except Exception as error:  # A damaged file can raise anything, and calamine's own limit has no type.
         answer = "large" if "limit exceeded" in str(error) else "unreadable"
-    json.dump(answer, sys.stdout)
+    sys.stdout.write(json.dumps(answer))
+
+
+def _unpacked_size(content: bytes) -> int:
+    """Every kind of workbook but xls is a zip archive."""
+    if not content.startswith(b"PK"):
+        return len(content)
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return sum(part.file_size for part in archive.infolist())
 
 
 def _sheets(workbook: CalamineWorkbook) -> dict[str, list[list[object]]]:
@@ -44,7 +57,7 @@ def _sheets(workbook: CalamineWorkbook) -> dict[str, list[list[object]]]:
         sheet = workbook.get_sheet_by_name(each.name, load_merged_cells=False)
         last_row, last_column = sheet.end or (0, 0)
         cells += (last_row + 1) * (last_column + 1)
-        if cells > MOST_CELLS:
+        if cells > MOST_CELLS or last_row >= MOST_LINES:
             raise MemoryError
         rows = [
             list(map(_plain, row)) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)

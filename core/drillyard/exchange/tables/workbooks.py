@@ -12,14 +12,17 @@ from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
 from drillyard.base.stopping import stop_if_asked
-from drillyard.base.text import number
+from drillyard.base.text import number, printable
 from drillyard.base.value_types import DECIMAL_PLACES
 from drillyard.exchange.file_faults import FileFault
-from drillyard.exchange.names import typable
+from drillyard.exchange.names import LONGEST_NAME
 from drillyard.exchange.tables.csv_files import without_apostrophe
 from drillyard.exchange.tables.grids import (
+    MOST_CELLS,
     MOST_COLUMNS,
+    MOST_LINES,
     MOST_TITLE_ROWS,
+    MOST_UNPACKED,
     ExactNumber,
     Grid,
     IsHeader,
@@ -33,11 +36,13 @@ SECONDS_BETWEEN_CHECKS = 0.05
 FAULTS = {
     "locked": "the workbook has a password. Save a copy without one.",
     "large": (
-        "the workbook is damaged, or too large: the limit is 5,000,000 cells, counted up to the farthest "
-        "that is used. Copy the table into a new workbook, or save it as CSV."
+        f"the workbook is damaged, or too large: the limits are {MOST_LINES:,} rows and {MOST_CELLS:,} "
+        f"cells, counted up to the farthest that is used, and {MOST_UNPACKED // 2**20} MiB once unpacked. "
+        "Copy the table into a new workbook, or save it as CSV."
     ),
     "unreadable": (
-        "this is an archive, a document or a damaged workbook. Unpack it, or save the roster as xlsx or CSV."
+        "this is an archive, a document, or a workbook that is damaged or too large. Unpack it, or save the "
+        "roster as xlsx or CSV."
     ),
 }
 
@@ -85,17 +90,14 @@ def read_workbook(content: bytes) -> list[WorkbookSheet]:
     answer = json.loads(_output_of_reader(content) or '"large"')
     if isinstance(answer, str):
         raise Refusal(FAULTS[answer])
-    return [WorkbookSheet(typable(name), rows) for name, rows in answer.items()]
+    return [WorkbookSheet(printable(name[:LONGEST_NAME]), rows) for name, rows in answer.items()]
 
 
 def _output_of_reader(content: bytes) -> bytes | None:
     """None if it ran out of memory or of time."""
     deadline = time.monotonic() + MOST_SECONDS
-    command = [
-        sys.executable,
-        "-P",
-        str(READER),
-    ]  # With -P, it imports nothing from the folder that it is in.
+    # With -P, it imports nothing from the folder that it is in.
+    command = [sys.executable, "-P", str(READER)]
     pipe = subprocess.PIPE
     with (
         subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as reader,

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from math import floor, sqrt
 from typing import Any, NamedTuple
 
+from drillyard.base.stopping import stop_if_asked
 from drillyard.base.text import fold
 from drillyard.exchange.gcs.criteria import read_match
 from drillyard.exchange.gcs.file_format import Default, File, Weapon, enabled, filled_in, leading_number
@@ -76,6 +77,7 @@ def write_combat_figures(document: Document, before: File, after: File) -> None:
         _write_strength(calc, more_strength)
     _write_movement(calc, then, now)
     for node in _weapons(document.root):
+        stop_if_asked()
         weapon = as_type(without_nulls(node), Weapon)
         _write_skill(node["calc"], then.best_of(weapon.defaults), now.best_of(weapon.defaults))
         kind = {"thr": "thrust", "sw": "swing"}.get(weapon.damage.st)
