@@ -48,7 +48,7 @@ LATER_FEATURES = """
     buy Dara Norse
     skill Dara ST study_hours=30
     sync dara.gcs to=for-players
-    remind The rent is due. in=3w secret=yes
+    remind The rent is due. in=8w secret=yes
     remind The tide turns. in=9
     unremind The tide turns.
     note This one is amended.
@@ -68,9 +68,12 @@ ANSWERS = """
     message The raft will float. to=Pat
     pause Xan Raft
     resume Xan Raft
-    stop Vic Stool
+    work Zed Chart takes=9
+    stop Zed Chart
     forget Gil Climbing
     end-adventure
+    use Una Lore secret=yes rolls=10
+    reveal Una
 """
 PLAY = """
     calendar gregorian today=1622-03-29
@@ -101,6 +104,7 @@ PLAY = """
     advance 2
     modify Fred Knife +2 why=whetstone
     circumstance Wren Climbing why=storm
+    rolled Wren Climbing 14
     use Fred Swimming rolls=12
     reroll Fred Swimming 6 why=misread
     roll 4dF
@@ -109,6 +113,7 @@ PLAY = """
     roll 3d6 secret=yes
     set Teodor wounded=yes for=14
     skill Mate Smuggling attribute=IQ difficulty=average level=12
+    reseed
     note This one is undone.
     undo
 """
@@ -138,6 +143,7 @@ def record(target):
         table.do(LATER_FEATURES)
         table.do("work Xan Hut takes=9\nwork Xan Raft takes=9", PAT)
         table.do(ANSWERS)
+        table.do("mark-read", PAT)
         table.do(PLAY)
         table.do("train Fred Bow", PAT)
         table.do("message I will be late.", PAT)
