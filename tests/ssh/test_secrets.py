@@ -138,7 +138,8 @@ async def test_no_secret_is_in_the_bytes_sent_to_a_player_or_a_watcher(tmp_path,
         await returning.farewell()
         for line in [*SECRETS.strip().splitlines(), "undo", "redo"]:
             served.table.do(line)
-            await asyncio.sleep(0.03)
+            for name in guests:
+                await settled(served.app_of(name))
         assert all(served.table.training(student, "Climbing") for student in STUDENTS)
         returned = await served.join("wat", term_size=(200, 120))
         returned.send("q")
