@@ -53,6 +53,7 @@ def _put_definition(
     for each in definitions:
         _check_keeps_its_kind(draft, system, each)
     draft.put_definitions(definitions)
+    system.check_definition(draft.ruleset.settings, definition)
     defined = messages.DEFINED(
         system=system.title, definition=system.describe(definition) or "an ordinary skill", reveals=owner
     )

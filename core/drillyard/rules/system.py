@@ -205,6 +205,9 @@ class System(ABC, Generic[OwnState, OwnSubject, OwnDefinition]):
         """The attributes that a definition gives every character, each of which becomes a key of `set`."""
         return ()
 
+    def check_definition(self, settings: Settings, definition: OwnDefinition) -> None:
+        """Refuse a new definition that cannot work beside the others. `settings` already holds it."""
+
     def cautions(self, settings: Settings, definition: OwnDefinition) -> Iterable[str]:
         """What may be a slip in a new definition, but cannot be refused."""
         return ()

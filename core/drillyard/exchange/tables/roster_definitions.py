@@ -39,8 +39,7 @@ def import_definitions(
     if changed := [each.name for each in definitions if draft.state.definitions.get(each.id) != each]:
         draft.put_definitions(definitions)
         for each in definitions:
-            if each.system not in BUILT_IN_RULES.systems:  # It refuses a formula that cannot work.
-                draft.ruleset.systems[each.system].cautions(draft.ruleset.settings, each)
+            draft.ruleset.systems[each.system].check_definition(draft.ruleset.settings, each)
         draft.log("rule", messages.DEFINED_FROM_FILE(file=source, skills=some_of(changed), reveals=NOBODY))
     return found.of_sheets
 

@@ -162,9 +162,8 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
                 starts.append((key.key, defined_formula(name, key.key, text).text))
         return FileDefinition(self.name, name, starts=tuple(starts))
 
-    def cautions(self, settings: Settings, definition: FileDefinition) -> tuple[str, ...]:
+    def check_definition(self, settings: Settings, definition: FileDefinition) -> None:
         vet_definition(self.rulebook, settings, definition)
-        return ()
 
     def describe(self, definition: FileDefinition) -> str:
         """A sheet shows this beside the level that the skill has now."""
