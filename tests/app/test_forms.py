@@ -214,3 +214,25 @@ async def test_an_export_needs_no_file_name(ship, tmp_path):
     async with opened(ship) as screen:
         await screen.type("Xrep\n")
     assert "Fred" in (tmp_path / "report.md").read_text(encoding="utf-8")
+
+
+async def test_a_refusal_names_the_forms_fields_by_their_labels(table):
+    table.do("add Joe DX=15")
+    async with opened(table) as screen:
+        await screen.type("nshield\x0f\ttutor")
+        assert "only knows it at 12. Try “Teacher”: scholar." in screen.prose
+        assert "teacher=" not in screen.prose
+        form = screen.dialog.form
+        assert form.with_labels("Raise hours=, or give size=.") == "Raise “Hours a day”, or give size=."
+        example = "Say more, as in: adjust Joe Shield hours=4"
+        assert form.with_labels(example) == example
+
+
+async def test_tab_goes_on_downward_into_more_and_meets_each_field_once(table):
+    async with opened(table) as screen:
+        await screen.type("a")
+        rows = []
+        for _ in screen.dialog.form.fields:
+            rows.append(list(screen.dialog.fields.labels).index(screen.dialog.focus_key))
+            await screen.press("tab")
+        assert rows == list(range(len(rows)))

@@ -1,6 +1,7 @@
 """A command being filled in field by field: its fields, their choices, and what it would do."""
 
 import asyncio
+import re
 from collections.abc import Hashable, Mapping
 from typing import Any
 
@@ -16,6 +17,7 @@ from drillyard.forecast.rows import ForecastRow, forecast_row
 from drillyard.session.choices import best_first, choice_title, choices_for
 from drillyard.session.computation import Computation
 from drillyard.session.form_trials import FormTrials, Shape, Texts, Trial, Verdict, asks_for_a_change
+from drillyard.session.labels import field_label
 from drillyard.session.previews import (
     Preview,
     preview_of_draft,
@@ -23,6 +25,9 @@ from drillyard.session.previews import (
     skill_in_brief,
 )
 from drillyard.session.viewpoint import Viewpoint
+
+A_LINE_TO_TYPE = "(?:as in|with|Try): .*"
+TYPED_KEY = re.compile(rf'{A_LINE_TO_TYPE}|\b([\w.]+)=(?=([\w"+-])?)')
 
 
 class Form:
@@ -107,6 +112,18 @@ class Form:
                 return f"Someone changed {change} meanwhile. Enter again replaces it."
         return None
 
+    def with_labels(self, message: str) -> str:
+        """A message that names keys as they are typed, with the labels of this form's fields instead."""
+        labels = {field.name: field_label(self.command, field) for field in self._shape.fields}
+
+        def in_words(match: re.Match[str]) -> str:
+            name, value_starts = match.groups()
+            if name not in labels:  # Or it is a line to type, which stays as it is.
+                return match[0]
+            return f"“{labels[name]}”: " if value_starts else f"“{labels[name]}”"
+
+        return TYPED_KEY.sub(in_words, message)
+
     # The choices.
 
     def choices(self, field: Parameter[Any], typed: str) -> list[str]:
@@ -163,7 +180,7 @@ class Form:
     def _make_preview(self) -> Preview:
         trial = self._trial
         if isinstance(trial, Refusal) and not asks_for_a_change(trial, self._shape):
-            return Preview(refusal=str(trial))
+            return Preview(refusal=self.with_labels(str(trial)))
         if isinstance(trial, WouldRoll):
             return preview_of_roll(self._trials.lookup, trial)
         if isinstance(trial, Draft):

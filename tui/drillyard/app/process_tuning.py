@@ -10,7 +10,7 @@ from collections.abc import Callable
 def tune_interpreter() -> None:
     """Keep the collector's pauses, and a command's hold on the interpreter, out of the way of keys."""
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(10_000, 5, 20)
     gc.enable()
     sys.setswitchinterval(0.001)
 

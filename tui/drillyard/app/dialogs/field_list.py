@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping
 from textual.containers import VerticalScroll
 from textual.suggester import Suggester
 
+from drillyard.app.base_app import NARROW
 from drillyard.app.dialogs.dialog import LineInput
 from drillyard.app.styled_text import KEY, MUTED, PLAIN, content_of
 from drillyard.app.widgets.header_tabs_footer import Text
 
 WIDEST_LABEL = 26
+NARROWEST_INPUT = 18
 
 
 class Completer(Suggester):
@@ -67,7 +69,10 @@ class FieldList(VerticalScroll, can_focus=False, inherit_bindings=False):
             self.move_child(self.inputs[key].caption, before=self._more)
             self.move_child(self.inputs[key], before=self._more)
         longest = max(map(len, labels.values()), default=0)
-        self.styles.grid_columns = f"{min(WIDEST_LABEL, longest) + 3} 1fr"
+        width = self.app.size.width
+        label_width = min(WIDEST_LABEL, longest, width // 2) + 3
+        self.styles.grid_columns = f"{label_width} 1fr"
+        self.styles.min_width = label_width + NARROWEST_INPUT if width >= NARROW else None
         await mounting
 
     def draw(self, focus: str, hidden: list[str]) -> None:

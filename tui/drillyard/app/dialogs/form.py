@@ -62,6 +62,7 @@ class FormDialog(Dialog):
         self._label = label
         self._opens_at = focus
         self._is_whole = whole
+        self._keys_before_more: list[str] = []  # They keep their places, so that Tab goes on downward.
         self._has_changed = False
         self._last_field: Field | None = None  # The one in focus, kept in case it goes and comes back.
         self.fields = FieldList()
@@ -100,7 +101,7 @@ class FormDialog(Dialog):
     def _shown_fields(self) -> list[Field]:
         fields = self.form.fields
         if self._is_whole:
-            return fields
+            return sorted(fields, key=lambda field: field.key not in self._keys_before_more)
         keys = [field.key for field in fields]
         if self._opens_at in keys:
             usual = fields[keys.index(self._opens_at) :][:SHOWN_FROM_FOCUS]
@@ -164,7 +165,7 @@ class FormDialog(Dialog):
         hidden = [field.key for field in self.form.fields if field.key not in keys]
         index = keys.index(self.focus_key) + step if self.focus_key in keys else 0
         if hidden and index == len(keys):
-            self._is_whole = True
+            self._open_more()
             await self._go_to(hidden[0])
         elif keys:
             await self._go_to(keys[index % len(keys)])
@@ -173,8 +174,16 @@ class FormDialog(Dialog):
         await self.action_next_field(step)
 
     async def action_show_all(self) -> None:
-        self._is_whole = True
+        self._open_more()
         await self.update_fields()
+
+    def _open_more(self) -> None:
+        if not self._is_whole:
+            self._keys_before_more = list(self.fields.labels)
+            self._is_whole = True
+
+    def show_refusal(self, message: str) -> None:
+        super().show_refusal(self.form.with_labels(message))
 
     async def action_page(self, direction: int) -> None:
         await self.notes.action_page(direction)
@@ -295,11 +304,8 @@ class FormDialog(Dialog):
     def choice_line(self, field: Field, verdict: Verdict) -> Choice:
         choice = verdict.choice
         if verdict.refusal:
-            why = (
-                verdict.refusal
-                if verdict.refusal.startswith(f"{choice} ")
-                else f"{choice}: {verdict.refusal}"
-            )
+            refusal = self.form.with_labels(verdict.refusal)
+            why = refusal if refusal.startswith(f"{choice} ") else f"{choice}: {refusal}"
             return Choice(choice, [(f"✗ {why}", MUTED)], is_refused=True)
         mark = "●" if fold(choice) == fold(self.form.text(field)) else "○"
         title = self.form.choice_title(field, choice)
