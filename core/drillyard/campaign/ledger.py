@@ -1,8 +1,10 @@
 """The only code that moves money and character points."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
@@ -15,7 +17,7 @@ from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.trainings import FUND
 
 
-class DailyAmount(NamedTuple):
+class DailyAmount(Struct, frozen=True):
     """Money that moves today, and may move again tomorrow."""
 
     character: str
@@ -23,6 +25,9 @@ class DailyAmount(NamedTuple):
     detail: str
     amount: Decimal
     other: str | None = None  # The student, if the fund pays.
+
+    def first_entry(self, day: int) -> Entry:
+        return Entry(day, self.character, "money", self.amount, self.purpose, self.detail, other=self.other)
 
 
 def move_money(
@@ -37,7 +42,7 @@ def move_money(
         draft.entries.append(
             Entry(draft.state.day, character_id, "money", amount, purpose, detail, other=other)
         )
-        _change_purse(draft, character_id, amount)
+        _change_purse(draft, character_id, money_in=max(ZERO, amount), money_out=max(ZERO, -amount))
 
 
 def move_points(draft: Draft, character_id: str, amount: Decimal, purpose: Purpose, detail: str = "") -> None:
@@ -85,35 +90,50 @@ def set_purse(draft: Draft, character_id: str, money: Decimal | None, purpose: P
 
 
 def move_daily(draft: Draft, amounts: Iterable[DailyAmount]) -> None:
-    """Move today's amounts. One that repeats yesterday's lengthens its entry instead of adding a line."""
+    """Move today's amounts, changing each purse once."""
+    totals: dict[str, DailyAmount] = {}  # By the keys of `recurring`.
+    money_in: defaultdict[str, Decimal] = defaultdict(Decimal)
+    money_out: defaultdict[str, Decimal] = defaultdict(Decimal)
+    for each in amounts:
+        if not each.amount:
+            continue
+        if each.amount > ZERO:
+            money_in[each.character] += each.amount
+        else:
+            money_out[each.character] -= each.amount
+        key = f"{each.character}{each.other or ''}/{each.purpose}/{each.detail}"
+        totals[key] = replace(each, amount=totals[key].amount + each.amount) if key in totals else each
+    for owner in money_in | money_out:
+        _change_purse(draft, owner, money_in=money_in[owner], money_out=money_out[owner])
+    _record_daily(draft, totals)
+
+
+def _record_daily(draft: Draft, totals: dict[str, DailyAmount]) -> None:
+    """An amount that repeats yesterday's lengthens its entry. The ledger gets the entry once it ends."""
     today = draft.state.day
     yesterdays = draft.state.recurring
-    totals: dict[tuple[str, Purpose, str, str | None], Decimal] = {}
-    for character, purpose, detail, amount, other in amounts:
-        if amount:
-            heading = character, purpose, detail, other
-            totals[heading] = totals.get(heading, ZERO) + amount
     recurring = {}
-    for (character, purpose, detail, other), amount in totals.items():
-        _change_purse(draft, character, amount)
-        key = f"{character}{other or ''}/{purpose}/{detail}"
+    for key, total in totals.items():
         entry = yesterdays.get(key)
-        if entry is None or entry.amount != amount:
-            entry = Entry(today, character, "money", amount, purpose, detail, other=other)
+        if entry is None or entry.amount != total.amount:
+            entry = total.first_entry(today)
         recurring[key] = entry
-    for key in sorted(yesterdays):
-        if recurring.get(key) is not yesterdays[key]:
-            draft.entries.append(yesterdays[key].lasting_until(today - 1))
-    draft.state = replace(draft.state, recurring=recurring)
+    ended = [key for key, entry in yesterdays.items() if recurring.get(key) is not entry]
+    draft.entries += [yesterdays[key].lasting_until(today - 1) for key in sorted(ended)]
+    if ended or len(recurring) > len(yesterdays):
+        draft.state = replace(draft.state, recurring=recurring)
 
 
-def _change_purse(draft: Draft, character_id: str, amount: Decimal) -> None:
-    if character_id == FUND:
-        draft.state = replace(draft.state, fund=draft.state.fund + amount)
+def _change_purse(draft: Draft, owner: str, *, money_in: Decimal, money_out: Decimal) -> None:
+    gain = money_in - money_out
+    if owner == FUND:
+        draft.state = replace(draft.state, fund=draft.state.fund + gain)
         return
-    character = draft.state.characters[character_id]
-    money = None if character.money is None else character.money + amount
-    if amount > 0:
-        draft.put_character(replace(character, money=money, money_in=character.money_in + amount))
-    else:
-        draft.put_character(replace(character, money=money, money_out=character.money_out - amount))
+    before = draft.state.characters[owner]
+    after = replace(
+        before,
+        money=None if before.money is None else before.money + gain,
+        money_in=before.money_in + money_in,
+        money_out=before.money_out + money_out,
+    )
+    draft.put_character(after)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -60,7 +60,7 @@ def meta_for(saved: SavedCampaign, lineage: Lineage, *, seeded: int, edited: boo
     )
 
 
-class Converted(NamedTuple):
+class Converted(msgspec.Struct, frozen=True):
     """A value with its document."""
 
     value: Any  # Holding it keeps its id from being reused.
@@ -76,7 +76,7 @@ class TableConverter:
 
     def convert(self, values: Sequence[Any], read_back: ReadBack) -> list[Converted]:
         rows = [self._latest.get(id(value)) or _converted(value, read_back) for value in values]
-        self._latest = {id(row.value): row for row in rows}
+        self._latest = dict(zip(map(id, values), rows, strict=True))
         return rows
 
 
@@ -87,7 +87,7 @@ def _converted(value: Any, read_back: ReadBack) -> Converted:
 
 
 class MappingEncoder:
-    """Does the same for a mapping within the state's document, which may hold thousands of rolls."""
+    """Does the same for a mapping within the state's document, which may hold thousands of items."""
 
     def __init__(self) -> None:
         self._mapping: Mapping[str, Any] = {}  # Holding it keeps its values' ids from being reused.
@@ -112,8 +112,7 @@ class HeadWriter:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._converters: dict[str, TableConverter] = defaultdict(TableConverter)
-        self._secret_rolls = MappingEncoder()
-        self._made = MappingEncoder()
+        self._encoders: dict[str, MappingEncoder] = defaultdict(MappingEncoder)
 
     def write(self, saved: SavedCampaign, meta: Meta, access: Access | None) -> SavedHead:
         rows = {"state": [self._convert_state(saved)]}
@@ -130,14 +129,18 @@ class HeadWriter:
     def _convert_state(self, saved: SavedCampaign) -> Converted:
         """Without what has a table of its own."""
         state = saved.state
-        general = replace(state, characters={}, trainings={}, definitions={}, secret_rolls={}, made={})
-        document = msgspec.to_builtins(general)
-        msgspec.convert(document, State)
-        if state.secret_rolls:
-            document["secret_rolls"] = self._secret_rolls.encode(state.secret_rolls, _read_as(SecretRoll))
-        if state.made:
-            read_back = partial(made_roll_from, characters=state.characters, ruleset=saved.ruleset)
-            document["made"] = self._made.encode(state.made, read_back)
+        long_mappings: dict[str, ReadBack] = {
+            "secret_rolls": _read_as(SecretRoll),
+            "made": partial(made_roll_from, characters=state.characters, ruleset=saved.ruleset),
+            "recurring": _read_as(Entry),
+        }
+        general = replace(
+            state, characters={}, trainings={}, definitions={}, secret_rolls={}, made={}, recurring={}
+        )
+        document = _converted(general, _read_as(State)).document
+        for field, read_back in long_mappings.items():
+            if mapping := getattr(state, field):
+                document[field] = self._encoders[field].encode(mapping, read_back)
         return Converted(state, document, document_checksum(document))
 
 

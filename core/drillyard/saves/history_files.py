@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 
+from drillyard.base.frozen import replace
 from drillyard.campaign.history.kept_inputs import KeptInput
 from drillyard.campaign.history.replaced_history import OtherHistory
 from drillyard.campaign.history.segmented_log import MissingHistory, Part
@@ -61,6 +62,14 @@ def _name_for(table: str, content: bytes) -> str:
     return f"{table}-{blake2b(content, digest_size=12).hexdigest()}.json"
 
 
+def _documents_of(records: Sequence[Any]) -> list[Document]:
+    if not isinstance(records[0], UndoStep):
+        return as_documents(records)
+    # A patch is plain data already, and may be large, so it is not copied.
+    documents = as_documents([replace(step, patch={}) for step in records])
+    return [document | {"patch": step.patch} for document, step in zip(documents, records, strict=True)]
+
+
 def kind_in(name: str) -> type:
     """The kind of record that a history file holds. For a name that none has, reading it says so."""
     table = name.partition("-")[0]
@@ -109,7 +118,7 @@ class History:
         table = TABLES[kind]
         storage = SealedStorage(self.folder, table, access=self.access)
         make_folder(self.folder)
-        write_tables(storage, {"meta": [{"format": FORMAT}], table: as_documents(records)})
+        write_tables(storage, {"meta": [{"format": FORMAT}], table: _documents_of(records)})
         if storage.is_new:
             self._fresh.append(storage.path)
         self._unsynced = True

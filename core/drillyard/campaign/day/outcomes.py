@@ -1,7 +1,6 @@
 """Keeping the outcome of a rule in a draft, and ending the trainings that are over."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from msgspec.structs import asdict
 
 from drillyard.base.frozen import replace
@@ -16,7 +15,7 @@ from drillyard.rules.rule_inputs import Learner, Lesson
 from drillyard.rules.trainings import Training
 
 
-class Kept(NamedTuple):
+class Kept(Struct, frozen=True):
     """What there is to log about an outcome."""
 
     said: tuple[Message, ...] = ()
@@ -64,10 +63,11 @@ def keep(draft: Draft, outcome: Outcome[Learner]) -> Kept:
     if isinstance(learner, Lesson):
         draft.put_training(learner.training)
     ledger.move_money(draft, student.id, outcome.money_moved, "work", subject.name)
-    ledger.move_points(draft, student.id, -outcome.points_spent, "purchase", subject.name)
     said = outcome.said
-    if outcome.points_spent > max(ZERO, student.points):
-        said += (messages.OWES_POINTS(student=student.name, points=outcome.points_spent - student.points),)
+    if spent := outcome.points_spent:
+        ledger.move_points(draft, student.id, -spent, "purchase", subject.name)
+        if spent > max(ZERO, student.points):
+            said += (messages.OWES_POINTS(student=student.name, points=spent - student.points),)
     return Kept(said, levels)
 
 

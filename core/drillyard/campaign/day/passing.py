@@ -49,14 +49,14 @@ def pass_day(draft: Draft, days: DayByDay, *, may_wait: bool) -> None:
     ledger.move_daily(draft, _daily_amounts(draft, schedule))
     days_to_step = days.days_to_step()
     classes = _step_all(schedule, days_to_step)
-    changed: set[str] = (
-        set()
-    )  # Students whose sheets a rule file's steps or a new attribute may have changed today.
+    # Students whose sheets a rule file's steps or a new attribute may have changed today.
+    changed: set[str] = set()
     for outcomes in classes:
         key = outcomes[0].after.training.id
-        student = outcomes[0].after.student.id
-        if student in changed or schedule[key].method.reads_sheet_in_turn(schedule[key].lesson):
-            outcomes[0] = _stepped_again(draft, schedule[key], days_to_step[key]) or outcomes[0]
+        slot = schedule[key]
+        student = slot.lesson.student.id
+        if student in changed or slot.method.reads_sheet_in_turn(slot.lesson):
+            outcomes[0] = _stepped_again(draft, slot, days_to_step[key]) or outcomes[0]
             changed.add(student)
         _keep_and_roll(draft, outcomes, may_wait=may_wait)
     # Last, since a teacher's own study writes back their skill as it stood that morning.

@@ -101,6 +101,8 @@ class SegmentedLog(Generic[T]):
 
     def cut(self, length: int) -> "SegmentedLog[T]":
         """The first `length` records. No file is read or changed."""
+        if length == len(self):
+            return self
         parts = []
         wanted = length
         for part in self.parts:
@@ -120,7 +122,7 @@ class SegmentedLog(Generic[T]):
             tail = tail[SEGMENT_RECORDS:]
             parts.append(part_for(self.store, self.kind, segment))
             self._gather_into_indexes(parts)
-        return replace(self, parts=tuple(parts), tail=tail)
+        return SegmentedLog(self.kind, self.store, tuple(parts), tail)
 
     def _gather_into_indexes(self, parts: list[Part]) -> None:
         """Replace each full row of parts of one depth by an index, so that the list stays short."""

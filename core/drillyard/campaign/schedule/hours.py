@@ -1,7 +1,8 @@
 """Sharing out one day's hours among students, helpers, teachers and classes."""
 
 from decimal import Decimal
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from drillyard.campaign import messages
 from drillyard.rules.characters import ZERO, Character
@@ -13,14 +14,14 @@ from drillyard.rules.ruleset import Ruleset
 ClassKey = tuple[str, str, str]  # The teacher, the subject and the method.
 
 
-class ClassSoFar(NamedTuple):
+class ClassSoFar(Struct, frozen=True):
     """A class, as far down the queue as the day has been shared out."""
 
     hours: Decimal = ZERO  # Of its longest lesson.
     students: int = 0
 
 
-class AllowanceUsed(NamedTuple):
+class AllowanceUsed(Struct, frozen=True):
     """How much of an allowance is gone, and the first lesson to draw on it."""
 
     hours: Decimal

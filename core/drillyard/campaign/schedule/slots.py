@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from drillyard.base.frozen import replace
 from drillyard.campaign import messages
@@ -22,7 +24,7 @@ PENDING = Obstacle(messages.ROLL_WAITS())
 PAUSED = Obstacle(messages.PAUSED())
 
 
-class Slot(NamedTuple):
+class Slot(Struct, frozen=True):
     """One training's part in a day."""
 
     lesson: Lesson
@@ -64,18 +66,21 @@ class Classes:
 
 
 def lesson_for(ruleset: Ruleset, state: State, training: Training, classes: Classes) -> Lesson:
-    """A training with its people, before the day has given it any particular hours.
-
-    A helper who is in another place has no part in it.
-    """
+    """A training with its people, before the day has given it any particular hours."""
     student = state.characters[training.student]
     teacher = state.characters.get(training.teacher) if training.teacher else None
-    sharing = filter(None, map(state.characters.get, training.helpers))
-    helpers = tuple([Helper(helper, ZERO) for helper in sharing if helper.is_with(student)])
+    helpers = _helpers_present(state, training) if training.helpers else ()
     is_counted = teacher and ruleset.methods[student.system][training.method].counts_its_class
     class_size = classes.size_with(training) if is_counted else 1
     subject = student.subjects[training.subject]
     return Lesson(ruleset.settings, student, subject, training, teacher, FULL_DAY, helpers, class_size)
+
+
+def _helpers_present(state: State, training: Training) -> tuple[Helper, ...]:
+    """A helper who is in another place has no part in it."""
+    student = state.characters[training.student]
+    on_roster = filter(None, map(state.characters.get, training.helpers))
+    return tuple(Helper(helper, ZERO) for helper in on_roster if helper.is_with(student))
 
 
 def plan_day(ruleset: Ruleset, state: State, trainings: Iterable[Training], on_credit: str = "") -> Schedule:

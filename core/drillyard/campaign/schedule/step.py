@@ -59,7 +59,7 @@ def as_it_now_stands(slot: Slot, student: Character) -> Slot | None:
         slot.method.reads_sheet_in_turn(morning) and student.differs_in_ability(morning.student)
     ):
         return None
-    return slot._replace(lesson=replace(morning, student=student, subject=subject, morning=morning))
+    return replace(slot, lesson=replace(morning, student=student, subject=subject, morning=morning))
 
 
 def work(method: Method, lesson: Lesson, days: int) -> Outcome[Lesson]:

@@ -179,7 +179,8 @@ def format_change(step: UndoStep) -> Refusal:
 def _run_of(days: int, original: Invocation) -> Invocation:
     """The same run, which now goes to its last day whatever happens on the way."""
     kept = {key: text for key, text in original.arguments.texts.items() if key == PENDING.key}
-    return advance.invoked_with({SPAN.key: str(days), **kept})
+    span = {SPAN.key: str(days)} if days != 1 else {}
+    return advance.invoked_with(span | kept)
 
 
 def replayed(start: Callable[[MovedAnswers], Replay], play: Callable[[Replay], None]) -> Replay:
