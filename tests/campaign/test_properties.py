@@ -10,7 +10,7 @@ from tempfile import mkdtemp
 import msgspec
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from drillyard.base.errors import Refusal
 from drillyard.campaign.lookup import CampaignLookup
@@ -122,15 +122,18 @@ def test_only_refusals_escape_and_no_command_changes_the_state_that_it_was_given
     assert len(set(places)) == len(places)
 
 
+def without_lessons(schedule):
+    """Lessons are never equal."""
+    return [(key, astuple(slot)[1:]) for key, slot in schedule.items()]
+
+
 @several
 @given(plays)
 def test_the_remembered_schedule_is_never_stale(moves):
     box = START.fork()
     for move in moves:
         afresh = CampaignLookup(box.play([move]).state, BUILT_IN_RULES)
-        assert [slot[1:] for slot in box.lookup.schedule.values()] == [
-            slot[1:] for slot in afresh.schedule.values()
-        ]
+        assert without_lessons(box.lookup.schedule) == without_lessons(afresh.schedule)
 
 
 @several

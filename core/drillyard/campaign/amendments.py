@@ -138,10 +138,7 @@ def _before_ruling(saved: SavedCampaign, index: int) -> SavedCampaign:
 
 def steps_in(saved: SavedCampaign, indexes: range) -> Iterator[UndoStep]:
     """Oldest first. Raises MissingHistory at any that cannot be read."""
-    for each in saved.steps.slices(indexes):
-        if each.damage:
-            raise each.damage
-        yield from each.records
+    return saved.steps.read(indexes)
 
 
 def _seal(saved: SavedCampaign, amendment: int) -> str:
@@ -178,11 +175,11 @@ def _same_moment(moment: Moment, source: SavedCampaign, target: SavedCampaign) -
     try:
         theirs = _steps_ending_on(source, moment.day)
         ours = _steps_ending_on(target, moment.day)
-        passed = bisect_right(theirs, moment, key=lambda index: _end_of(source.steps[index]))
+        passed = bisect_right(theirs, moment, key=lambda index: Moment.after(source.steps[index]))
         steps = max(ours.start, min(ours.start + passed, ours.stop - (len(theirs) - passed)))
         if ours and passed:  # At least the run that reached the day was reported.
             steps = max(steps, ours.start + 1)
-        return _end_of(target.steps[steps - 1]) if steps else Moment(0, 0, 0)
+        return Moment.after(target.steps[steps - 1]) if steps else Moment(0, 0, 0)
     except MissingHistory:
         return min(moment, target.now)
 
@@ -193,7 +190,3 @@ def _steps_ending_on(saved: SavedCampaign, day: int) -> range:
 
     indexes = range(saved.in_force.steps)
     return range(bisect_left(indexes, day, key=day_of), bisect_right(indexes, day, key=day_of))
-
-
-def _end_of(step: UndoStep) -> Moment:
-    return Moment(step.day, step.events[NEW], step.entries[NEW])

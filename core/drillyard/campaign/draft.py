@@ -85,6 +85,12 @@ class Draft(CampaignLookup):
         self._log = saved.events.cut(saved.in_force.events)
         self._ledger = saved.entries.cut(saved.in_force.entries)
 
+    def keep_schedule_for(self, state: State) -> None:
+        """Go on from a state that differs in nothing that a day's plan reads, and so is not planned anew."""
+        if self._planned.state is self.state:
+            self._planned.state = state
+        self.state = state
+
     # Characters and trainings.
 
     def next_order(self) -> int:

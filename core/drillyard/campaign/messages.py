@@ -20,6 +20,10 @@ REMINDER_SET = Template("reminder.set", "Reminder for {when}: {text}")
 REMINDER_DROPPED = Template("reminder.dropped", "The reminder for {when} is dropped: {text}")
 REMINDER_DUE = Template("reminder.due", "Reminder: {text}")
 
+# Play.
+SESSION_ENDS = Template("session.ends", "The game session ends.")
+ADVENTURE_ENDS = Template("adventure.ends", "The adventure ends.")
+
 # Rulings.
 MODIFIED = Template("ruling.modifier", "GM's ruling{why:bracketed}: {modifier:+} on the next roll.")
 SET_ASIDE = Template("ruling.set-aside", "GM's ruling{why:bracketed}: the roll of {total} is set aside.")
@@ -30,6 +34,7 @@ ATTEMPT_FORCED = Template(
     "ruling.forced-attempt", "GM's ruling{why:bracketed}: the attempt counts as a {result}."
 )
 MISHAP = Template("ruling.mishap", "GM's ruling, a mishap on the critical failure of day {day}: {text}")
+WAIVED = Template("waived", "The GM waives the prerequisites: {missing}.")
 PAST_CHANGED = Template("ruling.past", "GM's ruling: the past is changed from day {day}.", veiled=NOTHING)
 DIFFERS_TODAY = Template("ruling.differs", "{name}: {differences}", veiled=NOTHING)
 
@@ -101,6 +106,7 @@ DEFINED_FROM_FILE = Template("defined.file", "Defined from {file}: {skills}.", v
 LIBRARY_IMPORTED = Template(
     "library", "{file} defines {skills:count skill} for {system}: {new} new, {changed} changed."
 )
+RULES_IMPORTED = Template("rules.imported", "Rules from {file}: {what}.")
 TODAY_IS = Template("calendar.today", "Today is {date}.")
 CALENDAR_REMOVED = Template("calendar.none", "Days now have only numbers.")
 CALENDAR_IMPORTED = Template("calendar.file", "The calendar is now that of {file}. Today is {date}.")
@@ -143,7 +149,3 @@ HOURS_GO_TO_TEACHING = Template(
 WILL_BE_INTERRUPTED = Template(
     "reason.interruption", "Loses all progress and payments in {days:count day}, unless paused."
 )
-RULES_IMPORTED = Template("rules.imported", "Rules from {file}: {what}.")
-SESSION_ENDS = Template("session.ends", "The game session ends.")
-ADVENTURE_ENDS = Template("adventure.ends", "The adventure ends.")
-WAIVED = Template("waived", "The GM waives the prerequisites: {missing}.")

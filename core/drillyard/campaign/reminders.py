@@ -41,7 +41,7 @@ def log_due_reminders(draft: Draft) -> list[Reminder]:
 def _remove(draft: Draft, gone: Iterable[Reminder]) -> None:
     gone = set(gone)
     kept = {key: each for key, each in draft.state.reminders.items() if each not in gone}
-    draft.state = replace(draft.state, reminders=kept)
+    draft.keep_schedule_for(replace(draft.state, reminders=kept))
 
 
 def _log(draft: Draft, reminder: Reminder, said: Message) -> None:

@@ -151,8 +151,4 @@ class SavedCampaign:
             raise history_does_not_fit(error) from None
 
     def _patches(self, indexes: range, *, backward: bool) -> Iterator[Patch]:
-        for each in self.steps.slices(indexes, backward=backward):
-            if each.damage:
-                raise each.damage
-            for step in reversed(each.records) if backward else each.records:
-                yield step.patch
+        return (step.patch for step in self.steps.read(indexes, backward=backward))

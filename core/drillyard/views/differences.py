@@ -49,7 +49,8 @@ def differences_between(
     old = _sheets(before)
     new = _sheets(after)
     rows = [DifferenceRow(None, CAMPAIGN, list(_compared(_general(before), _general(after))))]
-    for key, sheet in (new | {key: each for key, each in old.items() if key not in new}).items():
+    gone = {key: sheet for key, sheet in old.items() if key not in new}
+    for key, sheet in (new | gone).items():
         if key in old and key in new:
             differences = list(_between_sheets(old[key], sheet, for_log=for_log))
         else:
@@ -90,7 +91,9 @@ def _between_sheets(old: Sheet, new: Sheet, *, for_log: bool) -> Iterator[Differ
         then = old.trainings.get(subject)
         now = new.trainings.get(subject)
         if then and now:
-            yield from _compared(*(_terms(subject, each, for_log=for_log) for each in (then, now)))
+            old_terms = _terms(subject, then, for_log=for_log)
+            new_terms = _terms(subject, now, for_log=for_log)
+            yield from _compared(old_terms, new_terms)
         else:
             states = [each["state"] if each else "not under way" for each in (then, now)]
             yield Difference(f"{subject} training", *states)

@@ -35,7 +35,8 @@ class HistoryView(ABC, Generic[Record, Row]):
         """A record as this actor may see it, if at all."""
 
     @abstractmethod
-    def _lost_row(self, records: int, damage: Refusal) -> Row: ...
+    def _lost_row(self, records: int, damage: Refusal) -> Row:
+        """The row that stands for so many records that cannot be read."""
 
     def pages(
         self, indexes: range, wanted: Callable[[Row], bool] | None = None, *, backward: bool = False
@@ -43,14 +44,12 @@ class HistoryView(ABC, Generic[Record, Row]):
         """A part that is lost is one row, whatever is wanted."""
         for each in self._records.slices(indexes, backward=backward):
             if each.damage:
-                yield Page(
-                    each.indexes, [(each.indexes.start, self._lost_row(len(each.indexes), each.damage))]
-                )
-                continue
-            rows = zip(each.indexes, map(self.row, each.records), strict=True)
-            yield Page(
-                each.indexes, [(index, row) for index, row in rows if row and (not wanted or wanted(row))]
-            )
+                lost = self._lost_row(len(each.indexes), each.damage)
+                rows = [(each.indexes.start, lost)]
+            else:
+                numbered = zip(each.indexes, map(self.row, each.records), strict=True)
+                rows = [(index, row) for index, row in numbered if row and (not wanted or wanted(row))]
+            yield Page(each.indexes, rows)
 
     def rows(
         self, indexes: range | None = None, wanted: Callable[[Row], bool] | None = None

@@ -176,13 +176,17 @@ class QueueView:
 
     def _coming_roll(self, slot: Slot) -> RollRow | None:
         lookup = self._lookup
-        training_id = slot.lesson.training.id
         if slot.state == "pending":
-            waiting = oldest_first(lookup.state.waiting)
-            return self.roll_row(next(roll for roll in waiting if training_id in roll.trainings))
+            return self.roll_row(self._oldest_waiting[slot.lesson.training.id])
         if slot.state == "active" and (coming := next_roll(lookup.ruleset, slot.lesson)):
             return self.roll_row(replace(coming.roll, day=lookup.state.day + coming.in_days))
         return None
+
+    @cached_property
+    def _oldest_waiting(self) -> dict[str, DueRoll]:
+        """By each training that it decides."""
+        newest_first = reversed(oldest_first(self._lookup.state.waiting))
+        return {training_id: roll for roll in newest_first for training_id in roll.trainings}
 
     def _outlook(self, slot: Slot, reason: str | None, roll: RollRow | None) -> str:
         state = slot.state

@@ -2,11 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from drillyard.base.frozen import replace
 from drillyard.campaign.history.patches import OLD, Patch, patched
 from drillyard.campaign.history.report_marks import Moment, Start
+from drillyard.campaign.history.segmented_log import MissingHistory
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.records import UndoStep
 from drillyard.campaign.saved_campaign import SavedCampaign
@@ -37,12 +39,10 @@ class SheetChanges:
         self._then = patched(saved.state, patches, OLD, saved.ruleset).characters
 
     def _patches(self, saved: SavedCampaign, steps: range) -> Iterator[Patch]:
-        """Latest first, with only what bears on a sheet."""
+        """Latest first and as far as they can be read, with only what bears on a sheet."""
         present = saved.state.characters
-        for each in saved.steps.slices(steps, backward=True):
-            if each.damage:
-                return
-            for step in reversed(each.records):
+        with suppress(MissingHistory):
+            for step in saved.steps.read(steps, backward=True):
                 changes = _changes_of_characters(step)
                 if compared := {key: change for key, change in changes.items() if change and key in present}:
                     yield {"characters": compared}
@@ -85,13 +85,11 @@ class SheetChanges:
 
 def _is_after(saved: SavedCampaign, index: int, start: Start) -> bool:
     """A step that is lost counts as too early."""
-    segment = saved.steps.slice_at(index)
-    if segment.damage:
+    try:
+        step = saved.steps[index]
+    except MissingHistory:
         return False
-    step = segment.records[index - segment.indexes.start]
-    if isinstance(start, Moment):
-        return Moment(step.day, step.events[1], step.entries[1]) > start
-    return step.day >= start
+    return Moment.after(step) > start if isinstance(start, Moment) else step.day >= start
 
 
 def _changes_of_characters(step: UndoStep) -> dict[str, Patch]:

@@ -18,4 +18,4 @@ def warn_of_low_purses(draft: Draft, tomorrow: Schedule, days_owed: Callable[[st
         if purse.owner not in state.low_purses and purse.is_news:
             draft.log("purse", purse.warning, character=None if purse.owner == FUND else purse.owner)
     if warned_on != state.low_purses:
-        draft.state = replace(state, low_purses=warned_on)
+        draft.keep_schedule_for(replace(state, low_purses=warned_on))

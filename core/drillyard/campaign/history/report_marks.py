@@ -6,6 +6,8 @@ from typing import Annotated
 from msgspec import Meta
 
 from drillyard.base.frozen import Frozen
+from drillyard.campaign.history.patches import NEW
+from drillyard.campaign.model.records import UndoStep
 
 Count = Annotated[int, Meta(ge=0)]
 
@@ -16,6 +18,10 @@ class Moment(Frozen, frozen=True, order=True):
     day: Count
     events: Count
     entries: Count
+
+    @classmethod
+    def after(cls, step: UndoStep) -> "Moment":
+        return cls(step.day, step.events[NEW], step.entries[NEW])
 
 
 Start = Moment | Count  # Just after a moment, or with the whole of a day.

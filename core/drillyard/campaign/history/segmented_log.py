@@ -94,6 +94,13 @@ class SegmentedLog(Generic[T]):
             yield LogSlice(range(start, stop), whole.records[start - offset : stop - offset], whole.damage)
             indexes = range(indexes.start, start) if backward else range(stop, indexes.stop)
 
+    def read(self, indexes: range, *, backward: bool = False) -> Iterator[T]:
+        """These records. Raises MissingHistory on coming to any that cannot be read."""
+        for each in self.slices(indexes, backward=backward):
+            if each.damage:
+                raise each.damage
+            yield from reversed(each.records) if backward else each.records
+
     def newest_first(self, indexes: range) -> Iterator[T]:
         """Those of these records that can be read."""
         for each in self.slices(indexes, backward=True):

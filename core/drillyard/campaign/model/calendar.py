@@ -22,6 +22,11 @@ class Month(Frozen, frozen=True):
     first_weekday: int | None = None  # For a month that always starts on the same one.
     first_number: int = 1  # Of its first day. A month that a festival splits goes on counting.
 
+    @property
+    def starts_a_month(self) -> bool:
+        """False for a festival, and for the rest of a month that one has split."""
+        return not self.festival and self.first_number == 1
+
 
 class Date(NamedTuple):
     """A day of the calendar. The month counts from 0, and the day from 1."""
@@ -97,9 +102,7 @@ class Calendar(Frozen, frozen=True, cache_hash=True):
     def days_in_months(self, campaign_day: int, months: int) -> int:
         """From a day to the same day of a later month, or to that month's last. Festivals are no months."""
         year, month, day = self.locate(campaign_day)
-        starts = [
-            index for index, each in enumerate(self.months) if not each.festival and each.first_number == 1
-        ]
+        starts = [index for index, each in enumerate(self.months) if each.starts_a_month]
         if not starts:
             starts = list(range(len(self.months)))
         begun = [index for index in starts if index <= month]

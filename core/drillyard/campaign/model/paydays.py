@@ -56,7 +56,7 @@ def _first_days(calendar: Calendar, year: int) -> list[int]:
     day = calendar.days_before(year) - calendar.day_zero
     first_days = []
     for month, length in zip(calendar.months, calendar.month_lengths(year), strict=True):
-        if length and not month.festival and month.first_number == 1:
+        if length and month.starts_a_month:
             first_days.append(day)
         day += length
     return first_days

@@ -105,7 +105,7 @@ class UndoStep(Frozen, frozen=True):
     def first_day(self) -> int:
         """The day on which it was given."""
         days = self.patch.get("day")
-        return days[0] or 0 if isinstance(days, list) else self.day
+        return (days[0] or 0) if isinstance(days, list) else self.day
 
     @property
     def files(self) -> list[str]:

@@ -99,9 +99,9 @@ def resolve(ruleset: Ruleset, learner: GivenLearner, roll: DueRoll, total: int) 
     further = replace(outcome.roll, modifiers=modifiers)
     if not isinstance(learner, Lesson):
         return replace(outcome, roll=further)
-    after, further = (
-        with_rulings(outcome.after, further) if not further.for_class else (outcome.after, further)
-    )
+    after = outcome.after
+    if not further.for_class:
+        after, further = with_rulings(after, further)
     return replace(outcome, after=after, roll=replace(further, trainings=roll.trainings, day=roll.day))
 
 

@@ -38,9 +38,8 @@ class StepRefused(Refusal):
 
     @classmethod
     def of(cls, step: UndoStep, reason: object) -> "StepRefused":
-        description = step_row(step).description
-        return cls(f"Nothing was changed, since a later step would be refused. On day {step.day}, "
-                   f"{description}: {reason}")  # fmt: skip
+        where = f"On day {step.day}, {step_row(step).description}"
+        return cls(f"Nothing was changed, since a later step would be refused. {where}: {reason}")
 
 
 class Unused(NamedTuple):
