@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from drillyard.campaign import lookup
 from drillyard.campaign.model.calendar import Calendar, Month
 from drillyard.campaign.model.paydays import PayPeriod, pay_period
 from drillyard.campaign.model.roles import Actor
@@ -38,6 +39,16 @@ def test_upkeep_by_the_week_is_taken_on_its_last_day(town, rate):
     assert money(town, "Ann") == 500
     town.do("advance")
     assert money(town, "Ann") == 430
+
+
+@pytest.mark.parametrize(
+    ("setting", "news"), [("set Ann upkeep=1", "runs dry"), ("remind Sail in=1", "Reminder: Sail")]
+)
+def test_a_warning_or_a_reminder_leaves_tomorrows_plan_standing(town, setting, news, monkeypatch):
+    town.do(f"add Ann money=3\ntrain Ann Lock\n{setting}")
+    assert news in town.do("advance")
+    monkeypatch.delattr(lookup, "plan_day")
+    assert town.training("Ann", "Lock")["state"] == "active"
 
 
 def test_an_unknown_span_is_refused(town):

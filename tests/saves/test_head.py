@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import re
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -106,6 +107,15 @@ def test_stock_tinydb_queries_every_file(voyage):
     assert len(found["events"]) == len(voyage.data("log")) and found["index"] and found["entries"]
     assert sum(step["line"] == "advance 3" for step in found["steps"]) == 12
     assert "Åsa" in [character["name"] for character in found["characters"]]
+
+
+def test_the_manuals_program_reads_a_save(tmp_path, monkeypatch, capsys):
+    page = (Path(__file__).parents[2] / "saves" / "README.md").read_text(encoding="utf-8")
+    (program,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    Table.new(tmp_path / "saves" / "voyage", "add Wren\nadd Kit system=fudge")
+    monkeypatch.chdir(tmp_path)
+    exec(program, {})
+    assert capsys.readouterr().out == "Wren\n"
 
 
 def test_an_edit_through_tinydb_is_taken_once_the_checksum_is_dropped(voyage):

@@ -55,6 +55,8 @@ def test_every_version_reads_as_its_list(edits, segment_records, parts_per_index
         indexes = range(len(plain))[start : start + length]
         assert len(log) == len(plain) and [log[index] for index in range(len(log))] == plain
         assert read(log, indexes) == read(log, indexes, backward=True) == plain[start : start + length]
+        assert list(log.read(indexes)) == plain[start : start + length]
+        assert list(log.read(indexes, backward=True)) == plain[start : start + length][::-1]
 
 
 @given(EDITS, st.integers(1, 5), st.integers(2, 4), st.integers(0, 999))

@@ -109,7 +109,7 @@ def _step_all(schedule: Schedule, days_to_step: Mapping[str, int]) -> list[list[
 def _stepped_again(draft: Draft, slot: Slot, days: int) -> Outcome[Lesson] | None:
     """None if the step that was taken from the morning's sheet still holds."""
     later = as_it_now_stands(slot, draft.state.characters[slot.lesson.student.id])
-    return later and step(later, days)
+    return step(later, days) if later else None
 
 
 def _keep_and_roll(draft: Draft, outcomes: list[Outcome[Lesson]], *, may_wait: bool) -> None:
