@@ -94,6 +94,13 @@ class SegmentedLog(Generic[T]):
             yield LogSlice(range(start, stop), whole.records[start - offset : stop - offset], whole.damage)
             indexes = range(indexes.start, start) if backward else range(stop, indexes.stop)
 
+    def read(self, indexes: range, *, backward: bool = False) -> Iterator[T]:
+        """These records. Raises MissingHistory on coming to any that cannot be read."""
+        for each in self.slices(indexes, backward=backward):
+            if each.damage:
+                raise each.damage
+            yield from reversed(each.records) if backward else each.records
+
     def newest_first(self, indexes: range) -> Iterator[T]:
         """Those of these records that can be read."""
         for each in self.slices(indexes, backward=True):
@@ -101,6 +108,8 @@ class SegmentedLog(Generic[T]):
 
     def cut(self, length: int) -> "SegmentedLog[T]":
         """The first `length` records. No file is read or changed."""
+        if length == len(self):
+            return self
         parts = []
         wanted = length
         for part in self.parts:
@@ -120,7 +129,7 @@ class SegmentedLog(Generic[T]):
             tail = tail[SEGMENT_RECORDS:]
             parts.append(part_for(self.store, self.kind, segment))
             self._gather_into_indexes(parts)
-        return replace(self, parts=tuple(parts), tail=tail)
+        return SegmentedLog(self.kind, self.store, tuple(parts), tail)
 
     def _gather_into_indexes(self, parts: list[Part]) -> None:
         """Replace each full row of parts of one depth by an index, so that the list stays short."""

@@ -59,7 +59,7 @@ def as_it_now_stands(slot: Slot, student: Character) -> Slot | None:
         slot.method.reads_sheet_in_turn(morning) and student.differs_in_ability(morning.student)
     ):
         return None
-    return slot._replace(lesson=replace(morning, student=student, subject=subject, morning=morning))
+    return replace(slot, lesson=replace(morning, student=student, subject=subject, morning=morning))
 
 
 def work(method: Method, lesson: Lesson, days: int) -> Outcome[Lesson]:
@@ -99,9 +99,9 @@ def resolve(ruleset: Ruleset, learner: GivenLearner, roll: DueRoll, total: int) 
     further = replace(outcome.roll, modifiers=modifiers)
     if not isinstance(learner, Lesson):
         return replace(outcome, roll=further)
-    after, further = (
-        with_rulings(outcome.after, further) if not further.for_class else (outcome.after, further)
-    )
+    after = outcome.after
+    if not further.for_class:
+        after, further = with_rulings(after, further)
     return replace(outcome, after=after, roll=replace(further, trainings=roll.trainings, day=roll.day))
 
 

@@ -38,9 +38,8 @@ class StepRefused(Refusal):
 
     @classmethod
     def of(cls, step: UndoStep, reason: object) -> "StepRefused":
-        description = step_row(step).description
-        return cls(f"Nothing was changed, since a later step would be refused. On day {step.day}, "
-                   f"{description}: {reason}")  # fmt: skip
+        where = f"On day {step.day}, {step_row(step).description}"
+        return cls(f"Nothing was changed, since a later step would be refused. {where}: {reason}")
 
 
 class Unused(NamedTuple):
@@ -179,7 +178,8 @@ def format_change(step: UndoStep) -> Refusal:
 def _run_of(days: int, original: Invocation) -> Invocation:
     """The same run, which now goes to its last day whatever happens on the way."""
     kept = {key: text for key, text in original.arguments.texts.items() if key == PENDING.key}
-    return advance.invoked_with({SPAN.key: str(days), **kept})
+    span = {SPAN.key: str(days)} if days != 1 else {}
+    return advance.invoked_with(span | kept)
 
 
 def replayed(start: Callable[[MovedAnswers], Replay], play: Callable[[Replay], None]) -> Replay:
