@@ -29,16 +29,16 @@ BAR_WIDTH = 16
 MOST_LINES_OF_REQUEST = 3
 
 
-def header(session: UserSession, width: int) -> Content:
+def header(session: UserSession, width: int) -> Line:
     view = session.view
     company = _company(session)
-    room = max(width // 2, width - width_of(company) - 3)
+    room = max(width // 2, width - width_of(company) - 2)
     date = view.date(view.day, with_weekday=room > 60)
     notice = session.notice if session.actor.local else ""
     place = joined(
-        [[(f" Day {view.day}", KEY)], [(date, BOLD)], [(session.campaign_name, PLAIN)], [(notice, MUTED)]]
+        [[(f"Day {view.day}", KEY)], [(date, BOLD)], [(session.campaign_name, PLAIN)], [(notice, MUTED)]]
     )
-    return content_of([*fitted(place, room), *fitted(company, width - room - 1, to_right=True)])
+    return [*fitted(place, room), *fitted(company, width - room, to_right=True)]
 
 
 def _company(session: UserSession) -> Line:

@@ -21,6 +21,7 @@ from drillyard.app.header import banner, header
 from drillyard.app.help import help_table
 from drillyard.app.hotkeys import Selection
 from drillyard.app.styled_text import BOLD, KEY, MUTED, NOTICE, PLAIN, Line
+from drillyard.app.widgets.columns import Column, Row
 from drillyard.app.widgets.header_tabs_footer import KeyFooter, PageTabs, Text
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
@@ -33,6 +34,7 @@ CHROME_HEIGHT = 3  # The header, the tabs and the footer.
 BORDERS = 2
 LEAST_BODY_HEIGHT = 6
 LEAST_NEWS_HEIGHT = 4
+ONE_COLUMN = [Column("", 1, fills=True)]
 KEY_NAMES = {"space": "Space", "enter": "Enter"}
 LAST_IN_FOOTER = (
     key("ctrl+p", "command_palette", "Commands"),
@@ -80,7 +82,7 @@ class Page(BaseScreen):
         self.kinds = kinds
         self._last_keys = ("", "")
         self._item_drawn = self.context.news.shown
-        self._header = Text("header")
+        self._header = LongTable("header", has_cursor=False)
         self._tabs = PageTabs(self._tab_titles(), self.KEY)
         self._banner = Text("banner")
         self._news = LongTable("news", has_cursor=False, classes="pane")
@@ -208,7 +210,7 @@ class Page(BaseScreen):
 
     def draw(self) -> None:
         width, height = self.app.size
-        self._header.show(header(self.session, width))
+        self._header.show_rows(ONE_COLUMN, [Row([header(self.session, width - BORDERS)])])
         self._tabs.show_titles(self._tab_titles(), width)
         waiting = banner(
             self.session, width - 2, offers_run=self.context.offers_run, without=self.NOT_IN_BANNER
