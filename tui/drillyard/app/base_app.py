@@ -108,7 +108,8 @@ class BaseApp(App[None]):
         """Textual waits up to two ticks between frames, so a key's effects must not be split over two."""
         with self.batch_update():
             yield
-        self.screen.check_idle()  # It paints what was held back.
+        for screen in self.screen_stack:
+            screen.check_idle()  # It paints what was held back.
 
     async def _deliver(self, new: Input) -> None:
         screen = self.screen
