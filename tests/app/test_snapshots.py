@@ -41,6 +41,7 @@ SCREENS = {
     "rules": "5",
     "history": "6",
     "timeline": "7",
+    "table": "8",
     "help": "2?",
     "add": "1a",
     "subjects": "1nst",

@@ -77,7 +77,7 @@ FIELD_LABELS: dict[str | tuple[str, str], str] = {
     ("remind", "in"): "Or in",
     ("unremind", "<text>"): "Its words",
     ("advance", "to"): "Or until",
-    "stop": "Stop early for",
+    "stop": "Stop for",
     "pending": "Players' rolls",
     "rolls": "Table rolls",
     "system": "Game",
@@ -117,7 +117,7 @@ SELDOM_GIVEN = {
     "add": VALUES_SELDOM_GIVEN,
     "set": VALUES_SELDOM_GIVEN,
     "skill": ("study_points", "study_hours", "task_points", "blocked", "bonus", "talent"),
-    "advance": ("stop", "pending", "rolls"),
+    "advance": ("pending", "rolls"),
     "new": ("seed",),
 }
 

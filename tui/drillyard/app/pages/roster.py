@@ -39,6 +39,7 @@ from drillyard.views.roster import CharacterRow, SubjectRow, level_text
 RECENT_ROLLS = 12
 ONE_COLUMN = (Column("", 1, fills=True),)
 MEASURED_ROWS = 60
+BETWEEN_NOTES = " · "
 LEAST_HEIGHT_FOR_STACK = 12
 LEAST_WIDTH_FOR_DICE = 110  # Of a screen on which the sheet has half the width.
 LEAST_SHEET_HEIGHT = 14  # Where there is room.
@@ -198,8 +199,10 @@ class RosterPage(PeoplePage):
         if troubled or not known:
             return end_cell(troubled[0], width) if troubled else ()
         last = self.view.day + max(each.median_days or 0 for each in known)
-        about = "" if all(each.is_certain for each in known) else "about "
-        return [(about, MUTED), (self.view.short_date(last), PLAIN)]
+        date = (self.view.short_date(last), PLAIN)
+        if all(each.is_certain for each in known):
+            return [date]
+        return first_that_fits(width, [("about ", MUTED), date], [("~", MUTED), date])
 
     # The sheet.
 
@@ -278,10 +281,14 @@ def _hours_in_words(used: Decimal, free: Decimal) -> str:
 
 def _notes_that_fit(notes: Sequence[Line], width: int) -> Line:
     """The last go first. Only the first is ever cut short."""
-    notes = list(filter(width_of, notes))
-    while len(notes) > 1 and width_of(joined(notes)) > width:
-        notes.pop()
-    return joined(notes)
+    kept: list[Line] = []
+    for note in filter(width_of, notes):
+        width -= width_of(note)
+        if kept and width < 0:
+            break
+        kept.append(note)
+        width -= len(BETWEEN_NOTES)
+    return joined(kept, BETWEEN_NOTES)
 
 
 def _training_line(view: CampaignView, row: TrainingRow, width: int) -> Line:

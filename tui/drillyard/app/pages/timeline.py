@@ -62,7 +62,9 @@ LEAST_DETAIL_HEIGHT = 5
 HEIGHT_BESIDES_ROWS = 22
 LEAST_COLUMNS = 5
 LEAST_WIDTH_FOR_CELLS = 70
-SHARE_OF_A_LABEL = 7  # A name or a label takes at most this part of the width, or else ten columns.
+LEAST_NAME_WIDTH = 10
+SHARE_OF_A_NAME = 7  # A name takes at most a seventh of the width,
+SHARE_OF_A_LABEL = 5  # and a label a fifth.
 WHOLE_WIDTH = (Column("", 1, fills=True),)
 CURSOR_GLYPH = "┃"
 CURSOR_TONE = "$primary"
@@ -188,9 +190,8 @@ class TimelinePage(Page):
         """Share out the width, and tell the cursor what it has to move in."""
         width = self.app.size.width
         room = width - BORDERS - MARGIN - SCROLLBAR
-        most = max(10, width // SHARE_OF_A_LABEL)
-        name = min(most, self._longest_name)
-        label = min(most, self._longest_label)
+        name = min(self._longest_name, max(LEAST_NAME_WIDTH, width // SHARE_OF_A_NAME))
+        label = min(self._longest_label, max(LEAST_NAME_WIDTH, width // SHARE_OF_A_LABEL))
         widths = (
             Widths(0, label, 0, 0)
             if width < LEAST_WIDTH_FOR_CELLS
