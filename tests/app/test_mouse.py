@@ -9,7 +9,7 @@ async def test_a_campaign_three_trainings_six_weeks_and_the_digest_copied(tmp_pa
         await screen.type("saga")
         await screen.click("Create campaign   Cancel")
         for name in ("Ann", "Bo", "Cy"):
-            await screen.click("a Add")
+            await screen.click("adds a character" if name == "Ann" else "a Add")
             await screen.type(name)
             await screen.click("Add character   Cancel")
         for name in ("Ann", "Bo", "Cy"):
@@ -21,7 +21,7 @@ async def test_a_campaign_three_trainings_six_weeks_and_the_digest_copied(tmp_pa
         await screen.click("D Days…")
         await screen.click("6w")
         await screen.click("Advance days   Cancel")
-        await screen.click("^y Copy")
+        await screen.click("^y copies")
         title, *lines = screen.app.clipboard.splitlines()
     assert title == "42 days, to day 42:"
     assert [line.partition(" → ")[0] for line in lines] == [

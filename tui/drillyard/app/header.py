@@ -92,11 +92,7 @@ def _banner_lines(
         lines = wrapped([(f"{proposals[0].by}: {proposals[0].sentence}", NOTICE)], width)
         shown = lines[:MOST_LINES_OF_REQUEST]
         cut = " … status shows it whole" * (len(lines) > len(shown))
-        answers = (
-            [("y", "Approve"), ("Y", "Decline"), ("8", "Table")]
-            if session.actor.is_gm
-            else [("Y", "Withdraw")]
-        )
+        answers = [("y", "Approve"), ("Y", "Decline")] if session.actor.is_gm else [("Y", "Withdraw")]
         yield content_of(*shown) + content_of([(cut, MUTED), _more(len(proposals))]) + _buttons(*answers)
 
 

@@ -68,9 +68,15 @@ def first_that_fits(width: int, *forms: Line) -> Line:
     return next((form for form in forms if width_of(form) <= width), forms[-1])
 
 
+def clickable(line: Line, name: str) -> Line:
+    """A click on it is as the key that is shown by this name."""
+    key = name if len(name) == 1 else name.lower().replace("^", "ctrl+")
+    return [(text, f"{tone} @click=app.simulate_key('{key}')") for text, tone in line]
+
+
 def key_hints(*keys: tuple[str, str]) -> Line:
     """Each key with what it does, for the edge of a frame."""
-    return joined(([(name, KEY), (f" {label}", MUTED)] for name, label in keys), "  ")
+    return joined((clickable([(name, KEY), (f" {label}", MUTED)], name) for name, label in keys), "  ")
 
 
 def shortened(text: str, width: int) -> str:

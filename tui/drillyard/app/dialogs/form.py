@@ -28,7 +28,7 @@ from drillyard.session.labels import field_label, is_seldom_given, verb_title
 Field = Parameter[Any]
 Submit = Callable[[Invocation], Awaitable[None]]
 
-MOST_AT_FIRST = 8  # Fields, before "More" is opened.
+MOST_AT_FIRST = 10  # Fields, before "More" is opened.
 SHOWN_FROM_FOCUS = 2  # If a key opens the form at one field, so many are shown from there on.
 HEIGHT_OF_THE_REST = 7  # The margins, the frame, the buttons and the rule above the notes.
 HELP_HEIGHT = 4  # Of the help and the choices, where they stand beneath the fields.
@@ -270,6 +270,7 @@ class FormDialog(Dialog):
         self.fields.draw(self.focus_key, hidden)
         self._help.show(content_of([(_help_on(field) if field else "", MUTED)]), layout=True)
         self._draw_choices(field)
+        self._help.styles.max_height = "50%" if self.choices.choices else "100%"
         self._fit(len(self.fields.labels) + bool(hidden))
         label = "Preview" if form.awaits_preview else self._label
         self._button.show(label)

@@ -20,7 +20,7 @@ from drillyard.app.clipboard import copy
 from drillyard.app.header import banner, header
 from drillyard.app.help import help_table
 from drillyard.app.hotkeys import Selection
-from drillyard.app.styled_text import BOLD, KEY, MUTED, NOTICE, PLAIN, Line
+from drillyard.app.styled_text import BOLD, KEY, MUTED, NOTICE, PLAIN, Line, clickable, key_hints
 from drillyard.app.widgets.columns import Column, Row
 from drillyard.app.widgets.header_tabs_footer import KeyFooter, PageTabs, Text
 from drillyard.app.widgets.long_table import LongTable
@@ -176,7 +176,9 @@ class Page(BaseScreen):
         offered = {
             name for scope in ("", *self.SCOPES) for name in hotkeys.labels(self.session.offered_verbs, scope)
         }
-        steps = [[(f"{name}  ", KEY), (does, PLAIN)] for name, does in keys if name in offered]
+        steps = [
+            clickable([(f"{name}  ", KEY), (does, PLAIN)], name) for name, does in keys if name in offered
+        ]
         return [(), [(what, MUTED)], *steps]
 
     # Coming into view, and drawing.
@@ -238,9 +240,8 @@ class Page(BaseScreen):
         height = max(least, min(most, needed)) if news.is_fresh else least
         self._foot.styles.height = height
         self._news.set_class(item is news.refusal, "-refused")
-        keys = [("v", KEY), (" shows all ", MUTED)] * (needed > height)
-        keys += [("^y", KEY), (" copies", MUTED)] * item.is_for_copying
-        self._news.set_titles([(item.title, BOLD)], keys)
+        keys = [("v", "shows all")] * (needed > height) + [("^y", "copies")] * item.is_for_copying
+        self._news.set_titles([(item.title, BOLD)], key_hints(*keys))
         if item is not self._item_drawn:
             self._item_drawn = item
             self._news.rewind()

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 from drillyard.app.styled_text import MUTED, PLAIN, Line, Span, Tone, fitted, wrapped
 
 Cell = str | Line | Callable[[int], Line]  # A function is given the cell's width.
-CRAMPED = 36
+CRAMPED = 34
 ROOMY = 100  # From this width on, columns stand further apart.
 
 

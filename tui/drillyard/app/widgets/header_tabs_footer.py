@@ -31,9 +31,10 @@ class PageTabs(Tabs, can_focus=False):
         super().__init__(*self._tabs_by_key.values(), active=f"page-{own_key}")
 
     def show_titles(self, titles: Mapping[str, str], width: int) -> None:
-        """Where there is no room, the last titles go first, and the page's own never."""
+        """Where there is no room, the last titles go first, those with a count last, and its own never."""
         labels = {key: f"{key} {title}" for key, title in titles.items()}
-        for key in reversed(labels):
+        with_counts_first = sorted(labels, key=lambda key: not titles[key].endswith(")"))
+        for key in reversed(with_counts_first):
             if key != self._own_key and sum(len(label) + 2 for label in labels.values()) > width:
                 labels[key] = key
         for key, tab in self._tabs_by_key.items():
