@@ -125,3 +125,11 @@ async def test_o_prefers_the_selected_rows_roll_to_the_latest(ship):
     async with opened(ship) as screen:
         await screen.type("o5\n")
     assert (ship.rolls()[-1]["skill"], ship.rolls()[-1]["total"]) == ("Seamanship", 5)
+
+
+async def test_v_shows_what_happened_lately_before_there_is_any_news(ship):
+    ship.do("note The wind rises")
+    async with opened(ship) as screen:
+        await screen.type("v")
+        assert screen.dialog
+        assert "The wind rises" in screen.prose

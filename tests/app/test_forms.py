@@ -236,3 +236,13 @@ async def test_tab_goes_on_downward_into_more_and_meets_each_field_once(table):
             rows.append(list(screen.dialog.fields.labels).index(screen.dialog.focus_key))
             await screen.press("tab")
         assert rows == list(range(len(rows)))
+
+
+async def test_a_form_shows_no_mistake_before_its_first_answer(table):
+    table.do("add Joe")
+    async with opened(table) as screen:
+        await screen.type("nZzz\n")
+        assert "has no skill called Zzz" in screen.prose
+        assert "✗" not in screen.text
+        await screen.type("Luck")
+        assert "✗" in screen.text

@@ -46,3 +46,13 @@ async def test_undone_steps_are_replayed_on_top_of_something_else(town):
     async with opened(town) as screen:
         await screen.type("6uu:set Bo upkeep=1\np\n")
         assert money(town) == [110, 95]
+
+
+async def test_the_selected_step_gives_the_number_that_amend_knows_it_by(town):
+    async with opened(town) as screen:
+        await screen.press("6")
+        assert "5 days passed" in screen.selected
+        await screen.press("up")
+        assert "At the prompt: amend 2" in screen.prose
+        await screen.type(":amend 2\n")
+    assert money(town) == [100, 100]

@@ -69,3 +69,14 @@ async def test_the_first_day_of_a_demo_brings_a_gain_in_view(tmp_path, system):
         await screen.type("d")
         gain = next(event for event in screen.app.screen.context.news.latest.events if event.levels)
         assert gain.text_besides_roll[:20] in screen.prose
+
+
+@pytest.mark.parametrize(("typed", "system"), [("path", "pf2e"), ("D&D", "dnd5e"), ("gurps4", "gurps4")])
+async def test_a_game_is_chosen_by_its_title_or_its_name(typed, system):
+    async with opened() as screen:
+        await screen.type("nsaga\t")
+        assert "○ GURPS 4e" in screen.prose
+        await screen.type(f"{typed}\t")
+        assert "From a file…" in screen.prose
+        await screen.type("\n")
+    assert OpenCampaign.open(next(iter(campaigns())).path).saved.state.system == system

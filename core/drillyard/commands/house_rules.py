@@ -29,7 +29,7 @@ def _rule_keys(lookup: CampaignLookup, arguments: Arguments) -> list[Parameter[A
 
 @transaction_command(
     "rule",
-    "List the house rules, or change them with KEY=VALUE. The value default puts one back.",
+    "List the house rules, or change them. Give each as KEY=VALUE; the value default puts one back.",
     writes=lambda arguments: arguments.has_keys,
     adds_step=True,
     dynamic_parameters=_rule_keys,

@@ -127,8 +127,13 @@ class Form:
     # The choices.
 
     def choices(self, field: Parameter[Any], typed: str) -> list[str]:
+        """Those that fit by their names, or else by their titles."""
         so_far = Arguments({**self.arguments.texts, field.key: typed})
-        return best_first(choices_for(self._trials.lookup, field, so_far), typed)
+        every = choices_for(self._trials.lookup, field, so_far)
+        if by_name := best_first(every, typed):
+            return by_name
+        by_title = {self.choice_title(field, choice): choice for choice in every}
+        return [by_title[title] for title in best_first(list(by_title), typed)]
 
     def choice_title(self, field: Parameter[Any], choice: str) -> str:
         return choice_title(self._trials.lookup, field, choice)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from drillyard.base.errors import Refusal
+from drillyard.base.parameters import Arguments
+from drillyard.commands import days
 from drillyard.commands.declaration import Command
 from drillyard.commands.parser import parse
 from drillyard.commands.words import split_line
@@ -10,8 +12,6 @@ from drillyard.session.labels import verb_title
 
 # By verb and the number of names that the line gives.
 SENTENCES = {
-    ("advance", 0): "Time passed",
-    ("advance", 1): "Time passed: {0}",
     ("add", 1): "{0} joined",
     ("set", 1): "{0} was edited",
     ("remove", 1): "{0} left the roster",
@@ -43,8 +43,8 @@ def step_sentence(line: str, verbs: Mapping[str, Command]) -> str:
         command, arguments = parse(split_line(line), verbs)
     except Refusal:
         return line
-    if not arguments.texts and command.verb == "advance":
-        return "A day passed"
+    if command is days.advance:
+        return _time_passed(arguments)
     names = [arguments.texts[name.key] for name in command.names if name in arguments]
     if sentence := SENTENCES.get((command.verb, len(names))):
         start = sentence.format(*names)
@@ -52,3 +52,12 @@ def step_sentence(line: str, verbs: Mapping[str, Command]) -> str:
         start = ": ".join(filter(None, [verb_title(command), ", ".join(names)]))
     details = [f"{key.replace('_', ' ')} {text}" for key, text in arguments.without([]).texts.items()]
     return f"{start} ({', '.join(details)})" if details else start
+
+
+def _time_passed(arguments: Arguments) -> str:
+    if days.TO in arguments:
+        return f"Time passed, to {arguments.texts[days.TO.key]}"
+    span = arguments.texts.get(days.SPAN.key, "1")
+    if span == "1":
+        return "A day passed"
+    return f"{span} days passed" if span.isdigit() else f"Time passed: {span}"

@@ -1,6 +1,8 @@
 """Events as rows of a table: a mark for each kind, and dice as dice."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 
 from drillyard.app.styled_text import (
     ACCENT,
@@ -17,7 +19,7 @@ from drillyard.app.styled_text import (
     joined,
     width_of,
 )
-from drillyard.app.widgets.columns import Column, Row, column_for
+from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
 from drillyard.rules.dice import FUDGE_SIGNS, Throw, read_dice
 from drillyard.rules.roll_wording import modifiers_in_words, spoken_need
 from drillyard.rules.rolls import RollRecord
@@ -168,6 +170,18 @@ def rows_by_day(view: CampaignView, events: Sequence[EventRow], width: int, day:
     for event in events:
         rows.append(event_row(event, width, [day_heading(view, event.day)] if event.day != day else ()))
         day = event.day
+    return rows
+
+
+def paragraphs_by_day(view: CampaignView, events: Sequence[EventRow]) -> list[Row]:
+    """Across all columns, for a table that has those of something else."""
+    rows = []
+    for day, of_day in groupby(events, attrgetter("day")):
+        heading = [(), day_heading(view, day)]
+        for event in of_day:
+            names = [[(event.character or "", BOLD)], [(event.subject or "", ACCENT)]]
+            rows.append(paragraph(joined([[mark_of(event)], *names, roll_line(event)], "  "), heading))
+            heading = []
     return rows
 
 

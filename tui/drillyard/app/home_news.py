@@ -45,6 +45,7 @@ class HomeNews:
         self.is_first_visit = last_visit is None
         self.last_roll: EventRow | None = None  # The player's own, made during this visit.
         self.during_visit: deque[Row] = deque(maxlen=MOST_ROWS)  # Newest first.
+        self.has_had_letters = False  # During this visit.
         self.absence_title = "While you were away"
         self.absence: list[Row] = []
         self._letters_shown: set[int | None] = set()
@@ -67,6 +68,7 @@ class HomeNews:
         return [_letter_row(each) for each in reversed(read[-READ_LETTERS_SHOWN:])]
 
     def tell_of(self, view: CampaignView, change: SeenChange) -> None:
+        self.has_had_letters |= bool(change.letters)
         if change.is_undo or change.was_replaced or change.was_amended:  # What was told may no longer be so.
             self.last_roll = None
             self.during_visit.clear()

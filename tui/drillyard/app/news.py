@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from drillyard.app.digest_rows import digest_table, digest_text
-from drillyard.app.event_rows import event_columns, rows_by_day
+from drillyard.app.event_rows import event_columns, paragraphs_by_day, rows_by_day
 from drillyard.app.styled_text import BAD, BOLD, MUTED, NOTICE, PLAIN, Span
 from drillyard.app.widgets.columns import Column, Row, paragraph
 from drillyard.base.text import count, listing
@@ -31,9 +31,8 @@ class Item:
     afterword: list[Span] = field(default_factory=list)
     digest: Digest | None = None
     change: SeenChange | None = None
-    parts: list[str] = field(
-        default_factory=list
-    )  # Of a report. Each is copied in turn, in place of its text.
+    # Of a report. Each is copied in turn, in place of its text.
+    parts: list[str] = field(default_factory=list)
 
     def table(
         self, view: CampaignView, width: int, earlier: Sequence[EventRow] = ()
@@ -44,7 +43,11 @@ class Item:
         afterword = [paragraph([span]) for span in self.afterword]
         if self.digest:
             columns, rows = digest_table(self.digest, width)
-            return columns, [*said, *rows, *afterword], len(rows) + len(said) + len(afterword)
+            if said and columns:  # What is said comes before the columns' titles, which a table puts first.
+                said.append(Row([[(column.title, MUTED)] for column in columns]))
+                columns = [column._replace(title="") for column in columns]
+            rows = [*said, *rows, *afterword]
+            return columns, [*rows, *paragraphs_by_day(view, earlier)], len(rows)
         own = [*said, *rows_by_day(view, self.events, width, view.day), *afterword]
         last_day = self.events[-1].day if self.events else None
         columns = event_columns([*self.events, *earlier], width)

@@ -20,6 +20,7 @@ from drillyard.session.form_trials import Verdict
 from drillyard.session.forms import Form
 
 UP = "../"
+HERE = "./"
 
 
 class FileForm(FormDialog):
@@ -57,6 +58,8 @@ class FileForm(FormDialog):
         if field.source != "file":
             return super().offered(field)
         typed = _folder_of(self.text_to_edit(field)) if self.typed is None else self.typed
+        if field.type.choices and not typed:  # Files are the exception here, so they are one choice.
+            return [*field.type.choices, HERE]
         found = self.form.choices(field, typed)
         return [*found, typed + UP] if typed == _folder_of(typed) else found
 
@@ -134,6 +137,8 @@ class FileForm(FormDialog):
         path = verdict.choice
         if field.source != "file" or path in field.type.choices:
             return super().choice_line(field, verdict)
+        if path == HERE:
+            return Choice(path, [("▸ From a file…", ACCENT)])
         name = path.removeprefix(_folder_of(path.rstrip("/")))
         if path.endswith("/"):
             return Choice(path, [(f"▸ {name}", ACCENT)])

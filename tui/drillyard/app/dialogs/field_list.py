@@ -9,6 +9,7 @@ from drillyard.app.base_app import NARROW
 from drillyard.app.dialogs.dialog import LineInput
 from drillyard.app.styled_text import KEY, MUTED, PLAIN, content_of
 from drillyard.app.widgets.header_tabs_footer import Text
+from drillyard.base.text import fold
 
 WIDEST_LABEL = 26
 NARROWEST_INPUT = 18
@@ -21,8 +22,9 @@ class Completer(Suggester):
         super().__init__(use_cache=False, case_sensitive=True)
         self._complete = complete
 
-    async def get_suggestion(self, value: str) -> str:
-        return self._complete(value)
+    async def get_suggestion(self, value: str) -> str | None:
+        choice = self._complete(value)
+        return choice if fold(choice).startswith(fold(value)) else None
 
 
 class FieldInput(LineInput):

@@ -64,6 +64,7 @@ class FormDialog(Dialog):
         self._is_whole = whole
         self._keys_before_more: list[str] = []  # They keep their places, so that Tab goes on downward.
         self._has_changed = False
+        self._has_entered = False
         self._last_field: Field | None = None  # The one in focus, kept in case it goes and comes back.
         self.fields = FieldList()
         self.choices = ChoiceList()
@@ -191,13 +192,15 @@ class FormDialog(Dialog):
     # Typing and choosing.
 
     def completed(self, text: str) -> str:
-        """The choice that starts with this text, if there is one. A space at its end keeps it as it is."""
+        """The choice whose name or title starts with this text. A space at its end keeps it as it is."""
         field = self.field
         if text.strip().isdigit():  # 6 must never become 6w.
             return text
         nearest = next(iter(self.form.choices(field, text)), "") if field and text.strip() else ""
-        is_start = nearest and not text.endswith(" ") and fold(nearest[: len(text)]) == fold(text)
-        return nearest if is_start else text
+        if not (field and nearest) or text.endswith(" "):
+            return text
+        names = (nearest, self.form.choice_title(field, nearest))
+        return nearest if any(fold(name[: len(text)]) == fold(text) for name in names) else text
 
     async def on_input_changed(self, event: Input.Changed) -> None:
         field = self.field or self._last_field
@@ -209,6 +212,7 @@ class FormDialog(Dialog):
     def enter(self, field: Field, text: str) -> None:
         is_choice = text in self.form.choices(field, text)[:1]
         self.form.enter(field, text, self.form.judge(field, text).needs if is_choice else {})
+        self._has_entered = True
         self.notes.rewind()
 
     def offered(self, field: Field) -> list[str]:
@@ -282,11 +286,19 @@ class FormDialog(Dialog):
 
     def outcome(self) -> list[Row]:
         """Until there is a preview, what the command is for."""
-        rows = list(preview_rows(self.app.session, self.form.preview))
+        preview = self.form.preview
+        if preview.refusal and self._awaits_first_answer:  # It says what to fill in, and is no mistake yet.
+            return [paragraph([(preview.refusal, MUTED)])]
+        rows = list(preview_rows(self.app.session, preview))
         rows = rows or [paragraph([(self.form.command.help.partition(". ")[0].rstrip(".") + ".", MUTED)])]
         if brief := self.form.skill_in_brief():
             rows.append(paragraph([(brief, MUTED)]))
         return rows
+
+    @property
+    def _awaits_first_answer(self) -> bool:
+        field = self.field
+        return field is not None and not self._has_entered and not self.form.text(field)
 
     def _draw_choices(self, field: Field | None) -> None:
         if field is None:
@@ -309,10 +321,7 @@ class FormDialog(Dialog):
             why = refusal if refusal.startswith(f"{choice} ") else f"{choice}: {refusal}"
             return Choice(choice, [(f"✗ {why}", MUTED)], is_refused=True)
         mark = "●" if fold(choice) == fold(self.form.text(field)) else "○"
-        title = self.form.choice_title(field, choice)
-        return Choice(
-            choice, [(f"{mark} {choice}  ", PLAIN), ("" if fold(title) == fold(choice) else title, MUTED)]
-        )
+        return Choice(choice, [(f"{mark} {self.form.choice_title(field, choice) or choice}", PLAIN)])
 
     def _fit(self, rows: int) -> None:
         """A form with choices keeps room for them, so that it does not jump about."""

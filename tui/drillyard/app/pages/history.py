@@ -7,7 +7,7 @@ from textual.widget import Widget
 from drillyard.app.actions import Actions
 from drillyard.app.base_app import WIDE, key
 from drillyard.app.pages.page import BORDERS, Page
-from drillyard.app.styled_text import GOOD, MUTED, NOTICE, PLAIN
+from drillyard.app.styled_text import GOOD, MUTED, NOTICE, PLAIN, Line, joined
 from drillyard.app.widgets.columns import Column, Row, column_for
 from drillyard.app.widgets.history_table import HistoryTable
 from drillyard.base.errors import Refusal
@@ -121,7 +121,8 @@ class HistoryPage(Page):
     def draw_body(self, width: int, height: int) -> None:
         steps = self.view.steps
         undone = steps.length - steps.in_force
-        self.table.set_titles(self.pane_title(self.TITLE), [(f"{undone} undone", NOTICE)] * bool(undone))
+        subtitle = joined([[(f"{undone} undone" * bool(undone), NOTICE)], self._number_for_amend()])
+        self.table.set_titles(self.pane_title(self.TITLE), subtitle)
         dates = [self.view.short_date(day) for day in (0, self.view.day)]
         is_wide = width >= WIDE
         columns = [
@@ -131,6 +132,12 @@ class HistoryPage(Page):
             Column("As a command", 20 if is_wide else 0, fills=True),
         ]
         self.table.show_history(columns, self._cells, self.advice("Nothing has been done yet."))
+
+    def _number_for_amend(self) -> Line:
+        """That verb counts backward, so a step's own number would name another."""
+        selected = self.table.cursor.among(self.table.nearby.rows)
+        number = self.view.steps.in_force - selected[0] if selected else 0
+        return [(f"At the prompt: amend {number}", MUTED)] if number > 0 else ()
 
     def _cells(self, row: int) -> Row:
         index, step = self.table.nearby.rows[row]

@@ -261,7 +261,7 @@ class HomePage(Page):
         first += [marked_row(("»", GOOD), [span]) for span in news.last_answer]
         first += told.new_letters(self.view)
         rest = [*told.during_visit, *told.read_letters(self.view), *self._standing_rows()]
-        if told.during_visit:
+        if told.during_visit or (told.has_had_letters and not told.is_first_visit):
             return "News", first, [*rest, *under_heading(told.absence_title, told.absence)]
         if told.is_first_visit:
             return "Welcome", first, [*rest, *self._welcome_rows()]

@@ -20,6 +20,7 @@ from drillyard.app.clipboard import copy
 from drillyard.app.header import banner, header
 from drillyard.app.help import help_table
 from drillyard.app.hotkeys import Selection
+from drillyard.app.news import Item
 from drillyard.app.styled_text import BOLD, KEY, MUTED, NOTICE, PLAIN, Line, clickable, key_hints
 from drillyard.app.widgets.columns import Column, Row
 from drillyard.app.widgets.header_tabs_footer import KeyFooter, PageTabs, Text
@@ -34,6 +35,7 @@ CHROME_HEIGHT = 3  # The header, the tabs and the footer.
 BORDERS = 2
 LEAST_BODY_HEIGHT = 6
 LEAST_NEWS_HEIGHT = 4
+LATELY_EVENTS = 40
 ONE_COLUMN = [Column("", 1, fills=True)]
 KEY_NAMES = {"space": "Space", "enter": "Enter"}
 LAST_IN_FOOTER = (
@@ -330,9 +332,12 @@ class Page(BaseScreen):
         await self.actions.continue_run()
 
     async def action_read_news(self) -> None:
-        if not self.context.news.shown.text:
-            raise Refusal("There is no news yet. 3 shows the log.")
-        await self.actions.read(self.context.news.shown)
+        item = self.context.news.shown
+        if not item.text:
+            item = Item(item.title, events=self.view.log.latest_of_note(LATELY_EVENTS)[::-1])
+        if not item.text:
+            raise Refusal("Nothing has happened yet.")
+        await self.actions.read(item)
 
     async def action_copy_news(self) -> None:
         if not self.context.news.shown.text:
