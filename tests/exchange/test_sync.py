@@ -210,6 +210,14 @@ def test_the_same_sheet_synced_again_loses_no_half_of_a_new_language(ada, bought
     assert ada.character("Ada") == before
 
 
+def test_a_current_value_that_is_no_finite_number_is_left_alone(ada):
+    data = full_sheet(spare=10)
+    attribute(data, "hp")["calc"]["current"] = float("inf")
+    save("ada.gcs", data)
+    ada.do("buy Ada HP")
+    assert attribute(synced(ada), "hp")["calc"] == {"value": 11, "points": 2, "current": float("inf")}
+
+
 def test_language_talent_changes_the_level_that_each_language_names(table):
     table.do(f"import {save('ada.gcs', full_sheet(traits=[language('Latin', 1, 0)], spare=10))}")
     table.do('buy Ada "Language Talent"')

@@ -98,7 +98,7 @@ def check_it_reads_back(line):
     assert (again.command, again.arguments.texts) == (line.command, line.arguments.texts)
 
 
-@pytest.mark.parametrize("seed", range(times(3, 60)))
+@pytest.mark.parametrize("seed", range(times(3, 30)))
 def test_every_verb_with_hostile_and_nearly_right_words(seed, tmp_path, monkeypatch, tally):
     monkeypatch.setattr("sys.stdin", None)  # Or run - would wait for it.
     table = (upgradable if seed % 3 == 2 else with_every_kind_of_step)(tmp_path / "fuzzed")

@@ -27,8 +27,8 @@ UNDER_RULE_FILES = (
     "import game.toml",
     "add Una system=guild money=200",
     "add Vic system=brp money=100",
-    "train Una Lore teacher=sage hours=2 until=open",
-    "work Una,Vic Kettle method=smith skill=Tin size=9",
+    "train Una Lore teacher=sage hours=2 until=2",
+    "work Una,Vic Kettle method=smith skill=Tin size=3",
     "train Vic STR",
 )
 # Ada's sheet has 4 points in Sword, and 10 unspent. The next level costs 4.

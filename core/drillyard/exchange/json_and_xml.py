@@ -40,7 +40,7 @@ def parse_json(text: str) -> Any:
     """A null is read as an absent field."""
     left_open = _brackets_left_open(text)
     try:
-        return json.loads(text, object_pairs_hook=_without_nulls)
+        return json.loads(text, object_pairs_hook=_object_of)
     except json.JSONDecodeError as error:
         is_at_the_end = error.pos >= len(text.rstrip())
         is_on_the_last_line = "\n" not in text[error.pos :].rstrip()
@@ -53,7 +53,7 @@ def parse_json(text: str) -> Any:
         raise Refusal(f"it holds a number of thousands of digits. {SAVE_AGAIN}") from None
 
 
-def _without_nulls(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _object_of(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return {key: value for key, value in pairs if value is not None}
 
 

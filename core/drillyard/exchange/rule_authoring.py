@@ -47,9 +47,8 @@ def _notes_on(file: RuleFile) -> Iterator[str]:
 def _notes_on_method(method: MethodRules) -> Iterator[str]:
     steps = method.steps
     targets = {assignment.target for step in steps for assignment in step.assignments}
-    can_raise = any(step.learn for step in steps) or bool(
-        {"skill.level", *map(fold, method.attributes)} & targets
-    )
+    sets_a_level = not targets.isdisjoint({"skill.level", *map(fold, method.attributes)})
+    can_raise = sets_a_level or any(step.learn for step in steps)
     can_end = any(step.end for step in steps)
     if method.verb == "train" and not (can_raise or can_end):
         yield "never raises a level, and never ends. It may lack a step with learn."

@@ -18,7 +18,7 @@ from drillyard.exchange.sheets.sheet import (
 )
 from drillyard.exchange.sheets.skill_list import SkillList
 from drillyard.exchange.sheets.titles import Titles, defined_in
-from drillyard.rules.characters import ZERO, Character, Level
+from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.ruleset import Ruleset
 from drillyard.systems.gurps import levels, traits
@@ -55,7 +55,7 @@ class FittedSheet:
         self.rows = titles.of_skills(sheet.rows)
         self.traits = titles.of_traits(trait_list.combined(sheet.traits))
         self.skill_list = SkillList(self.rows)
-        self.attributes: dict[str, Level] = {
+        self.attributes = {
             name: within_range(sheet.attributes.get(name, USUAL_ATTRIBUTE))
             for name in self._attributes_used()
         }

@@ -237,9 +237,9 @@ class Merge:
             points = subject.points + self._price(key, Decimal(subject.trait_level), Decimal(level))
             return replace(subject, trait_level=level, points=max(ZERO, points))
         points = max(ZERO, self._result.merged[put_into(key)])
-        return (
-            with_points(subject, points) if subject.kind == "skill" and points != subject.points else subject
-        )
+        if subject.kind == "skill" and points != subject.points:
+            return with_points(subject, points)
+        return subject
 
     def _gone_from_sheet(self, here: GurpsSkill) -> GurpsSkill | None:
         """Only what was gained here stays, since the player has the rest of its points back."""

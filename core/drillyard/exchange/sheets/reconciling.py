@@ -58,9 +58,8 @@ class Reconciliation:
     def held(self) -> Amounts:
         """How much of each amount on the sheet was gained here."""
         names = sorted({*self._sides.written, *self._copied} - {PAID})
-        return Amounts(
-            {name: self._sides.written[name] + self._copied[name] for name in names}
-        ).without_zeros()
+        held = Amounts({name: self._sides.written[name] + self._copied[name] for name in names})
+        return held.without_zeros()
 
     @property
     def copied_so_far(self) -> Amounts:
@@ -73,9 +72,8 @@ class Reconciliation:
     def _reconcile(self) -> None:
         for name in (TOTAL, *map(put_into, self._keys)):
             typed_in_before = self._sides.copied_before[name] - self._sides.written[name]
-            self._copied[name] = overlap(
-                self._changed[name], overlap(typed_in_before, self._sides.copied_before[name])
-            )
+            not_yet_written = overlap(typed_in_before, self._sides.copied_before[name])
+            self._copied[name] = overlap(self._changed[name], not_yet_written)
         may_add = self._could_be_separate()
         for key in self._keys:
             self._reconcile_put_into(key, may_add=may_add)

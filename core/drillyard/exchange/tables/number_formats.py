@@ -58,9 +58,9 @@ class NumberFormat:
         return text if any(map(str.isalpha, bare)) else bare
 
     def _is_decimal(self, text: str, bare: str, mark: str) -> bool:
-        decimal_mark = self._decimal_mark or (
-            None if self._is_mixed else self._likely_decimal_mark(text, mark)
-        )
+        decimal_mark = self._decimal_mark
+        if decimal_mark is None and not self._is_mixed:
+            decimal_mark = self._likely_decimal_mark(text, mark)
         if decimal_mark is None:
             raise Refusal(
                 f"the {'comma' if mark == ',' else 'dot'} in {bare} could mean two things. "

@@ -35,13 +35,14 @@ def write_attributes(document: Document, file: File, gains: Mapping[str, int]) -
                 node["calc"]["points"] = as_json(attribute_points(file, attribute) + more)
     after = _values_after(file, before, levels_by_id)
     for node, attribute in zip(nodes, file.attributes, strict=True):
-        if attribute.calc.value is not None and (
-            rise := after[attribute.attr_id] - before[attribute.attr_id]
-        ):
+        if attribute.calc.value is None:
+            continue
+        if rise := after[attribute.attr_id] - before[attribute.attr_id]:
             calc = object_in(node, "calc")
             calc["value"] = as_json(attribute.calc.value + rise)
-            if isinstance(calc.get("current"), int | float):
-                calc["current"] = as_json(calc["current"] + rise)
+            current = calc.get("current")
+            if isinstance(current, int | float) and abs(current) < LARGEST_VALUE:
+                calc["current"] = as_json(current + rise)
     nodes += [{"attr_id": name.casefold(), "adj": levels} for name, levels in unwritten.items()]
 
 
@@ -56,11 +57,12 @@ def _values_after(file: File, before: dict[str, float], levels_by_id: dict[str, 
         for key, value in before.items():
             base_before = _base(formulas.get(key, ""), before)
             base_after = _base(formulas.get(key, ""), after)
-            rise = 0.0
-            if base_before is not None and base_after is not None:
-                rise = (
-                    base_after - base_before if key in with_fractions else int(base_after) - int(base_before)
-                )
+            if base_before is None or base_after is None:
+                rise = 0.0
+            elif key in with_fractions:
+                rise = base_after - base_before
+            else:
+                rise = int(base_after) - int(base_before)
             after[key] = value + rise + levels_by_id.get(key, 0)
         if after == last_pass:
             break

@@ -123,9 +123,8 @@ def _relative_level(learner: GurpsLearner) -> int:
     if definition.kind != "maneuver":
         return level - attribute(learner.student, definition.attribute)
     bases = ((_level_from(learner, each), each.penalty) for each in definition.defaults)
-    default, penalty = max(
-        ((each, penalty) for each, penalty in bases if each is not None), default=(level, 0)
-    )
+    usable = [(default, penalty) for default, penalty in bases if default is not None]
+    default, penalty = max(usable, default=(level, 0))
     return level - default + penalty
 
 
@@ -135,10 +134,8 @@ def _is_attribute(learner: GurpsLearner, source: str) -> bool:
 
 def _level_from(learner: GurpsLearner, default: Default) -> int | None:
     if _is_attribute(learner, default.source):
-        return (
-            min(attribute(learner.student, default.source), levels.HIGHEST_DEFAULTING_ATTRIBUTE)
-            + default.penalty
-        )
+        base = min(attribute(learner.student, default.source), levels.HIGHEST_DEFAULTING_ATTRIBUTE)
+        return base + default.penalty
     return levels.default_from_skill(learner, definition_of(learner), default)
 
 

@@ -125,11 +125,8 @@ class TraitWriter:
         if found:
             put(found[0], "disabled", not is_on)
         elif is_on:
-            put(
-                node,
-                "modifiers",
-                [*modifiers, new_modifier(self._document, PHOTOGRAPHIC, PRICE_OF_PHOTOGRAPHIC)],
-            )
+            photographic = new_modifier(self._document, PHOTOGRAPHIC, PRICE_OF_PHOTOGRAPHIC)
+            put(node, "modifiers", [*modifiers, photographic])
 
 
 def _feature(bonus: TraitBonus, *, is_levelled: bool) -> Node:
