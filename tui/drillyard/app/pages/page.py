@@ -20,7 +20,8 @@ from drillyard.app.clipboard import copy
 from drillyard.app.header import banner, header
 from drillyard.app.help import help_table
 from drillyard.app.hotkeys import Selection
-from drillyard.app.styled_text import BOLD, KEY, MUTED, NOTICE, PLAIN, Line
+from drillyard.app.styled_text import BOLD, KEY, MUTED, NOTICE, PLAIN, Line, clickable, key_hints
+from drillyard.app.widgets.columns import Column, Row
 from drillyard.app.widgets.header_tabs_footer import KeyFooter, PageTabs, Text
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
@@ -33,6 +34,7 @@ CHROME_HEIGHT = 3  # The header, the tabs and the footer.
 BORDERS = 2
 LEAST_BODY_HEIGHT = 6
 LEAST_NEWS_HEIGHT = 4
+ONE_COLUMN = [Column("", 1, fills=True)]
 KEY_NAMES = {"space": "Space", "enter": "Enter"}
 LAST_IN_FOOTER = (
     key("ctrl+p", "command_palette", "Commands"),
@@ -80,7 +82,7 @@ class Page(BaseScreen):
         self.kinds = kinds
         self._last_keys = ("", "")
         self._item_drawn = self.context.news.shown
-        self._header = Text("header")
+        self._header = LongTable("header", has_cursor=False)
         self._tabs = PageTabs(self._tab_titles(), self.KEY)
         self._banner = Text("banner")
         self._news = LongTable("news", has_cursor=False, classes="pane")
@@ -174,7 +176,9 @@ class Page(BaseScreen):
         offered = {
             name for scope in ("", *self.SCOPES) for name in hotkeys.labels(self.session.offered_verbs, scope)
         }
-        steps = [[(f"{name}  ", KEY), (does, PLAIN)] for name, does in keys if name in offered]
+        steps = [
+            clickable([(f"{name}  ", KEY), (does, PLAIN)], name) for name, does in keys if name in offered
+        ]
         return [(), [(what, MUTED)], *steps]
 
     # Coming into view, and drawing.
@@ -208,7 +212,7 @@ class Page(BaseScreen):
 
     def draw(self) -> None:
         width, height = self.app.size
-        self._header.show(header(self.session, width))
+        self._header.show_rows(ONE_COLUMN, [Row([header(self.session, width - BORDERS)])])
         self._tabs.show_titles(self._tab_titles(), width)
         waiting = banner(
             self.session, width - 2, offers_run=self.context.offers_run, without=self.NOT_IN_BANNER
@@ -231,14 +235,13 @@ class Page(BaseScreen):
         news = self.context.news
         item = news.shown
         inner = width - BORDERS
-        columns, rows, own = news.table(self.view, inner)
+        columns, rows, own = news.table(self.view, inner, least - BORDERS)
         needed = BORDERS + self._news.height_of(columns, rows[:own], inner, most)
         height = max(least, min(most, needed)) if news.is_fresh else least
         self._foot.styles.height = height
         self._news.set_class(item is news.refusal, "-refused")
-        keys = [("v", KEY), (" shows all ", MUTED)] * (needed > height)
-        keys += [("^y", KEY), (" copies", MUTED)] * item.is_for_copying
-        self._news.set_titles([(item.title, BOLD)], keys)
+        keys = [("v", "shows all")] * (needed > height) + [("^y", "copies")] * item.is_for_copying
+        self._news.set_titles([(item.title, BOLD)], key_hints(*keys))
         if item is not self._item_drawn:
             self._item_drawn = item
             self._news.rewind()

@@ -31,9 +31,10 @@ class PageTabs(Tabs, can_focus=False):
         super().__init__(*self._tabs_by_key.values(), active=f"page-{own_key}")
 
     def show_titles(self, titles: Mapping[str, str], width: int) -> None:
-        """Where there is no room, the last titles go first, and the page's own never."""
+        """Where there is no room, the last titles go first, those with a count last, and its own never."""
         labels = {key: f"{key} {title}" for key, title in titles.items()}
-        for key in reversed(labels):
+        with_counts_first = sorted(labels, key=lambda key: not titles[key].endswith(")"))
+        for key in reversed(with_counts_first):
             if key != self._own_key and sum(len(label) + 2 for label in labels.values()) > width:
                 labels[key] = key
         for key, tab in self._tabs_by_key.items():
@@ -55,7 +56,11 @@ class KeyFooter(Footer):
 
     def bindings_changed(self, screen: Screen[Any]) -> None:
         keys = [(key, each.binding.description) for key, each in screen.active_bindings.items()]
-        if keys != self._shown and screen.is_active:
-            self._shown = keys
-            self._bindings_ready = True
+        if keys == self._shown or not screen.is_active:
+            return
+        self._bindings_ready = True
+        if self._shown:
             self.call_later(self.recompose)
+        else:  # It takes as long to build as a whole frame, so a screen's first frame does not wait for it.
+            self.call_later(self.call_after_refresh, self.recompose)
+        self._shown = keys
