@@ -8,10 +8,10 @@ from drillyard.base.value_types import NAME, YES_NO, Choice, Verbatim
 from drillyard.campaign.draft import Draft
 from drillyard.commands.declaration import Hotkey, changing_command
 from drillyard.commands.reply import OutputFile, Reply
+from drillyard.commands.reports import first_day_named
 from drillyard.commands.transaction import Transaction, transaction_command
 from drillyard.exchange.path_expansion import files_named
 from drillyard.exchange.safe_writing import writable_path
-from drillyard.views.campaign_view import CampaignView
 
 FILES = replace(
     positional(
@@ -99,7 +99,8 @@ def export(transaction: Transaction, arguments: Arguments) -> Reply:
     overwrite = arguments[OVERWRITE]
     name = _name_to_write(what, arguments)
     _check_keys(what, arguments)
-    first_day = _first_day(transaction.view, arguments)
+    since = arguments.get(SINCE)
+    first_day = first_day_named(transaction.view, since) if since else None
     path = writable_path(name, overwrite=overwrite)
     if what == "report":
         content = export_report(transaction, Readers(arguments[NPCS], arguments[SECRETS]), first_day)
@@ -123,13 +124,3 @@ def _check_keys(what: str, arguments: Arguments) -> None:
     leaves_something_out = any(arguments.get(key) is False for key in (NPCS, SECRETS))
     if what != "report" and leaves_something_out:
         raise Misunderstood(f"The {what} always has everything. Only a report leaves out npcs and secrets.")
-
-
-def _first_day(view: CampaignView, arguments: Arguments) -> int | None:
-    text = arguments.get(SINCE)
-    if not text:
-        return None
-    day = view.past_day_named(text)
-    if day > view.day:
-        raise Refusal(f"since= lies after today, which is {view.when(view.day)}.")
-    return max(0, day)
