@@ -144,7 +144,7 @@ def test_a_hopeless_task_is_sliced_and_stops_early(begin):
     assert forecast.unfinished == approx(1 - forecast.by(40_000)) and forecast.unfinished > 0.9
     assert forecast.never == 0
     assert cell_of(forecast).endswith("y or more")
-    assert "stopped at its limit" in told(table, forecast)
+    assert "could look only" in told(table, forecast)
 
 
 def test_dropping_vanishing_paths_saves_work_and_changes_no_chance(begin, monkeypatch):

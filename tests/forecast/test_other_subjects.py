@@ -40,7 +40,7 @@ def test_a_training_that_never_rolls_and_never_ends_stops_at_a_stated_limit():
     box = workshop(WORKSHOP + "train Ann Wits until=open")
     forecast = forecast_of(box)
     assert cell_of(forecast) == "41y or more"  # 5,000 periods of 3 days.
-    assert "stopped at its limit, after 15000 days" in told(box, forecast)
+    assert "could look only 15000 days ahead" in told(box, forecast)
 
 
 def test_a_skill_without_a_goal_is_open():

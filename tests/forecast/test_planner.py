@@ -213,3 +213,10 @@ def test_a_large_roster_gives_its_most_skilled_teachers(begin, monkeypatch):
     )
     assert {way.terms["teacher"] for way in plan.options if not way.refusal} & {"Ed", *levels} == {"Cy", "Di"}
     assert "2 most skilled" in plan.title
+
+
+def test_the_columns_of_a_plan_line_up_whatever_the_costs():
+    _, heading, *ways = Sandbox("add Ann system=odnd money=1250").do("plan Ann Forgery").lines
+    end_of_costs = heading.index("Cost") + len("Cost")
+    assert any("1,000 coins" in way for way in ways)
+    assert all(way[:end_of_costs].endswith(" coins") for way in ways)

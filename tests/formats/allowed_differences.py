@@ -63,12 +63,21 @@ def a_roll_names_its_difficulty(difference):
     )
 
 
+def a_hopeless_task_does_not_ask_for_a_teacher_twice(difference):
+    """The sentence has just named a teacher, an aid and a school, so the lack of them is not listed."""
+    if not (isinstance(difference.old, str) and isinstance(difference.new, str)):
+        return False
+    without = difference.old.replace(", or lifting a hindrance (no teacher, school or aid)", "")
+    return without.replace("hindrance (no teacher, school or aid; ", "hindrance (") == difference.new
+
+
 RULES = (
     an_award_says_what_was_lacking,
     a_reroll_that_lowers_a_level_has_levels,
     a_field_is_new,
     odnd_money_is_in_coins,
     a_roll_names_its_difficulty,
+    a_hopeless_task_does_not_ask_for_a_teacher_twice,
 )
 
 

@@ -46,15 +46,6 @@ def test_the_queue_shows_a_value_once_it_is_not_zero():
     assert sandbox.view.queue.remarks("ann/raft") == ["So far: checks passed 1."]
 
 
-@pytest.mark.parametrize(
-    ("terms", "is_told"), [("method=craft price=8 item_level=1", True), ("takes=2", False)]
-)
-def test_the_queue_tells_of_money_that_the_fund_will_not_cover(terms, is_told):
-    sandbox = Sandbox("add Ann\nskill Ann Crafting level=trained\naward fund money=9", system="pf2e")
-    sandbox.do(f"work Ann Bow {terms} payer=fund")
-    assert ("Ann pays or gets any later sum." in " ".join(sandbox.view.queue.remarks("ann/bow"))) == is_told
-
-
 def test_work_that_its_days_end_is_over_but_not_finished():
     sandbox = Sandbox("add Ann\nwork Ann Raft takes=9 days=3\nadvance 3")
     assert (queue(sandbox), sheet(sandbox, "Ann")["finished"]) == ([], [])
@@ -104,3 +95,20 @@ def test_a_plan_of_shared_work_counts_the_helpers_hours():
     assert way["mean_days"] == 7 * 10 / (10 + 4)
     sandbox.do(way["line"])
     assert queue(sandbox)[0]["helpers"] == ["Bo"]
+
+
+def test_a_digest_tells_only_of_work_that_ran():
+    sandbox = Sandbox("add Ann status=adventure for=3\nadd Bo\nwork Ann,Bo Boat takes=5")
+    start = sandbox.do("advance 3").since
+    assert start.digest_until(sandbox.lookup).summaries == {}
+    sandbox.do("advance 2")
+    assert start.digest_until(sandbox.lookup).summaries == {
+        "Ann": "got on with Boat (4 of 5 days).",
+        "Bo": "got on with Boat (helping Ann).",
+    }
+
+
+def test_a_key_of_another_method_is_refused_with_the_methods_that_take_it():
+    sandbox = Sandbox("add Wat\nadd Aldith", system="ars-magica")
+    said = refusal(sandbox, "train Wat Latin teacher=Aldith")
+    assert said.endswith("It goes with method=training or method=teaching.")

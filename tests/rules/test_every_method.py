@@ -219,7 +219,7 @@ def test_the_student_pays_what_the_schedule_says_and_a_roster_teacher_gets_it(me
         slot = start.lookup.schedule[key_for(method)]
         after = start.fork("advance")
         people = after.state.characters
-        by_rule = sum(row.amount for row in after.ledger if row.purpose == "work")
+        by_rule = sum(row.amount for row in after.ledger if row.purpose in ("work", "daily work"))
         assert people["student"].money == 100_000 - slot.fee + by_rule
         assert people["expert"].money == (slot.fee if slot.lesson.teacher else 0)
 

@@ -1,5 +1,7 @@
 """Every house rule changes what happens, to what its help promises."""
 
+from pathlib import Path
+
 import pytest
 
 from drillyard.systems.registry import BUILT_IN_RULES
@@ -202,3 +204,9 @@ def test_a_change_is_logged_saved_undone_and_applies_from_then_on(table):
 def test_unknown_rules_and_impossible_values_are_refused(table):
     assert "hours.free" in table.refused("rule hours.fre=3")
     assert "0 to 24" in table.refused("rule hours.free=25")
+
+
+def test_the_report_tells_of_a_level_that_a_house_rule_moves(table):
+    table.do("add Ann system=fudge\nskill Ann Lore attribute=Wits level=Amazing\nadvance 2")
+    table.do("rule fudge.standard_ladder=yes\nexport report r.md since=2")
+    assert "Lore: Legendary" in Path("r.md").read_text(encoding="utf-8")

@@ -5,6 +5,7 @@ import unicodedata
 from abc import ABC, abstractmethod
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Generic, Literal, NamedTuple, cast
 
 from typing_extensions import TypeVar
@@ -94,6 +95,7 @@ class TypedSpan(NamedTuple):
     unit: Literal["d", "w", "m", "y"]
 
 
+@lru_cache(maxsize=32)  # A replay reads the same span for each of its days.
 def read_span(text: str) -> TypedSpan:
     found = SPAN.fullmatch(fold(text))
     if not found:

@@ -1,7 +1,10 @@
 """The working copy of a campaign that one command changes. A refusal just drops it."""
 
 import dataclasses
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import msgspec
@@ -19,7 +22,7 @@ from drillyard.campaign.model.records import Entry, Event, EventKind, LevelChang
 from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.model.state import MadeRoll, SecretRoll, State
 from drillyard.campaign.saved_campaign import HistoryLengths, SavedCampaign
-from drillyard.rules.characters import Character, Definition, Subject
+from drillyard.rules.characters import ZERO, Character, Definition, Subject
 from drillyard.rules.rolls import DueRoll, RollRecord
 from drillyard.rules.settings import RuleText
 from drillyard.rules.trainings import Training, training_id
@@ -37,7 +40,7 @@ class RunOfDays(NamedTuple):
 
 
 class Draft(CampaignLookup):
-    """A command assigns a new `state`, or uses the methods here for the four mappings that change often.
+    """A command assigns a new `state`, or uses the methods here for the mappings that change often.
 
     Either way the schedule and the ruleset follow by themselves.
     """
@@ -54,6 +57,8 @@ class Draft(CampaignLookup):
         self._trainings = dict(saved.state.trainings)
         self._roll_counts = dict(saved.state.roll_counts)
         self._made = dict(saved.state.made)
+        waiting = saved.state.waiting
+        self._waiting = {number: waiting[number] for number in sorted(waiting, key=int)}  # Oldest first.
         # The ids that were written or dropped, so that a short step need not compare a long roster.
         self._changed_characters: set[str] = set()
         self._changed_trainings: set[str] = set()
@@ -63,6 +68,7 @@ class Draft(CampaignLookup):
             trainings=self._trainings,
             roll_counts=self._roll_counts,
             made=self._made,
+            waiting=self._waiting,
         )
         super().__init__(state, saved.ruleset, actor)
         planned = saved.lookup._planned
@@ -77,6 +83,7 @@ class Draft(CampaignLookup):
         self.seed_number = len(saved.earlier_seeds)
         self.events: list[Event] = []  # Not yet sealed.
         self.entries: list[Entry] = []
+        self.daily_work: list[Entry] = []  # Today's, until it is known which of them repeat yesterday's.
         self.told: list[str] = []  # For whoever issued the command, outside the log.
         self.suggested_keys: list[Parameter[Any]] = []  # For a form to ask about.
         self.run: RunOfDays | None = None
@@ -134,7 +141,18 @@ class Draft(CampaignLookup):
         del self._trainings[training.id]
         self._changed_trainings.add(training.id)
         self.let_roll_stand(training.student, training.subject)
-        self.change_waiting_rolls(lambda roll: roll.without(training.id))
+        self.change_waiting_rolls(lambda roll: roll.without(training.id), [training.id])
+
+    def paid_to_start(self, training: Training) -> Decimal:
+        subject = self._characters[training.student].subjects[training.subject]
+        prices = [
+            -entry.amount
+            for entry in self.entries
+            if entry.purpose == "start"
+            and entry.detail == subject.name
+            and training.student in (entry.character, entry.other)
+        ]
+        return sum(prices, ZERO)
 
     def _write_character(self, character: Character) -> None:
         self._characters[character.id] = character
@@ -177,11 +195,45 @@ class Draft(CampaignLookup):
             if character_id in (None, made.student):
                 del self._made[key]
 
-    def change_waiting_rolls(self, change: Callable[[DueRoll], DueRoll | None]) -> None:
-        """Replace each waiting roll by what `change` makes of it. With None, it no longer waits."""
-        changed = {number: change(roll) for number, roll in self.state.waiting.items()}
-        waiting = {number: roll for number, roll in changed.items() if roll}
-        self.state = replace(self.state, waiting=waiting)
+    def add_waiting_roll(self, roll: DueRoll) -> None:
+        newest = next(reversed(self._waiting), "0")
+        self._put_waiting_roll(str(int(newest) + 1), roll)
+
+    def change_waiting_rolls(
+        self, change: Callable[[DueRoll], DueRoll | None], trainings: Iterable[str] | None = None
+    ) -> None:
+        """Replace each waiting roll by what `change` makes of it. With None, it no longer waits.
+
+        With `trainings`, only the rolls that decide one of those are changed.
+        """
+        if trainings is None:
+            numbers = set(self._waiting)
+        else:
+            numbers = {number for each in trainings for number in self._waiting_for[each]}
+        for number in numbers:
+            self._put_waiting_roll(number, change(self._waiting[number]))
+
+    @cached_property
+    def _waiting_for(self) -> defaultdict[str, set[str]]:
+        """By training, the numbers of the rolls that decide it."""
+        numbers = defaultdict(set)
+        for number, roll in self._waiting.items():
+            for training in roll.trainings:
+                numbers[training].add(number)
+        return numbers
+
+    def _put_waiting_roll(self, number: str, roll: DueRoll | None) -> None:
+        waiting_for = self._waiting_for
+        if before := self._waiting.get(number):
+            for training in before.trainings:
+                waiting_for[training].discard(number)
+        if roll:
+            self._waiting[number] = roll
+            for training in roll.trainings:
+                waiting_for[training].add(number)
+        else:
+            del self._waiting[number]
+        self._planned.schedule = None
 
     def drop_secret_rolls(self, secrets: Iterable[SecretRoll]) -> None:
         dropped = {id(secret) for secret in secrets}  # Two rolls may be alike in every way.

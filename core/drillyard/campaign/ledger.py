@@ -1,10 +1,8 @@
 """The only code that moves money and character points."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
-
-from msgspec import Struct
 
 from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
@@ -12,22 +10,11 @@ from drillyard.base.text import count
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.paydays import Settlement
-from drillyard.campaign.model.records import Entry, Purpose
+from drillyard.campaign.model.records import MORNING_PURPOSES, Entry, Purpose
 from drillyard.rules.characters import ZERO, Character
+from drillyard.rules.effects import Outcome
+from drillyard.rules.rule_inputs import Learner
 from drillyard.rules.trainings import FUND
-
-
-class DailyAmount(Struct, frozen=True):
-    """Money that moves today, and may move again tomorrow."""
-
-    character: str
-    purpose: Purpose
-    detail: str
-    amount: Decimal
-    other: str | None = None  # The student, if the fund pays.
-
-    def first_entry(self, day: int) -> Entry:
-        return Entry(day, self.character, "money", self.amount, self.purpose, self.detail, other=self.other)
 
 
 def move_money(
@@ -39,10 +26,29 @@ def move_money(
     other: str | None = None,
 ) -> None:
     if amount:
-        draft.entries.append(
-            Entry(draft.state.day, character_id, "money", amount, purpose, detail, other=other)
-        )
-        _change_purse(draft, character_id, money_in=max(ZERO, amount), money_out=max(ZERO, -amount))
+        entry = Entry(draft.state.day, character_id, "money", amount, purpose, detail, other=other)
+        _change_purses(draft, [entry])
+        draft.entries.append(entry)
+
+
+def move_for_rule(draft: Draft, outcome: Outcome[Learner], *, may_recur: bool) -> Decimal:
+    """Move the money of an outcome, and return what the party fund paid.
+
+    If it `may_recur` tomorrow, it is kept for `record_daily_work` to enter.
+    """
+    if not (outcome.money_moved or outcome.charged):
+        return ZERO
+    student = outcome.after.student.id
+    subject = outcome.after.subject.name
+    by_fund = outcome.paid_by_fund(draft.state.fund)
+    for owner, amount, other in ((FUND, -by_fund, student), (student, outcome.money_moved + by_fund, None)):
+        if not may_recur:
+            move_money(draft, owner, amount, "work", subject, other)
+        elif amount:
+            entry = Entry(draft.state.day, owner, "money", amount, "daily work", subject, other=other)
+            _change_purses(draft, [entry])
+            draft.daily_work.append(entry)
+    return by_fund
 
 
 def move_points(draft: Draft, character_id: str, amount: Decimal, purpose: Purpose, detail: str = "") -> None:
@@ -89,39 +95,52 @@ def set_purse(draft: Draft, character_id: str, money: Decimal | None, purpose: P
     draft.put_character(replace(draft.state.characters[character_id], money=money))
 
 
-def move_daily(draft: Draft, amounts: Iterable[DailyAmount]) -> None:
-    """Move today's amounts, changing each purse once."""
-    totals: dict[str, DailyAmount] = {}  # By the keys of `recurring`.
+def move_daily(draft: Draft, entries: Iterable[Entry]) -> None:
+    """Move the morning's wages, upkeep and fees."""
+    moving = [entry for entry in entries if entry.amount]
+    _change_purses(draft, moving)
+    _record_daily(draft, moving, MORNING_PURPOSES)
+
+
+def record_daily_work(draft: Draft) -> None:
+    """Enter what the day's rules have moved, once all have run."""
+    _record_daily(draft, draft.daily_work, ["daily work"])
+    draft.daily_work = []
+
+
+def _record_daily(draft: Draft, entries: Iterable[Entry], purposes: Collection[Purpose]) -> None:
+    """An amount that repeats yesterday's lengthens its entry. The ledger gets the entry once it ends.
+
+    `entries` are all of today's that have these purposes.
+    """
+    todays: dict[str, Entry] = {}
+    for entry in entries:
+        key = f"{entry.character}{entry.other or ''}/{entry.purpose}/{entry.detail}"
+        todays[key] = replace(entry, amount=todays[key].amount + entry.amount) if key in todays else entry
+    going_on = {}
+    ended = {}
+    for key, entry in draft.state.recurring.items():
+        repeats = key in todays and todays[key].amount == entry.amount
+        if repeats or entry.purpose not in purposes:
+            going_on[key] = entry
+        else:
+            ended[key] = entry
+    draft.entries += [ended[key].lasting_until(draft.state.day - 1) for key in sorted(ended)]
+    if ended or not todays.keys() <= going_on.keys():
+        draft.state = replace(draft.state, recurring=todays | going_on)
+
+
+def _change_purses(draft: Draft, entries: Iterable[Entry]) -> None:
+    """Each purse is changed once."""
     money_in: defaultdict[str, Decimal] = defaultdict(Decimal)
     money_out: defaultdict[str, Decimal] = defaultdict(Decimal)
-    for each in amounts:
-        if not each.amount:
-            continue
-        if each.amount > ZERO:
-            money_in[each.character] += each.amount
+    for entry in entries:
+        if entry.amount > ZERO:
+            money_in[entry.character] += entry.amount
         else:
-            money_out[each.character] -= each.amount
-        key = f"{each.character}{each.other or ''}/{each.purpose}/{each.detail}"
-        totals[key] = replace(each, amount=totals[key].amount + each.amount) if key in totals else each
+            money_out[entry.character] -= entry.amount
     for owner in money_in | money_out:
         _change_purse(draft, owner, money_in=money_in[owner], money_out=money_out[owner])
-    _record_daily(draft, totals)
-
-
-def _record_daily(draft: Draft, totals: dict[str, DailyAmount]) -> None:
-    """An amount that repeats yesterday's lengthens its entry. The ledger gets the entry once it ends."""
-    today = draft.state.day
-    yesterdays = draft.state.recurring
-    recurring = {}
-    for key, total in totals.items():
-        entry = yesterdays.get(key)
-        if entry is None or entry.amount != total.amount:
-            entry = total.first_entry(today)
-        recurring[key] = entry
-    ended = [key for key, entry in yesterdays.items() if recurring.get(key) is not entry]
-    draft.entries += [yesterdays[key].lasting_until(today - 1) for key in sorted(ended)]
-    if ended or len(recurring) > len(yesterdays):
-        draft.state = replace(draft.state, recurring=recurring)
 
 
 def _change_purse(draft: Draft, owner: str, *, money_in: Decimal, money_out: Decimal) -> None:

@@ -3,6 +3,7 @@
 import re
 from copy import copy
 from dataclasses import dataclass
+from decimal import Decimal
 
 from drillyard.base.errors import Misunderstood, Refusal, suggestion
 from drillyard.base.frozen import replace
@@ -13,7 +14,7 @@ from drillyard.campaign.model.date_reading import day_of
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
 from drillyard.campaign.model.state import State, by_order, oldest_first, trainings_of
 from drillyard.campaign.schedule.slots import Classes, Schedule, Slot, lesson_for, plan_day
-from drillyard.rules.characters import Character
+from drillyard.rules.characters import ZERO, Character
 from drillyard.rules.rolls import DueRoll
 from drillyard.rules.rule_inputs import Learner, Lesson
 from drillyard.rules.ruleset import Ruleset
@@ -246,6 +247,10 @@ class CampaignLookup:
 
     def lesson(self, training: Training) -> Lesson:
         return lesson_for(self.ruleset, self.state, training, Classes(self.state.trainings.values()))
+
+    def paid_to_start(self, training: Training) -> Decimal:
+        """The price of a training that the command in hand starts. Only a draft has such a command."""
+        return ZERO
 
     def roll_waiting_for(self, character: Character, subject_name: str) -> DueRoll | None:
         """The waiting roll that this character makes, or that decides their training."""

@@ -56,6 +56,7 @@ DONE = Template("training.done", "Finished.")
 FAILED = Template("training.failed", "Ends in failure.")
 STALLS = Template("training.stalls", "Stalls.")
 LEVEL_MOVES = Template("level-moves", "{subject} is now at {level}.")
+FUND_FALLS_SHORT = Template("fund-falls-short", "{student} pays the {amount:money} that the fund lacks.")
 OWES_POINTS = Template("owes-points", "{student} now owes {points:count point}.")
 
 # Characters and their sheets.

@@ -149,8 +149,7 @@ def _nearest_giving(system: System, roll: DueRoll, total: int, result: Result) -
 
 def _take_back(draft: Draft, made: list[MadeRoll]) -> list[Outcome[Learner]]:
     """For each learner, the way back to before the roll. A further roll that it earned goes with it."""
-    decided = set(made[0].roll.trainings)
-    draft.change_waiting_rolls(lambda other: None if decided & set(other.trainings) else other)
+    draft.change_waiting_rolls(lambda other: None, made[0].roll.trainings)
     return [_way_back(draft, each) for each in made]
 
 
@@ -172,5 +171,10 @@ def _way_back(draft: Draft, made: MadeRoll) -> Outcome[Learner]:
     )
     then = replace(now, student=student_then, subject=made.subject)
     return Outcome(
-        now, then, points_spent=-made.points_spent, money_moved=-made.money_moved, other_subject=other
+        now,
+        then,
+        points_spent=-made.points_spent,
+        money_moved=-made.money_moved,
+        charged=-made.paid_by_fund,
+        other_subject=other,
     )

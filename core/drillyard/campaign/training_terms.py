@@ -44,7 +44,10 @@ DAILY_HOURS = Parameter(
 FEE = Parameter("fee", OrNone(PRICE, "usual"), "The teacher's fee for a full day.", "usual")
 TRAVELS = Parameter("travels", YES_NO, "Whether a hired teacher comes along on journeys.", "no")
 PAYER = Parameter(
-    "payer", Choice("self", "fund"), "Who pays the price and the fees: the student or the party fund.", "self"
+    "payer",
+    Choice("self", "fund"),
+    "Who pays its costs and gets any refund: the student or the party fund.",
+    "self",
 )
 SHARED_KEYS: tuple[Parameter[Any], ...] = (TEACHER, UNTIL, DAY_LIMIT, DAILY_HOURS, FEE, TRAVELS, PAYER)
 
@@ -147,7 +150,7 @@ def with_terms(
     """A lesson under the given terms, or a refusal. `before` is the training that is being adjusted."""
     ruleset = lookup.ruleset
     method = ruleset.method_of(lesson)
-    arguments = _keys_that_apply(ruleset, method, arguments)
+    arguments = _keys_that_apply(ruleset, lesson, arguments)
     if TEACHER in arguments:
         lesson = _with_teacher(lookup, method, lesson, arguments[TEACHER])
     if method.counts_its_class:
@@ -170,8 +173,9 @@ def with_terms(
     return outcome
 
 
-def _keys_that_apply(ruleset: Ruleset, method: Method, arguments: Arguments) -> Arguments:
+def _keys_that_apply(ruleset: Ruleset, lesson: Lesson, arguments: Arguments) -> Arguments:
     """A key of some other method is refused as not applying, and any other as unknown."""
+    method = ruleset.method_of(lesson)
     own = keys_of(method)
     if TEACHER not in own and fold(arguments.get_or(TEACHER, "")) == "self":
         arguments = arguments.without([TEACHER])
@@ -180,9 +184,20 @@ def _keys_that_apply(ruleset: Ruleset, method: Method, arguments: Arguments) -> 
         options = [option for each in ruleset.all_methods() for option in each.options]
         for parameter in (*SHARED_KEYS, *options):
             if parameter in others:
-                raise Refusal(f"{parameter.name}= does not apply to {method.title} (method={method.name}).")
+                cause = f"{parameter.name}= does not apply to {method.title} (method={method.name})."
+                raise Refusal(cause + _methods_that_take(ruleset, lesson, parameter))
     arguments.allow_only(own, method.title)
     return arguments
+
+
+def _methods_that_take(ruleset: Ruleset, lesson: Lesson, parameter: Parameter[Any]) -> str:
+    """A sentence that names those of the subject's methods which have a key, if any do."""
+    taking = [
+        f"method={method.name}"
+        for method in methods_for(ruleset, lesson.student, lesson.subject)
+        if parameter.key in (each.key for each in keys_of(method))
+    ]
+    return f" It goes with {listing(taking, 'or')}." if taking else ""
 
 
 def _with_teacher(lookup: CampaignLookup, method: Method, lesson: Lesson, name: str) -> Lesson:

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import groupby
 
 from drillyard.base.parameters import Arguments
+from drillyard.base.widths import padded_to, width_of
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.commands.parameters import training_named
 from drillyard.commands.plan_arguments import learner_to_plan_for, starting
@@ -19,6 +20,8 @@ from drillyard.forecast.rows import GROUP_HEADINGS, PlanOptionRow, option_row
 from drillyard.forecast.sentences import deadline_sentence, sentences
 from drillyard.rules.rule_inputs import Learner
 from drillyard.views.json_data import JsonObject
+
+LEAST_COST_WIDTH = 8
 
 
 def forecast_reply(lookup: CampaignLookup, arguments: Arguments) -> Reply:
@@ -61,10 +64,14 @@ def plan_reply(lookup: CampaignLookup, arguments: Arguments) -> Reply:
 
 
 def _table(rows: Sequence[PlanOptionRow]) -> Iterator[str]:
-    label_width = max((len(row.label) for row in rows if not row.refusal), default=0)
+    label_width = max((width_of(row.label) for row in rows if not row.refusal), default=0)
+    cost_width = max([LEAST_COST_WIDTH, *(width_of(row.cost) for row in rows)])
+    time_width = max([CELL_WIDTH, *(len(row.time) for row in rows)])
 
     def line(label: str, time: str, cost: str, chance: str, marks: str = "") -> str:
-        return f"  {label:{label_width}}  {time:{CELL_WIDTH}}  {cost:>8}  {chance:>6}  {marks}".rstrip()
+        indent = " " * (cost_width - width_of(cost))
+        figures = f"{time:{time_width}}  {indent}{cost}  {chance:>6}"
+        return f"  {padded_to(label, label_width)}  {figures}  {marks}".rstrip()
 
     if label_width:
         yield line("Way", "Time", "Cost", "Chance")

@@ -7,11 +7,15 @@ from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter
 from drillyard.base.text import fold
 from drillyard.campaign import messages
+from drillyard.campaign.day.outcomes import log_moved_levels
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.commands.declaration import ChangingCommand, Hotkey
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
+from drillyard.rules.general_house_rules import GENERAL_HOUSE_RULES
+from drillyard.rules.ruleset import house_rules_of
+from drillyard.rules.system import System
 from drillyard.views.house_rules import HouseRuleRow, house_rule_rows
 
 SETTING_WIDTH = 30
@@ -65,3 +69,12 @@ def _change(draft: Draft, arguments: Arguments) -> None:
             changed[each.name] = value
         draft.log("rule", messages.HOUSE_RULE_CHANGED(name=each.name, value=value, before=before))
     draft.state = replace(draft.state, house_rules=changed)
+    games = {name for name, system in draft.ruleset.systems.items() if _has_own_rule_in(system, arguments)}
+    for character in draft.roster():
+        if character.system in games:
+            log_moved_levels(draft, character)
+
+
+def _has_own_rule_in(system: System, arguments: Arguments) -> bool:
+    """No general house rule bears on a level."""
+    return any(each in arguments for each in house_rules_of([system]) if each not in GENERAL_HOUSE_RULES)

@@ -1,6 +1,7 @@
 """What a waiting request would come to, if it were approved now."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
@@ -54,7 +55,7 @@ def review_request(
     if training is None or training.paused:
         return _review_of_payment(trial)
     forecast = yield from forecaster.of(trial, training)
-    return _review_of_training(trial, forecast)
+    return _review_of_training(trial, forecast, trial.paid_to_start(training))
 
 
 def _review_of_payment(draft: Draft) -> RequestReview:
@@ -75,13 +76,12 @@ def _review_of_payment(draft: Draft) -> RequestReview:
     return RequestReview(cost=cost, purse=purse)
 
 
-def _review_of_training(draft: Draft, forecast: Forecast) -> RequestReview:
+def _review_of_training(draft: Draft, forecast: Forecast, price: Decimal) -> RequestReview:
     student = draft.saved.state.characters[forecast.student]
     show_money = draft.ruleset.system_of(student).show_money
-    paid_at_once = draft.state.characters[student.id].money_out - student.money_out
-    cost = show_money(paid_at_once) if paid_at_once else ""
+    cost = show_money(price) if price else ""
     if forecast.mean_cost is not None:
-        forecast = forecast._replace(cost_before_dice=forecast.cost_before_dice + float(paid_at_once))
+        forecast = forecast.with_price(price)
         cost = _about(forecast) + cost_cell(forecast, show_money) if forecast.mean_cost else "costs nothing"
     return RequestReview(
         time=_time(forecast),

@@ -76,7 +76,7 @@ def _teacher(lookup: CampaignLookup, name: str) -> str:
         return " alone"
     if not is_hired_teacher(lookup, name) or lookup.find_character(name):
         return f" with {name}"
-    return " with a hired teacher" if fold(name) == "npc" else f" with a hired {name}"
+    return " with an NPC" if fold(name) == "npc" else f" with a hired {name}"
 
 
 def _levels(lookup: CampaignLookup, student: Character, subject_name: str, goal: str) -> str:

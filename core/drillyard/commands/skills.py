@@ -8,7 +8,7 @@ from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments, Parameter, distinct
 from drillyard.base.text import fold
 from drillyard.campaign import messages
-from drillyard.campaign.day.outcomes import end_training
+from drillyard.campaign.day.outcomes import end_training, log_moved_levels
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.secret_rolls import secret_rolls_of
@@ -155,18 +155,7 @@ def _follow_definitions(draft: Draft, character: Character, definitions: list[De
             renamed = replace(subject, name=definition.name)
             draft.put_subject(character.id, system.with_definition(renamed, None))
     if is_on_sheet:
-        _log_moved_levels(draft, character)
-
-
-def _log_moved_levels(draft: Draft, before: Character) -> None:
-    """In all of a character's skills, since one may rest on another."""
-    earlier = draft.saved.lookup
-    now = draft.state.characters[before.id]
-    for key, subject in now.subjects.items():
-        level = draft.ruleset.level(draft.learner(now, key))
-        if level != earlier.ruleset.level(earlier.learner(before, key)):
-            moved = messages.LEVEL_MOVES(subject=subject.name, level="no level" if level is None else level)
-            draft.log("change", moved, character=now.id, subject=subject.name)
+        log_moved_levels(draft, character)
 
 
 def _learner_to_enter(lookup: CampaignLookup, arguments: Arguments) -> Learner:

@@ -211,6 +211,10 @@ class Forecast(NamedTuple):
         mean = self.distribution.mean_cost
         return None if mean is None else self.cost_before_dice + mean
 
+    def with_price(self, price: Decimal) -> "Forecast":
+        """For a training that has yet to start, with what that costs."""
+        return self._replace(cost_before_dice=self.cost_before_dice + float(price))
+
     @property
     def tells_levels(self) -> bool:
         """Whether the level that it leaves is part of the answer, for want of a goal."""

@@ -113,9 +113,9 @@ class OneTraining:
         return Subproblem(search.lookup, search.index, related, self.main, is_brief=True, main_may_stall=True)
 
     def _may_get_money(self) -> bool:
-        if self.main.training.from_fund:
-            return False
         subproblem = self._subproblem_with_stalls()
+        if self.main.training.from_fund:
+            return subproblem.fund_may_gain(subproblem.start)
         return subproblem.may_gain(subproblem.start, subproblem.person_number[subproblem.student.id])
 
     def _timing(self) -> Sliced[Solved]:

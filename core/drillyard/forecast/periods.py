@@ -190,7 +190,7 @@ def _may_yet_pay(subproblem: Subproblem, snapshot: Snapshot) -> bool:
     """Another training counts, since it may leave fewer hours, which cost less."""
     student = subproblem.person_number[subproblem.student.id]
     is_from_fund = subproblem.main in subproblem.paid_by_fund
-    if not is_from_fund and subproblem.may_gain(snapshot, student):
+    if subproblem.fund_may_gain(snapshot) if is_from_fund else subproblem.may_gain(snapshot, student):
         return True
     money = snapshot.fund if is_from_fund else snapshot.people[student].money
     has_company = sum(training is not None for training in snapshot.trainings) > 1

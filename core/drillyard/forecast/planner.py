@@ -242,8 +242,7 @@ def _try(
         odds = yield from _odds(forecaster, started, training, aim._replace(budget=budget_left), forecast)
     else:
         odds = Odds(0.0, is_complete=True)
-    forecast = forecast._replace(cost_before_dice=forecast.cost_before_dice + float(cost))
-    return option._replace(forecast=forecast, odds=odds)
+    return option._replace(forecast=forecast.with_price(cost), odds=odds)
 
 
 def _label(candidate: Candidate) -> str:

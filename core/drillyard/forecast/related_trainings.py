@@ -75,7 +75,8 @@ class RelatedSearch:
         students = set()
         causes = {}
         for each in trainings:  # The list grows as it is read.
-            is_paid = unpaid == "none" or (unpaid == "others" and each is main)
+            # What the fund cannot pay of a rule's charge falls on a purse that the others may need.
+            is_paid = unpaid == "none" or (unpaid == "others" and each is main and not main.charges_fund)
             causes[each] = self.causes_of(each, is_taken_as_paid=is_paid)
             students.add(each.training.student)
             if len(students) > MOST_STUDENTS:
@@ -92,8 +93,8 @@ class RelatedSearch:
         self._require_visible_people(lesson)
         raising = [cause for cause in self._raising_levels(indexed) if cause is not indexed]
         causes = [*raising, *self._taking_hours(indexed), *self._using_rulings(lesson)]
-        has_a_fee = bool(indexed.highest_fee) and not is_taken_as_paid
-        may_go_unpaid = has_a_fee and not self.is_always_paid(indexed, LONGEST_FORECAST)
+        needs_money = bool(indexed.highest_fee or indexed.charges_fund) and not is_taken_as_paid
+        may_go_unpaid = needs_money and not self.is_always_paid(indexed, LONGEST_FORECAST)
         if may_go_unpaid:
             causes += (
                 self._paid_by_fund() if indexed.training.from_fund else self.moving_money(lesson.student)
@@ -214,7 +215,9 @@ class RelatedSearch:
         """Whether the purse that pays for a training is sure to cover so many days."""
         state = self.lookup.state
         if indexed.training.from_fund:
-            return state.fund >= days * sum([each.highest_fee for each in self._paid_by_fund()], ZERO)
+            trainings = self._paid_by_fund()
+            daily_fees = sum([each.highest_fee for each in trainings], ZERO)
+            return state.fund >= days * daily_fees and not any(each.charges_fund for each in trainings)
         return self.index.can_always_pay(indexed.lesson.student, days, state.calendar)
 
     def _paid_by_fund(self) -> list[IndexedTraining]:

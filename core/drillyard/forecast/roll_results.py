@@ -75,4 +75,5 @@ def _what_it_leaves(ruleset: Ruleset, outcome: Outcome[Lesson]) -> Hashable:
     lesson = outcome.after
     has_changed_student = lesson.student is not outcome.before.student
     student = changeable_part(ruleset, lesson.student) if has_changed_student else None
-    return lesson.subject, lesson.progress, student, outcome.money_moved, outcome.ended, outcome.other_subject
+    money = outcome.money_moved, outcome.charged
+    return lesson.subject, lesson.progress, student, money, outcome.ended, outcome.other_subject

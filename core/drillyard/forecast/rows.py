@@ -96,8 +96,10 @@ class PlanRows(NamedTuple):
 
 
 def forecast_row(forecaster: Forecaster, lookup: CampaignLookup, training_id: str) -> Sliced[ForecastRow]:
-    """The forecast of an open training whose student the actor may see."""
-    forecast = yield from forecaster.of(lookup, lookup.state.trainings[training_id])
+    """The forecast of an open training whose student the actor may see. A preview's has the price in it."""
+    training = lookup.state.trainings[training_id]
+    forecast = yield from forecaster.of(lookup, training)
+    forecast = forecast.with_price(lookup.paid_to_start(training))
     return ForecastRow(
         cells=done_in_forms(forecast),
         sentences=tuple(sentences(lookup, forecast)),

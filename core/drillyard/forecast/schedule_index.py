@@ -12,10 +12,10 @@ from drillyard.rules.trainings import training_id
 
 
 def is_open_ended(slot: Slot) -> bool:
-    """Whether a training has no goal, no last day, and no rule that ends it."""
+    """Whether a training has no goal, no last day, and no rule that finishes it."""
     lesson = slot.lesson
     has_an_aim = slot.method.goal(lesson) is not None or lesson.training.days is not None
-    return not has_an_aim and not slot.method.may_end_itself(lesson)
+    return not has_an_aim and not slot.method.may_finish_itself(lesson)
 
 
 class IndexedTraining:
@@ -30,6 +30,7 @@ class IndexedTraining:
         self.highest_fee = slot.method.highest_fee(slot.lesson)
         self.reads_sheet_in_turn = slot.method.reads_sheet_in_turn(slot.lesson)
         self.moves_money = "moves money" in slot.method.side_effects
+        self.charges_fund = self.training.from_fund and "charges" in slot.method.side_effects
         self.changes_student = slot.method.changes_student(slot.lesson)
 
     def shares_class_with(self, other: "IndexedTraining") -> bool:
@@ -85,9 +86,9 @@ class ScheduleIndex:
 
     @cached_property
     def paid_by_fund(self) -> list[IndexedTraining]:
-        """The trainings that may draw on the party fund."""
+        """The trainings that may draw on the party fund, or give it a refund."""
         slots = [slot for slot in self.schedule.values() if slot.lesson.training.from_fund]
-        return [each for each in self.unpaused(slots) if each.highest_fee]
+        return [each for each in self.unpaused(slots) if each.highest_fee or each.charges_fund]
 
     def can_always_pay(self, person: Character, days: int, calendar: Calendar | None) -> bool:
         """Whether a purse is sure to cover so many days, even if all its trainings run on each."""

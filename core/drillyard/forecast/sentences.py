@@ -22,6 +22,8 @@ WHY_WITHHELD: Mapping[Withheld, str] = {
 
 def sentences(lookup: CampaignLookup, forecast: Forecast) -> list[str]:
     """The lines of a forecast: time, money and risks. Only a certain day is told as "Done in"."""
+    if forecast.withheld == "open" and forecast.is_work:
+        return ["It goes on until it is stopped. For a forecast, give it a length with days=."]
     if forecast.withheld:
         return [WHY_WITHHELD[forecast.withheld]]
     if not forecast.distribution.days:
@@ -142,7 +144,7 @@ def money_line(lookup: CampaignLookup, forecast: Forecast) -> str:
         return cost
     may_run_out = purse.runs_out >= IMPOSSIBLE
     if not purse.is_complete and not may_run_out:
-        return f"{cost} The sum for the purse stopped at its limit."
+        return f"{cost} There are too many possibilities to tell whether the purse lasts."
     chance = _chance(purse.runs_out, at_least=not purse.is_complete)
     caveat = "; the other odds assume that it is paid" if may_run_out else ""
     return f"{cost} Chance that the purse runs out first: {chance}{caveat}."
@@ -190,7 +192,7 @@ def _risks(lookup: CampaignLookup, forecast: Forecast) -> Iterator[str]:
     if never > IMPOSSIBLE and (conclusion := distribution.likeliest(*NEVER)):
         yield _reason(lookup, forecast, conclusion)
     if uncounted > IMPOSSIBLE:
-        yield f"The sum stopped at its limit, after {count(forecast.counted_days, 'day')}."
+        yield f"The forecast could look only {count(forecast.counted_days, 'day')} ahead."
         if forecast.other_rollers and not distribution.days:
             yield from _causes(lookup, forecast)
 

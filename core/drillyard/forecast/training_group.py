@@ -45,6 +45,8 @@ class TrainingGroup:
             for each in related.trainings
             for cause in related.raised_by[each]
         )
+        self._charging_fund = [number_of[each] for each in related.may_go_unpaid if each.charges_fund]
+        self.order_matters |= len(self._charging_fund) > 1  # The fund pays them from the top of the queue.
         people_by_id = {person.id: person for lesson in lessons for person in lesson.people}
         people_by_id |= {person.id: person for person in purses}
         self.people = list(people_by_id.values())
@@ -100,13 +102,19 @@ class TrainingGroup:
         subjects = list(snapshot.subjects)
         people = list(snapshot.people)
         others = snapshot.other_subjects
+        fund = snapshot.fund
         for number, outcome in outcomes.items():
             lesson = outcome.after
             trainings[number] = lesson.training
             subjects[number] = lesson.subject
             student = self.person_number[lesson.student.id]
-            if lesson.student is not outcome.before.student or outcome.money_moved:
-                people[student] = _student_after(outcome, people[student])
+            gain = outcome.money_moved
+            if outcome.charged:
+                by_fund = outcome.paid_by_fund(ENDLESS if fund is None else fund)
+                fund = None if fund is None else fund - by_fund
+                gain += by_fund
+            if lesson.student is not outcome.before.student or gain:
+                people[student] = _student_after(outcome, people[student], gain)
             if other := outcome.other_subject:
                 if other.key in self._own_trainings[student]:
                     subjects[self._own_trainings[student][other.key]] = other
@@ -114,7 +122,11 @@ class TrainingGroup:
                     unchanged = [each for each in others if (each[0], each[1].key) != (student, other.key)]
                     others = frozenset([*unchanged, (student, other)])
         return snapshot._replace(
-            trainings=tuple(trainings), subjects=tuple(subjects), people=tuple(people), other_subjects=others
+            trainings=tuple(trainings),
+            subjects=tuple(subjects),
+            people=tuple(people),
+            other_subjects=others,
+            fund=fund,
         )
 
     def step_in_turn(self, snapshot: Snapshot, slot: Slot, days: int) -> Outcome[Lesson]:
@@ -131,6 +143,10 @@ class TrainingGroup:
         schedule = plan_day(self.ruleset, state, filter(None, snapshot.trainings), on_credit=self.on_credit)
         return [schedule[training.id] if training else None for training in snapshot.trainings]
 
+    def fund_may_gain(self, snapshot: Snapshot) -> bool:
+        """Whether the party fund may yet get a refund."""
+        return any(snapshot.trainings[number] for number in self._charging_fund)
+
     def may_gain(self, snapshot: Snapshot, number: int) -> bool:
         """Whether a person may yet get money: from a wage, from a student or by a rule."""
         person = snapshot.people[number]
@@ -144,8 +160,8 @@ class TrainingGroup:
         return person.wage > (ZERO if person.has_paydays else person.upkeep)
 
 
-def _student_after(outcome: Outcome[Lesson], student: Character) -> Character:
+def _student_after(outcome: Outcome[Lesson], student: Character, gain: Decimal) -> Character:
     student = with_changes_of(outcome, student)
     if student.money is None:
         return student
-    return replace(student, money=student.money + outcome.money_moved)
+    return replace(student, money=student.money + gain)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2b
+from itertools import accumulate
 from math import log2
 from typing import NamedTuple
 
@@ -186,6 +187,13 @@ def odds(dice: Dice) -> dict[int, float]:
     all_ways: int = len(dice.faces) ** dice.number
     possible = [ways for ways in _ways(dice) if ways]
     return {total: ways / all_ways for total, ways in enumerate(possible, dice.lowest)}
+
+
+def middle_total(dice: Dice) -> int:
+    """The lowest total that the dice stay at or under at least half the time."""
+    chances = odds(dice)
+    so_far = accumulate(chances.values())
+    return next(total for total, chance in zip(chances, so_far, strict=True) if round(chance, 9) >= 0.5)
 
 
 def _ways(dice: Dice) -> list[int]:

@@ -60,6 +60,12 @@ class MoveMoney(NamedTuple):
     amount: Decimal
 
 
+class Charge(NamedTuple):
+    """Take a cost from whoever pays for the training, or with a negative amount refund it to them."""
+
+    amount: Decimal
+
+
 class Say(NamedTuple):
     """Write in the log."""
 
@@ -86,6 +92,7 @@ Effect = (
     | ChangeAttribute
     | SpendPoints
     | MoveMoney
+    | Charge
     | Say
     | Roll
     | End
@@ -100,10 +107,22 @@ class Outcome(Struct, Generic[AnyLearner], frozen=True, eq=False):
     after: AnyLearner
     said: tuple[Message, ...] = ()
     points_spent: Decimal = ZERO
-    money_moved: Decimal = ZERO
+    money_moved: Decimal = ZERO  # All that was gained, less all that was paid.
+    charged: Decimal = ZERO  # The costs in that, less the refunds.
     roll: DueRoll | None = None
     ended: Literal["done", "failed"] | None = None
     other_subject: Subject | None = None
+
+    @property
+    def earned(self) -> Decimal:
+        """The money that is the student's, whoever pays for the training."""
+        return self.money_moved + self.charged
+
+    def paid_by_fund(self, fund: Decimal) -> Decimal:
+        """What a party fund of this size pays, or if negative gets back. The rest is the student's."""
+        if isinstance(self.after, Lesson) and self.after.training.from_fund:
+            return min(self.charged, max(ZERO, fund))
+        return ZERO
 
 
 def apply(learner: GivenLearner, effects: Effects) -> Outcome[GivenLearner]:
@@ -112,6 +131,7 @@ def apply(learner: GivenLearner, effects: Effects) -> Outcome[GivenLearner]:
     said: tuple[Message, ...] = ()
     points_spent = ZERO
     money_moved = ZERO
+    charged = ZERO
     roll = None
     ended = None
     other_subject = None
@@ -133,13 +153,16 @@ def apply(learner: GivenLearner, effects: Effects) -> Outcome[GivenLearner]:
             points_spent += effect.points
         elif isinstance(effect, MoveMoney):
             money_moved += effect.amount
+        elif isinstance(effect, Charge):
+            money_moved -= effect.amount
+            charged += effect.amount
         elif isinstance(effect, ChangeOtherSubject):
             other_subject = effect.subject
         elif isinstance(effect, End):
             ended = effect.how
         else:
             assert_never(effect)
-    return Outcome(learner, after, said, points_spent, money_moved, roll, ended, other_subject)
+    return Outcome(learner, after, said, points_spent, money_moved, charged, roll, ended, other_subject)
 
 
 def _with_progress(learner: GivenLearner, progress: Progress) -> GivenLearner:

@@ -22,7 +22,8 @@ from drillyard.rules.trainings import Progress, Training
 OwnLesson = TypeVar("OwnLesson", bound=Lesson[Any, Any, Any], default=Any)
 SharedKey = Literal["teacher", "until", "days", "hours", "fee", "travels"]
 # What a method can do that other trainings feel: set an attribute or the system's state, or move money.
-SideEffect = Literal["changes student", "moves money"]
+# One that "charges" brings a `Charge`, and so also "moves money".
+SideEffect = Literal["changes student", "moves money", "charges"]
 
 CENT = Decimal("0.01")
 
@@ -80,7 +81,7 @@ class Method(ABC, Generic[OwnLesson]):
     counts_its_class = False  # It reads the lesson's `class_size`.
     affirms = ""  # What the GM vouches for by starting it.
     # Naming fewer spares the forecasts of the student's other trainings from following it.
-    side_effects: tuple[SideEffect, ...] = ("changes student", "moves money")
+    side_effects: tuple[SideEffect, ...] = ("changes student", "moves money", "charges")
 
     # Starting and adjusting a training.
 
@@ -195,8 +196,12 @@ class Method(ABC, Generic[OwnLesson]):
         return True
 
     def may_end_itself(self, lesson: OwnLesson) -> bool:
-        """Whether its rule can bring an `End`, so that it has a forecast with no goal and no last day."""
+        """Whether its rule can bring an `End` of either kind."""
         return "skill" not in self.subject_kinds
+
+    def may_finish_itself(self, lesson: OwnLesson) -> bool:
+        """Whether its rule can end it as done, so that it has a forecast with no goal and no last day."""
+        return self.may_end_itself(lesson)
 
     def days_to_interruption(self, lesson: OwnLesson) -> int | None:
         """How many more idle days would cost it its progress."""

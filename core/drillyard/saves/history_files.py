@@ -87,7 +87,7 @@ class SealedStorage(AtomicStorage):
 
     def check_content(self) -> None:
         if _name_for(self.table, self.content) != self.path.name:
-            raise ValueError("its content is not what was sealed")
+            raise ValueError("it has been changed since it was written")
 
     def destination(self) -> Path:
         self.path = self.folder / _name_for(self.table, self.content)

@@ -96,7 +96,8 @@ def _row(
     earned = character.money_in - before.money_in
     purse = character.money if spent or earned else None
     progress = list(_progress(then, now, character))
-    progress += [f"{now.lesson(each).subject.name} (helping {now.name_of(each.student)})" for each in helping]
+    helped = [each for each in helping if _has_run_since(then, each)]
+    progress += [f"{now.lesson(each).subject.name} (helping {now.name_of(each.student)})" for each in helped]
     attention = list(_standstills(now, character))
     if then.trainings_of(before) and not (now.trainings_of(character) or helping):
         attention.append("now idle")
@@ -142,14 +143,18 @@ def _gains(
 
 
 def _progress(then: CampaignLookup, now: CampaignLookup, character: Character) -> Iterator[str]:
-    """Each training that runs, and each other one that has moved."""
     for training in now.trainings_of(character):
-        slot = now.schedule[training.id]
-        earlier = then.state.trainings.get(training.id)
-        if slot.state == "active" or training.days_done > (earlier.days_done if earlier else 0):
+        if _has_run_since(then, training):
+            slot = now.schedule[training.id]
             gauge = slot.method.gauge(slot.lesson)
             is_daily = gauge.unit == "days" and gauge.needed <= 1
             yield f"{slot.lesson.subject.name} ({count(training.days_done, 'day') if is_daily else gauge})"
+
+
+def _has_run_since(then: CampaignLookup, training: Training) -> bool:
+    """Fewer days than before mean that it was started afresh."""
+    earlier = then.state.trainings.get(training.id)
+    return training.days_done not in (0, earlier.days_done if earlier else 0)
 
 
 def _level_then(then: CampaignLookup, before: Character, subject_name: str) -> Level | None:

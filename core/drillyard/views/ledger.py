@@ -18,10 +18,12 @@ PURPOSE_WORDS: dict[Purpose, str] = {
     "payday wage": "Wage for {}",
     "payday upkeep": "Upkeep for {}",
     "training": "Training in {}",
+    "work fee": "Fees for {}",
     "teaching": "Teaching {}",
     "start": "Starting {}",
     "purchase": "{}",
     "work": "{}",
+    "daily work": "{}",
     "opening": "Opening balance",
     "correction": "Correction",
 }

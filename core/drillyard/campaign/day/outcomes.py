@@ -1,5 +1,7 @@
 """Keeping the outcome of a rule in a draft, and ending the trainings that are over."""
 
+from decimal import Decimal
+
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -16,10 +18,11 @@ from drillyard.rules.trainings import Training
 
 
 class Kept(Struct, frozen=True):
-    """What there is to log about an outcome."""
+    """What there is to log about an outcome, and what it took from the party fund."""
 
     said: tuple[Message, ...] = ()
     levels: LevelChange | None = None
+    paid_by_fund: Decimal = ZERO
 
 
 def with_changes_of(outcome: Outcome[Learner], student: Character) -> Character:
@@ -46,8 +49,11 @@ def with_changes_of(outcome: Outcome[Learner], student: Character) -> Character:
     return student
 
 
-def keep(draft: Draft, outcome: Outcome[Learner]) -> Kept:
-    """Write an outcome into the draft. A move in level is noticed here, even if the rule is silent."""
+def keep(draft: Draft, outcome: Outcome[Learner], *, may_recur: bool = False) -> Kept:
+    """Write an outcome into the draft. A move in level is noticed here, even if the rule is silent.
+
+    `may_recur` is for a day's work, whose money can share a line of the ledger with tomorrow's.
+    """
     learner = outcome.after
     subject = learner.subject
     student = draft.state.characters[learner.student.id]
@@ -62,13 +68,16 @@ def keep(draft: Draft, outcome: Outcome[Learner]) -> Kept:
         draft.unsettled.add(student.id)
     if isinstance(learner, Lesson):
         draft.put_training(learner.training)
-    ledger.move_money(draft, student.id, outcome.money_moved, "work", subject.name)
+    by_fund = ledger.move_for_rule(draft, outcome, may_recur=may_recur)
     said = outcome.said
+    is_from_fund = isinstance(learner, Lesson) and learner.training.from_fund
+    if said and is_from_fund and outcome.charged > by_fund:
+        said += (messages.FUND_FALLS_SHORT(amount=outcome.charged - by_fund, student=student.name),)
     if spent := outcome.points_spent:
         ledger.move_points(draft, student.id, -spent, "purchase", subject.name)
         if spent > max(ZERO, student.points):
             said += (messages.OWES_POINTS(student=student.name, points=spent - student.points),)
-    return Kept(said, levels)
+    return Kept(said, levels, by_fund)
 
 
 def _move_in_level(draft: Draft, learner: Learner, student_before: Character) -> LevelChange | None:
@@ -80,8 +89,10 @@ def _move_in_level(draft: Draft, learner: Learner, student_before: Character) ->
     return None if before == after else (before, after)
 
 
-def keep_and_log(draft: Draft, outcome: Outcome[Learner], kind: EventKind = "progress") -> Kept:
-    kept = keep(draft, outcome)
+def keep_and_log(
+    draft: Draft, outcome: Outcome[Learner], kind: EventKind = "progress", *, may_recur: bool = False
+) -> Kept:
+    kept = keep(draft, outcome, may_recur=may_recur)
     if not (kept.said or kept.levels):
         return kept
     learner = outcome.after
@@ -100,6 +111,17 @@ def keep_and_log(draft: Draft, outcome: Outcome[Learner], kind: EventKind = "pro
         levels=kept.levels,
     )
     return kept
+
+
+def log_moved_levels(draft: Draft, before: Character) -> None:
+    """After a change of rules. It looks at all of a character's skills, since one may rest on another."""
+    earlier = draft.saved.lookup
+    now = draft.state.characters[before.id]
+    for key, subject in now.subjects.items():
+        level = draft.ruleset.level(draft.learner(now, key))
+        if level != earlier.ruleset.level(earlier.learner(before, key)):
+            moved = messages.LEVEL_MOVES(subject=subject.name, level="no level" if level is None else level)
+            draft.log("change", moved, character=now.id, subject=subject.name)
 
 
 def end_training(draft: Draft, training: Training, why: Message) -> None:

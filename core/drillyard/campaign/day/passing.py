@@ -9,8 +9,8 @@ from drillyard.campaign.day.purse_warnings import warn_of_low_purses
 from drillyard.campaign.day.rolling import make_roll
 from drillyard.campaign.day.stalls import log_new_stalls
 from drillyard.campaign.draft import Draft
-from drillyard.campaign.ledger import DailyAmount
 from drillyard.campaign.model.paydays import after_days
+from drillyard.campaign.model.records import Entry, Purpose
 from drillyard.campaign.model.state import by_order
 from drillyard.campaign.schedule.slots import Schedule, Slot
 from drillyard.campaign.schedule.step import as_it_now_stands, step
@@ -59,6 +59,7 @@ def pass_day(draft: Draft, days: DayByDay, *, may_wait: bool) -> None:
             outcomes[0] = _stepped_again(draft, slot, days_to_step[key]) or outcomes[0]
             changed.add(student)
         _keep_and_roll(draft, outcomes, may_wait=may_wait)
+    ledger.record_daily_work(draft)
     # Last, since a teacher's own study writes back their skill as it stood that morning.
     for first, *_ in classes:
         if first.roll and first.roll.for_class:
@@ -71,20 +72,24 @@ def pass_day(draft: Draft, days: DayByDay, *, may_wait: bool) -> None:
     warn_of_low_purses(draft, days.schedule, days.days_owed)
 
 
-def _daily_amounts(draft: Draft, schedule: Schedule) -> Iterator[DailyAmount]:
+def _daily_amounts(draft: Draft, schedule: Schedule) -> Iterator[Entry]:
+    today = draft.state.day
     for character in draft.state.characters.values():
         if character.wage:
-            yield DailyAmount(character.id, "wage", "", character.wage_today)
+            yield Entry(today, character.id, "money", character.wage_today, "wage")
         if character.upkeep:
-            yield DailyAmount(character.id, "upkeep", "", -character.upkeep_today)
+            yield Entry(today, character.id, "money", -character.upkeep_today, "upkeep")
     for slot in schedule.values():
         if slot.fee and slot.state == "active":
             lesson = slot.lesson
             training = lesson.training
             paid_for = training.student if training.from_fund else None
-            yield DailyAmount(training.payer, "training", lesson.subject.name, -slot.fee, paid_for)
+            purpose: Purpose = "work fee" if lesson.subject.kind == "work" else "training"
+            yield Entry(
+                today, training.payer, "money", -slot.fee, purpose, lesson.subject.name, other=paid_for
+            )
             if lesson.teacher:
-                yield DailyAmount(lesson.teacher.id, "teaching", lesson.subject.name, slot.fee)
+                yield Entry(today, lesson.teacher.id, "money", slot.fee, "teaching", lesson.subject.name)
 
 
 def _step_all(schedule: Schedule, days_to_step: Mapping[str, int]) -> list[list[Outcome[Lesson]]]:
@@ -113,7 +118,7 @@ def _stepped_again(draft: Draft, slot: Slot, days: int) -> Outcome[Lesson] | Non
 
 
 def _keep_and_roll(draft: Draft, outcomes: list[Outcome[Lesson]], *, may_wait: bool) -> None:
-    kept = [keep_and_log(draft, outcome) for outcome in outcomes]
+    kept = [keep_and_log(draft, outcome, may_recur=not outcome.ended) for outcome in outcomes]
     first = outcomes[0]
     if first.roll and not first.ended:
         lessons = [outcome.after for outcome in outcomes]

@@ -1,6 +1,7 @@
 """Making a due roll: throwing it, or leaving it for a player, and logging what came of it."""
 
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import NamedTuple, cast
 
 from drillyard.base.frozen import replace
@@ -73,7 +74,7 @@ def _waits_for_player(draft: Draft, roll: DueRoll) -> bool:
 
 
 def _leave_for_player(draft: Draft, roll: DueRoll) -> None:
-    draft.state = replace(draft.state, waiting=with_newest(draft.state.waiting, roll))
+    draft.add_waiting_roll(roll)
     draft.dice.waited.append(waiting_key(roll))
     need = explanation(roll) if draft.sees_odds_of(roll.reveals) else veiled_explanation(roll)
     draft.tell(f"{draft.name_of(roll.roller)}, {roll.subject}: a roll of {roll.dice} waits. {need}.")
@@ -81,7 +82,7 @@ def _leave_for_player(draft: Draft, roll: DueRoll) -> None:
 
 def answer(draft: Draft, roll: DueRoll, typed: str | None, *, may_wait: bool = True) -> None:
     """Make a roll that was waiting."""
-    draft.change_waiting_rolls(lambda other: None if other == roll else other)
+    draft.change_waiting_rolls(lambda other: None if other == roll else other, roll.trainings)
     lessons = [draft.lesson(draft.state.trainings[training]) for training in roll.trainings]
     make_roll(draft, replace(roll, left=False), lessons, may_wait=may_wait, typed=typed)
 
@@ -107,7 +108,7 @@ def _keep_secret(
     changes_sheet = (
         result.after.subject != result.before.subject or result.after.student != result.before.student
     )
-    if changes_sheet or result.money_moved:
+    if changes_sheet or result.money_moved or result.charged:
         said = (messages.ONCE_REVEALED(), *said)
     event = _log_roll(draft, roll, result.after, throw, ruling, Kept(said))
     hold_secret(draft, SecretRoll(event, roll, throw.total))
@@ -130,13 +131,16 @@ def _keep_openly(
     is_students_own = first.student.id == roll.roller  # Otherwise a teacher rolls for a class.
     kept = keep(draft, outcomes[0]) if is_students_own else Kept()
     _log_roll(draft, roll, first, throw, ruling, kept)
-    for outcome in outcomes:
+    made = []
+    for start, result, outcome in zip(starts, results, outcomes, strict=True):
         if not is_students_own:
-            keep_and_log(draft, outcome)
+            kept = keep_and_log(draft, outcome)
+        # The fund's part in a roll that this one replaces has been set off against it.
+        made.append(_made_roll(draft, roll, throw.total, result, kept.paid_by_fund - start.charged))
         if isinstance(outcome.after, Lesson):
             end_if_over(draft, cast(Outcome[Lesson], outcome))
-    for result in results:
-        draft.put_made_roll(_made_roll(draft, roll, throw.total, result))
+    for each in made:
+        draft.put_made_roll(each)
 
 
 def in_a_row(start: Outcome[GivenLearner], result: Outcome[GivenLearner]) -> Outcome[GivenLearner]:
@@ -146,11 +150,14 @@ def in_a_row(start: Outcome[GivenLearner], result: Outcome[GivenLearner]) -> Out
         before=start.before,
         points_spent=start.points_spent + result.points_spent,
         money_moved=start.money_moved + result.money_moved,
+        charged=start.charged + result.charged,
         other_subject=result.other_subject or start.other_subject,
     )
 
 
-def _made_roll(draft: Draft, roll: DueRoll, total: int, result: Outcome[Learner]) -> MadeRoll:
+def _made_roll(
+    draft: Draft, roll: DueRoll, total: int, result: Outcome[Learner], paid_by_fund: Decimal
+) -> MadeRoll:
     before = result.before
     student = before.student
     attributes_after = result.after.student.attributes
@@ -169,6 +176,7 @@ def _made_roll(draft: Draft, roll: DueRoll, total: int, result: Outcome[Learner]
         other_subject=(before.as_for(student, other.name).subject, other) if other else None,
         points_spent=result.points_spent,
         money_moved=result.money_moved,
+        paid_by_fund=paid_by_fund,
     )
 
 

@@ -20,16 +20,19 @@ Purpose = Literal[
     "payday wage",
     "payday upkeep",
     "training",
+    "work fee",
     "teaching",
     "start",
     "purchase",
     "work",
+    "daily work",
     "payment",
     "award",
     "opening",
     "correction",
 ]
-DAILY_PURPOSES: tuple[Purpose, ...] = ("wage", "upkeep", "training", "teaching")
+MORNING_PURPOSES: tuple[Purpose, ...] = ("wage", "upkeep", "training", "work fee", "teaching")
+DAILY_PURPOSES: tuple[Purpose, ...] = (*MORNING_PURPOSES, "daily work")
 BOOKKEEPING_PURPOSES: tuple[Purpose, ...] = ("opening", "correction")
 
 

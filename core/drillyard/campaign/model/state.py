@@ -40,6 +40,7 @@ class MadeRoll(Frozen, Generic[StateOfSystem, SubjectOfSystem, ProgressOfMethod]
     other_subject: tuple[SubjectOfSystem, SubjectOfSystem] | None = None  # Before it and after.
     points_spent: Decimal = ZERO
     money_moved: Decimal = ZERO
+    paid_by_fund: Decimal = ZERO  # Its part in that. A refund is negative.
 
 
 class SecretRoll(Frozen, frozen=True):

@@ -1,8 +1,9 @@
-"""Which purses will soon run dry, if tomorrow's fees, wages and upkeep go on."""
+"""Which purses will soon run dry, if tomorrow's fees, wages, upkeep and paid work go on."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
+from functools import cached_property
 from typing import NamedTuple
 
 from drillyard.base.messages import Message
@@ -10,9 +11,19 @@ from drillyard.campaign import messages
 from drillyard.campaign.model.paydays import after_days, most_due_on_paydays, total_of
 from drillyard.campaign.model.state import State, by_order
 from drillyard.campaign.schedule.slots import Schedule, Slot
-from drillyard.campaign.schedule.step import days_served, days_until_change, ending_after, work
+from drillyard.campaign.schedule.step import (
+    changes_only_money,
+    days_served,
+    days_until_change,
+    ending_after,
+    resolve,
+    work,
+)
 from drillyard.rules.characters import ZERO, Character
+from drillyard.rules.dice import middle_total, read_dice
+from drillyard.rules.effects import Outcome
 from drillyard.rules.general_house_rules import WARNING_DAYS
+from drillyard.rules.rolls import DueRoll
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.trainings import FUND
 
@@ -36,8 +47,8 @@ class LowPurse(NamedTuple):
         return runs_dry(days=self.days, purse=self.money)
 
 
-class DailyFee(NamedTuple):
-    """A fee, and the days from now on which it is paid. 1 is tomorrow."""
+class DailyAmount(NamedTuple):
+    """A fee or a worker's pay, and the days from now on which it is paid. 1 is tomorrow."""
 
     amount: Decimal
     days: range
@@ -61,9 +72,12 @@ class PurseOutlook:
         self._horizon: int = ruleset.settings.rule(WARNING_DAYS) if horizon is None else horizon
         self._paid_by: defaultdict[str, list[Slot]] = defaultdict(list)
         self._paid_to: defaultdict[str, list[Slot]] = defaultdict(list)
+        self._work_of: defaultdict[str, list[Slot]] = defaultdict(list)  # That which may bring pay.
         for slot in schedule.values():
+            training = slot.lesson.training
+            if "moves money" in slot.method.side_effects and slot.state in ("active", "pending"):
+                self._work_of[training.student].append(slot)
             if slot.fee:
-                training = slot.lesson.training
                 self._paid_by[training.payer].append(slot)
                 if training.teacher and slot.state == "active":
                     self._paid_to[training.teacher].append(slot)
@@ -88,7 +102,8 @@ class PurseOutlook:
             return LowPurse(owner, money, 1, has_stalled=True)
         fees = self._fees_of(slots)
         earnings = self._fees_of(self._paid_to.get(owner, []))
-        days = self._days_until_dry(person, money, fees, earnings)
+        pay = [amount for slot in self._work_of.get(owner, []) for amount in self._coming_pay(slot)]
+        days = self._days_until_dry(person, money + _total_on(0, pay), fees, earnings + pay)
         return LowPurse(owner, money, days, has_stalled=False) if days else None
 
     def _is_ample(self, person: Character | None, money: Decimal, slots: Sequence[Slot]) -> bool:
@@ -99,24 +114,52 @@ class PurseOutlook:
             money -= most_due_on_paydays(person, self._state.calendar, self._horizon)
         return money >= max(daily_loss, self._horizon * daily_loss)
 
-    def _fees_of(self, slots: Sequence[Slot]) -> list[DailyFee]:
+    def _fees_of(self, slots: Sequence[Slot]) -> list[DailyAmount]:
         return [fee for slot in slots for fee in self._coming_fees(slot)]
 
-    def _coming_fees(self, slot: Slot) -> Iterator[DailyFee]:
+    def _coming_fees(self, slot: Slot) -> Iterator[DailyAmount]:
         """A training is taken to go on past its rolls, unless it is sure to end."""
         lesson = slot.lesson
         days = -self._days_owed(lesson.training.id)
         while days < self._horizon:
             like_days = days_until_change(slot.method, lesson)
-            yield DailyFee(slot.method.fee(lesson), range(days + 1, days + like_days + 1))
+            yield DailyAmount(slot.method.fee(lesson), range(days + 1, days + like_days + 1))
             days += like_days
             outcome = work(slot.method, lesson, like_days)
             if ending_after(self._ruleset, outcome) or days_served(outcome.after):
                 return
             lesson = outcome.after
 
+    def _coming_pay(self, slot: Slot) -> Iterator[DailyAmount]:
+        """What work would earn if its dice always showed their middle total. A waiting roll pays on day 0."""
+        lesson = slot.lesson
+        is_pending = slot.state == "pending"
+        days = 0 if is_pending else -self._days_owed(lesson.training.id)
+        outcome = Outcome(lesson, lesson, roll=self._waiting[lesson.training.id] if is_pending else None)
+        while not ending_after(self._ruleset, outcome) and (outcome.roll or days < self._horizon):
+            lesson = outcome.after
+            if outcome.roll:
+                total = middle_total(read_dice(outcome.roll.dice))
+                outcome = resolve(self._ruleset, lesson, outcome.roll, total)
+            else:
+                like_days = days_until_change(slot.method, lesson)
+                days += like_days
+                outcome = work(slot.method, lesson, like_days)
+                if like_days == 1 and changes_only_money(outcome):  # So every later day is the same.
+                    limit = lesson.training.days
+                    days_left = limit - lesson.training.days_done if limit else self._horizon
+                    yield DailyAmount(max(ZERO, outcome.earned), range(days, days + days_left))
+                    return
+            if outcome.earned > 0:
+                yield DailyAmount(outcome.earned, range(days, days + 1))
+
+    @cached_property
+    def _waiting(self) -> dict[str, DueRoll]:
+        """By each training that it decides."""
+        return {training: roll for roll in self._state.waiting.values() for training in roll.trainings}
+
     def _days_until_dry(
-        self, person: Character | None, money: Decimal, fees: list[DailyFee], earnings: list[DailyFee]
+        self, person: Character | None, money: Decimal, fees: list[DailyAmount], earnings: list[DailyAmount]
     ) -> int | None:
         for days in range(1, self._horizon + 1):
             day = self._state.day + days
@@ -136,5 +179,5 @@ class PurseOutlook:
         return None
 
 
-def _total_on(days_from_now: int, fees: list[DailyFee]) -> Decimal:
+def _total_on(days_from_now: int, fees: list[DailyAmount]) -> Decimal:
     return sum([fee.amount for fee in fees if days_from_now in fee.days], ZERO)

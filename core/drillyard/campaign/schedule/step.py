@@ -125,6 +125,15 @@ def ending_after(ruleset: Ruleset, outcome: Outcome[Lesson]) -> Ending | None:
     return "days" if days_served(outcome.after) else None
 
 
+def changes_only_money(outcome: Outcome[Lesson]) -> bool:
+    """Whether a step leaves all that its rule reads as it was, so that the next step is the same."""
+    before = outcome.before
+    after = outcome.after
+    is_as_before = after.progress == before.progress and after.subject == before.subject
+    has_more = outcome.roll or outcome.ended or outcome.other_subject
+    return is_as_before and after.student is before.student and not has_more
+
+
 def next_roll(ruleset: Ruleset, lesson: Lesson) -> NextRoll | None:
     """The roll that working on from here would bring, if the training lasts that long."""
     method = ruleset.method_of(lesson)
@@ -137,8 +146,7 @@ def next_roll(ruleset: Ruleset, lesson: Lesson) -> NextRoll | None:
         outcome = work(method, lesson, days)
         if outcome.roll:
             return NextRoll(days_ahead, outcome.roll)
-        is_as_before = outcome.after.progress == lesson.progress and outcome.after.subject == lesson.subject
-        if ending_after(ruleset, outcome) or (is_as_before and outcome.after.student is lesson.student):
+        if ending_after(ruleset, outcome) or changes_only_money(outcome):
             return None
         lesson = outcome.after
     return None

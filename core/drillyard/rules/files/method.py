@@ -89,7 +89,9 @@ class FileMethod(Method[FileLesson]):
             changes_student = bool(targets) or any(step.learn for step in rules.steps)
         if changes_student:
             yield "changes student"
-        if any(step.pay or step.earn for step in rules.steps):
+        if any(step.pay or step.refund for step in rules.steps):
+            yield from ("moves money", "charges")
+        elif any(step.earn for step in rules.steps):
             yield "moves money"
 
     def _scope(self, lesson: FileLesson) -> LessonScope:
@@ -327,7 +329,7 @@ class FileMethod(Method[FileLesson]):
         character = scope.sheet.character
         skill = scope.skill and character.subjects.get(fold(scope.skill.name))
         sheet = skill, frozenset(character.attributes.items())
-        return step, further_roll.modifiers, of_rolls, run.earned, _values_of(scope), sheet
+        return step, further_roll.modifiers, of_rolls, run.earned, run.charged, _values_of(scope), sheet
 
     @cached_property
     def _roll_names_read_from(self) -> list[set[str]]:
@@ -339,6 +341,9 @@ class FileMethod(Method[FileLesson]):
 
     def may_end_itself(self, lesson: FileLesson) -> bool:
         return any(step.end for step in self.rules.steps)
+
+    def may_finish_itself(self, lesson: FileLesson) -> bool:
+        return any(step.end == "done" for step in self.rules.steps)
 
     # Showing it.
 
@@ -354,17 +359,9 @@ class FileMethod(Method[FileLesson]):
         return Gauge(round(done / full_day, 2), round(needed / full_day, 2), "days")
 
     def remarks(self, lesson: FileLesson) -> list[str]:
-        remarks = []
         shown = [(name, value) for name, value in lesson.progress.values if value and is_shown(name)]
-        if shown:
-            values = ", ".join(f"{name.replace('_', ' ')} {number(value)}" for name, value in shown)
-            remarks.append(f"So far: {values}.")
-        if lesson.training.from_fund and "moves money" in self.side_effects:
-            student = lesson.student.name
-            remarks.append(
-                f"The fund pays only its start and its fees. {student} pays or gets any later sum."
-            )
-        return remarks
+        values = ", ".join(f"{name.replace('_', ' ')} {number(value)}" for name, value in shown)
+        return [f"So far: {values}."] if shown else []
 
 
 def _text_of(option: Parameter[Any], training: Training[PeriodProgress]) -> str:

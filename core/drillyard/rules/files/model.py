@@ -86,6 +86,7 @@ class Step(NamedTuple):
     learn: Formula | None
     up_to: Formula | None
     pay: Formula | None
+    refund: Formula | None
     earn: Formula | None
     say: TextWithFormulas | None
     end: Literal["done", "failed"] | None
@@ -105,7 +106,7 @@ class Step(NamedTuple):
 
     def formulas_after_dice(self) -> Iterator[Formula]:
         yield from (assignment.formula for assignment in self.assignments)
-        yield from filter(None, (self.learn, self.up_to, self.pay, self.earn))
+        yield from filter(None, (self.learn, self.up_to, self.pay, self.refund, self.earn))
         yield from self.say.formulas() if self.say else ()
 
     def formulas(self) -> list[Formula]:

@@ -40,7 +40,7 @@ METHOD_KEYS = (
 )  # fmt: skip
 STEP_KEYS = (
     "if", "roll", "check", "add", "at_least", "at_most", "against", "by", "do", "learn", "up_to", "pay",
-    "earn", "say", "end",
+    "refund", "earn", "say", "end",
 )  # fmt: skip
 ASSIGNMENT = re.compile(r"(?P<target>[\w.]+) ?(?P<sign>[-+]?=)(?!=)(?P<formula>.*)")
 
@@ -154,6 +154,7 @@ def _read_step(section: Section) -> Step:
         learn=section.formula("learn"),
         up_to=section.formula("up_to"),
         pay=section.formula("pay"),
+        refund=section.formula("refund"),
         earn=section.formula("earn"),
         say=section.text_with_formulas("say") if "say" in section else None,
         end=section.choice("end", *ENDINGS),

@@ -4,13 +4,21 @@ from collections.abc import Iterator
 
 from drillyard.base.messages import Message
 from drillyard.base.text import fold
-from drillyard.rules.effects import ChangeAttribute, ChangeOtherSubject, ChangeSubject, Effect, MoveMoney
+from drillyard.rules.effects import (
+    ChangeAttribute,
+    ChangeOtherSubject,
+    ChangeSubject,
+    Charge,
+    Effect,
+    MoveMoney,
+)
 from drillyard.rules.files import messages
 from drillyard.rules.files.scope import Scope
 from drillyard.rules.files.sheets import Sheet, SkillAtHand
 from drillyard.rules.files.state import FileSkill, is_shown
 from drillyard.rules.files.steps import StepsSoFar
 from drillyard.rules.files.values import Value, shown
+from drillyard.rules.rule_inputs import Learner, Lesson
 
 
 def changes_of(before: Scope, after: Scope, run: StepsSoFar) -> Iterator[Effect]:
@@ -26,6 +34,8 @@ def changes_of(before: Scope, after: Scope, run: StepsSoFar) -> Iterator[Effect]
             yield ChangeSubject(subject) if key == after.learner.subject.key else ChangeOtherSubject(subject)
     if run.earned:
         yield MoveMoney(run.earned)
+    if run.charged:
+        yield Charge(run.charged)
 
 
 def moves_in_level(before: Scope, after: Scope) -> Iterator[Message]:
@@ -52,8 +62,16 @@ def other_changes(before: Scope, after: Scope, run: StepsSoFar) -> Iterator[Mess
     changes += [(name, before[name], now) for name, now in after.values.items() if now != before[name]]
     if told := [_in_words(*change) for change in changes if is_shown(change[0])]:
         yield messages.NUMBERS_CHANGE(changes=", ".join(told))
-    if run.earned:
-        yield (messages.EARNS if run.earned > 0 else messages.PAYS)(amount=abs(run.earned))
+    yield from _money_in_words(after.learner, run)
+
+
+def _money_in_words(learner: Learner, run: StepsSoFar) -> Iterator[Message]:
+    is_from_fund = isinstance(learner, Lesson) and learner.training.from_fund
+    if gain := (run.earned if is_from_fund else run.earned - run.charged):
+        yield (messages.EARNS if gain > 0 else messages.PAYS)(amount=abs(gain))
+    if is_from_fund and run.charged:
+        of_the_fund = messages.FUND_IS_CHARGED if run.charged > 0 else messages.FUND_IS_REFUNDED
+        yield of_the_fund(amount=abs(run.charged))
 
 
 def _in_words(name: str, before: Value, now: Value) -> str:

@@ -14,6 +14,7 @@ from drillyard.base.frozen import replace
 from drillyard.base.messages import Message
 from drillyard.rules.characters import ZERO
 from drillyard.rules.files import messages
+from drillyard.rules.files.formulas import Formula
 from drillyard.rules.files.model import Step
 from drillyard.rules.files.rolls import (
     NAMES_OF_A_MARGIN,
@@ -42,7 +43,8 @@ class StepsSoFar(NamedTuple):
 
     said: tuple[Message, ...]  # Since the latest roll.
     roll: DueRoll | None = None  # If they wait for one.
-    earned: Decimal = ZERO  # Less what was paid.
+    earned: Decimal = ZERO
+    charged: Decimal = ZERO  # What was paid, less the refunds.
     ended: Literal["done", "failed"] | None = None
 
 
@@ -50,6 +52,7 @@ def run_steps(steps: Sequence[Step], scope: Scope, purpose: str, throws: Mapping
     """Raises FormulaError, which says where."""
     said: tuple[Message, ...] = ()
     earned = ZERO
+    charged = ZERO
     if BEFORE_STEPS in throws:
         scope.of_rolls |= throws[BEFORE_STEPS].names()
     for index, step in enumerate(steps):
@@ -62,19 +65,20 @@ def run_steps(steps: Sequence[Step], scope: Scope, purpose: str, throws: Mapping
             if step.rolls and index not in throws:
                 roll = _roll_for(step, scope)
                 facts = {**roll.facts, **as_facts(throws), STEP: index}
-                return StepsSoFar(said, replace(roll, purpose=purpose, facts=facts), earned)
+                return StepsSoFar(said, replace(roll, purpose=purpose, facts=facts), earned, charged)
             if step.rolls:
                 scope.of_rolls |= throws[index].names()
                 said = ()  # The log has had them.
             _change_numbers(step, scope)
-            earned += _money_of(step, scope)
+            charged += _amount(step.pay, scope) - _amount(step.refund, scope)
+            earned += _amount(step.earn, scope)
             said += tuple(_words_of(step, scope))
         except Refusal as refusal:
             is_placed = isinstance(refusal, FormulaError) and refusal.is_placed
             raise refusal if is_placed else FormulaError(f"{step.where}: {refusal}") from None
         if step.end:
-            return StepsSoFar(said, None, earned, step.end)
-    return StepsSoFar(said, None, earned)
+            return StepsSoFar(said, None, earned, charged, step.end)
+    return StepsSoFar(said, None, earned, charged)
 
 
 def _roll_for(step: Step, scope: Scope) -> DueRoll:
@@ -111,10 +115,8 @@ def _change_numbers(step: Step, scope: Scope) -> None:
         scope.sheet = scope.sheet.after_learning(scope.skill_at_hand(), step.learn.number(scope), up_to)
 
 
-def _money_of(step: Step, scope: Scope) -> Decimal:
-    paid = stored(step.pay.number(scope)) if step.pay else ZERO
-    earned = stored(step.earn.number(scope)) if step.earn else ZERO
-    return earned - paid
+def _amount(formula: Formula | None, scope: Scope) -> Decimal:
+    return stored(formula.number(scope)) if formula else ZERO
 
 
 def _words_of(step: Step, scope: Scope) -> Iterator[Message]:
