@@ -23,6 +23,7 @@ NOTICE = "$warning"
 KEY = "bold $primary"
 HEADING = "bold $secondary"
 TRACK = "$track"  # The empty part of a bar. It is too faint for words.
+TONES_WITHOUT_BACKGROUND = {PLAIN, BOLD, MUTED, ACCENT, GOOD, BAD, NOTICE, KEY, HEADING, TRACK}
 
 WORD = re.compile("[^ ]+")
 
@@ -38,7 +39,7 @@ def text_of(line: Line) -> str:
 
 
 def width_of(line: Line) -> int:
-    return sum([cell_len(text) for text, _ in line])
+    return cell_len(text_of(line))
 
 
 def joined(lines: Iterable[Line], separator: str = " · ") -> Line:
@@ -49,14 +50,33 @@ def joined(lines: Iterable[Line], separator: str = " · ") -> Line:
     return spans
 
 
+def merged(line: Line) -> Line:
+    """The same look in fewer spans, since each costs time to paint and escape codes to send."""
+    spans: list[Span] = []
+    for text, tone in line:
+        text_before, tone_before = spans[-1] if spans else ("", None)
+        is_gap = not text.strip(" ") and {tone, tone_before} <= TONES_WITHOUT_BACKGROUND
+        if is_gap or tone == tone_before:
+            spans[-1] = (text_before + text, spans[-1][1])
+        else:
+            spans.append((text, tone))
+    return spans
+
+
 def first_that_fits(width: int, *forms: Line) -> Line:
     """Or else the last."""
     return next((form for form in forms if width_of(form) <= width), forms[-1])
 
 
+def clickable(line: Line, name: str) -> Line:
+    """A click on it is as the key that is shown by this name."""
+    key = name if len(name) == 1 else name.lower().replace("^", "ctrl+")
+    return [(text, f"{tone} @click=app.simulate_key('{key}')") for text, tone in line]
+
+
 def key_hints(*keys: tuple[str, str]) -> Line:
     """Each key with what it does, for the edge of a frame."""
-    return joined(([(name, KEY), (f" {label}", MUTED)] for name, label in keys), "  ")
+    return joined((clickable([(name, KEY), (f" {label}", MUTED)], name) for name, label in keys), "  ")
 
 
 def shortened(text: str, width: int) -> str:
