@@ -6,8 +6,12 @@ import pytest
 
 from drillyard.campaign.model.player_messages import READ_LETTERS_KEPT
 from drillyard.campaign.model.roles import Actor
+from drillyard.commands.parser import parse
 from drillyard.commands.player_messages import MESSAGES_A_MINUTE, MOST_UNREAD
+from drillyard.commands.request_wording import request_in_words
+from drillyard.commands.words import split_line
 from drillyard.session.visits import visit_of, what_was_missed
+from tests.campaign.sandbox import Sandbox
 
 ANN, BO = Actor("ann", "player"), Actor("bo", "player")
 
@@ -144,7 +148,7 @@ def test_an_absence_tells_where_the_money_went(party):
     visit = visit_of(party.game.view(ANN))
     party.do("work Anya Raft takes=4 fee=50\npay Joe Anya 5\nadvance 10")
     (purse,) = what_was_missed(party.game.view(ANN), visit).purses
-    assert purse == ("Anya", "$394", "$179", ["Training in Raft -$200", "Upkeep -$20", "Paid by Joe +$5"])
+    assert purse == ("Anya", "$394", "$179", ["Fees for Raft -$200", "Upkeep -$20", "Paid by Joe +$5"])
 
 
 def test_open_odds_give_players_the_gms_forecast_but_not_the_sheet(party):
@@ -162,3 +166,10 @@ def test_open_odds_give_players_the_gms_forecast_but_not_the_sheet(party):
 def test_open_odds_do_not_follow_what_the_teacher_is_learning(party):
     party.do("set Mate open_odds=yes\ntrain Mate Stealth hours=2\ntrain Anya Climbing teacher=Mate hours=2")
     assert "Only the GM can forecast" in party.do("forecast Anya Climbing", ANN)
+
+
+@pytest.mark.parametrize(("teacher", "words"), [("npc", "an NPC"), ("teacher", "a hired teacher")])
+def test_a_request_tells_an_npc_from_a_hired_teacher(teacher, words):
+    box = Sandbox("add Ann")
+    invocation = parse(split_line(f"train Ann Bow teacher={teacher}"), box.verbs)
+    assert request_in_words(box.lookup, invocation) == ("Ann", f"learn Bow with {words}")

@@ -140,6 +140,7 @@ class Draft(CampaignLookup):
     def drop_training(self, training: Training) -> None:
         del self._trainings[training.id]
         self._changed_trainings.add(training.id)
+        self._planned.schedule = None
         self.let_roll_stand(training.student, training.subject)
         self.change_waiting_rolls(lambda roll: roll.without(training.id), [training.id])
 
