@@ -93,7 +93,6 @@ def test_the_moves_reach_every_method_that_they_name_and_every_state():
         "project",
         "lessons",
         "research",
-        "refund",
         "earn",
     }
     assert states == {"active", "waiting", "stalled", "paused", "pending"}
