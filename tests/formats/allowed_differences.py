@@ -71,7 +71,14 @@ def a_hopeless_task_does_not_ask_for_a_teacher_twice(difference):
     return without.replace("hindrance (no teacher, school or aid; ", "hindrance (") == difference.new
 
 
+def a_goal_does_not_read_as_a_date(difference):
+    return (
+        isinstance(difference.new, str) and difference.new.replace("until level", "until") == difference.old
+    )
+
+
 RULES = (
+    a_goal_does_not_read_as_a_date,
     an_award_says_what_was_lacking,
     a_reroll_that_lowers_a_level_has_levels,
     a_field_is_new,

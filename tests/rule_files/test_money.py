@@ -224,3 +224,11 @@ def test_the_cost_in_a_preview_and_in_a_request_has_the_price_of_starting(payer)
     assert ("Cost", "60 gp") in finish(forecast_row(Forecaster(), draft, "ann/wall")).facts
     assert finish(review_request(box.saved, LOCAL_GM, box.verbs, line, Forecaster())).cost == "60 gp"
     assert ("Cost", "10 gp") in forecast(box.fork(line), "ann/wall").facts
+
+
+def test_the_digest_tells_of_work_that_ended_in_failure():
+    sandbox = Sandbox(f"{CRAFTER}\nset Ann money=100\n{CRAFT.removesuffix(' payer=fund')}", system="pf2e")
+    sandbox.do("advance 1 rolls=9")
+    assert "Bow ended in failure" in "".join(sandbox.do("digest since=0").lines)
+    sandbox.do("reroll Ann Bow 15")
+    assert "failure" not in "".join(sandbox.do("digest since=0").lines)

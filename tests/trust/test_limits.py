@@ -17,7 +17,6 @@ from tests.trust.trials import LONG, cap, exit_code, fork, times
 
 PAST_A_LIMIT = "inputs past a limit"
 ACCENTS = "\u0315" * 4_990 + "\u0316" * 4_990  # The worst order for Unicode's normalisation.
-CHAIN = "".join(f'N{number} = "N{number + 1} + N{number + 1}"\n' for number in range(150)) + "N150 = 0\n"
 LINES = {
     "days": ("advance 36501", "36,500"),
     "weeks": ("advance 5215w", "36,500"),
@@ -142,19 +141,36 @@ def test_too_many_rule_files_in_a_campaign(files, size, refused_under_a_cap):
         ('{ roll = "{1000 * Wits}d6", learn = 1 }', "100 dice"),
         ('{ do = "Wits = Wits * Wits * Wits * Wits" },' * 100, "1,000,000,000,000"),
         ("{ learn = 999999999999 }", "1,000"),
-        ('{ learn = "N0" }', "chain of 12"),
     ],
-    ids=["dice", "number", "level", "starting values"],
+    ids=["dice", "number", "level"],
 )
 def test_a_formula_that_passes_a_limit_in_play_stalls_its_training(steps, cause, table):
-    rules = game(f"{CHAIN}[train.it]\nperiod_days = 1\nsteps = [{steps}]")
+    rules = game(f"[train.it]\nperiod_days = 1\nsteps = [{steps}]")
     table.do(f"import {write(rules)}\nadd Ann system=game\ntrain Ann Lore until=open")
 
     def work():
         cap(seconds=2, mebibytes=100)
-        assert re.search(f"Stalls.*{cause}", table.do("advance"))
+        said = table.do("advance")
+        assert re.search(f"Stalls.*{cause}", said)
+        assert said.count("game.toml") == 1
 
     assert exit_code(fork(work)) == 0
+
+
+def test_a_chain_of_starting_values_is_refused_with_its_file(table, refused_under_a_cap):
+    def chain(others):
+        links = "".join(f'N{number} = "N{number + 1} + N{number + 1}"\n' for number in range(others))
+        return write(game(f"{links}N{others} = 1\n"))
+
+    for others in (13, 150):
+        refused_under_a_cap(f"import {chain(others)}", "chain of 12")
+    table.do(f"import {chain(12)}\nadd Ann system=game")
+    assert table.character("Ann")["attributes"]["N0"] == 2**12
+
+
+def test_years_past_the_limit_are_refused_as_they_were_typed(table, refused_under_a_cap):
+    table.do("calendar gregorian")
+    refused_under_a_cap("advance 101y", "101y is not")
 
 
 def test_too_many_reminders_or_unread_messages(table, refused_under_a_cap):

@@ -284,7 +284,7 @@ def describe_terms(method: Method, lesson: Lesson) -> str:
         terms.append(f"shared by {1 + len(lesson.helpers)}")
     terms += [f"{name.replace('_', ' ')} {value}" for name, value in sorted(training.options.items())]
     if (goal := method.goal(lesson)) is not None:
-        terms.append(f"until {goal}")
+        terms.append(f"until level {goal}" if isinstance(goal, int) else f"until {goal}")
     if training.days:
         terms.append(f"for {count(training.days, 'day')}")
     if training.hours:

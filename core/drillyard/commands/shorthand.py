@@ -66,4 +66,4 @@ def _as_days(lookup: CampaignLookup, text: str) -> str:
         return text
     days_in = calendar.days_in_months if unit == "m" else calendar.days_in_years
     days = days_in(lookup.state.day, int(number))
-    return str(days)
+    return str(days) if days <= MOST_DAYS else text  # Its refusal then quotes what was typed.

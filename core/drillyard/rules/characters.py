@@ -42,7 +42,9 @@ class Subject(Frozen, frozen=True):
     name: str
     kind: SubjectKind = "skill"
     rulings: tuple[Modifier, ...] = ()  # For the next roll.
-    times_finished: int = 0  # For a piece of work.
+    # For a piece of work.
+    times_finished: int = 0
+    times_failed: int = 0
 
     @property
     def key(self) -> str:

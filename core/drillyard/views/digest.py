@@ -97,8 +97,8 @@ def _row(
     purse = character.money if spent or earned else None
     progress = list(_progress(then, now, character))
     helped = [each for each in helping if _has_run_since(then, each)]
-    progress += [f"{now.lesson(each).subject.name} (helping {now.name_of(each.student)})" for each in helped]
-    attention = list(_standstills(now, character))
+    progress += [_help_with(now, each) for each in helped]
+    attention = [*_failures(before, character), *_standstills(now, character)]
     if then.trainings_of(before) and not (now.trainings_of(character) or helping):
         attention.append("now idle")
     return DigestRow(
@@ -151,6 +151,11 @@ def _progress(then: CampaignLookup, now: CampaignLookup, character: Character) -
             yield f"{slot.lesson.subject.name} ({count(training.days_done, 'day') if is_daily else gauge})"
 
 
+def _help_with(now: CampaignLookup, training: Training) -> str:
+    student = now.state.characters[training.student]
+    return f"{student.subjects[training.subject].name} (helping {now.name_of(student.id)})"
+
+
 def _has_run_since(then: CampaignLookup, training: Training) -> bool:
     """Fewer days than before mean that it was started afresh."""
     earlier = then.state.trainings.get(training.id)
@@ -170,6 +175,13 @@ def _points_paid(before: Character, character: Character) -> str:
     points = character.points_out - before.points_out
     debt = f", and owes {number(-character.points)}" if character.points < 0 else ""
     return f"paid {count(points, 'point')}{debt}" if points else ""
+
+
+def _failures(before: Character, character: Character) -> Iterator[str]:
+    for key, subject in character.subjects.items():
+        earlier = before.subjects.get(key)
+        if subject.times_failed > (earlier.times_failed if earlier else 0):
+            yield f"{subject.name} ended in failure"
 
 
 def _standstills(now: CampaignLookup, character: Character) -> Iterator[str]:

@@ -148,9 +148,11 @@ def _end(draft: Draft, lesson: Lesson, ending: Ending) -> None:
         why = messages.DAYS_SERVED(days=lesson.training.days_done)
     else:
         why = messages.DONE() if ending == "done" else messages.FAILED()
-    if ending == "done" and lesson.subject.kind == "work":
-        finished = replace(lesson.subject, times_finished=lesson.subject.times_finished + 1)
-        draft.put_subject(lesson.student.id, finished)
+    work = lesson.subject
+    if work.kind == "work" and ending == "done":
+        draft.put_subject(lesson.student.id, replace(work, times_finished=work.times_finished + 1))
+    elif work.kind == "work" and ending == "failed":
+        draft.put_subject(lesson.student.id, replace(work, times_failed=work.times_failed + 1))
     end_training(draft, lesson.training, why)
 
 

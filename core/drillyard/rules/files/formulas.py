@@ -138,9 +138,7 @@ class Formula(NamedTuple):
         return bool(self._worked_out(names, as_number))
 
     def error(self, cause: object) -> FormulaError:
-        error = FormulaError(f"{self.where}: {cause}")
-        error.is_placed = True
-        return error
+        return FormulaError(cause, self.where)
 
     def _worked_out(self, names: Names, checked: Callable[[Value], T]) -> T:
         if (

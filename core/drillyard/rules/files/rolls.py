@@ -91,7 +91,7 @@ def plain_roll(throwing: Throwing, add: Mapping[str, Formula], names: Names, bas
     try:
         dice = str(read_dice(text))
     except Refusal as refusal:
-        raise FormulaError(f"{throwing.dice.where}: {refusal}") from None
+        raise FormulaError(refusal, throwing.dice.where) from None
     modifiers = modifiers_from(add, names)
     blank = DueRoll("", "", "", dice, modifiers, "add", is_plain=True)
     if throwing.at_least:

@@ -21,6 +21,7 @@ from drillyard.rules.settings import Settings
 from drillyard.rules.system import System
 
 MOST_FOLLOWED = 12  # Starting values, each of which rests on the next.
+CHAIN_TOO_LONG = f"a starting value can rest on a chain of {MOST_FOLLOWED} others at most."
 WOUNDED = "wounded"
 SKILL_NAME = "skill.name"
 
@@ -235,10 +236,8 @@ class FileSheet(Sheet):
         if key not in self._followed:
             if key in self._being_followed:
                 raise formula.error("starting values depend on each other in a circle.")
-            if len(self._being_followed) >= MOST_FOLLOWED:
-                raise formula.error(
-                    f"a starting value can rest on a chain of {MOST_FOLLOWED} others at most."
-                )
+            if len(self._being_followed) > MOST_FOLLOWED:
+                raise formula.error(CHAIN_TOO_LONG)
             self._being_followed.append(key)
             try:
                 self._followed[key] = work_out()

@@ -75,7 +75,7 @@ def run_steps(steps: Sequence[Step], scope: Scope, purpose: str, throws: Mapping
             said += tuple(_words_of(step, scope))
         except Refusal as refusal:
             is_placed = isinstance(refusal, FormulaError) and refusal.is_placed
-            raise refusal if is_placed else FormulaError(f"{step.where}: {refusal}") from None
+            raise refusal if is_placed else FormulaError(refusal, step.where) from None
         if step.end:
             return StepsSoFar(said, None, earned, charged, step.end)
     return StepsSoFar(said, None, earned, charged)

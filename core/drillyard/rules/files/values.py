@@ -21,7 +21,9 @@ SCALE: int = 10**DECIMAL_PLACES
 class FormulaError(Refusal):
     """A formula cannot be worked out with today's numbers."""
 
-    is_placed = False  # The message already says which formula it was.
+    def __init__(self, cause: object, where: str = "") -> None:
+        super().__init__(f"{where}: {cause}" if where else str(cause))
+        self.is_placed = bool(where)
 
 
 class Keyed(ABC):

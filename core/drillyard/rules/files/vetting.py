@@ -19,7 +19,14 @@ from drillyard.rules.files.model import (
 )
 from drillyard.rules.files.rolls import NAMES_OF_A_RESULT, ROLL_NAMES
 from drillyard.rules.files.scope import LESSON_NAMES
-from drillyard.rules.files.sheets import SKILL_NAME, WOUNDED, Rulebook, defined_formula
+from drillyard.rules.files.sheets import (
+    CHAIN_TOO_LONG,
+    MOST_FOLLOWED,
+    SKILL_NAME,
+    WOUNDED,
+    Rulebook,
+    defined_formula,
+)
 from drillyard.rules.files.state import FileDefinition
 from drillyard.rules.settings import Settings
 
@@ -130,7 +137,7 @@ def _vet_game(game: SystemRules, vocabulary: Vocabulary, taken: TakenKeys) -> No
             raise Refusal(f"{steps[0].where}: the game has no [check], so no skill can be used.")
         known = {*vocabulary.of_skill, *ROLL_NAMES, SKILL_NAME, "against", "can_check"}
         _vet_steps(steps, known, set(), vocabulary, has_teacher=False)
-    _require_no_circle(_starts_of_game(game, vocabulary.settings, vocabulary.rulebooks[0].system.name))
+    _require_short_chains(_starts_of_game(game, vocabulary.settings, vocabulary.rulebooks[0].system.name))
 
 
 def _vet_numbers(numbers: Starts, declared: Starts, section: str, vocabulary: Vocabulary) -> None:
@@ -208,7 +215,7 @@ def vet_definition(rulebook: Rulebook, settings: Settings, definition: FileDefin
     assert rulebook.own
     vocabulary = Vocabulary([rulebook], settings)
     _vet_numbers(_starts_of_definition(definition), rulebook.own.skill, "[skill]", vocabulary)
-    _require_no_circle(_starts_of_game(rulebook.own, settings, rulebook.system.name))
+    _require_short_chains(_starts_of_game(rulebook.own, settings, rulebook.system.name))
 
 
 def _starts_of_definition(definition: FileDefinition) -> Starts:
@@ -245,9 +252,20 @@ def _starts_of_game(game: SystemRules, settings: Settings, system: str) -> Reads
     return reads
 
 
-def _require_no_circle(reads: Reads) -> None:
+def _require_short_chains(reads: Reads) -> None:
+    chains: dict[str, int] = {}  # How many others each rests on, one after another.
+    for name in _require_no_circle(reads):
+        start, others = reads.get(name, (None, ()))
+        chains[name] = max((1 + chains[other] for other in others), default=0)
+        if start and chains[name] > MOST_FOLLOWED:
+            raise Refusal(f"{start.formula.where}: {CHAIN_TOO_LONG}")
+
+
+def _require_no_circle(reads: Reads) -> list[str]:
+    """Returns the names, each after those that it reads."""
+    sorter = TopologicalSorter({name: sorted(others) for name, (_, others) in reads.items()})
     try:
-        TopologicalSorter({name: sorted(others) for name, (_, others) in reads.items()}).prepare()
+        return list(sorter.static_order())
     except CycleError as error:
         circle = error.args[1][::-1]
         where = next(start.formula.where for start, _ in map(reads.__getitem__, circle) if start)

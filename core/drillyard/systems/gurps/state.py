@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Literal
 
 from drillyard.base.frozen import Frozen
-from drillyard.rules.characters import ZERO, Character, Definition, Level, Subject, SystemState
+from drillyard.rules.characters import ZERO, Character, Definition, Subject, SystemState
 from drillyard.rules.rule_inputs import Learner, Lesson
 from drillyard.systems.gurps.criteria import ANY_TEXT, Match
 from drillyard.systems.gurps.prerequisites import HeldTrait, Prerequisites
@@ -171,7 +171,7 @@ class LastImport(Frozen, frozen=True):
     """What a sheet said when it was last imported, so that the next import can tell who changed what."""
 
     name: str
-    attributes: Mapping[str, Level] = {}
+    attributes: Mapping[str, int] = {}
     magery: int = 0
     skills: Mapping[str, SheetLine] = {}
     # Its definitions of skills that another sheet had already brought, and that players could not yet see.
