@@ -73,10 +73,10 @@ async def test_a_command_from_another_process_appears_by_itself(ship):
 
 async def test_a_save_that_is_damaged_while_open_is_reported_and_not_overwritten(ship):
     async with opened(ship) as screen:
-        ship.game.folder.head.write_text("{")
+        ship.campaign.folder.head.write_text("{")
         await screen.until("is damaged")
         await screen.type("d")
-        assert ship.game.folder.head.read_text() == "{"
+        assert ship.campaign.folder.head.read_text() == "{"
         await screen.type(":restore\n")
         assert "is damaged" not in screen.prose
 

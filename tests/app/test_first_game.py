@@ -51,8 +51,8 @@ async def test_the_picker_makes_a_campaign_and_opens_it_again(tmp_path):
 
 async def test_the_picker_offers_to_restore_a_damaged_campaign(table):
     table.do("add Ann")
-    table.game.close()
-    table.game.folder.head.write_text("")
+    table.campaign.close()
+    table.campaign.folder.head.write_text("")
     async with opened() as screen:
         await screen.press("enter")
         assert "empty" in screen.prose

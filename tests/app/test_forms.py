@@ -165,7 +165,7 @@ FORMS = [(key, each.verb) for each in ALL_VERBS.values() for key in each.hotkeys
 
 async def test_every_declared_key_opens_its_form_and_escape_leaves_no_trace(ship):
     ship.do("set Fred dice=table\nadvance 2\nuse Mate Climbing")
-    before = ship.game.folder.head.read_bytes()
+    before = ship.campaign.folder.head.read_bytes()
     async with opened(ship) as screen:
         for hotkey, verb in [each for each in FORMS if each[0].page in PAGES]:
             await screen.type(f"1\x1b{PAGES[hotkey.page]}{hotkey.key}")
@@ -173,7 +173,7 @@ async def test_every_declared_key_opens_its_form_and_escape_leaves_no_trace(ship
             assert f"─ {title}" in screen.text, hotkey
             await screen.type("\t\t\t\t1\t\x1b")
             assert not screen.dialog
-    assert ship.game.folder.head.read_bytes() == before
+    assert ship.campaign.folder.head.read_bytes() == before
 
 
 @pytest.mark.parametrize("page", ["roster", "sheet", "queue", "log", "rules", "ledger", "timeline"])

@@ -14,7 +14,7 @@ SIZES = [(80, 24), (40, 20)]
 
 @pytest.fixture
 def party(table):
-    table.game.verbs = ALL_VERBS
+    table.campaign.verbs = ALL_VERBS
     table.do("add Anya player=ann money=400 IQ=12 dice=player\nadd Joe player=bo money=10\nadd Ilse")
     return table
 
@@ -45,7 +45,7 @@ async def test_a_players_cursor_stays_on_its_request_when_an_earlier_one_is_answ
     async with opened(party, guest=ANN) as screen:
         await screen.press("down")
         assert "Law" in screen.selected
-        screen.game.execute("decline")
+        screen.campaign.execute("decline")
         await screen.settle()
         await screen.press("x")
         assert [each["line"] for each in party.data("requests")] == ["train Anya Swimming"]

@@ -8,7 +8,7 @@ from tests.support.screen import opened
 
 
 async def test_an_older_head_is_no_undo_and_the_way_back_stays_in_view(table):
-    head = table.game.folder.head
+    head = table.campaign.folder.head
     older = head.read_bytes()
     async with opened(table) as screen:
         await screen.type("d" * 40)
@@ -22,7 +22,7 @@ async def test_an_older_head_is_no_undo_and_the_way_back_stays_in_view(table):
 
 
 async def test_a_conflicted_copy_is_reported_when_it_arrives_until_escape(table):
-    head = table.game.folder.head
+    head = table.campaign.folder.head
     async with opened(table) as screen:
         shutil.copy(head, head.with_name("campaign 2.json"))
         await screen.until('restore "campaign 2.json"')
@@ -33,11 +33,11 @@ async def test_a_conflicted_copy_is_reported_when_it_arrives_until_escape(table)
 async def test_a_moved_folder_is_reported_and_not_played_into(table, tmp_path):
     async with opened(table) as screen:
         await screen.type("ddd")
-        table.game.folder.path.rename(tmp_path / "moved")
+        table.campaign.folder.path.rename(tmp_path / "moved")
         await screen.until("(day 3, 3 steps) is safe in a copy")
         await screen.type("d")
         assert screen.lines[0].startswith(" Day 3 ")
-    assert not table.game.folder.path.exists()
+    assert not table.campaign.folder.path.exists()
 
 
 async def test_the_app_says_which_steps_a_key_dropped(table):
@@ -55,7 +55,7 @@ async def test_an_undo_from_the_shell_is_only_an_undo(table):
 
 
 async def test_no_warning_is_for_a_player_or_a_watcher(table):
-    head = table.game.folder.head
+    head = table.campaign.folder.head
     shutil.copy(head, head.with_name("campaign 2.json"))
     shown = {}
     for role in ("gm", "player", "watcher"):

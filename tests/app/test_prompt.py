@@ -23,7 +23,7 @@ from tests.support.screen import opened
     ],
 )
 def test_completion(ship, typed, words):
-    assert complete(typed, ship.game.saved.lookup, VERBS).words == words
+    assert complete(typed, ship.campaign.saved.lookup, VERBS).words == words
 
 
 async def test_tab_completes_and_a_hint_explains_the_verb(ship):

@@ -68,7 +68,7 @@ async def test_the_log_filters_by_text_character_skill_and_kind(ship):
 def long_log(table, monkeypatch):
     monkeypatch.setattr(segmented_log, "SEGMENT_RECORDS", 40)
     script = "\n".join(f"advance\nnote entry {day}{' needle' * (day % 300 == 7)}" for day in range(1, 701))
-    (table.game.folder.path.parent / "script.txt").write_text(script)
+    (table.campaign.folder.path.parent / "script.txt").write_text(script)
     table.do("run saves/script.txt")
     return table
 
@@ -89,8 +89,8 @@ async def test_the_log_is_walked_and_searched_across_its_sealed_files(long_log):
 
 
 async def test_a_lost_history_file_costs_the_log_only_its_own_lines(long_log):
-    first = long_log.game.saved.events.parts[0]
-    (long_log.game.folder.history.folder / first.name).unlink()
+    first = long_log.campaign.saved.events.parts[0]
+    (long_log.campaign.folder.history.folder / first.name).unlink()
     async with opened(long_log) as screen:
         await screen.press("3", "home")
         assert f"{first.count} lines cannot be shown" in screen.prose

@@ -58,7 +58,7 @@ def test_the_app_exits_when_its_terminal_goes_away_even_if_hangups_are_ignored()
 
 def test_a_signal_during_a_long_run_keeps_the_whole_days_so_far(table):
     table.do("\n".join(f"add Hand{number}" for number in range(60)) + "\ntrain all Law until=open hours=1")
-    with Terminal([PROGRAM, "-c", table.game.folder.path]) as terminal:
+    with Terminal([PROGRAM, "-c", table.campaign.folder.path]) as terminal:
         terminal.wait_for("Day 0")
         terminal.send(":advance 36500\rddd")
         terminal.wait_for("Esc stops it")
@@ -73,7 +73,7 @@ def test_a_signal_during_a_long_run_keeps_the_whole_days_so_far(table):
 
 
 def test_keys_behind_q_do_nothing(ship):
-    with Terminal([PROGRAM, "-c", ship.game.folder.path]) as terminal:
+    with Terminal([PROGRAM, "-c", ship.campaign.folder.path]) as terminal:
         terminal.wait_for("Day 0")
         terminal.send("dquuu")
         terminal.settle(2)

@@ -69,7 +69,7 @@ def endless():
 
 @asynccontextmanager
 async def shared(table, gate, **verbs):
-    campaign = OpenCampaign.open(table.game.folder.path, VERBS | verbs)
+    campaign = OpenCampaign.open(table.campaign.folder.path, VERBS | verbs)
     hub = CampaignHub(campaign)
 
     def issue(text, actor=LOCAL_GM, on_progress=lambda done, asked: True):
@@ -88,7 +88,7 @@ def another_process_writing(table):
     gate, taken = Gate(), threading.Event()
 
     def write():
-        with table.reopened().game.folder.locked():
+        with table.reopened().campaign.folder.locked():
             taken.set()
             gate.hold()
 

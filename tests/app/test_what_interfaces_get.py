@@ -47,7 +47,7 @@ def reachable_from(*starts):
 
 async def test_a_players_session_leads_to_no_state_no_seed_and_no_reply_of_anothers(ship):
     ship.do("set Fred player=ann\nreseed")
-    hub = CampaignHub(ship.game)
+    hub = CampaignHub(ship.campaign)
     try:
         gm = hub.join(LOCAL_GM, SessionListener())
         player = hub.join(Actor("ann", "player"), Recorder())
@@ -65,7 +65,7 @@ async def test_a_players_session_leads_to_no_state_no_seed_and_no_reply_of_anoth
     assert kinds >= {"SeenChange", "EventRow", "Digest", "PlanRows", "ForecastRow"}
     assert [each for each in found if isinstance(each, (*WHOLE, Reply))] == []
     texts = " ".join(each for each in found if isinstance(each, str))
-    assert ship.game.saved.seed not in texts
+    assert ship.campaign.saved.seed not in texts
     assert "ambush" not in texts
 
 

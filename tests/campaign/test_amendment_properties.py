@@ -80,14 +80,14 @@ def write_files():
 
 def lines_of_play(chance, table):
     for move in strategies.random_play(chance):
-        yield move.line(table.game.saved.lookup), LOCAL_GM, False
+        yield move.line(table.campaign.saved.lookup), LOCAL_GM, False
         if chance.random() < 0.3:
             yield chance.choice(MORE_PLAY), LOCAL_GM, False
         if chance.random() < 0.1:
             yield chance.choice(PROPOSALS), ANN, True
         if chance.random() < 0.15:
             yield f"advance 3 rolls={chance.randint(3, 6)}", LOCAL_GM, False
-        lookup = table.game.saved.lookup
+        lookup = table.campaign.saved.lookup
         for roll in lookup.waiting_rolls() if chance.random() < 0.7 else ():
             actor = ANN if roll.roller == "ann" else LOCAL_GM
             yield f'rolled "{lookup.name_of(roll.roller)}" "{roll.subject}" 4', actor, False
@@ -100,7 +100,7 @@ def play(table, chance):
         with suppress(Refusal):
             Played(line, actor, 0, 0, is_proposal).give(table)
             played.append(Played(line, actor, first_day, table.state.day, is_proposal))
-        if table.game.saved.proposals:
+        if table.campaign.saved.proposals:
             table.do("decline")
     return played
 
@@ -129,7 +129,7 @@ def given_at_the_time(table, played, line, day):
 
 def as_compared(table):
     """The state, the log and the ledger. The faces of free rolls are in no seed, so they are left out."""
-    view = table.game.view()
+    view = table.campaign.view()
     log = [row for row in view.log.rows() if not row.said[0].code.startswith(("ruling.past", "free-roll"))]
     state = table.state
     secrets = [each for each in state.secret_rolls.values() if each.roll]
@@ -138,7 +138,7 @@ def as_compared(table):
 
 
 def free_rolls(table):
-    return [row.roll for row in table.game.view().log.rows() if row.said[0].code.startswith("free-roll")]
+    return [row.roll for row in table.campaign.view().log.rows() if row.said[0].code.startswith("free-roll")]
 
 
 def day_to_change(chance, played, today):
@@ -155,19 +155,19 @@ def contents(saved):
 
 
 def is_sound_on_disk(table):
-    return trials.on_disk(table.game.folder.path) and contents(table.game.folder.load()) == contents(
-        table.game.saved
+    return trials.on_disk(table.campaign.folder.path) and contents(table.campaign.folder.load()) == contents(
+        table.campaign.saved
     )
 
 
 def check_undo_and_redo(table, before):
-    after = contents(table.game.saved)
+    after = contents(table.campaign.saved)
     for line, expected in (("undo", before), ("redo", after)) * 2:
         table = table.reopened()
         table.do(line)
-        assert in_force(contents(table.game.saved)) == in_force(expected)
+        assert in_force(contents(table.campaign.saved)) == in_force(expected)
         assert is_sound_on_disk(table)
-    assert contents(table.game.saved) == after
+    assert contents(table.campaign.saved) == after
 
 
 def in_force(held):
@@ -197,12 +197,12 @@ def test_a_change_to_the_past_gives_the_campaign_that_would_have_been(seed, tmp_
         for name in ("ada.gcs", "crew.csv", "errand.toml"):
             Path(name).unlink()
         table = table.reopened()
-        before = contents(table.game.saved)
+        before = contents(table.campaign.saved)
         thrown = free_rolls(table)
         try:
             table.do(f"{line} on={day}")
         except Refusal:
-            assert reference is None and contents(table.game.saved) == before
+            assert reference is None and contents(table.campaign.saved) == before
             continue
         if reference:
             assert as_compared(table) == as_compared(reference)
@@ -240,7 +240,7 @@ def test_replacing_or_dropping_a_step_gives_the_campaign_that_would_have_been(se
 
 def waits(table):
     """Which rolls were left for players. In a replay the app throws a new one, but at the table it waits."""
-    saved = table.game.saved
+    saved = table.campaign.saved
     return [key for index in range(saved.in_force.steps) for key in saved.steps[index].waited]
 
 
@@ -252,7 +252,7 @@ def test_undo_and_redo_cross_many_changes_to_the_past_exactly(seed, tmp_path, mo
     write_files()
     table = Table.new(tmp_path / "voyage", OPENING)
     play(table, chance)
-    sides = [in_force(contents(table.game.saved))]
+    sides = [in_force(contents(table.campaign.saved))]
     while len(sides) < 9:
         change = chance.choice(CHANGES)
         number = chance.randint(1, 30)
@@ -264,13 +264,13 @@ def test_undo_and_redo_cross_many_changes_to_the_past_exactly(seed, tmp_path, mo
         )
         with suppress(Refusal):
             table.do(chance.choice(lines))
-            sides.append(in_force(contents(table.game.saved)))
+            sides.append(in_force(contents(table.campaign.saved)))
     now = len(sides) - 1
     for _ in range(10):
         target = chance.choice([each for each in range(len(sides)) if each != now])
         table = table.reopened()
         table.do(f"undo {now - target}" if target < now else f"redo {target - now}")
         now = target
-        assert in_force(contents(table.game.saved)) == sides[now]
-        assert table.game.saved.undone == len(sides) - 1 - now
+        assert in_force(contents(table.campaign.saved)) == sides[now]
+        assert table.campaign.saved.undone == len(sides) - 1 - now
     assert is_sound_on_disk(table)

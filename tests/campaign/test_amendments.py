@@ -117,14 +117,14 @@ def test_later_runs_keep_their_last_days_when_a_run_is_changed(party):
 )
 def test_a_refusal_names_its_cause_and_leaves_no_file(party, line, reason):
     party.do("advance 5\naward Ann points=1")
-    before = files(party.game.folder.path)
+    before = files(party.campaign.folder.path)
     assert reason in party.refused(line)
-    assert files(party.game.folder.path) == before
+    assert files(party.campaign.folder.path) == before
 
 
 def test_a_shell_passes_the_line_without_its_quotes(party, capsys):
     party.do("award Ann points=2")
-    assert main(["-c", str(party.game.folder.path), "amend", "1", "award Ann points=3", "--json"]) == 0
+    assert main(["-c", str(party.campaign.folder.path), "amend", "1", "award Ann points=3", "--json"]) == 0
     assert '{"character":"Ann","what":"points","before":"2","after":"3"}' in capsys.readouterr().out
 
 
@@ -185,7 +185,7 @@ def test_an_import_replays_without_its_file_and_the_head_holds_no_copy(party):
     Path("crew.csv").write_text("name,DX\nImpostor,3\n")
     party.do("note Fog on=0\nnote Rain on=0")
     assert [each["name"] for each in party.status()["characters"]] == ["Ann", "Bo", "Osric"]
-    assert b"compressed" not in party.game.folder.head.read_bytes()
+    assert b"compressed" not in party.campaign.folder.head.read_bytes()
 
 
 def test_a_replayed_calendar_keeps_the_date_on_which_it_was_chosen(party, monkeypatch):
@@ -260,16 +260,16 @@ def test_a_script_can_go_back_and_replay_on_top(party):
 def test_a_preview_says_the_same_and_writes_nothing(party, monkeypatch):
     shrink_segments(monkeypatch)
     party.do(f"train Ann {QUICK}\nadvance 30")
-    before = files(party.game.folder.path)
+    before = files(party.campaign.folder.path)
     line = "train Bo Cooking teacher=tutor on=3"
-    previewed = party.game.execute(f'preview "{line}"').amendment
-    assert files(party.game.folder.path) == before
-    assert previewed.differences and previewed == party.game.execute(line).amendment
+    previewed = party.campaign.execute(f'preview "{line}"').amendment
+    assert files(party.campaign.folder.path) == before
+    assert previewed.differences and previewed == party.campaign.execute(line).amendment
 
 
 async def test_a_screen_gets_the_preview_as_rows_from_its_session(party):
     party.do("advance 5")
-    hub = CampaignHub(party.game)
+    hub = CampaignHub(party.campaign)
     session = hub.join(LOCAL_GM, Mock())
     amendment = await session.preview_amendment(session.parse("award Bo points=2 on=1"))
     await hub.close()
@@ -279,7 +279,7 @@ async def test_a_screen_gets_the_preview_as_rows_from_its_session(party):
 
 def test_a_long_replay_shows_its_progress_and_can_be_stopped(party):
     party.do("advance 10\nadvance 10")
-    before = files(party.game.folder.path)
+    before = files(party.campaign.folder.path)
     reported = []
 
     def stop_on_the_twelfth_day(done, asked):
@@ -287,9 +287,9 @@ def test_a_long_replay_shows_its_progress_and_can_be_stopped(party):
         return done < 12
 
     with pytest.raises(Refusal, match=STOPPED):
-        party.game.execute("note Fog on=0", on_progress=stop_on_the_twelfth_day)
+        party.campaign.execute("note Fog on=0", on_progress=stop_on_the_twelfth_day)
     assert [done for done, asked in reported if asked == 20][-3:] == [10, 11, 12]
-    assert files(party.game.folder.path) == before
+    assert files(party.campaign.folder.path) == before
 
 
 def test_a_replay_stops_at_a_change_of_format(tmp_path):
@@ -302,13 +302,13 @@ def test_a_replay_stops_at_a_change_of_format(tmp_path):
 
 
 def age_history(table):
-    for path in table.game.folder.history.files():
+    for path in table.campaign.folder.history.files():
         os.utime(path, (0, 0))
 
 
 def test_tidying_keeps_both_sides_and_what_imports_read_until_nothing_names_them(party, monkeypatch):
     shrink_segments(monkeypatch)
-    folder = party.game.folder
+    folder = party.campaign.folder
     Path("crew.csv").write_text("name,DX\nOsric,11\n")
     party.do("advance 5\nimport crew.csv\nnote Fog on=1\nnote Rain on=2" + "\nadvance" * 9)
 
@@ -329,7 +329,7 @@ def test_tidying_keeps_both_sides_and_what_imports_read_until_nothing_names_them
 def test_a_lost_file_is_found_by_verify_and_refuses_only_what_needs_it(party, kind, line):
     Path("crew.csv").write_text("name,DX\nOsric,11\n")
     party.do("advance 5\nimport crew.csv\nnote Fog on=1")
-    (path,) = party.game.folder.history.folder.glob(f"{kind}-*")
+    (path,) = party.campaign.folder.history.folder.glob(f"{kind}-*")
     path.unlink()
     party = party.reopened()
     assert f"{path.name} is missing" in party.refused(line)
@@ -359,7 +359,7 @@ def test_a_player_cannot_change_the_past_but_the_gm_can_approve_on_a_day(party):
     assert "Only the GM can give on=" in party.refused("pay Ann Ann 1 on=1", ANN)
     party.do("train Ann Cooking teacher=tutor", ANN)
     party.do("approve on=3")
-    assert party.data("history 3")[0]["by"] == "ann, approved by GM" and not party.game.saved.proposals
+    assert party.data("history 3")[0]["by"] == "ann, approved by GM" and not party.campaign.saved.proposals
     assert party.character("Ann")["money"] == 1000 - 2 * 20
 
 
@@ -373,13 +373,13 @@ def test_a_player_reads_only_the_part_of_the_result_that_they_may_see(party):
 def test_a_hidden_change_to_the_past_shows_a_player_nothing(party, line):
     party.do("advance 3\nnote Fog\nadvance 2\nnote Rain")
     log = party.do("log", ANN)
-    visit = visit_of(party.game.view(ANN))
+    visit = visit_of(party.campaign.view(ANN))
     changes = []
-    party.game.listeners.append(changes.append)
+    party.campaign.listeners.append(changes.append)
     for each in (line, "undo", "redo"):
-        before = party.game.view(ANN)
+        before = party.campaign.view(ANN)
         party.do(each)
-        after = party.game.view(ANN)
+        after = party.campaign.view(ANN)
         for change in (changes[-1], changes[-1]._replace(reply=None)):
             seen = seen_change(change, before, after)
             assert not (seen.is_visible or seen.is_undo or seen.events)
@@ -390,7 +390,7 @@ def test_a_hidden_change_to_the_past_shows_a_player_nothing(party, line):
 
 def test_a_returning_player_is_told_the_result_and_not_the_replay(party):
     party.do("advance 3\nnote Fog")
-    visit = visit_of(party.game.view(ANN))
+    visit = visit_of(party.campaign.view(ANN))
     party.do("award Ann points=2 on=1")
-    (event,) = what_was_missed(party.game.view(ANN), visit).events
+    (event,) = what_was_missed(party.campaign.view(ANN), visit).events
     assert "Ann: points 0 → 2." in event.text

@@ -60,7 +60,7 @@ def test_next_says_when_it_gives_up(party):
 
 def test_a_run_that_is_told_to_stop_ends_on_a_whole_day(party):
     party.do("train Ann Shield teacher=tutor")
-    party.game.execute("advance 100", on_progress=lambda done, days: done < 3)
+    party.campaign.execute("advance 100", on_progress=lambda done, days: done < 3)
     assert (party.state.day, column(party, "money")[0]) == (3, 40)
 
 
@@ -92,8 +92,8 @@ def test_one_storm_for_all_is_one_step(party):
 
 def test_a_lesson_behind_the_teachers_own_study_offers_to_go_first(party):
     party.do("train Mate Cooking")
-    line = party.game.parse("train all Shield teacher=Mate")
-    assert try_out(party.game.saved, LOCAL_GM, line).suggested_keys == [FIRST]
+    line = party.campaign.parse("train all Shield teacher=Mate")
+    assert try_out(party.campaign.saved, LOCAL_GM, line).suggested_keys == [FIRST]
     party.do("train all Shield teacher=Mate first=yes")
     queue = [(training["student"], training["state"]) for training in party.status()["trainings"]]
     assert queue == [("Ann", "active"), ("Bo", "active"), ("Mate", "waiting")]
@@ -172,7 +172,7 @@ def test_a_rename_keeps_the_save_whole(party):
     (party := party.reopened()).do("advance 15")
     assert [(roll["character"], roll["total"]) for roll in party.rolls()] == [("Annika", n) for n in totals]
     assert party.training("Annika", "Shield")["teacher"] == "Ann"
-    assert totals and not party.game.execute("verify").failed
+    assert totals and not party.campaign.execute("verify").failed
 
 
 def test_a_date_without_a_year_stays_in_the_year_and_since_looks_back(table):

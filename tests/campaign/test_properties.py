@@ -99,10 +99,10 @@ def test_reopening_changes_nothing(moves):
     table = Table.new(Path(mkdtemp(dir="saves")), OPENING)
     for move in moves:
         with suppress(Refusal):
-            table.game.execute(move.line(table.game.saved.lookup))
+            table.campaign.execute(move.line(table.campaign.saved.lookup))
         table = table.reopened()
     never_closed, box = START.fork().play(moves), Sandbox()
-    box.saved = table.game.saved
+    box.saved = table.campaign.saved
     assert box.everything == never_closed.everything
 
 

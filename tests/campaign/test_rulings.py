@@ -156,7 +156,7 @@ def test_a_reroll_leaves_a_later_drill_and_a_move_in_the_queue_alone(deck):
     )
     deck.do("reroll Ann Shield 8")
     assert level(deck, skill="Bow") == 6
-    assert [training.order for training in deck.game.saved.lookup.queue()] == [4, 6]
+    assert [training.order for training in deck.campaign.saved.lookup.queue()] == [4, 6]
 
 
 def test_a_drill_is_rerolled_for_the_whole_class(deck):

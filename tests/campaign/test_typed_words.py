@@ -197,7 +197,7 @@ def test_a_save_grows_in_proportion_to_the_rolls_made(table):
     def size_after(uses):
         save("uses.txt", "use Ann Bow rolls=9\n" * uses)
         table.do("run uses.txt")
-        held = files(table.game.folder.path)
+        held = files(table.campaign.folder.path)
         return sum(len(content) for name, content in held.items() if not name.startswith("backups"))
 
     table.do("add Ann\nskill Ann Bow level=14")

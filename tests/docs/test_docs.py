@@ -34,7 +34,7 @@ def test_generated_pages_are_up_to_date(name):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "drillyard")], ids=named)
 def test_the_commands_that_a_page_shows_run_in_order(page, table):
-    table.game.verbs = ALL_VERBS
+    table.campaign.verbs = ALL_VERBS
     lines = [line for block in blocks(page, "drillyard") for line in block.splitlines()]
     replies = [table.do(line) for line in lines if line.strip() and not line.lstrip().startswith("#")]
     assert any(replies)

@@ -105,7 +105,7 @@ def test_names_stay_text(table):
 
 def test_no_file_is_overwritten_unasked(table):
     assert "overwrite=yes" in table.refused(f"export log {save('mine.csv', 'mine')}")
-    assert "saved campaign" in table.refused(f"export log {table.game.folder.head} overwrite=yes")
+    assert "saved campaign" in table.refused(f"export log {table.campaign.folder.head} overwrite=yes")
     assert "overwrite=yes" in table.refused(
         f"run {save('s', 'export log x.csv' + chr(10) + 'export ledger x.csv')}"
     )

@@ -101,7 +101,7 @@ def damaged_bytes(dice, content):
 
 @pytest.mark.parametrize("kind", ["gcs", "skl", "json", "gca5", "csv"])
 def test_damaged_files(table, kind):
-    empty = table.game.saved
+    empty = table.campaign.saved
     table.do(f"{PARTY}\nimport {save('a.gcs', fencer())} {save('b.gca5', GCA)}")
     table.do("train Ada Feint\ntrain Ada Broadsword\nadvance 3\nexport roster out.csv")
     damage, original = {
@@ -111,7 +111,7 @@ def test_damaged_files(table, kind):
         "gca5": (damaged_xml, GCA),
         "csv": (damaged_csv, Path("out.csv").read_text(encoding="utf-8-sig")),
     }[kind]
-    campaign = table.game
+    campaign = table.campaign
     imported = 0
     for case in range(CASES):
         dice = random.Random(f"{kind} {case}")
@@ -151,7 +151,7 @@ def test_a_damaged_sheet_is_refused_or_synced_whole(table):
     table.do(f"import {save('a.gcs', original)}\nskill Ada Art study_hours=30")
     for subject in ("Sword", "Climbing", "Latin", "Magery", "Fit", "ST", "IQ"):
         table.do(f"buy Ada {subject}")
-    campaign = table.game
+    campaign = table.campaign
     written = 0
     for case in range(CASES):
         save("case.gcs", damaged_json(random.Random(case), original))

@@ -32,7 +32,7 @@ def run(script):
 def refused_without_a_trace(table, line, on_progress=None):
     before = every_file()
     with pytest.raises(Refusal) as refusal:
-        table.game.execute(line, on_progress=on_progress)
+        table.campaign.execute(line, on_progress=on_progress)
     assert every_file() == before
     return str(refusal.value)
 

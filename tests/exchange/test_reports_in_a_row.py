@@ -149,39 +149,39 @@ def test_saving_the_mark_is_no_change_to_any_screen(ann, line):
     save("s.txt", "export report")
     other = ann.reopened()
     other.do("award Ann money=1")
-    ann.game.catch_up()
+    ann.campaign.catch_up()
     changes = []
     for table in (ann, other):
-        table.game.listeners.append(changes.append)
+        table.campaign.listeners.append(changes.append)
     ann.do(line)
-    other.game.catch_up()
-    assert changes == [] and other.game.warnings() == []
+    other.campaign.catch_up()
+    assert changes == [] and other.campaign.warnings() == []
     other.do("advance")
     assert wages(other) == 10
 
 
 def test_a_save_that_lacks_only_the_mark_raises_no_alarm(ann):
-    head = ann.game.folder.head
+    head = ann.campaign.folder.head
     before = head.read_bytes()
     report(ann)
     head.write_bytes(before)
-    ann.game.catch_up()
-    assert ann.game.warnings() == []
+    ann.campaign.catch_up()
+    assert ann.campaign.warnings() == []
 
 
 def test_a_report_does_not_dismiss_a_warning_about_the_save(ann):
-    head = ann.game.folder.head
+    head = ann.campaign.folder.head
     older = head.read_bytes()
     ann.do("advance 7")
     head.write_bytes(older)
     report(ann)
-    assert "was replaced" in ann.reopened().game.warnings()[0]
+    assert "was replaced" in ann.reopened().campaign.warnings()[0]
 
 
 def test_a_read_only_save_gives_its_report_and_says_that_the_mark_is_not_kept(ann, monkeypatch):
     def refuse_in_the_save(real):
         def attempt(path, *arguments, **keys):
-            if ann.game.folder.path in Path(path).parents:
+            if ann.campaign.folder.path in Path(path).parents:
                 raise OSError(errno.EROFS, os.strerror(errno.EROFS))
             return real(path, *arguments, **keys)
 
@@ -196,7 +196,7 @@ def test_a_read_only_save_gives_its_report_and_says_that_the_mark_is_not_kept(an
 
 def test_a_report_does_not_wait_out_a_long_command(ann, monkeypatch):
     monkeypatch.setattr(open_campaign, "MARK_LOCK_SECONDS", 0)
-    with ann.reopened().game.folder.locked():
+    with ann.reopened().campaign.folder.locked():
         assert MARK_NOT_SAVED in ann.do("export report")
     assert Path("report.md").exists()
 

@@ -105,7 +105,7 @@ def test_a_real_sheet_has_its_levels_and_prices_and_keeps_its_gains(table, path,
     [character] = table.reopened().status()["characters"]
     for each in ("ST", "DX", "IQ", "HT", "Will", "Per"):
         assert character["attributes"][each] == attributes[each.lower()]
-    lookup = table.game.saved.lookup
+    lookup = table.campaign.saved.lookup
     [student] = lookup.roster()
     sheet = [
         lookup.learner(student, key) for key, each in sorted(student.subjects.items()) if each.kind == "skill"
@@ -248,7 +248,7 @@ def test_a_real_sheet_is_written_in_its_own_layout(path):
 def test_the_verdict_on_prerequisites_is_the_sheets_own(table, path):
     """Both GCA sheets record that all their needs are met."""
     table.do(f'import "{path}"')
-    lookup = table.game.saved.lookup
+    lookup = table.campaign.saved.lookup
     [student] = lookup.roster()
     learners = [lookup.learner(student, key) for key in student.subjects]
     required = [(each, each.subject.definition.prerequisites) for each in learners]

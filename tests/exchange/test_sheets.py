@@ -6,7 +6,7 @@ from tests.exchange.files import GCA, LIBRARY, default, fencer, row, save, sheet
 
 def outlook(table, name, skill):
     """The level, the next one, and its price."""
-    lookup = table.reopened().game.saved.lookup
+    lookup = table.reopened().campaign.saved.lookup
     now = standing(lookup.learner(lookup.character(name), skill))
     return now.level, now.next_level, now.price
 

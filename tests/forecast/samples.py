@@ -48,7 +48,7 @@ for method in BUILT_IN_RULES.all_methods():
 
 def saved_of(table):
     """Of a campaign on disk, or of one in memory."""
-    return table.saved if isinstance(table, Sandbox) else table.game.saved
+    return table.saved if isinstance(table, Sandbox) else table.campaign.saved
 
 
 def lookup_of(table, actor=LOCAL_GM):

@@ -112,5 +112,5 @@ def test_a_skill_whose_origin_is_lost_is_hidden_unless_a_player_has_it(tmp_path)
 
 
 def test_each_player_sees_their_proposals_numbered_from_one(opened):
-    proposals = opened("hidden_names").game.saved.proposals
+    proposals = opened("hidden_names").campaign.saved.proposals
     assert [(each.by, each.own_number) for each in proposals] == [("ann", 1), ("bea", 1), ("ann", 2)]

@@ -40,7 +40,7 @@ def as_far_as(now, then):
 def test_it_reports_all_that_it_did_when_it_was_saved(old, recorded):
     then = json.loads((recorded / "reports.json").read_bytes())
     assert as_far_as(reports(old), then) == then
-    assert not old.game.execute("verify").failed
+    assert not old.campaign.execute("verify").failed
 
 
 def test_it_holds_what_its_commands_put_there(old):

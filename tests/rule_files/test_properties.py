@@ -128,12 +128,12 @@ def test_reopening_changes_nothing(seed):
     table = Table.new(Path("saves/mixed"), OPENING)
     for move in moves_of(seed):
         with suppress(Refusal):
-            table.game.execute(move.line(table.game.saved.lookup))
+            table.campaign.execute(move.line(table.campaign.saved.lookup))
         table = table.reopened()
     reopened = Sandbox()
-    reopened.saved = table.game.saved
+    reopened.saved = table.campaign.saved
     assert reopened.everything == Sandbox(OPENING).play(moves_of(seed)).everything
-    assert not table.game.execute("verify").failed
+    assert not table.campaign.execute("verify").failed
 
 
 @seeds

@@ -13,18 +13,18 @@ def in_the_shell(table, *lines):
     """Each line opens and closes the campaign, which takes a backup."""
     for line in lines:
         (opened := table.reopened()).do(line)
-        opened.game.close()
+        opened.campaign.close()
 
 
 def sweep_as_if_old(table):
-    for path in table.game.folder.history.folder.iterdir():
+    for path in table.campaign.folder.history.folder.iterdir():
         os.utime(path, (0, 0))
     table.do("note Tidying")
-    table.game.close(tidy=True)
+    table.campaign.close(tidy=True)
 
 
 def backups(table, reason):
-    return [each.path for each in table.game.folder.backups.newest_first() if each.reason == reason]
+    return [each.path for each in table.campaign.folder.backups.newest_first() if each.reason == reason]
 
 
 def test_restore_goes_back_and_a_second_one_returns(voyage):
@@ -57,7 +57,7 @@ def test_dropped_redo_steps_outlast_the_routine_backups(voyage):
 
 
 def test_pruning_keeps_the_latest_and_one_for_each_recent_day(voyage):
-    folder, now = voyage.game.folder, datetime.now(UTC)
+    folder, now = voyage.campaign.folder, datetime.now(UTC)
     for age in range(1, 31):
         (folder.backups.folder / f"{now - timedelta(age):{STAMP}}-played.json").write_bytes(b"{}")
     (folder.backups.folder / "mine.json").write_bytes(b"{}")
@@ -68,7 +68,7 @@ def test_pruning_keeps_the_latest_and_one_for_each_recent_day(voyage):
 
 
 def test_a_clock_put_back_does_not_prune_the_newest_backup(voyage):
-    folder = voyage.game.folder
+    folder = voyage.campaign.folder
     for second in range(12):
         (folder.backups.folder / f"29990101-0000{second:02}-000000-played.json").write_bytes(b"{}")
     (folder.backups.folder / "29999999-999999-000000-played.json").write_bytes(b"{}")
@@ -77,20 +77,20 @@ def test_a_clock_put_back_does_not_prune_the_newest_backup(voyage):
 
 
 def test_sweeping_removes_only_old_history_that_nothing_names(voyage):
-    folder = voyage.game.folder
+    folder = voyage.campaign.folder
     stray, young = (folder.history.folder / f"events-{digit * 24}.json" for digit in "01")
     for path in (stray, folder.history.folder / "notes.txt"):
         path.write_bytes(b"")
     before = set(folder.history.folder.iterdir())
     sweep_as_if_old(voyage)
     young.write_bytes(b"")
-    voyage.game.close(tidy=True)
+    voyage.campaign.close(tidy=True)
     assert before - set(folder.history.folder.iterdir()) == {stray} and young.exists()
 
 
 @pytest.mark.parametrize("pattern", ["backups/*.json", "history/index-*"])
 def test_nothing_is_swept_while_something_unreadable_may_name_it(pattern, voyage):
-    folder = voyage.game.folder
+    folder = voyage.campaign.folder
     (folder.history.folder / f"events-{'0' * 24}.json").write_bytes(b"")
     (broken := min(folder.path.glob(pattern))).write_bytes(b"")
     before = set(folder.history.folder.iterdir())
@@ -100,7 +100,7 @@ def test_nothing_is_swept_while_something_unreadable_may_name_it(pattern, voyage
 
 
 def test_verify_names_a_lost_file_that_only_a_backup_needs(voyage):
-    history = voyage.game.folder.history.folder
+    history = voyage.campaign.folder.history.folder
     before = set(history.iterdir())
     voyage.do("advance 40\nrestore")
     (lost := min(set(history.glob("events-*")) - before)).unlink()
@@ -117,13 +117,13 @@ def test_verify_names_a_lost_file_that_only_a_backup_needs(voyage):
     ],
 )
 def test_a_conflicted_copy_is_reported_and_can_be_brought_in(name, voyage):
-    folder, ours = voyage.game.folder, voyage.game.folder.head.read_bytes()
+    folder, ours = voyage.campaign.folder, voyage.campaign.folder.head.read_bytes()
     voyage.do("advance 40")
     theirs = voyage.status()
     folder.head.rename(folder.path / name)
     folder.head.write_bytes(ours)
     sweep_as_if_old(voyage)
-    (warning,) = voyage.reopened().game.warnings()
+    (warning,) = voyage.reopened().campaign.warnings()
     assert voyage.data("verify")[0]["faults"] == [warning]
     voyage.do(warning.partition("bring it in: ")[2])
     assert voyage.status() == theirs and "missing" not in voyage.do("log")
@@ -131,15 +131,15 @@ def test_a_conflicted_copy_is_reported_and_can_be_brought_in(name, voyage):
 
 def test_restore_keeps_the_present_seed(voyage):
     voyage.do("advance\nreseed")
-    seed = voyage.game.saved.seed
+    seed = voyage.campaign.saved.seed
     voyage.do("restore")
-    assert voyage.reopened().game.saved.seed == seed != "1"
+    assert voyage.reopened().campaign.saved.seed == seed != "1"
 
 
 @pytest.mark.parametrize(
     ("which", "why"), [("", "differs"), ("9", "from 1 to 1"), ("../x.json", "No backup")]
 )
 def test_a_restore_that_cannot_act_changes_nothing(which, why, voyage):
-    before = files(voyage.game.folder.path)
+    before = files(voyage.campaign.folder.path)
     assert why in voyage.refused(f"restore {which}")
-    assert files(voyage.game.folder.path) == before
+    assert files(voyage.campaign.folder.path) == before

@@ -10,7 +10,7 @@ from drillyard.saves.tinydb_tables import AtomicStorage, write_tables
 
 
 def test_a_head_that_is_a_link_stays_one(table, tmp_path):
-    head = table.game.folder.head
+    head = table.campaign.folder.head
     target = head.rename(tmp_path / "elsewhere.json")
     head.symlink_to(target)
     table.do("advance 3")
@@ -18,10 +18,10 @@ def test_a_head_that_is_a_link_stays_one(table, tmp_path):
 
 
 def test_no_file_of_a_private_head_is_more_open_than_it(voyage):
-    folder = voyage.game.folder
+    folder = voyage.campaign.folder
     folder.head.chmod(0o600)
     voyage.do("advance 40")
-    voyage.game.close()
+    voyage.campaign.close()
     folder.head.unlink()
     voyage.reopened().do("restore")
     assert {stat.S_IMODE(path.stat().st_mode) for path in folder.path.rglob("*.json")} == {0o600}
@@ -29,7 +29,7 @@ def test_no_file_of_a_private_head_is_more_open_than_it(voyage):
 
 def test_a_head_with_sorted_keys_opens_in_order_and_damage_to_it_is_still_found(table):
     table.do("add Ann DX=13\n" + "".join(f"note {number}\n" for number in range(12)))
-    head, log = table.game.folder.head, table.do("log")
+    head, log = table.campaign.folder.head, table.do("log")
     head.write_text(json.dumps(json.loads(head.read_bytes()), sort_keys=True))
     assert table.reopened().do("log") == log and "sound" in table.reopened().do("verify")
     head.write_text(head.read_text().replace('"DX": 13', '"DX": 17'))

@@ -41,13 +41,13 @@ DAMAGE = {
 
 @pytest.mark.parametrize("kind", DAMAGE)
 def test_a_damaged_head_is_named_changes_nothing_and_can_be_restored(kind, voyage):
-    (damage, cause), folder = DAMAGE[kind], voyage.game.folder
+    (damage, cause), folder = DAMAGE[kind], voyage.campaign.folder
     folder.head.write_bytes(damaged := damage(folder.head.read_bytes()))
     before, table = files(folder.path), voyage.reopened()
     for line in ("status", "advance", "undo"):
         assert re.search(rf"campaign.json is damaged: .*{cause}.* Try restore\.$", table.refused(line))
     assert cause in table.data("verify")[0]["faults"][0]
-    table.game.close(tidy=True)
+    table.campaign.close(tidy=True)
     assert files(folder.path) == before
     table.do("restore")
     assert table.state == voyage.state and damaged in files(folder.path).values()
@@ -55,7 +55,7 @@ def test_a_damaged_head_is_named_changes_nothing_and_can_be_restored(kind, voyag
 
 
 def test_a_newer_save_is_never_replaced(voyage):
-    folder = voyage.game.folder
+    folder = voyage.campaign.folder
     folder.head.write_bytes(folder.head.read_bytes().replace(b'"format":2', b'"format":3,"moons":3'))
     before = files(folder.path)
     for line in ("status", "advance", "restore"):
@@ -67,12 +67,12 @@ def test_a_newer_save_is_never_replaced(voyage):
 
 
 def test_a_lost_head_is_restored_and_not_created_anew(voyage):
-    folder = voyage.game.folder
+    folder = voyage.campaign.folder
     folder.head.unlink()
     with pytest.raises(Exception, match="already a campaign"):
         Table.new(folder.path)
     table = voyage.reopened()
-    assert str(table.game.damage).endswith("is missing. Try restore.")
+    assert str(table.campaign.damage).endswith("is missing. Try restore.")
     assert "What it replaced" not in table.do("restore") and table.state == voyage.state
 
 
@@ -82,7 +82,7 @@ def test_a_failure_to_read_is_not_remembered(voyage, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr("pathlib.Path.read_bytes", fail)
-        campaign = OpenCampaign.open(voyage.game.folder.path)
+        campaign = OpenCampaign.open(voyage.campaign.folder.path)
         with pytest.raises(SaveError, match="Input/output error"):
             campaign.execute("status")
     campaign.execute("status")
@@ -90,7 +90,7 @@ def test_a_failure_to_read_is_not_remembered(voyage, monkeypatch):
 
 
 def test_files_that_passed_through_windows_or_a_formatter_still_verify(voyage):
-    folder = voyage.game.folder
+    folder = voyage.campaign.folder
     folder.head.write_text(json.dumps(json.loads(folder.head.read_bytes()), indent=4))
     for path in folder.path.rglob("*.json"):
         path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
@@ -98,7 +98,7 @@ def test_files_that_passed_through_windows_or_a_formatter_still_verify(voyage):
 
 
 def test_stock_tinydb_queries_every_file(voyage):
-    folder, found = voyage.game.folder, {}
+    folder, found = voyage.campaign.folder, {}
     for path in folder.path.rglob("*.json"):
         with TinyDB(path, encoding="utf-8") as database:
             assert database.table("meta").get(Query().format == 2)
@@ -119,7 +119,7 @@ def test_the_manuals_program_reads_a_save(tmp_path, monkeypatch, capsys):
 
 
 def test_an_edit_through_tinydb_is_taken_once_the_checksum_is_dropped(voyage):
-    with TinyDB(voyage.game.folder.head, encoding="utf-8") as database:
+    with TinyDB(voyage.campaign.folder.head, encoding="utf-8") as database:
         database.table("characters").update({"background": "Cook"}, Query().name == "Kit")
         assert 'delete its "checksum" table' in voyage.refused("advance")
         database.drop_table("checksum")
@@ -129,28 +129,28 @@ def test_an_edit_through_tinydb_is_taken_once_the_checksum_is_dropped(voyage):
 
 def test_a_step_that_would_bring_back_an_impossible_amount_is_damage(table):
     table.do("add Ann money=5\nset Ann money=7")
-    head = table.game.folder.head
+    head = table.campaign.folder.head
     head.write_bytes(by_hand(head.read_bytes(), b'["5","7"]', b'["NaN","7"]'))
     assert "money is NaN" in table.refused("undo")
 
 
 def test_a_goal_that_is_no_level_is_damage(table):
     table.do("add Ann status=adventure\ntrain Ann Seamanship method=quick until=8")
-    head = table.game.folder.head
+    head = table.campaign.folder.head
     head.write_bytes(by_hand(head.read_bytes(), b'"until":8', b'"until":"high"'))
     assert re.search("is damaged: .*high", table.refused("advance"))
 
 
 def test_a_step_that_would_bring_back_a_roll_for_no_training_is_damage(table):
     table.do("add Ann status=adventure dice=player\ntrain Ann Seamanship method=quick\nadvance next\nundo")
-    head = table.game.folder.head
+    head = table.campaign.folder.head
     head.write_bytes(by_hand(head.read_bytes(), b'"trainings":["ann/seamanship"]', b'"trainings":[]'))
     assert "a roll waits for no training" in table.refused("redo")
 
 
 def test_the_head_does_not_grow_with_history(tmp_path):
     sizes = [
-        Table.new(tmp_path / str(notes), "note Calm\n" * notes).game.folder.head.stat().st_size
+        Table.new(tmp_path / str(notes), "note Calm\n" * notes).campaign.folder.head.stat().st_size
         for notes in (1_499, 16_499)  # Each just short of sealing, when the head is at its largest.
     ]
     assert sizes[1] < 1.05 * sizes[0]
@@ -166,14 +166,14 @@ def test_the_head_does_not_grow_with_history(tmp_path):
 )
 def test_an_event_that_cannot_be_put_into_words_is_damage(table, old, new):
     table.do("note Calm\nadd Ann\nuse Ann Bow")
-    head = table.game.folder.head
+    head = table.campaign.folder.head
     head.write_bytes(unchecked(head.read_bytes()).replace(old, new))
     assert "is damaged" in table.refused("log")
 
 
 def test_a_value_that_could_not_be_read_back_is_never_written(table):
     table.do("add Ann")
-    folder = table.game.folder
+    folder = table.campaign.folder
     before = folder.head.read_bytes()
     head = folder.read()
     state = replace(table.state, characters={"ann": replace(table.state.characters["ann"], status="asleep")})

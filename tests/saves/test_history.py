@@ -35,13 +35,13 @@ def test_undo_leaves_what_it_does_not_touch_as_it_is(voyage):
 
 def test_a_refused_script_leaves_no_history_files(voyage):
     Path("script.txt").write_text("advance 90\nadd Mate\n")
-    before = files(voyage.game.folder.path)
+    before = files(voyage.campaign.folder.path)
     assert "line 2" in voyage.refused("run script.txt")
-    assert files(voyage.game.folder.path) == before
+    assert files(voyage.campaign.folder.path) == before
 
 
 def first_segment(table, records):
-    history, part = table.game.folder.history, getattr(table.game.saved, records).parts[0]
+    history, part = table.campaign.folder.history, getattr(table.campaign.saved, records).parts[0]
     while part.depth:
         part = history.fetch(type(part), part.name)[0]
     return history.folder / part.name, part.count
@@ -67,7 +67,7 @@ def test_a_lost_segment_costs_only_its_own_lines_and_says_so(records, report, ha
     (fault,) = table.data("verify")[0]["faults"]
     assert f"{path.name} {harm}" in fault and f"loses {records} 1 to {lost}" in fault
 
-    day, steps = table.state.day, table.game.saved.in_force.steps
+    day, steps = table.state.day, table.campaign.saved.in_force.steps
     table.do("advance 5\nundo\nadvance")
     assert table.state.day == day + 1
     if records == "steps":
@@ -77,7 +77,7 @@ def test_a_lost_segment_costs_only_its_own_lines_and_says_so(records, report, ha
 
 
 def test_play_goes_on_with_no_history_at_all(voyage):
-    for path in voyage.game.folder.history.folder.iterdir():
+    for path in voyage.campaign.folder.history.folder.iterdir():
         path.unlink()
     table = voyage.reopened()
     table.do("advance 30\nnote Still here\nlog since=20\nledger\nhistory\nundo\nredo")

@@ -29,33 +29,33 @@ def in_the_shell(table, *lines):
     for line in lines:
         opened = table.reopened()
         opened.do(line)
-        opened.game.close()
+        opened.campaign.close()
 
 
 def head_of(table):
-    return table.game.folder.head
+    return table.campaign.folder.head
 
 
 def test_an_older_head_put_back_during_play_is_reported_and_both_versions_can_be_had(table):
     older = head_of(table).read_bytes()
     table.do("advance\n" * 40)
     head_of(table).write_bytes(older)
-    table.game.catch_up()
-    (warning,) = table.game.warnings()
+    table.campaign.catch_up()
+    (warning,) = table.campaign.warnings()
     assert "another version (day 0, 0 steps)" in warning and "(day 40, 40 steps) is safe" in warning
     restored = table.do(offered(warning))
-    assert table.state.day == 40 and table.game.warnings() == []
+    assert table.state.day == 40 and table.campaign.warnings() == []
     table.do(offered(restored))
-    assert table.state.day == 0 and table.reopened().game.warnings() == []
+    assert table.state.day == 0 and table.reopened().campaign.warnings() == []
 
 
 def test_a_rival_head_is_reported_even_if_it_has_come_further(table, tmp_path):
-    laptop = Table(OpenCampaign.open(shutil.copytree(table.game.folder.path, tmp_path / "laptop")))
+    laptop = Table(OpenCampaign.open(shutil.copytree(table.campaign.folder.path, tmp_path / "laptop")))
     laptop.do("advance\n" * 9)
     table.do("note Only here")
     shutil.copy(head_of(laptop), head_of(table))
     table.do("advance")
-    table.do(offered(table.game.warnings()[0]))
+    table.do(offered(table.campaign.warnings()[0]))
     assert table.do("log") == "Day 0  Only here"
 
 
@@ -63,12 +63,12 @@ def test_a_head_swapped_just_before_quitting_is_reported_on_the_next_opening(tab
     older = head_of(table).read_bytes()
     table.do("advance 40")
     head_of(table).write_bytes(older)
-    table.game.close()
-    assert "(day 40, 1 step) is safe" in table.reopened().game.warnings()[0]
+    table.campaign.close()
+    assert "(day 40, 1 step) is safe" in table.reopened().campaign.warnings()[0]
 
 
 def test_a_head_that_arrives_during_a_command_is_not_overwritten(table, tmp_path):
-    laptop = Table(OpenCampaign.open(shutil.copytree(table.game.folder.path, tmp_path / "laptop")))
+    laptop = Table(OpenCampaign.open(shutil.copytree(table.campaign.folder.path, tmp_path / "laptop")))
     laptop.do("note From the laptop")
 
     def sync(done, asked):
@@ -77,7 +77,7 @@ def test_a_head_that_arrives_during_a_command_is_not_overwritten(table, tmp_path
         return True
 
     with pytest.raises(Refusal, match="changed while this command ran"):
-        table.game.execute("advance 5", on_progress=sync)
+        table.campaign.execute("advance 5", on_progress=sync)
     assert table.do("log") == "Day 0  From the laptop"
 
 
@@ -93,7 +93,7 @@ def test_an_older_head_put_back_while_closed_is_reported_and_the_newer_is_never_
     assert capsys.readouterr().err == warning * 2
     in_the_shell(table, *["note Still playing"] * 25)
     later = table.reopened()
-    assert later.game.warnings() == []
+    assert later.campaign.warnings() == []
     later.do(offered(warning))
     assert later.state.day == 40
 
@@ -102,8 +102,8 @@ def test_ordinary_commands_of_another_process_raise_no_alarm(table):
     table.do("advance\n" * 5)
     for lines in (["undo 3"], ["note Another way"], ["restore"], ["reseed", "undo", "advance"] * 80):
         in_the_shell(table, *lines)
-        table.game.catch_up()
-        assert table.game.warnings() == table.reopened().game.warnings() == []
+        table.campaign.catch_up()
+        assert table.campaign.warnings() == table.reopened().campaign.warnings() == []
 
 
 @pytest.mark.parametrize("harm", [Path.unlink, lambda head: head.write_bytes(b"")], ids=["deleted", "empty"])
@@ -119,12 +119,12 @@ def test_a_head_lost_during_play_is_restored_to_the_last_command(harm, table):
 def test_a_vanished_folder_is_not_made_anew_and_its_play_is_kept_elsewhere(table, monkeypatch):
     shrink_segments(monkeypatch)
     table.do("note Calm\nadvance\n" * 20)
-    shutil.rmtree(table.game.folder.path)
+    shutil.rmtree(table.campaign.folder.path)
     for line in ("advance", "restore", "status"):
         with pytest.raises(Refusal, match="moved or deleted") as refusal:
             table.do(line)
-    table.game.close(tidy=True)
-    assert not table.game.folder.path.exists()
+    table.campaign.close(tidy=True)
+    assert not table.campaign.folder.path.exists()
     copy = Path(str(refusal.value).partition("drillyard -c ")[2].strip('"'))
     rescued = Table(OpenCampaign.open(copy))
     assert list(copy.parent.iterdir()) == [copy]
@@ -137,15 +137,15 @@ def test_a_folder_that_is_moved_during_a_long_run_is_not_made_anew(table, tmp_pa
 
     def move(done, asked):
         if done == 1:
-            table.game.folder.path.rename(tmp_path / "moved")
+            table.campaign.folder.path.rename(tmp_path / "moved")
         return True
 
     with pytest.raises(Refusal, match="moved or deleted"):
-        table.game.execute("advance 90", on_progress=move)
-    assert not table.game.folder.path.exists()
-    (tmp_path / "moved").rename(table.game.folder.path)
+        table.campaign.execute("advance 90", on_progress=move)
+    assert not table.campaign.folder.path.exists()
+    (tmp_path / "moved").rename(table.campaign.folder.path)
     table.do("advance")
-    assert table.state.day == 1 and table.game.warnings() == []
+    assert table.state.day == 1 and table.campaign.warnings() == []
 
 
 def test_play_that_cannot_be_written_anywhere_stays_in_memory_until_it_can(table, monkeypatch):
@@ -159,7 +159,7 @@ def test_play_that_cannot_be_written_anywhere_stays_in_memory_until_it_can(table
         patch.setattr(os, "replace", full)
         assert "Do not quit" in table.refused("status")
     table.do("status")
-    table.do(offered(table.game.warnings()[0]))
+    table.do(offered(table.campaign.warnings()[0]))
     assert table.state.day == 40
 
 
@@ -168,7 +168,7 @@ def test_dropped_steps_are_counted_and_small_branches_do_not_evict_a_large_one(t
     said = table.do("note oops")
     assert "That dropped 100 undone steps. To get them back: restore b4, then redo 100" in said
     table.do("advance\nundo\nnote x\n" * 30)
-    assert len(list(table.game.folder.path.glob("backups/*-branched.json"))) == 11
+    assert len(list(table.campaign.folder.path.glob("backups/*-branched.json"))) == 11
     table.do(offered(said))
     assert table.state.day == 100
 
@@ -199,7 +199,7 @@ def test_only_the_gm_learns_that_a_players_roll_dropped_steps(table):
     table.do("add Ann player=ann dice=player status=adventure\ntrain Ann Knife method=quick\nadvance next")
     table.do("note The cook is a spy secret=yes\nundo")
     assert not re.search("dropped|undone|restore", table.do("rolled Ann Knife", ANN))
-    (warning,) = table.game.warnings()
+    (warning,) = table.campaign.warnings()
     assert warning.startswith("A command from ann dropped 1 undone step.")
     table.do(offered(warning))
     assert "The cook is a spy" in table.do("log")
@@ -222,35 +222,35 @@ def test_a_wrong_clock_neither_stops_nor_evicts_the_daily_backups(years, tmp_pat
     evenings = [*weeks[:2], start + timedelta(days=365 * years), *weeks[2:]]
     for Clock.time in evenings:
         in_the_shell(table, *["advance"] * 12)
-    dates = [backup.taken.date() for backup in table.game.folder.backups.newest_first()]
+    dates = [backup.taken.date() for backup in table.campaign.folder.backups.newest_first()]
     assert list(dict.fromkeys(dates)) == [evening.date() for evening in reversed(evenings)]
 
 
 def test_a_restore_keeps_waiting_proposals_and_brings_back_no_answered_one(table):
     table.do("add Ann player=ann")
     table.do("train Ann Knife", ANN)
-    table.game.close()
+    table.campaign.close()
     table.do("decline\nadvance")
     table.do("train Ann Shield", ANN)
     table.do("restore")
     assert table.state.day == 0
-    assert [(each.number, each.line) for each in table.game.saved.proposals] == [(2, "train Ann Shield")]
+    assert [(each.number, each.line) for each in table.campaign.saved.proposals] == [(2, "train Ann Shield")]
 
 
 def test_a_restore_over_a_damaged_head_does_not_bring_back_an_exposed_seed(table):
     in_the_shell(table, "advance", "reseed")
-    seed = table.reopened().game.saved.seed
+    seed = table.reopened().campaign.saved.seed
     head_of(table).write_bytes(b"")
     damaged = table.reopened()
     damaged.do("restore 2")
-    assert damaged.game.saved.seed == seed != "1"
+    assert damaged.campaign.saved.seed == seed != "1"
 
 
 @pytest.mark.parametrize("choice", ["advance", "restore"])
 def test_an_older_head_does_not_bring_back_an_exposed_seed(choice, table):
     older = head_of(table).read_bytes()
     table.do("advance\nreseed")
-    seed = table.game.saved.seed
+    seed = table.campaign.saved.seed
     head_of(table).write_bytes(older)
     table.do(choice)
-    assert table.reopened().game.saved.seed == seed != "1"
+    assert table.reopened().campaign.saved.seed == seed != "1"

@@ -30,7 +30,7 @@ def migrating_with(monkeypatch, **hooks):
 def test_reading_writes_nothing(path):
     table = opened(path)
     table.do("status\nlog\nledger\nhistory 99\nrule\nverify")
-    table.game.close(tidy=True)
+    table.campaign.close(tidy=True)
     assert files(path) == files(FORMAT_1) and not (path / ".lock").exists()
 
 
@@ -38,10 +38,10 @@ def test_the_first_commit_keeps_the_old_head_for_good(path):
     for _ in range(25):
         table = opened(path)
         table.do("note Calm")
-        table.game.close(tidy=True)
+        table.campaign.close(tidy=True)
     (backup,) = path.glob("backups/*-migrated.json")
     assert backup.read_bytes() == (FORMAT_1 / "campaign.json").read_bytes()
-    assert json.loads(table.game.folder.head.read_bytes())["meta"]["1"]["format"] == 2
+    assert json.loads(table.campaign.folder.head.read_bytes())["meta"]["1"]["format"] == 2
     assert files(FORMAT_1 / "history").items() <= files(path / "history").items()
     table.do(f"restore {backup.name}")
     assert table.status() == opened(FORMAT_1).status()
@@ -71,9 +71,9 @@ def test_an_old_conflicted_copy_can_be_brought_in(path):
 def test_an_old_head_put_back_after_the_upgrade_is_reported(path):
     table = opened(path)
     table.do("advance 9 pending=roll")
-    table.game.close()
+    table.campaign.close()
     shutil.copy(FORMAT_1 / "campaign.json", path)
-    assert "(day 15, 70 steps) is safe" in opened(path).game.warnings()[0]
+    assert "(day 15, 70 steps) is safe" in opened(path).campaign.warnings()[0]
 
 
 def test_an_old_head_opens_with_its_keys_sorted(path):

@@ -23,7 +23,7 @@ def test_everything_that_a_head_names_is_synced_before_it_is_renamed(voyage, mon
 
     def replace(source, target):
         synced.remove(Path(source).stat().st_ino)
-        assert target != voyage.game.folder.head or not unsynced_folders
+        assert target != voyage.campaign.folder.head or not unsynced_folders
         rename(source, target)
         unsynced_folders.add(target.parent.stat().st_ino)
         renamed.append(target.parent.name)
@@ -63,7 +63,7 @@ def test_windows_waits_a_while_for_a_reader_to_close_the_head(refusals, day, tab
     rename, left = os.replace, iter(range(refusals))
 
     def replace(source, target):
-        if target == table.game.folder.head and next(left, None) is not None:
+        if target == table.campaign.folder.head and next(left, None) is not None:
             raise PermissionError(errno.EACCES, "Access is denied")
         rename(source, target)
 
@@ -78,23 +78,23 @@ def test_windows_waits_a_while_for_a_reader_to_close_the_head(refusals, day, tab
 
 def test_a_held_lock_stops_writers_in_time_and_readers_not_at_all(table, monkeypatch):
     monkeypatch.setattr(folder, "LOCK_SECONDS", 0.02)
-    with table.reopened().game.folder.locked(), ThreadPoolExecutor(1) as other:
+    with table.reopened().campaign.folder.locked(), ThreadPoolExecutor(1) as other:
         assert "Another Drillyard has been busy" in other.submit(table.refused, "advance").result()
         assert "sound" in other.submit(table.do, "status\nlog\nbackups\nverify").result()
 
 
 def test_another_processes_command_reaches_the_listeners_once(table):
     changes = []
-    table.game.listeners.append(changes.append)
+    table.campaign.listeners.append(changes.append)
     table.reopened().do("advance 3")
-    assert table.game.is_stale
-    table.game.catch_up()
-    table.game.catch_up()
+    assert table.campaign.is_stale
+    table.campaign.catch_up()
+    table.campaign.catch_up()
     assert [(each.before.state.day, each.after.state.day, each.reply) for each in changes] == [(0, 3, None)]
 
 
 def test_a_player_is_not_told_where_or_how_the_save_is_damaged(table):
-    table.game.folder.head.write_bytes(b"")
+    table.campaign.folder.head.write_bytes(b"")
     assert "campaign.json" not in table.refused("status", Actor("Kit", "player"))
 
 

@@ -14,7 +14,7 @@ SCRIPT = [
 
 
 def test_building_up_from_the_start_gives_the_state_that_undo_does(tmp_path):
-    saved = Table.new(tmp_path / "campaign", "\n".join(SCRIPT)).game.saved
+    saved = Table.new(tmp_path / "campaign", "\n".join(SCRIPT)).campaign.saved
     for steps in (0, 1, 2, 4, 40):
         assert saved.state_from_start(steps) == saved.at_step(steps).state
 

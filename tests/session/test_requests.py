@@ -145,9 +145,9 @@ def test_messages_are_limited_in_rate_and_in_number(party, clock):
 
 def test_an_absence_tells_where_the_money_went(party):
     party.do("set Anya upkeep=2\nadvance 3")
-    visit = visit_of(party.game.view(ANN))
+    visit = visit_of(party.campaign.view(ANN))
     party.do("work Anya Raft takes=4 fee=50\npay Joe Anya 5\nadvance 10")
-    (purse,) = what_was_missed(party.game.view(ANN), visit).purses
+    (purse,) = what_was_missed(party.campaign.view(ANN), visit).purses
     assert purse == ("Anya", "$394", "$179", ["Fees for Raft -$200", "Upkeep -$20", "Paid by Joe +$5"])
 
 

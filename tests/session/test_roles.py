@@ -127,9 +127,9 @@ def original(tmp_path_factory):
     table.do("pay Fred Joe 1", ANN)
     table.do("message Ahoy", ANN)
     table.do("message Welcome")
-    table.game.close()
+    table.campaign.close()
     table.do("roll 1d6 secret=yes\nuse Joe Swimming rolls=18\nnote Land ho\nundo")
-    return table.game.folder.path
+    return table.campaign.folder.path
 
 
 @pytest.fixture
@@ -138,15 +138,15 @@ def copy(original, tmp_path):
 
 
 def outcome(table, line, actor):
-    before, head = table.game.saved, table.game.folder.head.read_bytes()
+    before, head = table.campaign.saved, table.campaign.folder.head.read_bytes()
     try:
-        reply = table.game.execute(line, actor)
+        reply = table.campaign.execute(line, actor)
         list(reply.lines)
     except Refusal as refusal:
-        assert table.game.folder.head.read_bytes() == head
+        assert table.campaign.folder.head.read_bytes() == head
         return "barred" if str(refusal).startswith(("Only the GM", "A watcher cannot")) else str(refusal)
-    after = table.game.saved
-    if table.game.folder.head.read_bytes() == head:
+    after = table.campaign.saved
+    if table.campaign.folder.head.read_bytes() == head:
         return "shows" if reply.asides else "reads"
     proposes = len(after.proposals) > len(before.proposals)
     return (
@@ -185,7 +185,7 @@ def test_a_proposal_is_for_their_own_character_and_approving_does_what_the_gm_wo
     direct.do(line)
     assert approved.state == direct.state
     assert approved.data("history 1")[0]["by"] == "ann, approved by GM"
-    assert [each.number for each in approved.game.saved.proposals] == [1]
+    assert [each.number for each in approved.campaign.saved.proposals] == [1]
 
 
 def test_a_proposal_cannot_take_in_others_or_break_the_rules(copy):
@@ -224,7 +224,7 @@ def test_proposals_and_free_rolls_leave_undo_and_redo_alone(copy):
     assert table.do("log") == log
     assert "Did again: note" in table.do("redo")
     table.do("undo 2")
-    assert len(table.game.saved.proposals) == 2
+    assert len(table.campaign.saved.proposals) == 2
 
 
 def test_a_player_makes_only_their_own_rolls_and_types_a_total_only_with_table_dice(copy):

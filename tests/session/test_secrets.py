@@ -31,7 +31,7 @@ def report(table, keys=""):
 
 
 def offered(table, text):
-    return complete(text, table.game.saved.lookup.seen_by(ANN), table.game.verbs).words
+    return complete(text, table.campaign.saved.lookup.seen_by(ANN), table.campaign.verbs).words
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,7 @@ async def test_a_passphrase_is_shown_once(party):
 
 
 def test_the_gm_can_print_any_report_as_a_player_gets_it(party, capsys):
-    party.game.verbs = ALL_VERBS
+    party.campaign.verbs = ALL_VERBS
     party.do("add Zorgon\nnote An ambush secret=yes")
     for verb in ("status", "log", "ledger", "digest", "help"):
         assert main(["-c", "voyage", "--as", "Ann", verb]) == 0

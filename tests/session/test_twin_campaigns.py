@@ -99,7 +99,7 @@ def attempt(table, lines, actor=LOCAL_GM):
 
 def answer(table, line, actor):
     try:
-        return table.do(line, actor), list(table.game.execute(line, actor).data or ())
+        return table.do(line, actor), list(table.campaign.execute(line, actor).data or ())
     except Refusal as refusal:
         return str(refusal)
 
@@ -126,13 +126,13 @@ def everything_for(table, actor):
     for line in lines:
         yield line, answer(table, line, actor)
     for text in ("plan ", "plan Ann ", "plan Cy ", "plan Ed ", "train Ann Bow teacher=", "log character="):
-        yield text, complete(text, table.game.saved.lookup.seen_by(actor), table.game.verbs)
+        yield text, complete(text, table.campaign.saved.lookup.seen_by(actor), table.campaign.verbs)
     proposals = [f'train Ann Swimming teacher="{guess}"' for guess in GUESSES]
     proposals += [f'pay Ann "{guess}" 1' for guess in GUESSES]
     proposals += [f'{verb} Cy "{guess}"' for guess in SKILL_GUESSES for verb in ("train", "use")]
     for line in [*proposals, "use Ann Stealth", "adjust Ann Climbing until=19"]:
-        command, given = table.game.parse(line)
-        form = Form(command, given.texts, Viewpoint(table.game.saved, actor))
+        command, given = table.campaign.parse(line)
+        form = Form(command, given.texts, Viewpoint(table.campaign.saved, actor))
         trial = form.preview
         yield line, form.skill_in_brief(), [(each.name, each.default) for each in form.fields]
         yield line, trial._replace(forecast=None)
@@ -164,7 +164,7 @@ def play_twins(seed, folder):
                 kept[line.split()[0]] += attempt(table, line)
             if chance.random() < 0.1:
                 attempt(table, "train Bo Swimming", BO)
-        line = move.line(twins[0].game.saved.lookup, among=[name.lower() for name in PARTY])
+        line = move.line(twins[0].campaign.saved.lookup, among=[name.lower() for name in PARTY])
         assert attempt(twins[0], line) == attempt(twins[1], line), line
         yield twins, kept
 
@@ -174,7 +174,7 @@ def test_every_output_is_the_same(seed, tmp_path):
     visits = []
     for turn, (twins, kept) in enumerate(play_twins(seed, tmp_path)):  # noqa: B007
         if turn == 25:
-            visits = [visit_of(table.game.view(ANN)) for table in twins]
+            visits = [visit_of(table.campaign.view(ANN)) for table in twins]
         if turn % 10 == 0:
             left, right = ([table.do(report, ANN) for report in ("status", "log")] for table in twins)
             assert left == right
@@ -184,7 +184,7 @@ def test_every_output_is_the_same(seed, tmp_path):
             assert left == right
     assert group_report(twins[0]) == group_report(twins[1])
     left, right = (
-        what_was_missed(table.game.view(ANN), visit) for table, visit in zip(twins, visits, strict=True)
+        what_was_missed(table.campaign.view(ANN), visit) for table, visit in zip(twins, visits, strict=True)
     )
     assert left == right
 
@@ -195,7 +195,7 @@ async def test_every_screen_is_the_same_while_the_gm_plays(seed, tmp_path):
     twins, _ = next(turns)
     async with opened(twins[0], guest=ANN) as left, opened(twins[1], guest=ANN) as right:
         for table, screen in zip(twins, (left, right), strict=True):
-            table.game = screen.game  # So that the screens hear of each command, as they do over SSH.
+            table.campaign = screen.campaign  # So that the screens hear of each command, as they do over SSH.
         for turn, _ in enumerate(turns):
             await asyncio.sleep(0)
             await asyncio.gather(left.settle(), right.settle())  # Or only one would draw before the keys.
@@ -280,18 +280,18 @@ def every_verb_for(table, actor, system):
         lines += [f"train Piet {skill} teacher={guess} {terms or ''}", f"message Hello to={guess}"]
     lines += ["messages", "mark-read", "decline 99", "timeline", "reminders"]
     tried = {line.split()[0] for line in lines} | {"requests", "roll"}  # Dice are the same by the same seed.
-    assert tried >= {verb for verb, each in table.game.verbs.items() if may_use(ANN, each)}
+    assert tried >= {verb for verb, each in table.campaign.verbs.items() if may_use(ANN, each)}
     for line in lines:
         try:
-            reply = table.game.execute(line, actor)
+            reply = table.campaign.execute(line, actor)
             yield line, list(reply.lines), list(reply.data or ())
         except Refusal as refusal:
             yield line, str(refusal)
-        if table.game.view(actor).proposals:
+        if table.campaign.view(actor).proposals:
             yield line, table.do("requests", actor), table.do("decline", actor)
-    lookup = table.game.saved.lookup.seen_by(actor)
+    lookup = table.campaign.saved.lookup.seen_by(actor)
     for text in ("status A", "work Agnes,", f"train Piet {skill} teacher=", "plan Ulla ", "message x to="):
-        yield text, complete(text, lookup, table.game.verbs)
+        yield text, complete(text, lookup, table.campaign.verbs)
 
 
 def test_every_shipped_game_has_twins():

@@ -70,7 +70,7 @@ def test_json_is_one_object_a_line_with_amounts_as_numbers(shell):
 
 def test_a_damaged_save_fails_verify_and_is_restored(shell, table):
     shell("advance")
-    table.game.folder.head.write_bytes(b"")
+    table.campaign.folder.head.write_bytes(b"")
     for words in (["status"], ["verify"], []):
         code, output, error = shell(*words)
         assert (code, output) == (1, "") and error.endswith("is damaged: it is empty. Try restore.\n")
@@ -91,7 +91,7 @@ def test_terminal_escapes_stay_text(escape, shell, table):
     ):
         code, output, error = shell(*words)
         assert code and not CONTROLS.search(output + error)
-    head = table.game.folder.head
+    head = table.campaign.folder.head
     tables = json.loads(head.read_bytes())
     del tables["checksum"]
     tables["characters"]["1"]["name"] += escape

@@ -22,7 +22,7 @@ def key(tmp_path):
 @pytest.fixture
 def crew(tmp_path, key):
     """A campaign to which a player, a watcher and a GM are invited."""
-    path = Table.new(tmp_path / "saves" / "crew", CREW).game.folder.path
+    path = Table.new(tmp_path / "saves" / "crew", CREW).campaign.folder.path
     table = Table(OpenCampaign.open(path, ALL_VERBS))
     table.do("invite ann key=key.pub\ninvite wat role=watcher key=key.pub\ninvite gina role=gm key=key.pub")
     return table
@@ -30,7 +30,7 @@ def crew(tmp_path, key):
 
 @pytest.fixture
 async def served(crew, key):
-    served = LocalServer(crew.game.folder.path, key)
+    served = LocalServer(crew.campaign.folder.path, key)
     served.printed = await served.serve()
     yield served
     await served.close()

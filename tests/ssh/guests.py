@@ -71,14 +71,14 @@ class LocalServer:
     def __init__(self, campaign, key):
         self.key = key
         self.table = Table(OpenCampaign.open(campaign, ALL_VERBS))
-        self.hub = CampaignHub(self.table.game)
+        self.hub = CampaignHub(self.table.campaign)
         self.faults = []
         self.serve_verb = ServeVerb(self.hub, self.faults.append)
         asyncio.get_running_loop().set_exception_handler(lambda _, fault: self.faults.append(fault))
         self._connections = []
 
     async def serve(self, words="host=127.0.0.1 port=0"):
-        return " ".join((await self.serve_verb.carry_out(self.table.game.parse(f"serve {words}"))).lines)
+        return " ".join((await self.serve_verb.carry_out(self.table.campaign.parse(f"serve {words}"))).lines)
 
     @property
     def server(self):

@@ -53,7 +53,7 @@ async def test_a_burst_of_keys_gives_the_same_campaign_as_typing_them_slowly(tmp
     monkeypatch.setattr(context, "TYPED_AHEAD_SECONDS", float("inf"))  # A busy machine makes no job long.
     keys = random_keys(random.Random(2))
     fast, slow = (Table.new(tmp_path / name, PARTY, seed="5eedf00d" * 4) for name in ("fast", "slow"))
-    served = LocalServer(fast.game.folder.path, key)
+    served = LocalServer(fast.campaign.folder.path, key)
     served.table.do("invite gina role=gm key=key.pub")
     await served.serve()
     try:

@@ -75,7 +75,7 @@ async def test_a_damaged_list_admits_nobody_and_says_what_to_do(served):
 
 
 def test_a_copy_or_a_successor_of_a_campaign_invites_nobody(crew, tmp_path):
-    path = crew.game.folder.path
+    path = crew.campaign.folder.path
     shutil.copytree(path, tmp_path / "copy")
     shutil.rmtree(path)
     Table.new(path)
@@ -115,10 +115,10 @@ async def test_serve_says_what_to_send_and_keeps_its_host_key(served):
 
 
 async def test_serve_replaces_a_short_seed_for_good_and_keeps_a_long_one(served):
-    seed = served.table.game.saved.seed
+    seed = served.table.campaign.saved.seed
     assert is_guessable("1") and not is_guessable(seed)
     assert "replaced" in served.printed and seed not in served.printed
     served.table.do("undo 4")
     await served.serve("stop")
     assert "replaced" not in await served.serve()
-    assert served.table.reopened().game.saved.seed == seed
+    assert served.table.reopened().campaign.saved.seed == seed

@@ -38,7 +38,7 @@ async def run(command):
 
 
 def test_a_round_is_played_and_stopping_restores_every_terminal(crew, key):
-    with serving(crew.game.folder.path) as (server, port), ExitStack() as stack:
+    with serving(crew.campaign.folder.path) as (server, port), ExitStack() as stack:
         assert f"ssh -p {port} ann@127.0.0.1" in server.text
         everyone = [stack.enter_context(Terminal(ssh(key, port, name))) for name in ("ann", "wat", "gina")]
         player, watcher, gm = everyone
@@ -68,7 +68,7 @@ def test_a_round_is_played_and_stopping_restores_every_terminal(crew, key):
 
 
 def test_serving_from_the_prompt_ends_with_serve_stop_or_with_the_app(crew, key):
-    with Terminal([PROGRAM, "-c", crew.game.folder.path]) as gm:
+    with Terminal([PROGRAM, "-c", crew.campaign.folder.path]) as gm:
         gm.wait_for("Day 0")
         for day, ending in enumerate((":serve stop\r", "qq"), 1):
             gm.send(":serve host=127.0.0.1 port=0", "enter")
@@ -91,7 +91,7 @@ def test_serving_from_the_prompt_ends_with_serve_stop_or_with_the_app(crew, key)
 
 
 def test_the_local_app_exits_when_its_terminal_goes_away(crew):
-    with Terminal([PROGRAM, "-c", crew.game.folder.path]) as gm:
+    with Terminal([PROGRAM, "-c", crew.campaign.folder.path]) as gm:
         gm.wait_for("Day 0")
         gm.fd, gone = os.open(os.devnull, os.O_RDONLY), gm.fd
         os.close(gone)

@@ -37,16 +37,16 @@ async def test_serve_prints_the_way_back_when_the_save_is_replaced(table, monkey
     monkeypatch.setattr("drillyard.ssh.serving.tune_interpreter", lambda: None)
     monkeypatch.setattr("drillyard.ssh.serving.on_ending_signals", lambda end: None)
     table.do("reseed")
-    older = table.game.folder.head.read_bytes()
+    older = table.campaign.folder.head.read_bytes()
     table.do("advance 40")
-    campaign = OpenCampaign.open(table.game.folder.path, ALL_VERBS)
+    campaign = OpenCampaign.open(table.campaign.folder.path, ALL_VERBS)
     printed = []
     serving = asyncio.create_task(
         serve_until_stopped(campaign, campaign.parse("serve port=0"), printed.extend)
     )
     try:
         await until(lambda: printed)
-        table.game.folder.head.write_bytes(older)
+        table.campaign.folder.head.write_bytes(older)
         await until(lambda: "(day 40, 1 step) is safe. To bring it back: restore b" in printed[-1])
     finally:
         serving.cancel()

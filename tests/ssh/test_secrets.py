@@ -127,7 +127,7 @@ def found_in(guest):
 
 
 async def test_no_secret_is_in_the_bytes_sent_to_a_player_or_a_watcher(tmp_path, key):
-    served = LocalServer(Table.new(tmp_path / "c", script(), seed=SEED).game.folder.path, key)
+    served = LocalServer(Table.new(tmp_path / "c", script(), seed=SEED).campaign.folder.path, key)
     for name, role in (("ann", "player"), ("wat", "watcher"), ("gina", "gm")):
         served.table.do(f"invite {name} role={role} key=key.pub")
     await served.serve()
@@ -177,7 +177,7 @@ async def test_no_secret_is_in_the_bytes_sent_to_a_player_or_a_watcher(tmp_path,
         "zanzibar",
         "kraken",
     }
-    assert served.table.game.saved.seed == SEED and not served.faults
+    assert served.table.campaign.saved.seed == SEED and not served.faults
 
 
 def answers(table, actor):
@@ -195,8 +195,8 @@ def answers(table, actor):
                     table.do("undo" if actor.is_gm else "decline", actor)
             except Refusal as refusal:
                 yield line, str(refusal)
-            command, arguments = table.game.parse(line)
-            preview = Form(command, arguments.texts, Viewpoint(table.game.saved, actor)).preview
+            command, arguments = table.campaign.parse(line)
+            preview = Form(command, arguments.texts, Viewpoint(table.campaign.saved, actor)).preview
             yield line, preview.refusal, preview.roll, preview.told, [row.text for row in preview.events]
     yield from (table.do(report, actor) for report in ("status", "log", "ledger"))
 

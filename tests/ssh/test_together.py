@@ -108,7 +108,7 @@ async def test_an_answer_waits_for_an_absent_player_until_they_have_seen_it(serv
     player = await served.join("ann")
     await player.sees("Joe has enough")
     await leave(served, player)
-    await until(lambda: not served.table.game.view(Actor("ann", "player")).letters[0].is_new)
+    await until(lambda: not served.table.campaign.view(Actor("ann", "player")).letters[0].is_new)
     assert "Joe has enough" not in (await served.join("ann")).prose
 
 

@@ -10,14 +10,14 @@ ANN = Actor("ann", "player")
 
 def test_a_new_name_is_not_taken_for_an_undo(table):
     table.do("add Fred player=ann")
-    visit = visit_of(table.game.view(ANN))
+    visit = visit_of(table.campaign.view(ANN))
     table.do("set Fred name=Frederick")
-    assert what_was_missed(table.game.view(ANN), visit).retold_from is None
+    assert what_was_missed(table.campaign.view(ANN), visit).retold_from is None
 
 
 def test_a_visit_with_the_checksum_of_format_1_is_not_taken_for_an_undo(table):
     table.do("add Fred player=ann\nadvance 2\nnote Land ho")
     visit = msgspec.json.decode(b'{"day":0,"events":1,"last_event":12345}', type=Visit)
-    absence = what_was_missed(table.game.view(ANN), visit)
+    absence = what_was_missed(table.campaign.view(ANN), visit)
     assert (absence.days, absence.retold_from) == (2, None)
     assert [event.text for event in absence.events] == ["Land ho"]

@@ -28,7 +28,7 @@ LAPTOP = [
 
 
 def message_for(table, line):
-    return table.game.execute(line).to_copy
+    return table.campaign.execute(line).to_copy
 
 
 def test_the_default_address_is_one_that_the_network_can_reach(monkeypatch):
@@ -133,7 +133,7 @@ async def test_a_key_is_added_only_to_the_invitation_that_let_the_guest_in(serve
 
 async def test_serving_resumes_only_if_the_gm_asked(crew, key):
     async def reopened():
-        again = LocalServer(crew.game.folder.path, key)
+        again = LocalServer(crew.campaign.folder.path, key)
         await until(lambda: again.hub.remote.invited)
         return again
 
@@ -152,7 +152,7 @@ async def test_serving_resumes_only_if_the_gm_asked(crew, key):
 
 
 async def test_a_gm_at_another_hub_sees_who_is_connected_and_their_rolls(served, key):
-    other = LocalServer(served.table.game.folder.path, key)
+    other = LocalServer(served.table.campaign.folder.path, key)
     listener = SessionListener()
     changes = []
     listener.show_change = changes.append
@@ -201,7 +201,7 @@ def test_a_configuration_folder_that_cannot_be_made_is_named(crew, verb, tmp_pat
 @pytest.mark.parametrize("resume", ["yes", "no"])
 async def test_serve_stop_says_when_another_process_goes_on_serving(served, key, resume):
     await served.serve(f"resume={resume}")
-    other = LocalServer(served.table.game.folder.path, key)
+    other = LocalServer(served.table.campaign.folder.path, key)
     with pytest.raises(Refusal, match=f"Another Drillyard is serving crew, on port {served.server.port}"):
         await other.serve("stop")
     assert (SettingsFile(other.hub.identity).read().resume is not None) == (resume == "yes")

@@ -65,5 +65,5 @@ def random_keys(dice):
 
 def outcome_of(table):
     """The lines of its steps, and its state."""
-    saved = table.reopened().game.saved
+    saved = table.reopened().campaign.saved
     return [saved.steps[index].line for index in range(len(saved.steps))], saved.state

@@ -62,7 +62,7 @@ async def settled(app, patience=PATIENCE_SECONDS):
 
 class Screen:
     def __init__(self, pilot, campaign):
-        self.game = campaign  # Named as in `Table`. None if the app opened on the picker.
+        self.campaign = campaign  # None if the app opened on the picker.
         self.pilot = pilot
         self.app = pilot.app
 
@@ -158,7 +158,7 @@ class Screen:
 @asynccontextmanager
 async def opened(table=None, size=(80, 24), guest=None):
     """The app on a table's campaign, opened afresh, or on the picker."""
-    campaign = OpenCampaign.open(table.game.folder.path, ALL_VERBS) if table else None
+    campaign = OpenCampaign.open(table.campaign.folder.path, ALL_VERBS) if table else None
     app = LocalApp(campaign, ALL_VERBS, ServeVerb, guest and Guest(guest, None), "truecolor")
     async with app.run_test(size=size, notifications=True) as pilot:
         await (screen := Screen(pilot, campaign)).settle()

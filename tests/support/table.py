@@ -12,36 +12,36 @@ from drillyard.session.replies import reply_in_words
 
 
 class Table:
-    def __init__(self, game):
-        self.game = game
+    def __init__(self, campaign):
+        self.campaign = campaign
 
     @classmethod
     def new(cls, path: Path, script="", *, system="gurps3", seed="1"):
         return cls(OpenCampaign.create(path, blank_state(system), seed, script))
 
     def reopened(self):
-        return Table(OpenCampaign.open(self.game.folder.path))
+        return Table(OpenCampaign.open(self.campaign.folder.path))
 
     @property
     def state(self):
-        return self.game.saved.state
+        return self.campaign.saved.state
 
     def do(self, lines, actor=LOCAL_GM):
         """Issue each line as its own command, and return what the last one printed."""
         for line in filter(str.strip, lines.splitlines()):
-            reply = self.game.execute(line, actor)
-        return "\n".join(reply_in_words(self.game.view(actor), reply))
+            reply = self.campaign.execute(line, actor)
+        return "\n".join(reply_in_words(self.campaign.view(actor), reply))
 
     def refused(self, line, actor=LOCAL_GM):
         """The message of a refusal that changed nothing."""
-        before = self.game.folder.head.read_bytes()
+        before = self.campaign.folder.head.read_bytes()
         with pytest.raises(Refusal) as refusal:
-            self.game.execute(line, actor)
-        assert self.game.folder.head.read_bytes() == before
+            self.campaign.execute(line, actor)
+        assert self.campaign.folder.head.read_bytes() == before
         return str(refusal.value)
 
     def data(self, line, actor=LOCAL_GM):
-        return list(self.game.execute(line, actor).data)
+        return list(self.campaign.execute(line, actor).data)
 
     def status(self, actor=LOCAL_GM):
         return self.data("status", actor)[0]

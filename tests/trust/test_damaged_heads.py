@@ -35,12 +35,12 @@ seeds = pytest.mark.parametrize("seed", range(times(1, 5)))
 @pytest.fixture(params=["format 1", "format 2"])
 def folder(request, tmp_path):
     if request.param == "format 1":
-        return upgradable(tmp_path / "played").game.folder
+        return upgradable(tmp_path / "played").campaign.folder
     table = with_every_kind_of_step(tmp_path / "played")
     table.do(
         "calendar gregorian today=2027-01-01\ntrain Wren Seamanship method=quick teacher=Mate\nadvance 6"
     )
-    return table.game.folder
+    return table.campaign.folder
 
 
 @seeds
@@ -88,8 +88,8 @@ def test_no_edit_by_hand_leads_to_a_traceback(folder, seed, tally):
         folder.head.write_text(json.dumps(tables))
         shutil.rmtree(folder.backups.folder, ignore_errors=True)  # Or the last round's play would be kept.
         table = Table(OpenCampaign.open(folder.path))
-        outcomes["refused" if table.game.damage else "opened"] += 1
-        for line in () if table.game.damage else AFTERWARDS:
+        outcomes["refused" if table.campaign.damage else "opened"] += 1
+        for line in () if table.campaign.damage else AFTERWARDS:
             try:
                 table.do(line)
             except Refusal:
@@ -97,6 +97,6 @@ def test_no_edit_by_hand_leads_to_a_traceback(folder, seed, tally):
             except Exception as error:
                 error.add_note(f"{line}, after editing {key} in {holder}")
                 raise
-        assert table.game.damage or not OpenCampaign.open(folder.path).damage
+        assert table.campaign.damage or not OpenCampaign.open(folder.path).damage
     assert outcomes["refused"] and outcomes["opened"]
     tally("edited heads", outcomes)

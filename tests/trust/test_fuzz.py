@@ -102,7 +102,7 @@ def check_it_reads_back(line):
 def test_every_verb_with_hostile_and_nearly_right_words(seed, tmp_path, monkeypatch, tally):
     monkeypatch.setattr("sys.stdin", None)  # Or run - would wait for it.
     table = (upgradable if seed % 3 == 2 else with_every_kind_of_step)(tmp_path / "fuzzed")
-    campaign = table.game
+    campaign = table.campaign
     typist = Typist(seed, campaign)
     outcomes = Counter()
     for command in [*VERBS.values()] * times(8, 20):

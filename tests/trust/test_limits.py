@@ -223,7 +223,7 @@ def test_a_script_of_exactly_the_most_lines_runs(table):
 
 @pytest.mark.parametrize("damage", ["256 MiB", "recursion|nest|overflow"])
 def test_a_head_too_large_or_too_deep(damage, table, tally):
-    folder = table.game.folder
+    folder = table.campaign.folder
     if damage == "256 MiB":
         sparse(folder.head, 2**30)
     else:
@@ -261,7 +261,7 @@ def test_a_scripts_work_and_syncs_grow_with_its_length(tmp_path, monkeypatch):
         table = Table.new(tmp_path / str(lines), "add Ann money=0")
         Path("script.txt").write_text("award Ann money=1\nnote Paid\n" * (lines // 2))
         syncs.clear()
-        costs.append(calls_made_by(lambda table=table: table.game.execute("run script.txt")) / lines)
+        costs.append(calls_made_by(lambda table=table: table.campaign.execute("run script.txt")) / lines)
         assert table.character("Ann")["money"] == lines // 2
         assert len(syncs) < 10 + lines / 100  # Three logs, each sealed about every 500 records.
     assert costs[1] < 1.2 * costs[0]

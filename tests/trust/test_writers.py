@@ -23,7 +23,7 @@ def check_nothing_is_lost(table):
     for writer in range(WRITERS):
         assert [int(turn) for who, turn in notes if int(who) == writer] == list(range(ROUNDS))
     assert table.state.day == table.character("Ann")["money"] == WRITERS * ROUNDS
-    _, in_force, *_ = on_disk(table.game.folder.path)
+    _, in_force, *_ = on_disk(table.campaign.folder.path)
     assert (in_force.steps, in_force.entries) == (1 + 3 * WRITERS * ROUNDS, WRITERS * ROUNDS)
     return notes
 
@@ -31,7 +31,7 @@ def check_nothing_is_lost(table):
 def test_eight_processes_lose_nothing(table, monkeypatch, tally):
     shrink_segments(monkeypatch)
     table.do("add Ann money=0")
-    path = table.game.folder.path
+    path = table.campaign.folder.path
 
     def work(writer):
         # Half keep it open like the app, and half open it each time like the shell.
@@ -50,5 +50,5 @@ def test_eight_processes_lose_nothing(table, monkeypatch, tally):
 def test_eight_threads_on_one_game_lose_nothing(table):
     table.do("add Ann money=0")
     with ThreadPoolExecutor(WRITERS) as threads:
-        list(threads.map(lambda writer: write(writer, lambda: table.game), range(WRITERS)))
+        list(threads.map(lambda writer: write(writer, lambda: table.campaign), range(WRITERS)))
     check_nothing_is_lost(table)
