@@ -279,7 +279,7 @@ def test_a_gain_that_the_player_has_typed_in_counts_once_on_every_copy(ada, gain
 def test_a_gain_that_is_undone_leaves_the_sheet_again(ada):
     ada.do(f"buy Ada Climbing\nbuy Ada Sword\n{SYNC}\nundo 3")
     data = synced(ada, "sync out/ada.gcs to=out overwrite=yes")
-    assert (named(data, "Sword")["points"], named(data, "Climbing").get("points")) == (4, None)
+    assert (named(data, "Sword")["points"], len(data["skills"])) == (4, 2)
     assert state(ada) == (4, 10)
 
 

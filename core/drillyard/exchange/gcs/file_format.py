@@ -218,6 +218,7 @@ class OwnNotes(Struct):
     """What `sync` keeps in a sheet."""
 
     gains: dict[str, dict[str, Number]] = {}  # See `Sheet.gains_written`.
+    rows: dict[str, dict[str, Number]] = {}  # See `Sheet.rows_added`.
     hours: dict[str, Hours] = {}  # For what has no row to hold them: an attribute, or a language's writing.
 
 

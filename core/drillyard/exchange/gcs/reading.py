@@ -59,6 +59,7 @@ def read_sheet(data: dict[str, Any]) -> Sheet:
         total_points=None if file.total_points is None else as_decimal(file.total_points),
         spent_points=spent_points(file),
         gains_written={mark: _as_amounts(gains) for mark, gains in notes.gains.items()},
+        rows_added={mark: _as_amounts(rows) for mark, rows in notes.rows.items()},
         left_out=(*traits.left_out, *_equipment_with_bonuses(file)),
     )
 

@@ -7,26 +7,35 @@ from typing import Any, NamedTuple
 
 from drillyard.base.errors import Refusal
 from drillyard.base.external_inputs import remembered
-from drillyard.base.text import count, fold, number, printable
+from drillyard.base.text import printable
 from drillyard.base.text_files import decode, read_file
 from drillyard.campaign.draft import Draft
 from drillyard.exchange.file_faults import LARGEST_FILE, blaming_file
 from drillyard.exchange.gcs import reading
-from drillyard.exchange.gcs.writing.document import Document, as_json, object_in
+from drillyard.exchange.gcs.writing.document import Document, as_json, object_in, put
 from drillyard.exchange.gcs.writing.sheet import SheetWriter, own_notes
 from drillyard.exchange.json_and_xml import is_meant_as_json, parse_json, without_nulls
 from drillyard.exchange.names import character_name, some_of
-from drillyard.exchange.sheets.amounts import PAID, TOTAL, UNSPENT, amounts_of, amounts_on, hours_in, put_into
+from drillyard.exchange.sheets.amounts import (
+    PAID,
+    UNSPENT,
+    Amounts,
+    amounts_of,
+    amounts_on,
+    hours_in,
+    put_into,
+)
+from drillyard.exchange.sheets.changes import changes_in_words
 from drillyard.exchange.sheets.fitting import FittedSheet
 from drillyard.exchange.sheets.sheet import Sheet
 from drillyard.exchange.sheets.sheet_import import campaign_mark, import_sheet, merge_sheet
 from drillyard.rules.rule_inputs import Learner
 from drillyard.systems.gurps import levels
-from drillyard.systems.gurps.attributes import FOURTH_EDITION_PRICES
 from drillyard.systems.gurps.state import GurpsCharacter, SheetLine
 
 OLDEST_WRITTEN = 4
 IN_A_NEWER_GCS = "Open it in a newer GCS, save it again, and sync that."
+ONLY_THE_LIST = "only its list of gains, since the player has already taken off what was taken back here"
 BY_HAND = "Use import, and then export report, which lists what to change on the sheet by hand."
 
 
@@ -48,14 +57,19 @@ def sync_sheet(draft: Draft, name: str, chosen: str | None) -> SyncedSheet:
     with blaming_file(name):
         sheet = _read(text, path)
         sheet = sheet._replace(name=character_name(draft.ruleset, sheet.name, path.stem))
-        fitted, character = import_sheet(draft, sheet, printable(path.name), chosen)
+        fitted, character, undone_rows = import_sheet(draft, sheet, printable(path.name), chosen)
         document = Document(text, has_bom=content.startswith(BOM_UTF8))
-        writer = SheetWriter(draft.ruleset.settings, document, fitted, character)
+        writer = SheetWriter(draft.ruleset.settings, document, fitted, character, undone_rows)
         writer.write(f"Drillyard, {draft.when(draft.state.day)}")
         written = _fitted(draft, without_nulls(document.root), fitted.sheet.name, character)
-        changes = _changes(fitted, written)
+        mark = campaign_mark(draft)
+        gains = _gains_held(character, written)
+        changes = changes_in_words(fitted, written)
+        if not changes and _lists_too_much(fitted.sheet, mark, gains):
+            changes = ONLY_THE_LIST
         if changes:
-            _list_gains(document, campaign_mark(draft), character, written)
+            _list_gains(document, mark, gains)
+            _list_added_rows(document, mark, fitted, written)
         # A replay may find other gains, but the player has the file that was first written.
         sent = remembered(f"synced {name}", document.content if changes else bytes)
         if sent:
@@ -91,30 +105,35 @@ def _read(text: str, path: Path) -> Sheet:
     return reading.read_sheet(data)
 
 
-def _list_gains(document: Document, mark: str, character: GurpsCharacter, written: FittedSheet) -> None:
-    """Note in the file how much of each of its amounts came from here."""
+def _gains_held(character: GurpsCharacter, written: FittedSheet) -> Amounts:
+    """How much of each amount in the file came from here."""
     last_import = character.system_state.last_import
     assert last_import
     players_own = amounts_on(last_import) - last_import.gains_held
     gains = amounts_on(written.as_last_import()) - players_own
     gains[PAID] = character.points_out - last_import.points_taken
-    in_json = {name: as_json(amount) for name, amount in gains.without_zeros().items()}
+    return gains.without_zeros()
+
+
+def _lists_too_much(sheet: Sheet, mark: str, gains: Amounts) -> bool:
+    """Whether the file still lists a gain that both sides have taken back."""
+    listed = sheet.gains_written.get(mark, {})
+    return any(abs(gains[name]) < abs(listed[name]) for name in listed.keys() - {PAID, UNSPENT})
+
+
+def _list_gains(document: Document, mark: str, gains: Amounts) -> None:
+    in_json = {name: as_json(amount) for name, amount in gains.items()}
     object_in(own_notes(document), "gains")[mark] = in_json
 
 
-def _changes(before: FittedSheet, after: FittedSheet) -> str:
-    moved = amounts_on(after.as_last_import()) - amounts_on(before.as_last_import())
-    names = {fold(name): name for name in (*FOURTH_EDITION_PRICES, *after.attributes)}
-    names |= {key: subject.name for key, subject in (before.subjects | after.subjects).items()}
-    raised = [name for key, name in names.items() if moved[put_into(key)]]
-    studied = [name for key, name in names.items() if moved[hours_in(key)] and not moved[put_into(key)]]
-    parts = [some_of(raised)] if raised else []
-    if studied:
-        parts.append(f"hours in {some_of(studied)}")
-    total = after.sheet.total_points
-    if total is not None and (moved[TOTAL] or moved[UNSPENT]):
-        parts.append(f"{count(total, 'point')} in all, {number(total - after.sheet.spent_points)} unspent")
-    return "; ".join(parts)
+def _list_added_rows(document: Document, mark: str, before: FittedSheet, after: FittedSheet) -> None:
+    """Only these are ever removed again. The player's own rows stay, even without points."""
+    players_own = before.places().keys() - before.sheet.rows_added.get(mark, ())
+    added = {key: after.subjects[key] for key in sorted(after.places().keys() - players_own)}
+    prices = {key: as_json(each.points) if each.kind == "trait" else 0 for key, each in added.items()}
+    notes = own_notes(document)
+    put(object_in(notes, "rows"), mark, prices)
+    put(notes, "rows", notes["rows"])
 
 
 def _remarks(draft: Draft, character: GurpsCharacter, written: FittedSheet) -> Iterator[str]:

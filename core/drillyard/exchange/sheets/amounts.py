@@ -32,6 +32,10 @@ class Amounts(dict[str, Decimal]):
     def without_zeros(self) -> "Amounts":
         return Amounts({name: amount for name, amount in self.items() if amount})
 
+    def progress_in(self, key: str) -> tuple[Decimal, Decimal]:
+        """For comparing: a point or a level is worth more than the hours that it used up."""
+        return self[put_into(key)], self[hours_in(key)]
+
     @property
     def subject_keys(self) -> set[str]:
         return {name.partition("in ")[2] for name in self if name.startswith(("in ", "hours in "))}

@@ -10,6 +10,7 @@ from drillyard.exchange.sheets import trait_list
 from drillyard.exchange.sheets.amounts import base_of
 from drillyard.exchange.sheets.sheet import (
     PHYSICAL_ATTRIBUTES,
+    Place,
     Sheet,
     SkillRow,
     TraitRow,
@@ -95,6 +96,11 @@ class FittedSheet:
             total_points=sheet.total_points,
             unspent_points=ZERO if sheet.total_points is None else sheet.total_points - sheet.spent_points,
         )
+
+    def places(self) -> dict[str, Place]:
+        """Where each subject's row is, by its key. A language's speech and writing share one."""
+        rows: dict[str, SkillRow | TraitRow] = {**self.traits, **self.rows}
+        return {fold(title): row.place for title, row in rows.items()}
 
     def values_out_of_range(self) -> list[str]:
         """The attributes and levels that were cut to what a campaign can hold, as the sheet has them."""

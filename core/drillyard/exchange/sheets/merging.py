@@ -1,10 +1,10 @@
 """Merging a sheet with its character, so that both sides' changes since the last import are kept."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from decimal import Decimal
 
 from drillyard.base.frozen import replace
-from drillyard.base.text import count, fold
+from drillyard.base.text import count, fold, listing
 from drillyard.base.value_types import HIGHEST_LEVEL
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.exchange.names import some_of
@@ -22,7 +22,7 @@ from drillyard.exchange.sheets.amounts import (
 from drillyard.exchange.sheets.conflicts import Conflict, ConflictNotes
 from drillyard.exchange.sheets.fitting import FittedSheet
 from drillyard.exchange.sheets.reconciling import Reconciliation, Sides
-from drillyard.exchange.sheets.sheet import within_range
+from drillyard.exchange.sheets.sheet import as_decimal, within_range
 from drillyard.exchange.sheets.trait_list import price_of_levels
 from drillyard.rules.characters import ZERO, Level
 from drillyard.rules.rule_inputs import Learner
@@ -52,13 +52,19 @@ class Merge:
         lookup: CampaignLookup,
         before: GurpsCharacter,
         fitted: FittedSheet,
-        written: Mapping[str, Decimal],
+        mark: str,
+        undone_rows: Collection[str],
     ) -> None:
-        """`written` lists the gains that `sync` put on this copy of the sheet."""
+        """`mark` tells what this campaign's `sync` put on this copy of the sheet.
+
+        `undone_rows` are the keys of those rows that have nothing left to hold.
+        """
+        self._undone_rows = undone_rows
         self._lookup = lookup
         self._before = before
         self._fitted = fitted
-        self._written = Amounts(written)
+        self._written = Amounts(fitted.sheet.gains_written.get(mark, {}))
+        self._prices_written = Amounts(fitted.sheet.rows_added.get(mark, {}))
         self._is_first = before.system_state.last_import is None
         self._earlier = before.system_state.last_import or LastImport("")
         self._keys_held = Amounts(self._earlier.gains_held).subject_keys
@@ -87,11 +93,26 @@ class Merge:
             "keeps the gains in": self._with_gains_kept,
         }
         parts = [f"{verb} {some_of(names)}" for verb, names in names_by_verb.items() if names]
+        if taken_back := self._taken_back():
+            parts.append(f"leaves out what was taken back here ({listing(taken_back)})")
         if self.unspent_points != self._before.points:
             parts.append(f"leaves {count(self.unspent_points, 'unspent point')}")
         if self.conflicts:
             parts.append(count(len(self.conflicts), "conflict"))
         return "; ".join(parts) or "it brings nothing new"
+
+    def _taken_back(self) -> list[str]:
+        """The gains that sync wrote on the sheet, and that the character no longer has in full."""
+        names = {key: subject.name for key, subject in self._fitted.subjects.items()} | self._attribute_names
+        taken_back = [
+            name
+            for key, name in names.items()
+            if self._sides.written.progress_in(key) > (ZERO, ZERO)
+            and self._result.merged.progress_in(key) < self._sides.on_sheet.progress_in(key)
+        ]
+        if points := self._result.awards_taken_back:
+            taken_back.append(count(points, "awarded point"))
+        return taken_back
 
     # What is compared.
 
@@ -119,6 +140,9 @@ class Merge:
         definition = built_in(FOURTH, key) if key in KEPT_IN_THE_STATE else None
         if subject and subject.kind == "trait":
             definition = definition_of(Learner(self._lookup.ruleset.settings, self._before, subject))
+        levels_written = self._written[put_into(key)]
+        if subject is None and levels_written and self._prices_written[key]:  # Both sides have taken it off.
+            return as_decimal(float((end - start) * self._prices_written[key] / levels_written))
         return price_of_levels(definition, int(start), int(end)) if definition else end - start
 
     def _merged_level(self, key: str, highest: int = HIGHEST_LEVEL) -> int:
@@ -169,10 +193,13 @@ class Merge:
     def _subjects(self) -> dict[str, GurpsSkill]:
         subjects = dict(self._before.subjects)
         for key, on_sheet in self._fitted.subjects.items():
+            if key in self._undone_rows:
+                continue
             here = subjects.get(key)
             if here is None:
                 subjects[key] = self._with_merged_amounts(on_sheet)
-                if on_sheet.kind != "attribute":
+                is_emptied = self._is_written(key) and not any(_progress(subjects[key]))
+                if on_sheet.kind != "attribute" and not is_emptied:
                     self._added.append(on_sheet.name)
                 continue
             merged = self._with_merged_amounts(self._as_on_sheet(here, on_sheet))
@@ -186,6 +213,10 @@ class Merge:
         for key in sorted((self._earlier.skills.keys() - self._fitted.subjects.keys()) & subjects.keys()):
             if kept := self._gone_from_sheet(subjects.pop(key)):
                 subjects[key] = kept
+        for key, here in self._before.subjects.items():
+            is_only_here = key not in self._fitted.subjects and key not in self._earlier.skills
+            if is_only_here and any(_progress(here)) and here.name not in self._with_gains_kept:
+                self._with_gains_kept.append(here.name)
         return subjects
 
     def _as_on_sheet(self, here: GurpsSkill, on_sheet: GurpsSkill) -> GurpsSkill:

@@ -3,7 +3,8 @@
 Each amount on a sheet is the player's own part, plus whatever it holds of the gains made here. An import adds
 only the change in the own part, so any copy of a sheet can come at any time. The gains that `sync` wrote are
 listed in the file itself. Those that a player typed in have to be inferred, where both sides have
-moved the same way.
+moved the same way. A gain that was written and then undone here is a move downward, which the player may
+have followed too.
 """
 
 from collections.abc import Callable
@@ -69,6 +70,12 @@ class Reconciliation:
         furthest = {name: max(held[name], self._sides.copied_before[name], key=abs) for name in names}
         return Amounts(self._sides.copied_before | furthest)
 
+    @property
+    def awards_taken_back(self) -> Decimal:
+        """The points that sync added to the sheet's total, and that are no longer awarded here."""
+        still_on_sheet = min(ZERO, self._copied[TOTAL]) - self._awards()
+        return max(ZERO, min(still_on_sheet, self._sides.written[TOTAL]))
+
     def _reconcile(self) -> None:
         for name in (TOTAL, *map(put_into, self._keys)):
             typed_in_before = self._sides.copied_before[name] - self._sides.written[name]
@@ -90,9 +97,14 @@ class Reconciliation:
         if doubtful := overlap(self._changed[name] - known, self._lacking[name] - known):
             looks_typed_in = not sides.written and sides.here[name] == sides.on_sheet[name]
             is_added = may_add and doubtful > 0 and not looks_typed_in
-            self.doubts[name] = Doubt(doubtful, is_added)
+            if not (self._is_undone(key) and sides.here[name] == sides.on_sheet[name]):
+                self.doubts[name] = Doubt(doubtful, is_added)
             self._copied[name] += ZERO if is_added else doubtful
         self.merged[name] += self._changed[name] - self._copied[name]
+
+    def _is_undone(self, key: str) -> bool:
+        """Whether sync wrote more of a gain than there now is here."""
+        return self._lacking.progress_in(key) < (ZERO, ZERO) < self._sides.written.progress_in(key)
 
     def _reconcile_hours(self, key: str) -> None:
         """On a sheet that sync has never written, a player can only be keeping track of the hours here."""
@@ -100,7 +112,10 @@ class Reconciliation:
         sides = self._sides
         has_gains_here = self._lacking[name] or self._lacking[put_into(key)]
         if not self._changed[name] or not has_gains_here or sides.written:
-            self.merged[name] = max(ZERO, sides.here[name] + self._changed[name])
+            if self._is_undone(key):
+                undone = overlap(self._lacking[name], -sides.written[name])
+                self._copied[name] = overlap(self._changed[name], undone)
+            self.merged[name] = max(ZERO, sides.here[name] + self._changed[name] - self._copied[name])
             return
         self._copied[name] = self._changed[name]
         lead_of_sheet = sides.on_sheet[put_into(key)] - sides.here[put_into(key)]
@@ -119,23 +134,34 @@ class Reconciliation:
         prices = (self._price(key, up_to[name] - amounts[name], up_to[name]) for key, name in names.items())
         return sum(prices, ZERO)
 
+    def _worth_each_way(self, amounts: Amounts, up_to: Amounts) -> tuple[Decimal, Decimal]:
+        """That of the rises among them, and that of the falls, which is zero or less."""
+        rises = Amounts({name: amount for name, amount in amounts.items() if amount > 0})
+        return self._worth(rises, up_to), self._worth(amounts - rises, up_to)
+
     def _purchases(self) -> Decimal:
-        """The points paid here for gains that sync has not written. The rest came by study, or free."""
-        return max(ZERO, min(self._lacking[PAID], self._worth(self._lacking, self._sides.here)))
+        """The points paid here for gains that sync has not written. The rest came by study, or free.
+
+        It is below zero where purchases that were written have been undone.
+        """
+        rises, falls = self._worth_each_way(self._lacking, self._sides.here)
+        return max(falls, min(self._lacking[PAID], rises))
 
     def _awards(self) -> Decimal:
         return self._lacking[UNSPENT] + self._purchases()
 
     def _could_be_separate(self) -> bool:
         """Whether the player paid for each rise out of unspent points, and none was also bought here."""
-        if not self._has_totals or self._purchases():
+        if not self._has_totals or self._purchases() > 0:
             return False
         has_raised_total = self._changed[TOTAL] > max(ZERO, self._awards(), self._copied[TOTAL])
         return not has_raised_total and self._unspent_after(self._copied_of_total()) >= 0
 
     def _copied_of_total(self) -> Decimal:
         """A player who types in an award, or a gain that came by study, raises the total for it."""
-        studied = max(ZERO, self._worth(self._copied, self._sides.on_sheet) - self._purchases())
+        rises, falls = self._worth_each_way(self._copied, self._sides.on_sheet)
+        paid = max(falls, min(self._purchases(), rises))
+        studied = rises + falls - paid
         known = self._copied[TOTAL]
         return known + overlap(self._changed[TOTAL] - known, self._awards() + studied - known)
 

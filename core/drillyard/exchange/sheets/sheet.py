@@ -122,6 +122,8 @@ class Sheet(NamedTuple):
     spent_points: Decimal = ZERO
     # What `sync` has written into the file: for each campaign's mark, how much it added to each amount.
     gains_written: Mapping[str, Mapping[str, Decimal]] = {}
+    # Likewise the rows that it added, by their subjects' keys, each with its price if it is a trait.
+    rows_added: Mapping[str, Mapping[str, Decimal]] = {}
     left_out: tuple[str, ...] = ()  # What bears on learning, and has no rule here.
 
 

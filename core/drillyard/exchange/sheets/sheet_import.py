@@ -1,6 +1,6 @@
 """Bringing a sheet into the campaign: its character, its skills for others to learn, and the log's lines."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from decimal import Decimal
 from hashlib import sha256
@@ -15,6 +15,7 @@ from drillyard.campaign.model.records import Purpose
 from drillyard.campaign.roster import add_character
 from drillyard.commands.declaration import quote
 from drillyard.exchange.names import some_of
+from drillyard.exchange.sheets.amounts import Amounts, amounts_on
 from drillyard.exchange.sheets.fitting import FittedSheet
 from drillyard.exchange.sheets.identity import identify
 from drillyard.exchange.sheets.merging import Merge
@@ -31,6 +32,7 @@ class ImportedSheet(NamedTuple):
 
     fitted: FittedSheet
     character: GurpsCharacter
+    undone_rows: set[str]
 
 
 def campaign_mark(draft: Draft) -> str:
@@ -44,6 +46,7 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = N
     earlier = known.system_state.last_import if known else None
     character = known or cast(GurpsCharacter, add_character(draft, name, FOURTH))
     fitted = FittedSheet(draft.ruleset, sheet, character)
+    undone_rows = _undone_rows(draft, character, fitted)
     merge = merge_sheet(draft, character, fitted)
     character = cast(GurpsCharacter, draft.state.characters[character.id])
     if known:
@@ -57,14 +60,14 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = N
         draft.log("change", said, character=character.id, subject=conflict.subject)
     for each in filter(None, [remark, *_remarks(fitted, character, earlier)]):
         draft.tell(f"{source} {each}")
-    return ImportedSheet(fitted, character)
+    return ImportedSheet(fitted, character, undone_rows)
 
 
 def merge_sheet(draft: Draft, character: GurpsCharacter, fitted: FittedSheet) -> Merge:
     """All of an import but its messages."""
-    written = fitted.sheet.gains_written.get(campaign_mark(draft), {})
-    overruled = _share_definitions(draft, character.id, fitted)
-    merge = Merge(draft, character, fitted, written)
+    undone_rows = _undone_rows(draft, character, fitted)
+    overruled = _share_definitions(draft, character.id, fitted, undone_rows)
+    merge = Merge(draft, character, fitted, campaign_mark(draft), undone_rows)
     state = merge.character.system_state
     assert state.last_import
     state = replace(state, last_import=replace(state.last_import, definitions=overruled))
@@ -74,7 +77,23 @@ def merge_sheet(draft: Draft, character: GurpsCharacter, fitted: FittedSheet) ->
     return merge
 
 
-def _share_definitions(draft: Draft, character_id: str, fitted: FittedSheet) -> dict[str, GurpsDefinition]:
+def _undone_rows(draft: Draft, character: GurpsCharacter, fitted: FittedSheet) -> set[str]:
+    """The keys of rows that sync added for gains since taken back, and that the player has put nothing in."""
+    mark = campaign_mark(draft)
+    lacking = set(fitted.sheet.rows_added.get(mark, ())) - character.subjects.keys()
+    if not lacking or character.system_state.last_import is None:
+        return set()
+    written = Amounts(fitted.sheet.gains_written.get(mark, {}))
+    players_own = amounts_on(fitted.as_last_import()) - written
+    empty = {key for key in lacking if max(players_own.progress_in(key)) <= 0}
+    places = fitted.places()
+    in_use = {place for key, place in places.items() if key not in empty}
+    return {key for key, place in places.items() if place not in in_use}
+
+
+def _share_definitions(
+    draft: Draft, character_id: str, fitted: FittedSheet, left_out: Collection[str]
+) -> dict[str, GurpsDefinition]:
     """Add the sheet's new skills, languages and Talents to the campaign, so that others can learn them.
 
     Returns, by key, those that another hidden sheet has already defined in some other way.
@@ -85,6 +104,8 @@ def _share_definitions(draft: Draft, character_id: str, fitted: FittedSheet) -> 
     new = []
     overruled = {}
     for definition in filter(None, definitions):
+        if fold(definition.name) in left_out:
+            continue
         present = system.definition(draft.ruleset.settings, definition.name)
         if present is None:
             new.append(replace(definition, hidden_by=character_id))

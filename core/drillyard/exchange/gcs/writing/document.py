@@ -42,6 +42,11 @@ class Document:
             node = node[step]
         return cast(Node, node)
 
+    def remove(self, place: Place) -> None:
+        """The rows after it in its list get other places."""
+        rows: Any = self.at(place[:-1])
+        del rows[place[-1]]
+
     def new_row(self, row_type: str, name: str) -> Node:
         """Its id follows from the file, so that the same sync gives the same bytes."""
         self._new_rows += 1

@@ -1,5 +1,6 @@
 """Bringing a whole sheet up to date with its character."""
 
+from collections.abc import Collection
 from decimal import Decimal
 
 from drillyard.base.external_inputs import time_now
@@ -40,8 +41,15 @@ class SheetWriter:
     """Changes one document. `fitted` is what that holds, and `character` what it is to hold."""
 
     def __init__(
-        self, settings: Settings, document: Document, fitted: FittedSheet, character: GurpsCharacter
+        self,
+        settings: Settings,
+        document: Document,
+        fitted: FittedSheet,
+        character: GurpsCharacter,
+        undone_rows: Collection[str],
     ) -> None:
+        """`undone_rows` are the keys of the rows to remove."""
+        self._undone_rows = undone_rows
         self._settings = settings
         self._document = document
         self._fitted = fitted
@@ -69,7 +77,17 @@ class SheetWriter:
                 self._write_trait(learner)
         written = self._as_it_stands()
         write_combat_figures(self._document, self._file, written)
+        if self._undone_rows:
+            self._remove_undone_rows()
+            written = self._as_it_stands()
         self._write_total(reading.spent_points(written), reason)
+
+    def _remove_undone_rows(self) -> None:
+        places = self._fitted.places()
+        for place in sorted({places[key] for key in self._undone_rows}, reverse=True):
+            if place[0] == "traits":
+                self._traits.put_points(place, 0)  # For the containers around it.
+            self._document.remove(place)
 
     def _as_it_stands(self) -> File:
         return reading.read_file(without_nulls(self._document.root))
@@ -89,6 +107,8 @@ class SheetWriter:
         character = self._character
         state = character.system_state
         subjects = {key: self._as_held(subject) for key, subject in character.subjects.items()}
+        for key in self._undone_rows:  # Each is emptied first, so that what rests on it follows.
+            subjects[key] = replace(self._fitted.subjects[key], points=ZERO, study_hours=ZERO, trait_level=0)
         for name, level in ((MAGERY, state.magery), (EIDETIC_MEMORY, state.eidetic)):
             if level or fold(name) in subjects:  # `set` gives these a level without a subject.
                 subjects[fold(name)] = replace(
