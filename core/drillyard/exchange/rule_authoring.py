@@ -1,20 +1,22 @@
-"""Checking a rule file without importing it, and writing one out."""
+"""Checking a rule file without importing it, starting a campaign in one, and writing one out."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
 from drillyard.base.errors import Refusal, suggestion
+from drillyard.base.frozen import replace
 from drillyard.base.text import fold, listing, printable
 from drillyard.base.text_files import decode, read_file
 from drillyard.campaign.dice_source import DiceSource
 from drillyard.campaign.draft import Draft
 from drillyard.campaign.model.roles import LOCAL_GM
+from drillyard.campaign.model.state import State
 from drillyard.campaign.rule_files import put_rule_file
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.reply import OutputFile, Reply
 from drillyard.exchange.file_faults import LARGEST_FILE
-from drillyard.exchange.path_expansion import files_named
+from drillyard.exchange.path_expansion import check_printable, files_named
 from drillyard.exchange.rule_import import TAKEN_KEYS, summary_of
 from drillyard.exchange.safe_writing import writable_path
 from drillyard.rules.files.model import MethodRules, RuleFile
@@ -28,12 +30,29 @@ def check_files(saved: SavedCampaign, names: Sequence[str], suffixes: Sequence[s
     draft = Draft(saved, LOCAL_GM, DiceSource(None))
     lines: list[str] = []
     for name in files_named(names, suffixes, lines.append):
-        path = Path(name)
-        text = decode(read_file(path, LARGEST_FILE), name)
-        file = put_rule_file(draft, printable(path.name), text, TAKEN_KEYS)
+        file = _put_file(draft, name)
         lines.append(f"{file.name} is sound: {summary_of(file)}.")
         lines += (f"  Note: {note}" for note in _notes_on(file))
     return lines
+
+
+def with_own_game(blank: SavedCampaign, name: str) -> State:
+    """The state of a blank campaign, with the game of this rule file for its own system."""
+    check_printable(name)
+    draft = Draft(blank, LOCAL_GM, DiceSource(None))
+    file = _put_file(draft, name)
+    if not file.own:
+        raise Refusal(
+            f"{name} has no title, so it adds to a game and is not one itself. Start the campaign in that "
+            "game, and then import the file."
+        )
+    return replace(draft.state, system=file.systems[0])
+
+
+def _put_file(draft: Draft, name: str) -> RuleFile:
+    path = Path(name)
+    text = decode(read_file(path, LARGEST_FILE), name)
+    return put_rule_file(draft, printable(path.name), text, TAKEN_KEYS)
 
 
 def _notes_on(file: RuleFile) -> Iterator[str]:

@@ -7,6 +7,7 @@ from drillyard.campaign.draft import Draft
 from drillyard.campaign.rule_files import put_rule_file
 from drillyard.campaign.training_terms import METHOD, SHARED_KEYS
 from drillyard.commands.character_values import GENERAL_KEYS, MORE_ATTRIBUTES, RENAME
+from drillyard.commands.declaration import quote
 from drillyard.commands.parameters import ROLLS, SECRET, SYSTEM, WHY
 from drillyard.commands.trainings import COST, FIRST, POSITION
 from drillyard.forecast.command_keys import BUDGET, BY
@@ -28,8 +29,10 @@ def import_rules(draft: Draft, name: str, text: str) -> None:
     with logging_stalls(draft, list(draft.state.characters)):
         file = put_rule_file(draft, name, text, TAKEN_KEYS)
         draft.log("rule", messages.RULES_IMPORTED(file=name, what=summary_of(file)))
-    if file.own and not any(each.system in file.systems for each in draft.state.characters.values()):
+    in_play = {draft.state.system, *(each.system for each in draft.state.characters.values())}
+    if file.own and in_play.isdisjoint(file.systems):
         draft.tell(f"To give it a character: add NAME system={file.systems[0]}")
+        draft.tell(f"To start a campaign in this game instead: new system={quote(name)}")
 
 
 def summary_of(file: RuleFile) -> str:

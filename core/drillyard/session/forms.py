@@ -127,13 +127,15 @@ class Form:
     # The choices.
 
     def choices(self, field: Parameter[Any], typed: str) -> list[str]:
-        """Those that fit by their names, or else by their titles."""
+        """Those that fit by their names, or else by their titles. Files come after either."""
         so_far = Arguments({**self.arguments.texts, field.key: typed})
         every = choices_for(self._trials.lookup, field, so_far)
-        if by_name := best_first(every, typed):
+        by_name = best_first(every, typed)
+        are_only_files = field.source == "file" and set(by_name).isdisjoint(field.type.choices)
+        if by_name and not are_only_files:
             return by_name
-        by_title = {self.choice_title(field, choice): choice for choice in every}
-        return [by_title[title] for title in best_first(list(by_title), typed)]
+        by_title = {title: choice for choice in every if (title := self.choice_title(field, choice))}
+        return [by_title[title] for title in best_first(list(by_title), typed)] + by_name
 
     def choice_title(self, field: Parameter[Any], choice: str) -> str:
         return choice_title(self._trials.lookup, field, choice)
