@@ -56,3 +56,10 @@ async def test_the_selected_step_gives_the_number_that_amend_knows_it_by(town):
         assert "At the prompt: amend 2" in screen.prose
         await screen.type(":amend 2\n")
     assert money(town) == [100, 100]
+
+
+async def test_a_run_that_stopped_early_is_told_by_the_days_that_passed(town):
+    town.do("remind Boat in=3\nadvance 20")
+    async with opened(town) as screen:
+        await screen.press("6")
+        assert "3 days passed" in screen.selected

@@ -158,3 +158,13 @@ def test_going_to_a_step_does_not_depend_on_how_many_came_since(table):
     assert "stands at step 1" in table.refused("undo to=2")
     table.do("redo to=3")
     assert table.status()["day"] == 3
+
+
+@pytest.mark.parametrize("page", "14")
+async def test_no_sum_of_money_is_cut_short(table, page):
+    table.do("add Al money=123456789.125\nadd Bo money=5\npay Bo fund 1")
+    async with opened(table) as screen:
+        await screen.type(page)
+        assert "$123,456,789.125" in screen.selected
+        assert not re.search(r"[0-9,.]…", screen.text)
+        assert page == "1" or "Party fund" in screen.text

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from drillyard.base.errors import Refusal
-from drillyard.base.parameters import Arguments
 from drillyard.commands import days
 from drillyard.commands.declaration import Command
 from drillyard.commands.parser import parse
 from drillyard.commands.words import split_line
 from drillyard.session.labels import verb_title
+from drillyard.views.undo_steps import StepRow
 
 # By verb and the number of names that the line gives.
 SENTENCES = {
@@ -37,14 +37,14 @@ SENTENCES = {
 }
 
 
-def step_sentence(line: str, verbs: Mapping[str, Command]) -> str:
+def step_sentence(step: StepRow, verbs: Mapping[str, Command]) -> str:
     """A line that can no longer be read is shown as it is."""
     try:
-        command, arguments = parse(split_line(line), verbs)
+        command, arguments = parse(split_line(step.line), verbs)
     except Refusal:
-        return line
+        return step.line
     if command is days.advance:
-        return _time_passed(arguments)
+        return "A day passed" if step.days == 1 else f"{step.days:,} days passed"
     names = [arguments.texts[name.key] for name in command.names if name in arguments]
     if sentence := SENTENCES.get((command.verb, len(names))):
         start = sentence.format(*names)
@@ -52,12 +52,3 @@ def step_sentence(line: str, verbs: Mapping[str, Command]) -> str:
         start = ": ".join(filter(None, [verb_title(command), ", ".join(names)]))
     details = [f"{key.replace('_', ' ')} {text}" for key, text in arguments.without([]).texts.items()]
     return f"{start} ({', '.join(details)})" if details else start
-
-
-def _time_passed(arguments: Arguments) -> str:
-    if days.TO in arguments:
-        return f"Time passed, to {arguments.texts[days.TO.key]}"
-    span = arguments.texts.get(days.SPAN.key, "1")
-    if span == "1":
-        return "A day passed"
-    return f"{span} days passed" if span.isdigit() else f"Time passed: {span}"

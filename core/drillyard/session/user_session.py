@@ -41,6 +41,7 @@ from drillyard.session.viewpoint import Viewpoint
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import Digest
 from drillyard.views.queue import RollRow
+from drillyard.views.undo_steps import StepRow
 
 LOG_LINES_PREVIEWED = 30
 PROGRESS_SECONDS = 0.1  # A job that takes longer shows its progress, and can be stopped.
@@ -230,9 +231,9 @@ class UserSession:
         """The names of the characters that a text such as Ann,Bo or all means."""
         return [each.name for each in party_named(self._viewpoint.lookup, Arguments({PARTY.key: party}))]
 
-    def step_sentence(self, line: str) -> str:
+    def step_sentence(self, step: StepRow) -> str:
         """A step of the history, in words."""
-        return step_sentence(line, self._hub.verbs)
+        return step_sentence(step, self._hub.verbs)
 
     def authorise(self, invocation: Invocation) -> None:
         """Refuse what this user's role may not issue."""

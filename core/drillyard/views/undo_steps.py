@@ -18,6 +18,7 @@ class StepRow(NamedTuple):
     by: str = ""
     is_amendment: bool = False  # It only notes a change to the past, whose result is among the rows above it.
     is_replayable: bool = True  # If not, nothing before it can be changed.
+    days: int = 0  # That it let pass, which may be fewer than its line asked for.
 
     @property
     def description(self) -> str:
@@ -25,7 +26,8 @@ class StepRow(NamedTuple):
 
 
 def step_row(step: UndoStep) -> StepRow:
-    return StepRow(step.day, step.line, step.by, step.is_amendment, step.is_replayable)
+    days = step.day - step.first_day
+    return StepRow(step.day, step.line, step.by, step.is_amendment, step.is_replayable, days)
 
 
 class UndoStepsView(HistoryView[UndoStep, StepRow]):

@@ -59,7 +59,7 @@ class HistoryPage(Page):
         )
 
     def _is_wanted(self, step: StepRow) -> bool:
-        return not self.filter or self.admits(step.description, self.session.step_sentence(step.line))
+        return not self.filter or self.admits(step.description, self.session.step_sentence(step))
 
     async def action_enter(self) -> None:
         await self.table.until_row_is_found()
@@ -85,7 +85,7 @@ class HistoryPage(Page):
 
     async def action_drop_step(self) -> None:
         step, number = await self._step_to_amend()
-        title = f"Drop the step: {self.session.step_sentence(step.line)}"
+        title = f"Drop the step: {self.session.step_sentence(step)}"
         await self._offer(title, amend.amend.invoked_with({amend.STEP.key: number}))
 
     async def action_replay(self) -> None:
@@ -146,6 +146,6 @@ class HistoryPage(Page):
             ("  undone", NOTICE) if index >= done else ("  ◀\xa0now" * (index == done - 1), f"bold {GOOD}")
         )
         when = "?" if step.day == LOST_DAY else self.view.short_date(step.day)
-        sentence = (self.session.step_sentence(step.line), MUTED if index >= done else PLAIN)
+        sentence = (self.session.step_sentence(step), MUTED if index >= done else PLAIN)
         by = (f" (by {step.by})" * bool(step.by), MUTED)
         return Row([[(str(index + 1), MUTED)], [(when, MUTED)], [sentence, by, state], [(step.line, MUTED)]])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from functools import partial
+from typing import TypeVar
 
 from textual.widget import Widget
 
@@ -10,26 +11,21 @@ from drillyard.app.actions import Actions
 from drillyard.app.base_app import WIDE
 from drillyard.app.pages.character_list_page import PeoplePage
 from drillyard.app.pages.page import BORDERS, Page
-from drillyard.app.styled_text import BAD, BOLD, GOOD, MUTED, PLAIN, Line, joined
+from drillyard.app.styled_text import BAD, BOLD, GOOD, MUTED, PLAIN, Line, joined, text_of
 from drillyard.app.widgets.charts import bar
-from drillyard.app.widgets.columns import Column, Row, column_for
+from drillyard.app.widgets.columns import Column, Row, column_for, figure_column
 from drillyard.app.widgets.history_table import HistoryTable
 from drillyard.base.text import count, number
 from drillyard.views.ledger import EntryRow, balances
 from drillyard.views.pages import LOST_DAY
 from drillyard.views.roster import CharacterRow, FundRow
 
+T = TypeVar("T")
 Purse = CharacterRow | FundRow
 
 SOON = 14  # Days. A purse that will be empty by then is a warning.
-MEASURED_ROWS = 60
+MEASURED_ROWS = 60  # On each side of the cursor, which is more than a pane shows.
 LEAST_HEIGHT = 18
-ENTRY_COLUMNS = (
-    Column("When", 9, 16),
-    Column("For", 14, 70, wraps=True),
-    Column("Amount", 11, 13, to_right=True),
-    Column("Balance", 11, 13, to_right=True, optional=1),
-)
 BAR_COLUMN = Column("", 20, fills=True)  # The balance again, in a wide terminal.
 SCALED_ROWS = 100  # The highest balance among so many of the latest lines fills the bar.
 
@@ -105,21 +101,33 @@ class LedgerPage(PeoplePage):
             self.inner.set_titles(joined([[(character.name, BOLD)], [("money and points", PLAIN)]]))
             is_wide = width >= WIDE
             self.inner.show_history(
-                (*ENTRY_COLUMNS, BAR_COLUMN) if is_wide else ENTRY_COLUMNS,
+                [*self._entry_columns(), *[BAR_COLUMN] * is_wide],
                 self._entry_with_bar if is_wide else self._entry,
                 self.advice("No money or points have moved yet."),
             )
 
     def _total_columns(self) -> list[Column]:
+        purses = _near(self._purses, self.table.cursor.index)
+        people = [each for each in purses if isinstance(each, CharacterRow)]
         return [
-            column_for("Who", (each.name for each in self.people[:MEASURED_ROWS]), 8, 28),
-            Column("Money in", 9, 13, to_right=True, optional=2),
-            Column("Money out", 9, 13, to_right=True, optional=2),
-            Column("Purse", 8, 13, to_right=True),
+            column_for("Who", (each.name for each in purses), 10, 28),
+            figure_column("Money in", (each.show_money(each.money_in) for each in people), optional=2),
+            figure_column("Money out", (each.show_money(each.money_out) for each in people), optional=2),
+            figure_column("Purse", (each.show_money(each.money) for each in purses if each.money)),
             Column("Points in", 9, to_right=True, optional=3),
             Column("Points out", 10, to_right=True, optional=3),
             Column("Points", 6, to_right=True, optional=1),
             Column("At this rate", 17, fills=True),
+        ]
+
+    def _entry_columns(self) -> list[Column]:
+        rows = self.inner.nearby.rows
+        indexes = _near(range(len(rows)), self.inner.cursor.index)
+        return [
+            Column("When", 9, 16),
+            Column("For", 14, 70, wraps=True),
+            figure_column("Amount", (rows[index][1].signed_amount for index in indexes)),
+            figure_column("Balance", (text_of(self._balance_cell(index)) for index in indexes), optional=1),
         ]
 
     def _totals(self, index: int) -> Row:
@@ -186,3 +194,7 @@ class LedgerPage(PeoplePage):
         latest = zip(rows[-SCALED_ROWS:], self._balances[-SCALED_ROWS:], strict=True)
         highest = max((each for (_, entry), each in latest if entry.currency == "money"), default=balance)
         return bar(float(balance / highest), width) if highest > 0 else ()
+
+
+def _near(rows: Sequence[T], cursor: int) -> Sequence[T]:
+    return rows[max(0, cursor - MEASURED_ROWS) : cursor + MEASURED_ROWS]

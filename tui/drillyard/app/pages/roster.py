@@ -28,7 +28,7 @@ from drillyard.app.styled_text import (
     joined,
     width_of,
 )
-from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
+from drillyard.app.widgets.columns import Column, Row, column_for, figure_column, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.text import count, fold, number
 from drillyard.views.campaign_view import CampaignView
@@ -147,7 +147,7 @@ class RosterPage(PeoplePage):
         return [
             column_for("Name", (f"✓ {each.name}" for each in people), 10, 30),
             Column("Status", 9, optional=2),
-            column_for("Purse", map(_purse, people), 10, 14)._replace(to_right=True),
+            figure_column("Purse", map(_purse, people)),
             Column("Points", 6, to_right=True, optional=3),
             Column("Doing", 22, 70),
             Column("Until", 14, 24, optional=1),

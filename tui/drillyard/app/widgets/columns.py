@@ -48,6 +48,11 @@ def column_for(title: str, texts: Iterable[str], least: int, most: int, optional
     return Column(title, min(least, longest), min(most, longest), optional=optional)
 
 
+def figure_column(title: str, texts: Iterable[str], optional: int = 0) -> Column:
+    """As wide as its longest figure, since one that is cut short would mislead."""
+    return Column(title, max(map(cell_len, [title, *texts])), to_right=True, optional=optional)
+
+
 def paragraph(line: Line, above: Sequence[Line] = ()) -> Row:
     """A row that runs across all columns."""
     return Row(above=above, below=[line])
