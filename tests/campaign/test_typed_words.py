@@ -147,10 +147,6 @@ def test_advance_next_with_no_stops_goes_on_until_nothing_is_under_way(table):
     assert table.status()["day"] == 40
 
 
-def test_a_digest_says_so_if_it_cannot_start_on_the_day_asked_for(table):
-    assert "starts on day 0, because day 4" in table.do("add Reg\nadvance 9\ndigest since=4")
-
-
 @pytest.mark.parametrize(
     "words", ["--version status", "help add set", "help --json", "-c voyage serve host= --json"]
 )

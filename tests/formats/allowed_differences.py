@@ -77,7 +77,24 @@ def a_goal_does_not_read_as_a_date(difference):
     )
 
 
+def a_stall_does_not_call_what_will_be_left_the_purse(difference):
+    if not isinstance(difference.new, str):
+        return False
+    return (
+        difference.new.replace("but the next day's other payments would leave", "and has") == difference.old
+    )
+
+
+def a_timed_wound_names_its_last_day(difference):
+    if not isinstance(difference.new, str):
+        return False
+    timed = r" until day [0-9]+\. It goes on the day after"
+    return re.sub(timed, ". It goes on once wounded=no", difference.new) == difference.old
+
+
 RULES = (
+    a_stall_does_not_call_what_will_be_left_the_purse,
+    a_timed_wound_names_its_last_day,
     a_goal_does_not_read_as_a_date,
     an_award_says_what_was_lacking,
     a_reroll_that_lowers_a_level_has_levels,

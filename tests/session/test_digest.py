@@ -1,5 +1,13 @@
-"""A digest of a long time reads history from whichever end is nearer."""
+"""A digest starts on the day asked for, and reads history from whichever end is nearer."""
 
+import dataclasses
+
+import pytest
+
+from drillyard.base.frozen import replace
+from drillyard.campaign.inside_runs import state_inside_run
+from drillyard.campaign.model.roles import LOCAL_GM, Actor
+from drillyard.views.campaign_view import CampaignView
 from drillyard.views.digest import MOST_STEPS_UNDONE
 from tests.support.table import Table
 
@@ -24,3 +32,41 @@ def test_a_digest_from_an_early_day_counts_only_what_came_after_it(tmp_path):
     summary = table.data("digest since=10")[0]["characters"]["Ann"]
     assert f"spent ${2 * (DAYS - 10)};" in summary
     assert "joined" not in summary
+
+
+def test_a_digest_starts_on_the_day_asked_for_inside_a_run(tmp_path):
+    table = Table.new(tmp_path / "campaign", "add Ann money=100 upkeep=2\nadvance 9")
+    assert table.do("digest since=4") == "5 days, to day 9:\nAnn: spent $10; has $82."
+
+
+def test_each_day_inside_a_run_is_as_it_was_when_days_passed_singly(tmp_path):
+    script = "\n".join([*SCRIPT[:4], "train Ann Bow method=quick until=open"])
+    run = Table.new(tmp_path / "run", f"{script}\nadvance 60").campaign.saved
+    singly = Table.new(tmp_path / "singly", script)
+    for day in range(1, 60):
+        singly.do("advance")
+        inside = state_inside_run(run, run.in_force.steps - 1, day)
+        assert (inside.characters, inside.trainings) == (singly.state.characters, singly.state.trainings)
+
+
+def run_with_a_typed_total(folder):
+    """The table, and the day of the one roll in its second run."""
+    table = Table.new(folder, "add Ann player=ann\ntrain Ann Bow method=quick\nadvance 1")
+    due = table.training("Ann", "Bow")["roll"]["day"]
+    table.do(f"advance to={due + 1} rolls=3")
+    return table, due
+
+
+def test_a_total_from_the_table_counts_inside_a_run(tmp_path):
+    table, due = run_with_a_typed_total(tmp_path / "campaign")
+    saved = table.campaign.saved
+    assert state_inside_run(saved, saved.in_force.steps - 1, due).characters == saved.state.characters
+
+
+@pytest.mark.parametrize(("actor", "first_day"), [(LOCAL_GM, 1), (Actor("ann", "player"), 0)])
+def test_a_run_whose_rolls_no_longer_fit_shows_its_start_only_to_the_gm(tmp_path, actor, first_day):
+    table, due = run_with_a_typed_total(tmp_path / "campaign")
+    saved = table.campaign.saved
+    by_another_rule = [replace(event, rule="other") for event in saved.events.read(range(len(saved.events)))]
+    saved = dataclasses.replace(saved, events=saved.events.cut(0).extended(by_another_rule))
+    assert CampaignView(saved, actor).checkpoint_on(due).day == first_day

@@ -138,10 +138,10 @@ def everything_for(table, actor):
         yield line, trial._replace(forecast=None)
 
 
-def group_report(table):
+def group_report(table, keys=""):
     path = Path("r.md")
     path.unlink(missing_ok=True)
-    table.do("export report r.md")
+    table.do(f"export report r.md {keys}")
     return path.read_text(encoding="utf-8")
 
 
@@ -203,6 +203,54 @@ async def test_every_screen_is_the_same_while_the_gm_plays(seed, tmp_path):
                 await screen.type("12304270"[turn % 8] + "j")
             assert shown_on(left) == shown_on(right)
         assert "Zorgon" not in left.text and "Day 0" not in left.lines[0]
+
+
+LONG_RUN = """
+add Ann player=ann money=900 upkeep=1
+add Bo player=bo money=900 dice=player
+add Cy player=ann money=40 upkeep=2
+add Ed player=ann money=0
+add Di player=ann system=gurps3 money=500
+train Ann Climbing until=open fee=2
+train Bo Swimming method=quick until=open
+add Flo player=ann
+train Flo HT teacher=master method=bootcamp
+work Ed,Cy Raft takes=50
+add Gil player=ann system=pf2e money=10
+skill Gil Crafting level=trained
+work Gil Locks method=earn skill=Crafting task=1 days=80
+train Di Bow method=quick until=open
+"""
+LAST_DAY = 90
+# Each ends a run early, for a reason that no player may know.
+HIDDEN_STOPS = {
+    "reminder": "remind The kraken wakes day=12 secret=yes\nremind It feeds day=75 secret=yes",
+    "stall": "add Spy npc=yes money=23\ntrain Spy Cooking fee=1",
+    "status": "add Spy npc=yes\nset Spy status=travel for=77",
+}
+
+
+def reports_from_each_day(table):
+    for report in ("status", "log", "ledger"):
+        yield answer(table, report, ANN)
+    for day in range(0, LAST_DAY + 1, 4):
+        yield answer(table, f"digest since={day}", ANN)
+        yield group_report(table, f"since={day}")
+
+
+@pytest.mark.parametrize("pending", ["leave", "roll"])
+@pytest.mark.parametrize("cause", HIDDEN_STOPS)
+def test_no_report_shows_where_a_run_was_cut(cause, pending, tmp_path):
+    whole, cut = (Table.new(tmp_path / side / "voyage", LONG_RUN, system="gurps4") for side in ("a", "b"))
+    whole.do(f"advance to={LAST_DAY} pending={pending}")
+    cut.do(HIDDEN_STOPS[cause])
+    runs = 0
+    while cut.state.day < LAST_DAY:
+        cut.do(f"advance to={LAST_DAY} pending={pending} stop=all")
+        runs += 1
+    assert runs > 1
+    for left, right in zip(reports_from_each_day(whole), reports_from_each_day(cut), strict=True):
+        assert left == right
 
 
 # By system: two skills of the visible Agnes, the terms on which the hidden Sage teaches the first, and what

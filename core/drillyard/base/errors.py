@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from drillyard.base.text import unaccented
+
 
 class Refusal(Exception):
     """The command cannot act, and nothing has changed."""
@@ -23,8 +25,8 @@ def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
     """A sentence that offers the nearest known word, to end a refusal with."""
     from difflib import get_close_matches  # Only a refusal needs it, so it stays out of start-up.
 
-    spellings = {name.casefold(): name for name in known}
-    typed = word.casefold()
+    spellings = {unaccented(name): name for name in known}
+    typed = unaccented(word)
     near = get_close_matches(typed, spellings, n=1)
     if typed and not near:
         near = [spelling for spelling in spellings if typed in spelling]

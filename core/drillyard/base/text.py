@@ -10,6 +10,8 @@ UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\u
 MOST_FOLDED = 32_768
 LONGEST_FOLDED = 120
 NO_CHANCE = 1e-9
+ACCENTS = re.compile("[\u0300-\u036f]")
+STROKED_LETTERS = str.maketrans("øłđħ", "oldh")  # Unicode does not take these apart.
 
 
 class _Folded(dict[str, str]):
@@ -27,6 +29,12 @@ class _Folded(dict[str, str]):
 
 # The form in which two spellings of one name are equal.
 fold = _Folded().__getitem__
+
+
+def unaccented(name: str) -> str:
+    """A name folded, and as it would be typed on a keyboard that has no accents."""
+    bare = ACCENTS.sub("", unicodedata.normalize("NFD", fold(name)))
+    return unicodedata.normalize("NFC", bare).translate(STROKED_LETTERS)
 
 
 def printable(text: str) -> str:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from drillyard.base.errors import Misunderstood, Refusal, suggestion
 from drillyard.base.frozen import replace
 from drillyard.base.messages import Message, ShowMoney, in_words, veil
-from drillyard.base.text import dollars, fold, listing
+from drillyard.base.text import dollars, fold, listing, unaccented
 from drillyard.campaign import messages
 from drillyard.campaign.model.date_reading import day_of
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
@@ -25,6 +25,10 @@ from drillyard.rules.trainings import FUND, Training, training_id
 MOST_NAMED = 6
 DAY_NUMBER = re.compile(r"(?:day ?)?([0-9]{1,12})")
 NAMES_OF_FUND = ("fund", "party fund", "party-fund")
+
+
+def _first_name(name: str) -> str:
+    return name.partition(" ")[0].rstrip(",")
 
 
 @dataclass
@@ -177,15 +181,26 @@ class CampaignLookup:
         raise Refusal(f"Nobody is called {name}.{suggestion(name, (each.name for each in self.roster()))}")
 
     def characters_called(self, name: str) -> list[Character]:
-        """A whole name goes before first names, and those before other starts."""
+        """A whole name goes before first names, and those before other starts.
+
+        Accents may be left out, but a name that fits as it was typed goes before one that fits without them.
+        """
         if exact := self.find_character(name):
             return [exact]
         start = fold(name)
+        bare = unaccented(name)
         has_left = self.actor.is_gm and start in map(fold, self.state.departed.values())
-        if not start or has_left:
+        if not bare or has_left:
             return []
-        starting = [each for each in self.roster() if fold(each.name).startswith(start)]
-        return [each for each in starting if fold(each.name).split()[0].rstrip(",") == start] or starting
+        starting = [each for each in self.roster() if unaccented(each.name).startswith(bare)]
+        as_typed = [each for each in starting if fold(each.name).startswith(start)]
+        return (
+            [each for each in as_typed if _first_name(fold(each.name)) == start]
+            or [each for each in starting if unaccented(each.name) == bare]
+            or [each for each in starting if _first_name(unaccented(each.name)) == bare]
+            or as_typed
+            or starting
+        )
 
     def learner(self, character: Character, subject_name: str) -> Learner:
         """A character in a subject, whether or not it is on their sheet yet."""

@@ -92,6 +92,8 @@ FUND_PAYS = Template(
     "The party fund pays {amount:money} to {payee}.",
     veiled=Template("fund.pays.veiled", "The party fund pays {amount:money} to someone."),
 )
+PAID_BY_SOMEONE = Template("paid.veiled", "Is paid {amount:money} by someone.")
+FUND_PAID_BY_SOMEONE = Template("fund.paid.veiled", "Someone pays {amount:money} to the party fund.")
 THE_FUND = Template("fund", "The party fund:")
 PURSE_RUNS_DRY = Template(
     "purse.low", "At this rate the purse runs dry in {days:count day}. It holds {purse:money}."
@@ -122,6 +124,16 @@ SHORT_OF_MONEY = Template(
 FUND_IS_SHORT = Template(
     "reason.fund",
     "Needs {fee:money} to go on, and the party fund has {purse:money}. It resumes when someone pays in.",
+)
+WILL_BE_SHORT_OF_MONEY = Template(
+    "reason.money-left",
+    "Needs {fee:money} to go on, but the next day's other payments would leave {purse:money}. "
+    "It resumes when there is money.",
+)
+FUND_WILL_BE_SHORT = Template(
+    "reason.fund-left",
+    "Needs {fee:money} to go on, but the next day's other payments would leave the party fund "
+    "{purse:money}. It resumes when someone pays in.",
 )
 TEACHER_ELSEWHERE = Template(
     "reason.place", "{teacher} is {there}, and {student} is {here}. It resumes when place= is the same."

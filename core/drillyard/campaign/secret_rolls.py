@@ -45,4 +45,5 @@ def _reveal_on_sheet(draft: Draft, secret: SecretRoll, roll: DueRoll) -> None:
     faces = event.roll.faces if event.roll else ()
     throw = NO_THROW if event.kind == "attempt" else Throw(secret.total, faces)
     ruling = event.said[0] if event.kind == "ruling" else None
-    apply_throw(draft, replace(roll, day=event.day), unchanged([learner]), throw, ruling)
+    revealed = replace(roll, day=event.day, was_secret=True)
+    apply_throw(draft, revealed, unchanged([learner]), throw, ruling)

@@ -139,7 +139,7 @@ def digest(view: CampaignView, arguments: Arguments) -> Reply:
     lines = [f"{name}: {text}" for name, text in found.summaries.items()] or ["Nothing has happened."]
     if found.first_day < first_day:
         lines.append(
-            f"This starts on day {found.first_day}, because day {first_day} lies inside one run of days."
+            f"This starts on day {found.first_day}, because the history cannot show day {first_day}."
         )
     data = {"since": found.first_day, "day": view.day, "characters": found.summaries}
     return Reply([f"{found.title}:", *lines], [data], digest=found)

@@ -51,7 +51,9 @@ def shows_need_when_veiled(roll: DueRoll | RollRecord) -> bool:
 
 def veiled_need(roll: DueRoll | RollRecord) -> str:
     """The need without a hidden teacher's numbers. A target to roll under is one of them."""
-    return need(roll) if shows_need_when_veiled(roll) else "against the teacher's level"
+    if shows_need_when_veiled(roll):
+        return need(roll)
+    return "with a hidden score" if roll.reading == "add" else "against a hidden number"
 
 
 def veiled_explanation(roll: DueRoll | RollRecord) -> str:

@@ -39,6 +39,7 @@ class DueRoll(Frozen, frozen=True):
     trainings: tuple[str, ...] = ()
     day: int = 0
     left: bool = False  # The GM went on without it.
+    was_secret: bool = False  # It was thrown on its day, and revealed since.
 
     @property
     def score(self) -> int:

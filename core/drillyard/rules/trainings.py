@@ -40,6 +40,7 @@ class Training(Frozen, Generic[ProgressOfMethod], frozen=True):
     options: Mapping[str, str] = {}  # The method's own keys, as they would be typed.
     paused: bool = False
     days_done: int = 0
+    days_helped: Mapping[str, int] = {}  # By helper, the days on which they gave it any hours.
 
     @property
     def payer(self) -> str:

@@ -87,7 +87,7 @@ class CampaignView:
         return self._lookup.day_named(text, past=True)
 
     def checkpoint_on(self, day: int) -> Checkpoint:
-        return checkpoint_on(self._saved, day)
+        return checkpoint_on(self._saved, day, self.actor)
 
     def sheet_changes(self, start: Start) -> SheetChanges:
         return SheetChanges(self._saved, self._lookup, start)

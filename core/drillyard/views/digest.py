@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
 from drillyard.base.text import count, listing, number
+from drillyard.campaign.inside_runs import state_inside_run
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.roles import Actor
 from drillyard.campaign.model.state import State
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.characters import Character, Level
@@ -74,12 +76,17 @@ class Checkpoint:
         return Digest(title, self.day, [row for row in rows if row.summary])
 
 
-def checkpoint_on(saved: SavedCampaign, day: int) -> Checkpoint:
-    """After the last step that ended on or before a day."""
+def checkpoint_on(saved: SavedCampaign, day: int, actor: Actor) -> Checkpoint:
+    """At the end of a day. It is earlier if the day lies inside a run that cannot be passed again."""
     in_force = saved.in_force.steps
     steps = bisect_right(range(in_force), day, key=lambda index: saved.steps[index].day)
     if steps == in_force:
         return Checkpoint(saved.state)
+    if saved.steps[steps].first_day < day:
+        with suppress(Refusal):
+            return Checkpoint(state_inside_run(saved, steps, day))
+        if not actor.is_gm:  # A secret may have set the day on which that run began.
+            return checkpoint_on(saved, 0, actor)
     is_nearer_the_start = day < saved.state.day - day
     if is_nearer_the_start and in_force - steps > MOST_STEPS_UNDONE:
         with suppress(Refusal):  # Early history may be damaged, or not fit after an edit by hand.
@@ -96,7 +103,7 @@ def _row(
     earned = character.money_in - before.money_in
     purse = character.money if spent or earned else None
     progress = list(_progress(then, now, character))
-    helped = [each for each in helping if _has_run_since(then, each)]
+    helped = [each for each in helping if _has_helped_since(then, each, character.id)]
     progress += [_help_with(now, each) for each in helped]
     attention = [*_failures(before, character), *_standstills(now, character)]
     if then.trainings_of(before) and not (now.trainings_of(character) or helping):
@@ -160,6 +167,12 @@ def _has_run_since(then: CampaignLookup, training: Training) -> bool:
     """Fewer days than before mean that it was started afresh."""
     earlier = then.state.trainings.get(training.id)
     return training.days_done not in (0, earlier.days_done if earlier else 0)
+
+
+def _has_helped_since(then: CampaignLookup, training: Training, helper_id: str) -> bool:
+    earlier = then.state.trainings.get(training.id)
+    days_then = earlier.days_helped.get(helper_id, 0) if earlier else 0
+    return training.days_helped.get(helper_id, 0) not in (0, days_then)
 
 
 def _level_then(then: CampaignLookup, before: Character, subject_name: str) -> Level | None:

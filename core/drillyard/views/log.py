@@ -15,6 +15,7 @@ from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.records import Event, EventKind, LevelChange
 from drillyard.rules.roll_wording import explanation, veiled_explanation, what_was_thrown
 from drillyard.rules.rolls import Result, RollRecord
+from drillyard.rules.trainings import FUND
 from drillyard.views.pages import LOST_DAY, HistoryView
 
 RECENT_DAYS = 120
@@ -137,8 +138,10 @@ class LogView(HistoryView[Event, EventRow]):
 
     def _without_hidden(self, event: Event) -> Event | None:
         lookup = self._lookup
-        if (event.secret and not self._actor.sees_secrets) or not lookup.sees(event.character):
+        if event.secret and not self._actor.sees_secrets:
             return None
+        if not lookup.sees(event.character):
+            return self._as_payee_sees(event)
         said = [lookup.as_seen(message) for message in event.said]
         roll = event.roll
         if roll and not lookup.sees_odds_of(roll.reveals):
@@ -147,6 +150,16 @@ class LogView(HistoryView[Event, EventRow]):
             roll = replace(roll, modifiers=(), target=None, reveals=None)
         left = tuple(message for message in said if message.code != NOTHING.code)
         return replace(event, said=left, roll=roll) if left else None
+
+    def _as_payee_sees(self, event: Event) -> Event | None:
+        """All that shows of a hidden character is a payment to someone who is not hidden."""
+        payment = next((each for each in event.said if each.code == messages.PAYS.code), None)
+        if payment is None or not self._lookup.sees(payment.reveals):
+            return None
+        amount = payment.facts["amount"]
+        if payment.reveals == FUND:
+            return replace(event, character=None, said=(messages.FUND_PAID_BY_SOMEONE(amount=amount),))
+        return replace(event, character=payment.reveals, said=(messages.PAID_BY_SOMEONE(amount=amount),))
 
     def _lost_row(self, records: int, damage: Refusal) -> EventRow:
         return EventRow(LOST_DAY, "note", (TEXT(text=self._lost_lines(records, damage)),))

@@ -187,8 +187,15 @@ class RosterView:
         )
 
     def free_hours(self, character_id: str) -> Decimal:
-        """A day's hours for training and work, in the character's present status."""
+        """A day's hours for training and work, in the character's present status.
+
+        A training that takes the whole day, as a bootcamp does, sets its own hours and leaves none over.
+        """
         character = self._character(character_id)
+        for training in self._lookup.trainings_of(character):
+            slot = self._lookup.schedule[training.id]
+            if slot.state == "active" and slot.method.demand(slot.lesson).whole_day_of == "both":
+                return slot.lesson.hours
         ruleset = self._lookup.ruleset
         return ruleset.system_of(character).free_hours(ruleset.settings, character)
 

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+from drillyard.base.errors import Refusal
 from drillyard.base.frozen import replace
 from drillyard.campaign.history.patches import OLD, Patch, patched
 from drillyard.campaign.history.report_marks import Moment, Start
 from drillyard.campaign.history.segmented_log import MissingHistory
+from drillyard.campaign.inside_runs import state_inside_run
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.records import UndoStep
 from drillyard.campaign.saved_campaign import SavedCampaign
@@ -37,6 +39,27 @@ class SheetChanges:
         first = bisect_left(in_force, True, key=lambda index: _is_after(saved, index, start))
         patches = self._patches(saved, in_force[first:])
         self._then = patched(saved.state, patches, OLD, saved.ruleset).characters
+        if not isinstance(start, Moment) and first in in_force:
+            with suppress(Refusal):  # The whole run is then taken in, so that no gain is left out.
+                self._then = {**self._then, **self._inside_run(saved, first, start - 1)}
+
+    def _inside_run(self, saved: SavedCampaign, index: int, day: int) -> dict[str, Character]:
+        """Those whose numbers a step changed, with the numbers of that day, if it lies inside the step."""
+        step = saved.steps[index]
+        changed = [
+            key for key, change in _changes_of_characters(step).items() if change and key in self._then
+        ]
+        if step.first_day >= day or not changed:
+            return {}
+        on_the_day = state_inside_run(saved, index, day).characters
+        return {
+            key: replace(
+                self._then[key],
+                attributes=on_the_day[key].attributes,
+                system_state=on_the_day[key].system_state,
+            )
+            for key in changed
+        }
 
     def _patches(self, saved: SavedCampaign, steps: range) -> Iterator[Patch]:
         """Latest first and as far as they can be read, with only what bears on a sheet."""

@@ -192,7 +192,7 @@ def _log_roll(
     else:
         kind = "attempt" if throw is NO_THROW else "roll"
         said = (messages.ROLLED(), *kept.said)
-        if roll.day and roll.day < draft.state.day:
+        if (roll.trainings or roll.was_secret) and roll.day < draft.state.day:
             late = messages.DUE_ON if roll.trainings else messages.SECRET_ON
             said += (late(day=roll.day),)
         total = None if throw is NO_THROW else throw.total

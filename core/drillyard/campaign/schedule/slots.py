@@ -102,13 +102,21 @@ def plan_day(ruleset: Ruleset, state: State, trainings: Iterable[Training], on_c
             gone = messages.TEACHER_GONE(teacher=state.departed[training.teacher])
             slot = Slot(lesson, method, "stalled", Obstacle(gone))
         else:
-            slot = _slot_for(lesson, method, timetable, purses, on_credit=training.id == on_credit)
+            slot = _slot_for(
+                lesson, method, timetable, purses, state.fund, on_credit=training.id == on_credit
+            )
         schedule[training.id] = slot
     return schedule
 
 
 def _slot_for(
-    lesson: Lesson, method: Method, timetable: Timetable, purses: dict[str, Decimal], *, on_credit: bool
+    lesson: Lesson,
+    method: Method,
+    timetable: Timetable,
+    purses: dict[str, Decimal],
+    fund: Decimal,
+    *,
+    on_credit: bool,
 ) -> Slot:
     demand = method.demand(lesson)
     teacher = lesson.teacher if lesson.teacher and method.is_taught(lesson) else None
@@ -128,8 +136,7 @@ def _slot_for(
     if fee and (purse := _left_to_pay_for(lesson, purses)) is not None:
         is_short = purse < fee
         if is_short and not on_credit:
-            short = messages.FUND_IS_SHORT if lesson.training.from_fund else messages.SHORT_OF_MONEY
-            obstacle = Obstacle(short(fee=fee, purse=purse))
+            obstacle = _short_of_money(lesson, fee, purse, fund)
             return Slot(lesson, method, "stalled", obstacle, fee, short_of_money=True)
         purses[lesson.training.payer] = purse - fee
     timetable.book(lesson, demand, teacher)
@@ -142,6 +149,15 @@ def _left_to_pay_for(lesson: Lesson, purses: dict[str, Decimal]) -> Decimal | No
     if lesson.training.payer in purses:
         return purses[lesson.training.payer]
     return None if student.money is None else student.money + student.wage_today - student.upkeep_today
+
+
+def _short_of_money(lesson: Lesson, fee: Decimal, left: Decimal, fund: Decimal) -> Obstacle:
+    """What is `left` for the fee is called the purse only if the day's other payments do not change it."""
+    if lesson.training.from_fund:
+        short = messages.FUND_IS_SHORT if left == fund else messages.FUND_WILL_BE_SHORT
+    else:
+        short = messages.SHORT_OF_MONEY if left == lesson.student.money else messages.WILL_BE_SHORT_OF_MONEY
+    return Obstacle(short(fee=fee, purse=left))
 
 
 def whereabouts(person: Character) -> str:

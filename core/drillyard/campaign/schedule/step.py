@@ -16,6 +16,7 @@ from drillyard.rules.rolls import SUCCESSES, DueRoll
 from drillyard.rules.rule_inputs import Lesson
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.system import System
+from drillyard.rules.trainings import Training
 
 MOST_STEPS_AHEAD = 100  # In looking for the next roll, which a method need never bring.
 
@@ -65,12 +66,19 @@ def as_it_now_stands(slot: Slot, student: Character) -> Slot | None:
 def work(method: Method, lesson: Lesson, days: int) -> Outcome[Lesson]:
     """Train for at most `days_until_change`. A roll that is then due has the GM's rulings on it."""
     outcome = apply(lesson, method.work(lesson, days))
-    training = outcome.after.training
-    after = replace(outcome.after, training=replace(training, days_done=training.days_done + days))
+    after = replace(outcome.after, training=_with_days_counted(outcome.after.training, lesson, days))
     if outcome.roll is None:
         return replace(outcome, after=after)
     after, roll = with_rulings(after, outcome.roll)
     return replace(outcome, after=after, roll=roll)
+
+
+def _with_days_counted(training: Training, lesson: Lesson, days: int) -> Training:
+    helped = training.days_helped
+    for helper, hours in lesson.helpers:
+        if hours:
+            helped = {**helped, helper.id: helped.get(helper.id, 0) + days}
+    return replace(training, days_done=training.days_done + days, days_helped=helped)
 
 
 def with_rulings(learner: GivenLearner, roll: DueRoll) -> tuple[GivenLearner, DueRoll]:

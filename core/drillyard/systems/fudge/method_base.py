@@ -12,6 +12,7 @@ from drillyard.rules.method import Demand, Gauge, Method, Obstacle
 from drillyard.rules.rolls import DueRoll, Modifier
 from drillyard.rules.settings import Settings, house_rule
 from drillyard.rules.trainings import Training
+from drillyard.rules.wounds import stalled_by_wounds
 from drillyard.systems.fudge import messages
 from drillyard.systems.fudge.ladder import ladder_in_use, level_of, next_word, word_for
 from drillyard.systems.fudge.learning_rate import AID, PRIVATE, SCHOOL, Rate, rate_of
@@ -78,7 +79,7 @@ class Weekly(Method[FudgeLesson]):
         if isinstance(teacher, Obstacle):
             return teacher
         if lesson.student.wounded and definition_of(lesson).physical:
-            return Obstacle(messages.WOUNDED(student=lesson.student.name))
+            return stalled_by_wounds(lesson.student, messages.WOUNDED)
         rate = rate_of(lesson, teacher)
         least = self.least_rate(level_of(lesson))
         if rate.total >= least:

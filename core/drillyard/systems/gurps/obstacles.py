@@ -3,6 +3,7 @@
 from drillyard.base.value_types import YES_NO
 from drillyard.rules.method import Obstacle
 from drillyard.rules.settings import house_rule
+from drillyard.rules.wounds import stalled_by_wounds
 from drillyard.systems.gurps import messages
 from drillyard.systems.gurps.catalogue import definition_of
 from drillyard.systems.gurps.levels import why_no_next_level
@@ -23,7 +24,7 @@ def no_next_level(learner: GurpsLearner) -> Obstacle:
 
 def wounds(learner: GurpsLearner) -> Obstacle | None:
     if learner.student.wounded and learner.settings.rule(WOUNDS_STALL):
-        return Obstacle(messages.WOUNDED(student=learner.student.name))
+        return stalled_by_wounds(learner.student, messages.WOUNDED)
     return None
 
 
