@@ -52,7 +52,7 @@ def test_each_day_inside_a_run_is_as_it_was_when_days_passed_singly(tmp_path):
 def run_with_a_typed_total(folder):
     """The table, and the day of the one roll in its second run."""
     table = Table.new(folder, "add Ann player=ann\ntrain Ann Bow method=quick\nadvance 1")
-    due = table.training("Ann", "Bow")["roll"]["day"]
+    due = table.training("Ann", "Bow")["next_roll"]["day"]
     table.do(f"advance to={due + 1} rolls=3")
     return table, due
 
