@@ -92,7 +92,21 @@ def a_timed_wound_names_its_last_day(difference):
     return re.sub(timed, ". It goes on once wounded=no", difference.new) == difference.old
 
 
+def an_old_payment_from_someone_hidden_is_only_in_the_ledger(difference):
+    """Format 1 logged it as the payer's own text, so a player's log gains no line for it."""
+    old, new = difference.old, difference.new
+    if difference.report != "log" or difference.field or len(old) >= len(new):
+        return False
+    rest = differences("log", _without_veiled_payments(old), _without_veiled_payments(new))
+    return all(each.field and rule_that_allows(each) for each in rest)
+
+
+def _without_veiled_payments(log):
+    return [event for event in log if not re.fullmatch(r"Is paid .+ by someone\.", event["text"])]
+
+
 RULES = (
+    an_old_payment_from_someone_hidden_is_only_in_the_ledger,
     a_stall_does_not_call_what_will_be_left_the_purse,
     a_timed_wound_names_its_last_day,
     a_goal_does_not_read_as_a_date,
