@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 from drillyard.campaign.roles import Actor
 from drillyard.campaign.state import State
-from drillyard.play.campaign import Game as OpenCampaign
+from drillyard.play.game import Game as OpenCampaign
 from drillyard.rules.errors import Refusal
 
 from drillyard.campaign import tape as segmented_log
