@@ -66,6 +66,7 @@ def digests(folder):
     status = _seconds(path, "status")
     middle = f"since={7 * (WEEKS_IN_FIVE_YEARS // 2)}"
     yield "`digest` over five years of a club, to `status`", _seconds(path, "digest") / status, 3
+    yield "the same from inside its first run of days", _seconds(path, "digest", "since=3") / status, None
     yield "the same from the middle of them", _seconds(path, "digest", middle) / status, None
 
 

@@ -7,8 +7,8 @@ import pytest
 from drillyard.base.frozen import replace
 from drillyard.campaign.inside_runs import state_inside_run
 from drillyard.campaign.model.roles import LOCAL_GM, Actor
+from drillyard.campaign.saved_campaign import MOST_STEPS_UNDONE
 from drillyard.views.campaign_view import CampaignView
-from drillyard.views.digest import MOST_STEPS_UNDONE
 from tests.support.table import Table
 
 DAYS = 3 * MOST_STEPS_UNDONE

@@ -64,12 +64,12 @@ def state_inside_run(saved: SavedCampaign, index: int, day: int) -> State:
 
     It is refused if that part of the history is lost, or was played by rules that have changed since.
     """
-    start = saved.at_step(index)
-    first_day = start.state.day
+    start = saved.state_from_nearer_end(index)
+    first_day = start.day
     logged = saved.events.read(range(*saved.steps[index].events))
     rolls = [event for event in takewhile(lambda event: event.day <= day, logged) if event.roll]
     threw_waiting_rolls = any(event.day == first_day for event in rolls)
-    scratch = SavedCampaign.blank(start.state, start.ruleset, "", "", ScratchStore(saved.steps.store))
+    scratch = SavedCampaign.blank(start, saved.ruleset, "", "", ScratchStore(saved.steps.store))
     draft = Draft(scratch, LOCAL_GM, LoggedDice(rolls, first_day), _go_on_unless_stopped)
     run_days(draft, day - first_day, stops=(), pending="roll" if threw_waiting_rolls else "leave")
     draft.dice.check_all_used()

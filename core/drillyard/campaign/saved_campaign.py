@@ -1,6 +1,7 @@
 """A whole campaign as one value: its state, its history, and how far undo has gone back in that."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import msgspec
@@ -18,6 +19,7 @@ from drillyard.rules.ruleset import Ruleset
 
 # What a patch can raise in a state that it was not made for.
 MISFITS = (msgspec.ValidationError, TypeError, ValueError, LookupError)
+MOST_STEPS_UNDONE = 50  # Beyond this, a report reaches its start from whichever end of history is nearer.
 
 
 class Proposal(Frozen, frozen=True):
@@ -136,6 +138,15 @@ class SavedCampaign:
             raise history_does_not_fit(error) from None
         in_force = HistoryLengths(steps, last.events[side], last.entries[side])
         return replace(self, lookup=CampaignLookup(state, self.ruleset), in_force=in_force)
+
+    def state_from_nearer_end(self, steps: int) -> State:
+        """The state after fewer steps than are in force. It is for reports: see `state_from_start`."""
+        day = self.steps[steps].first_day
+        is_nearer_the_start = day < self.state.day - day
+        if is_nearer_the_start and self.in_force.steps - steps > MOST_STEPS_UNDONE:
+            with suppress(Refusal):  # Early history may be damaged, or not fit after an edit by hand.
+                return self.state_from_start(steps)
+        return self.at_step(steps).state
 
     def state_from_start(self, steps: int) -> State:
         """The state after that many steps, built up from a new campaign instead of undone from today.

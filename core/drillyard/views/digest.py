@@ -16,8 +16,6 @@ from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.rules.characters import Character, Level
 from drillyard.rules.trainings import Training
 
-MOST_STEPS_UNDONE = 50  # Beyond this, a checkpoint is reached from whichever end of history is nearer.
-
 
 class DigestRow(NamedTuple):
     """What happened to one character. Each list holds short phrases."""
@@ -87,11 +85,7 @@ def checkpoint_on(saved: SavedCampaign, day: int, actor: Actor) -> Checkpoint:
             return Checkpoint(state_inside_run(saved, steps, day))
         if not actor.is_gm:  # A secret may have set the day on which that run began.
             return checkpoint_on(saved, 0, actor)
-    is_nearer_the_start = day < saved.state.day - day
-    if is_nearer_the_start and in_force - steps > MOST_STEPS_UNDONE:
-        with suppress(Refusal):  # Early history may be damaged, or not fit after an edit by hand.
-            return Checkpoint(saved.state_from_start(steps))
-    return Checkpoint(saved.at_step(steps).state)
+    return Checkpoint(saved.state_from_nearer_end(steps))
 
 
 def _row(
