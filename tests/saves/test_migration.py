@@ -88,6 +88,21 @@ def test_an_old_head_is_still_checked(path):
     assert "not what was saved" in opened(path).refused("status")
 
 
+@pytest.mark.parametrize(
+    "table", ["state", "characters", "trainings", "steps", "events", "entries", "checksum"]
+)
+def test_an_old_head_with_a_damaged_table_name_is_refused(path, table):
+    head = path / "campaign.json"
+    head.write_text(head.read_text().replace(f'\n"{table}": {{', f'\n"{table}x": {{'))
+    assert "campaign.json is damaged" in str(OpenCampaign.open(path).damage)
+
+
+def test_an_old_head_with_a_table_too_many_is_refused(path):
+    head = path / "campaign.json"
+    head.write_text(json.dumps(json.loads(head.read_text()) | {"notes": {}}))
+    assert '"notes"' in str(OpenCampaign.open(path).damage)
+
+
 def test_each_old_record_is_upgraded_once_and_no_new_one_is(path, monkeypatch):
     def upgrade_event(event, hindsight):
         return FROM_FORMAT_1.records["events"](event | {"text": f"Old: {event['text']}"}, hindsight)

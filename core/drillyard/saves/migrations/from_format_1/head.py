@@ -20,10 +20,14 @@ HEAD_TABLES = ("meta", "state", "characters", "trainings", "definitions", "steps
 
 def format_1_checksum(tables: Tables) -> int | None:
     """None once a tool has sorted the keys, since this checksum depends on the order that they had."""
+    # The checksum leaves out the tables' names, so it would not notice the loss of an empty one.
+    if odd := tables.keys() ^ set(HEAD_TABLES):
+        name = min(odd)
+        raise ValueError(f'its "{name}" table is {"missing" if name in HEAD_TABLES else "unknown"}')
     keys = list(tables["meta"][0])
     if keys == sorted(keys):
         return None
-    documents = [document for name in HEAD_TABLES for document in tables.get(name, [])]
+    documents = [document for name in HEAD_TABLES for document in tables[name]]
     return crc32(b"".join(map(msgspec.json.encode, documents)))
 
 
