@@ -354,6 +354,11 @@ def test_a_report_goes_on_from_the_same_point_of_the_changed_past(party):
 # Players.
 
 
+@pytest.mark.parametrize("line", ["preview amend 2", "amend 1 award Ann money=3"])
+def test_an_inner_command_without_its_quotes_is_told_to_have_them(party, line):
+    assert "double quotes around the whole of the inner command" in party.refused(line)
+
+
 def test_a_player_cannot_change_the_past_but_the_gm_can_approve_on_a_day(party):
     party.do("advance 5")
     assert "Only the GM can give on=" in party.refused("pay Ann Ann 1 on=1", ANN)

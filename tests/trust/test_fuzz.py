@@ -143,6 +143,10 @@ def test_any_characters_parse_and_read_back_or_are_refused(tally):
     tally("lines of random characters", outcomes)
 
 
+def test_a_comparison_with_a_space_before_its_equals_sign_reads_back():
+    check_it_reads_back(parse(split_arguments(["log", "5d6>\t=5"]), VERBS))
+
+
 def test_any_dice_roll_within_their_range_or_are_refused(tally):
     chance, outcomes = random.Random(1), Counter()
     pieces = [*"0123469ddDF%+-− ,.x²٣\n", "00", "100", "1001", "9" * 12]

@@ -80,12 +80,14 @@ def _is_part_of_name(command: Command, key: str) -> bool:
     if command.names[-1].source == "line":  # A shell has taken off its quotes.
         return " " in fold(key)
     is_path = command.names[-1].source == "file" and ("/" in key or "\\" in key)
-    is_comparison = command.rest == " " and key.endswith(("<", ">"))
+    is_comparison = command.rest == " " and fold(key).endswith(("<", ">"))
     return command.free_text or is_path or is_comparison
 
 
 def _unexpected(command: Command, extra: list[str], keys: dict[str, str]) -> Misunderstood:
-    if "" in keys.values() or any(name.startswith("=") for name in extra):
+    if command.names and command.names[-1].source == "line":
+        hint = "Put double quotes around the whole of the inner command."
+    elif "" in keys.values() or any(name.startswith("=") for name in extra):
         hint = "Write key=value with no space."
     elif BARE_NUMBER.fullmatch(extra[0]):
         hint = "A value needs its key, as in key=value."
