@@ -127,6 +127,32 @@ def test_an_edit_through_tinydb_is_taken_once_the_checksum_is_dropped(voyage):
     assert voyage.reopened().character("Kit")["background"] == "Cook"
 
 
+@pytest.mark.parametrize("line", ["digest since=3", "undo", "award Ann money=1 on=2"])
+def test_the_past_of_a_teacher_who_was_deleted_by_hand_is_refused(table, line):
+    table.do("add Ann money=5\nadd Bo\nskill Bo Climbing level=15\nskill Bo Teaching level=15")
+    table.do("train Ann Climbing method=study teacher=Bo\nadvance 9\nstop Ann Climbing")
+    with TinyDB(table.campaign.folder.head, encoding="utf-8") as database:
+        database.table("characters").remove(Query().name == "Bo")
+        database.drop_table("checksum")
+    assert "The history does not fit the saved state" in table.refused(line)
+    assert "day 10" in table.do("advance").lower()
+
+
+def test_a_report_over_a_step_that_was_edited_badly_is_refused(table, tmp_path):
+    table.do("add Ann DX=12\nadvance 2\nset Ann DX=13\nadvance 2")
+    head = table.campaign.folder.head
+    head.write_bytes(by_hand(head.read_bytes(), b'"DX":[12,13]', b'"DX":[]'))
+    assert "The history does not fit the saved state" in table.refused(f"export report {tmp_path}/news.md")
+    assert not (tmp_path / "news.md").exists()
+
+
+def test_a_step_that_began_on_no_day_is_damage(table):
+    table.do("advance 2\nadvance 3")
+    head = table.campaign.folder.head
+    head.write_bytes(by_hand(head.read_bytes(), b'"day":[2,5]', b'"day":["two",5]'))
+    assert "campaign.json is damaged" in table.refused("history")
+
+
 def test_a_step_that_would_bring_back_an_impossible_amount_is_damage(table):
     table.do("add Ann money=5\nset Ann money=7")
     head = table.campaign.folder.head

@@ -1,6 +1,7 @@
 """One transaction: the commands that it performs, for one actor, on a campaign that is not yet committed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
@@ -9,7 +10,7 @@ from drillyard.base.external_inputs import Inputs, taking
 from drillyard.base.parameters import Arguments
 from drillyard.campaign.draft import ProgressCallback
 from drillyard.campaign.model.roles import Actor
-from drillyard.campaign.saved_campaign import Proposal, SavedCampaign, history_does_not_fit
+from drillyard.campaign.saved_campaign import MISFITS, Proposal, SavedCampaign, history_does_not_fit
 from drillyard.commands.declaration import ChangingCommand, Command, Details, Invocation, ReportCommand
 from drillyard.commands.parameters import ON
 from drillyard.commands.parser import check_keys
@@ -78,14 +79,16 @@ class Transaction:
         invocation, why = without_reason(self.actor, invocation)
         check_keys(invocation)
         if invocation.command.takes_on and ON in invocation.arguments:
-            return self._perform_on_day(invocation)
+            with self.allowing_for_edits():
+                return self._perform_on_day(invocation)
         if not isinstance(self.loaded, Refusal):
             invocation = written_out(self.loaded.lookup.seen_by(self.actor), invocation)
         command, arguments = invocation
-        if isinstance(command, ReportCommand):
-            return command.action(self.view, arguments)
-        if isinstance(command, TransactionCommand):
-            return command.action(self, arguments)
+        with self.allowing_for_edits():  # These may read the past. A step reads only today's state.
+            if isinstance(command, ReportCommand):
+                return command.action(self.view, arguments)
+            if isinstance(command, TransactionCommand):
+                return command.action(self, arguments)
         if not isinstance(command, ChangingCommand):
             raise Refusal(f"{command.verb} does not act on an open campaign.")
         if self.actor.is_gm or command.access == "player":
@@ -130,12 +133,19 @@ class Transaction:
         """A campaign to which patches have led, unless it is impossible."""
         try:
             check_parts_fit(saved)
-        except Exception as error:
-            # After an edit by hand, old patches may lead to any impossible state. Otherwise this is a bug.
-            if not isinstance(error, Unsound) and not self.folder.was_edited:
-                raise
+        except Unsound as error:
             raise history_does_not_fit(error) from None
         return saved
+
+    @contextmanager
+    def allowing_for_edits(self) -> Iterator[None]:
+        """After an edit by hand, old patches may lead to any impossible state. Otherwise that is a bug."""
+        try:
+            yield
+        except (*MISFITS, ArithmeticError, AttributeError) as error:
+            if not self.folder.was_edited:
+                raise
+            raise history_does_not_fit(error) from None
 
     # Changing the past.
 

@@ -46,7 +46,8 @@ def export_report(transaction: Transaction, readers: Readers, first_day: int | N
 
     @cache
     def parts() -> list[str]:
-        return in_parts(report_of(view, coverage, npcs=readers.npcs))
+        with transaction.allowing_for_edits():
+            return in_parts(report_of(view, coverage, npcs=readers.npcs))
 
     def write(file: TextIO) -> None:
         file.write(BETWEEN_PARTS.join(parts()) + "\n")

@@ -21,6 +21,7 @@ from drillyard.campaign.secret_rolls import reveal_rolls
 from drillyard.rules.trainings import training_id
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.json_data import event_data, status_data
+from drillyard.views.undo_steps import step_row
 
 LARGEST_EXPONENT = 24
 LARGEST_WHOLE = 10**9
@@ -90,12 +91,14 @@ def _undoable_states(saved: SavedCampaign) -> Iterator[State]:
 
 
 def _rehearse_showing(saved: SavedCampaign) -> None:
-    """Put the status and the head's own events into words."""
+    """Put the status, and the head's own events and steps, into words."""
     view = CampaignView(saved, LOCAL_GM)
     status_data(view, view.roster.rows(), view.queue.ids())
     secret_events = [secret.event for secret in saved.state.secret_rolls.values()]
     for row in filter(None, map(view.log.row, [*saved.events.tail, *secret_events])):
         event_data(row)
+    for step in saved.steps.tail:
+        step_row(step)
 
 
 def _rehearse_playing(saved: SavedCampaign) -> None:
