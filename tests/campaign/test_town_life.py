@@ -201,6 +201,32 @@ def test_money_that_lasts_brings_no_warning(town, script):
     assert warnings(town) == []
 
 
+def start_crafting(town, money, fund, payer):
+    """Half of 20 gp is paid at once. Ten further days save 7 sp each, which leaves 3 gp to pay on day 11."""
+    town.do(f"add Ann system=pf2e level=4 money={money}\nskill Ann Crafting level=trained")
+    town.do(f"award fund money={fund}")
+    town.do(f"work Ann Lamp method=craft price=20 item_level=0 extra=10 {payer}\nadvance rolls=12")
+
+
+@pytest.mark.parametrize(
+    ("money", "fund", "payer", "purse"), [(12, 1, "", "the purse"), (50, 12, "payer=fund", "the party fund")]
+)
+@pytest.mark.parametrize("days", ["advance 10", "advance\n" * 10])
+def test_the_rest_of_an_items_price_is_warned_of(town, money, fund, payer, purse, days):
+    start_crafting(town, money, fund, payer)
+    town.do(days)
+    ((day, text),) = warnings(town)
+    assert day == 4
+    assert f"{purse} runs dry in 7 days" in text
+
+
+@pytest.mark.parametrize(("money", "fund", "payer"), [(13, 1, ""), (0, 13, "payer=fund")])
+def test_a_price_that_can_be_paid_brings_no_warning(town, money, fund, payer):
+    start_crafting(town, money, fund, payer)
+    town.do("advance 20")
+    assert warnings(town) == []
+
+
 def test_starting_a_training_warns_at_once(town):
     town.do("add Ann money=35")
     assert "Ann: At this rate the purse runs dry in 4 days" in town.do(f"train Ann {LESSON}")

@@ -1,4 +1,4 @@
-"""Which purses will soon run dry, if tomorrow's fees, wages, upkeep and paid work go on."""
+"""Which purses will soon run dry, if tomorrow's fees, wages, upkeep and work go on."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -24,12 +24,13 @@ from drillyard.rules.dice import middle_total, read_dice
 from drillyard.rules.effects import Outcome
 from drillyard.rules.general_house_rules import WARNING_DAYS
 from drillyard.rules.rolls import DueRoll
+from drillyard.rules.rule_inputs import Lesson
 from drillyard.rules.ruleset import Ruleset
 from drillyard.rules.trainings import FUND
 
 
 class LowPurse(NamedTuple):
-    """A purse that will fail to cover a fee, or that upkeep will take below zero."""
+    """A purse that will fail to cover a fee, or that upkeep or a rule's charge will take below zero."""
 
     owner: str  # A character, or FUND.
     money: Decimal
@@ -48,7 +49,7 @@ class LowPurse(NamedTuple):
 
 
 class DailyAmount(NamedTuple):
-    """A fee or a worker's pay, and the days from now on which it is paid. 1 is tomorrow."""
+    """A fee, or what a rule pays or charges, and the days from now on which it is paid. 1 is tomorrow."""
 
     amount: Decimal
     days: range
@@ -72,11 +73,16 @@ class PurseOutlook:
         self._horizon: int = ruleset.settings.rule(WARNING_DAYS) if horizon is None else horizon
         self._paid_by: defaultdict[str, list[Slot]] = defaultdict(list)
         self._paid_to: defaultdict[str, list[Slot]] = defaultdict(list)
-        self._work_of: defaultdict[str, list[Slot]] = defaultdict(list)  # That which may bring pay.
+        self._work_of: defaultdict[str, list[Slot]] = defaultdict(list)  # That whose rule may move money.
+        self._charged: set[str] = set()  # The purses from which a rule may take money.
         for slot in schedule.values():
             training = slot.lesson.training
             if "moves money" in slot.method.side_effects and slot.state in ("active", "pending"):
                 self._work_of[training.student].append(slot)
+                if "charges" in slot.method.side_effects:
+                    self._charged.add(training.payer)
+                    if training.from_fund:
+                        self._work_of[FUND].append(slot)
             if slot.fee:
                 self._paid_by[training.payer].append(slot)
                 if training.teacher and slot.state == "active":
@@ -84,9 +90,8 @@ class PurseOutlook:
 
     def low_purses(self) -> Iterator[LowPurse]:
         """In the order of the roster, and then the fund."""
-        spenders = [
-            each for each in self._state.characters.values() if each.upkeep or each.id in self._paid_by
-        ]
+        payers = self._paid_by.keys() | self._charged
+        spenders = [each for each in self._state.characters.values() if each.upkeep or each.id in payers]
         for owner in [*(each.id for each in sorted(spenders, key=by_order)), FUND]:
             if low := self.of(owner):
                 yield low
@@ -96,13 +101,15 @@ class PurseOutlook:
         person = self._state.characters.get(owner)
         money = person.money if person else self._state.fund
         slots = self._paid_by.get(owner, [])
-        if money is None or not self._horizon or self._is_ample(person, money, slots):
+        if money is None or not self._horizon:
+            return None
+        if owner not in self._charged and self._is_ample(person, money, slots):
             return None
         if any(slot.short_of_money for slot in slots):
             return LowPurse(owner, money, 1, has_stalled=True)
         fees = self._fees_of(slots)
         earnings = self._fees_of(self._paid_to.get(owner, []))
-        pay = [amount for slot in self._work_of.get(owner, []) for amount in self._coming_pay(slot)]
+        pay = [amount for slot in self._work_of.get(owner, []) for amount in self._coming_pay(slot, owner)]
         days = self._days_until_dry(person, money + _total_on(0, pay), fees, earnings + pay)
         return LowPurse(owner, money, days, has_stalled=False) if days else None
 
@@ -130,8 +137,11 @@ class PurseOutlook:
                 return
             lesson = outcome.after
 
-    def _coming_pay(self, slot: Slot) -> Iterator[DailyAmount]:
-        """What work would earn if its dice always showed their middle total. A waiting roll pays on day 0."""
+    def _coming_pay(self, slot: Slot, owner: str) -> Iterator[DailyAmount]:
+        """What work would bring a purse, less its charges, if its dice always showed their middle total.
+
+        A waiting roll pays on day 0.
+        """
         lesson = slot.lesson
         is_pending = slot.state == "pending"
         days = 0 if is_pending else -self._days_owed(lesson.training.id)
@@ -148,10 +158,10 @@ class PurseOutlook:
                 if like_days == 1 and changes_only_money(outcome):  # So every later day is the same.
                     limit = lesson.training.days
                     days_left = limit - lesson.training.days_done if limit else self._horizon
-                    yield DailyAmount(max(ZERO, outcome.earned), range(days, days + days_left))
+                    yield DailyAmount(_share_of(owner, outcome), range(days, days + days_left))
                     return
-            if outcome.earned > 0:
-                yield DailyAmount(outcome.earned, range(days, days + 1))
+            if amount := _share_of(owner, outcome):
+                yield DailyAmount(amount, range(days, days + 1))
 
     @cached_property
     def _waiting(self) -> dict[str, DueRoll]:
@@ -177,6 +187,13 @@ class PurseOutlook:
             if money < min(ZERO, morning):
                 return days
         return None
+
+
+def _share_of(owner: str, outcome: Outcome[Lesson]) -> Decimal:
+    """The money that an outcome moves into one purse, or if negative out of it."""
+    if owner == FUND:
+        return -outcome.charged
+    return outcome.earned if outcome.after.training.from_fund else outcome.money_moved
 
 
 def _total_on(days_from_now: int, fees: list[DailyAmount]) -> Decimal:
