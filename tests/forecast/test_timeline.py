@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from drillyard.base.widths import width_of
-from drillyard.forecast import daily_probabilities
+from drillyard.forecast import daily_probabilities, solver
 from drillyard.forecast.forecaster import Forecaster, finish
 from drillyard.forecast.timeline_axis import axis_line, reminder_line
 from drillyard.forecast.timeline_chart import Window
@@ -198,3 +198,44 @@ def test_months_are_named_where_they_begin():
     calendar = Sandbox("calendar gregorian today=2027-03-31").state.calendar
     line = axis_line(Window(1, Fraction(2), 40), 0, calendar)
     assert [line.index(name) - 1 for name in ("April", "May", "June")] == [0, 30 // 2, 61 // 2]
+
+
+@pytest.mark.parametrize(
+    ("terms", "told"),
+    [("days=30", "lasts 25 more days"), ("school=1", "lasts about 25 more days")],
+    ids=["without dice", "with dice"],
+)
+def test_the_end_of_the_fund_is_a_guess_if_dice_bear_on_it(begin, terms, told):
+    """At 2 a day it lasts 25 days, unless a weekly check ends the training first."""
+    add = "add Ann" if "days" in terms else "add Ann system=fudge"
+    skill = "Ropes" if "days" in terms else "Lore"
+    table = begin(f"{add}\naward fund money=50\ntrain Ann {skill} fee=2 payer=fund {terms}")
+    assert f"The party fund {told}, until day 25." in table.do("timeline")
+    assert table.data("timeline")[0]["fund_certain"] == ("about" not in told)
+
+
+def test_a_training_that_bore_only_on_finished_work_is_not_followed(monkeypatch):
+    """Bo's research may free Bo to help with the boat. After the boat it is nothing to Ann."""
+    monkeypatch.setattr(daily_probabilities, "MOST_EFFORT", 2_000_000)
+    script = "add Ann\nadd Bo\ntrain Bo Navigate method=research until=60\nwork Ann,Bo Boat takes=2\n"
+    box = Sandbox(script + "train Ann Climb method=research", system="brp")
+    forecast = timeline_in(box).people[0].trainings[1].forecast
+    alone = Sandbox("add Ann\nwork Ann Boat takes=2\ntrain Ann Climb method=research", system="brp")
+    assert forecast.distribution.is_complete
+    assert forecast.mean_days == approx(timeline_in(alone).people[0].trainings[1].forecast.mean_days)
+
+
+def test_trainings_behind_one_that_ran_out_of_work_get_brief_sums(monkeypatch):
+    monkeypatch.setattr(daily_probabilities, "MOST_EFFORT", 50_000)
+    full_sums = []
+    sum_days = solver.sum_days
+
+    def counting(subproblem, chain, start):
+        if not subproblem.is_brief:
+            full_sums.append(subproblem.slots[subproblem.main].lesson.subject.name)
+        return sum_days(subproblem, chain, start)
+
+    monkeypatch.setattr(solver, "sum_days", counting)
+    script = [f"train Ann {skill} method=research until=70" for skill in ("Track", "Climb", "Swim")]
+    timeline_in(Sandbox("\n".join(["add Ann", *script]), system="brp"))
+    assert set(full_sums) == {"Track"}

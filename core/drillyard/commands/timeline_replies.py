@@ -18,6 +18,7 @@ from drillyard.forecast.timeline_making import timeline_of
 from drillyard.forecast.timeline_words import (
     When,
     chance_by,
+    fund_sentence,
     idle_before_sentence,
     money_sentence,
     ranges_in_words,
@@ -95,7 +96,7 @@ def _about_people(timeline: Timeline, when: When) -> Iterator[str]:
             yield from (f"  {sentence}" for sentence in said)
     if timeline.fund_ends_in is not None:
         yield ""
-        yield money_sentence("The party fund", timeline.fund_ends_in, when)
+        yield fund_sentence(timeline, when)
 
 
 def _about(person: PersonLines, when: When) -> Iterator[str]:
@@ -128,6 +129,7 @@ def _timeline_data(timeline: Timeline) -> JsonObject:
         "day": timeline.today,
         "characters": [_person_data(timeline, person) for person in timeline.people],
         "fund_ends": _day(timeline, timeline.fund_ends_in),
+        "fund_certain": timeline.fund_is_certain,
         "reminders": [reminder._asdict() for reminder in timeline.reminders],
     }
 

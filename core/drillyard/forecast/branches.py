@@ -170,7 +170,7 @@ def _without_ended(
     if ended := dict(conclusions_after(subproblem, snapshot, outcomes)):
         if subproblem.main in ended:
             return ended[subproblem.main]
-        snapshot = snapshot.without(ended)
+        snapshot = subproblem.without_irrelevant(snapshot.without(ended))
     if snapshot.fund is not None and not any(snapshot.trainings[each] for each in subproblem.paid_by_fund):
         snapshot = snapshot._replace(fund=None)
     return _without_idle_money(subproblem, snapshot) if subproblem.payers else snapshot

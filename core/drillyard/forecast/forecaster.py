@@ -58,9 +58,10 @@ class Forecaster:
             forecasts[key] = yield from self._forecast(lookup, training, is_brief=is_brief)
         return forecasts[key]
 
-    def as_it_will_go(self, lookup: CampaignLookup, training: Training) -> Sliced[Forecast]:
-        """A forecast in which the training stalls whenever its own fee cannot be paid."""
-        forecast = yield from self.of(lookup, training)
+    def as_it_will_go(
+        self, lookup: CampaignLookup, training: Training, forecast: Forecast
+    ) -> Sliced[Forecast]:
+        """A training's forecast, changed so that it stalls whenever its own fee cannot be paid."""
         if forecast.with_stalls or not forecast.purse or not forecast.purse.runs_out:
             return forecast.with_stalls or forecast
         return (yield from self._one(lookup, training).with_stalls())

@@ -139,7 +139,7 @@ class OneTraining:
     def _solve(self, related: RelatedTrainings) -> Sliced[Solved]:
         """Unless it is brief, the plain sum is tried first, since it holds for days to come."""
         plain = None if self._is_brief else (yield from self._solve_plainly(related))
-        if plain and not _ran_out_of_work(plain.timing):
+        if plain and not ran_out_of_work(plain.timing.distribution):
             return plain
         simpler = self._subproblem(related)
         for each in possible_bystanders(related, self.main):
@@ -187,9 +187,8 @@ class OneTraining:
         return (yield from self._solvers.solver_for(subproblem).purse_risk(subproblem, money))
 
 
-def _ran_out_of_work(timing: Timing) -> bool:
+def ran_out_of_work(distribution: FinishDistribution) -> bool:
     """Whether a simpler sum could tell more. A hopeless one stopped for another reason."""
-    distribution = timing.distribution
     return distribution.chance_of("uncounted") > NOTABLE_CHANCE and distribution.reach.halfway < TEN_YEARS
 
 

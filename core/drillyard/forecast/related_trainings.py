@@ -38,6 +38,7 @@ class RelatedTrainings(NamedTuple):
     may_go_unpaid: list[IndexedTraining]  # Those whose purse must be followed.
     # For each, the others that can change a number which its rule reads.
     raised_by: Mapping[IndexedTraining, list[IndexedTraining]]
+    causes: Mapping[IndexedTraining, list[IndexedTraining]]  # Those, and all others that bear directly on it.
 
 
 class Causes(NamedTuple):
@@ -53,7 +54,10 @@ def related_by(causes: Mapping[IndexedTraining, Causes]) -> RelatedTrainings:
     trainings = sorted(causes, key=by_order)
     may_go_unpaid = [each for each in trainings if causes[each].may_go_unpaid]
     return RelatedTrainings(
-        trainings, may_go_unpaid, {each: causes[each].raising_levels for each in trainings}
+        trainings,
+        may_go_unpaid,
+        raised_by={each: causes[each].raising_levels for each in trainings},
+        causes={each: causes[each].of_any_kind for each in trainings},
     )
 
 

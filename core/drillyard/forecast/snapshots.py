@@ -14,7 +14,8 @@ class Snapshot(NamedTuple):
     """As a rule it has no date, so that it can be met on any day. A status ends so many days from it."""
 
     trainings: tuple[Training | None, ...]  # None once it has ended.
-    subjects: tuple[Subject, ...]  # One for each training. They are newer than those on the sheets.
+    # One for each training, newer than that on the sheet. It is None once no rule will read it.
+    subjects: tuple[Subject | None, ...]
     people: tuple[Character, ...]  # One whose purse is not followed has none.
     rulings_used: frozenset[tuple[str, str]] = frozenset()  # By teacher and subject.
     # Skills that work has changed, by person, where no training of the subproblem holds them.

@@ -53,6 +53,11 @@ class Subproblem(TrainingGroup):
         self.is_brief = is_brief
         self.bystanders: dict[int, Bystander] = {}
         self.on_credit = "" if main_may_stall else main.training.id
+        number_of = {each: number for number, each in enumerate(related.trainings)}
+        self._causes = [
+            sorted({number_of[cause] for cause in related.causes[each] if cause is not each})
+            for each in related.trainings
+        ]
 
     def add_bystander(self, number: int, bystander: Bystander) -> None:
         """The subproblem then holds only for today, so it gets no solver."""
@@ -67,6 +72,18 @@ class Subproblem(TrainingGroup):
         assert slot
         return slot
 
+    def without_irrelevant(self, snapshot: Snapshot) -> Snapshot:
+        """Forget what bore on the main training only through others that have ended, so snapshots merge."""
+        relevant = [self.main]
+        for number in relevant:  # The list grows as it is read.
+            still_open = [cause for cause in self._causes[number] if snapshot.trainings[cause]]
+            relevant += [cause for cause in still_open if cause not in relevant]
+        still_read = {*relevant, *(cause for number in relevant for cause in self.raised_by[number])}
+        subjects = [each if number in still_read else None for number, each in enumerate(snapshot.subjects)]
+        checks_in = [(number, days) for number, days in snapshot.checks_in if number in relevant]
+        snapshot = snapshot.without(set(range(len(self.slots))).difference(relevant))
+        return snapshot._replace(subjects=tuple(subjects), checks_in=tuple(checks_in))
+
     # Telling whether an earlier subproblem was the same one.
 
     def terms(self) -> Hashable:
@@ -78,6 +95,7 @@ class Subproblem(TrainingGroup):
                 self.on_credit,
                 self.is_brief,
                 trainings,
+                self._causes,
                 self.payers,
                 self.paid_by_fund,
                 self.calendar,

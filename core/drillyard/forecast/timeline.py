@@ -77,6 +77,7 @@ class Timeline(NamedTuple):
     people: Sequence[PersonLines]
     reminders: Sequence[ReminderRow]
     fund_ends_in: int | None = None
+    fund_is_certain: bool = True  # No dice bear on that day.
 
     @property
     def overview_days(self) -> int:

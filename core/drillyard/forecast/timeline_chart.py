@@ -120,7 +120,8 @@ def chart_rows(timeline: Timeline) -> list[ChartRow]:
     rows = [row for person in timeline.people for row in _rows_of(person, near)]
     if timeline.fund_ends_in is not None:
         ends_in = timeline.fund_ends_in
-        rows.append(ChartRow(None, "purse", "fund", money_cell(ends_in), [_end_of_money(ends_in)]))
+        cells = money_cell(ends_in, is_certain=timeline.fund_is_certain)
+        rows.append(ChartRow(None, "purse", "fund", cells, [_end_of_money(ends_in)]))
     return rows
 
 

@@ -4,16 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from drillyard.campaign.lookup import CampaignLookup
+from drillyard.campaign.model.state import by_order
 from drillyard.forecast.cells import done_in_forms
 from drillyard.forecast.command_keys import TEN_YEARS
 from drillyard.forecast.forecast import FinishDistribution, Forecast
 from drillyard.forecast.forecaster import Forecaster
 from drillyard.forecast.group_simulation import Course, GroupCourse, Stretch, play_course
 from drillyard.forecast.incremental_work import Sliced
+from drillyard.forecast.one_training import ran_out_of_work
 from drillyard.forecast.related_trainings import Causes, RelatedSearch, RestsOnHidden
 from drillyard.forecast.schedule_index import IndexedTraining
 from drillyard.forecast.sentences import sentences
-from drillyard.forecast.tied_trainings import Tied, known_causes, tied_to
+from drillyard.forecast.tied_trainings import Tied, effects_of, known_causes, tied_to, with_all_affected
 from drillyard.forecast.timeline import (
     Absence,
     DayRange,
@@ -55,7 +57,9 @@ def timeline_of(
                 lines[member.id] = yield from group.lines_of(member)
         timeline = timeline._replace(people=list(lines.values()))
         if group.fund_ends_in is not None:
-            timeline = timeline._replace(fund_ends_in=group.fund_ends_in)
+            timeline = timeline._replace(
+                fund_ends_in=group.fund_ends_in, fund_is_certain=group.fund_is_certain
+            )
         on_progress(timeline)
         yield
     return timeline
@@ -72,6 +76,7 @@ class _GroupLines:
         self._search = search
         self._lookup = search.lookup
         self._reminders = reminders
+        self._if_paid: dict[str, Forecast] = {}
         self._forecasts: dict[str, Forecast] = {}  # With the stalls for money.
         self._played = GroupCourse({}, {}, 0)
         self._involving: defaultdict[str, list[Training]] = defaultdict(list)  # By person.
@@ -80,14 +85,24 @@ class _GroupLines:
                 self._involving[person].append(each.training)
 
     def work_out(self) -> Sliced[None]:
+        causes = yield from known_causes(self._search, self.tied.trainings)
+        effects = effects_of(causes)
+        # A sum that includes one which ran out of work would run out too, so it is kept brief.
+        too_tangled: set[IndexedTraining] = set()
         likely_days = {}
-        for each in self.tied.trainings:
+        for each in sorted(self.tied.trainings, key=by_order):
             training = each.training
-            if_paid = yield from self._forecaster.of(self._lookup, training)
-            forecast = yield from self._forecaster.as_it_will_go(self._lookup, training)
+            if_paid = yield from self._forecaster.of(self._lookup, training, is_brief=each in too_tangled)
+            if (
+                each not in too_tangled
+                and ran_out_of_work(if_paid.distribution)
+                and if_paid.distribution.rollers
+            ):
+                too_tangled |= with_all_affected([each], effects)
+            forecast = yield from self._forecaster.as_it_will_go(self._lookup, training, if_paid)
+            self._if_paid[training.id] = if_paid
             self._forecasts[training.id] = forecast
             likely_days[training.id] = _likely_days(forecast, if_paid)
-        causes = yield from known_causes(self._search, self.tied.trainings)
         purses = [person for person in self.tied.people if self._may_run_dry(person, causes)]
         self._played = yield from play_course(self._lookup, causes, likely_days, purses)
 
@@ -102,7 +117,15 @@ class _GroupLines:
 
     @property
     def fund_ends_in(self) -> int | None:
-        return self._first_stall(each.training for each in self.tied.trainings if each.training.from_fund)
+        return self._first_stall(self._paid_by_fund)
+
+    @property
+    def fund_is_certain(self) -> bool:
+        return not any(self._course_of(training).rests_on_dice for training in self._paid_by_fund)
+
+    @property
+    def _paid_by_fund(self) -> list[Training]:
+        return [each.training for each in self.tied.trainings if each.training.from_fund]
 
     def _first_stall(self, trainings: Iterable[Training]) -> int | None:
         days = [self._course_of(training).money_ends_in for training in trainings]
@@ -143,7 +166,7 @@ class _GroupLines:
         )
 
     def _line_of(self, training: Training) -> Sliced[TrainingLine]:
-        if_paid = yield from self._forecaster.of(self._lookup, training)
+        if_paid = self._if_paid.get(training.id) or (yield from self._forecaster.of(self._lookup, training))
         forecast = self._forecasts.get(training.id, if_paid)
         course = self._course_of(training)
         stretches = course.stretches

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from drillyard.base.text import count, listing, percent
 from drillyard.forecast.cells import Forms, duration
 from drillyard.forecast.forecast import IMPOSSIBLE
-from drillyard.forecast.timeline import DayRange, PersonLines, TrainingLine
+from drillyard.forecast.timeline import DayRange, PersonLines, Timeline, TrainingLine
 
 MOST_RANGES_TOLD = 3
 MOST_TRAININGS_TOLD = 20
@@ -64,6 +64,11 @@ def money_sentence(whose: str, ends_in: int, when: When, *, is_certain: bool = T
         return f"{whose} cannot cover tomorrow."
     about = "" if is_certain else "about "
     return f"{whose} lasts {about}{count(ends_in, 'more day')}, until {when(ends_in)}."
+
+
+def fund_sentence(timeline: Timeline, when: When) -> str:
+    assert timeline.fund_ends_in is not None
+    return money_sentence("The party fund", timeline.fund_ends_in, when, is_certain=timeline.fund_is_certain)
 
 
 def chance_by(line: TrainingLine, days: int) -> float | None:

@@ -87,7 +87,7 @@ class TrainingGroup:
         person = snapshot.people[number]
         subjects = dict(person.subjects)
         for key, training in self._own_trainings[number].items():
-            subjects[key] = snapshot.subjects[training]
+            subjects[key] = snapshot.subjects[training] or subjects[key]
         for owner, subject in snapshot.other_subjects:
             if owner == number:
                 subjects[subject.key] = subject
