@@ -399,3 +399,19 @@ def test_a_returning_player_is_told_the_result_and_not_the_replay(party):
     party.do("award Ann points=2 on=1")
     (event,) = what_was_missed(party.campaign.view(ANN), visit).events
     assert "Ann: points 0 → 2." in event.text
+
+
+def test_steps_that_were_restored_and_redone_are_not_replayed_again(party):
+    party.do("award Bo money=5\nundo\nnote Oops\nrestore\nredo")
+    assert "twice" in party.refused("replay")
+    assert party.character("Bo")["money"] == 1005
+
+
+def test_replay_says_why_dropped_changes_to_the_past_do_not_come_back(party):
+    party.do("advance 5\naward Bo money=5 on=2\naward Ann money=5 on=3\nundo 2\nnote Oops")
+    assert "Only changes to the past were dropped" in party.refused("replay")
+
+
+@pytest.mark.parametrize("line", ["message Meet me on=3", "log on=3"])
+def test_on_is_never_taken_for_text(party, line):
+    assert "has no on=" in party.refused(line)

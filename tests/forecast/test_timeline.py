@@ -239,3 +239,9 @@ def test_trainings_behind_one_that_ran_out_of_work_get_brief_sums(monkeypatch):
     script = [f"train Ann {skill} method=research until=70" for skill in ("Track", "Climb", "Swim")]
     timeline_in(Sandbox("\n".join(["add Ann", *script]), system="brp"))
     assert set(full_sums) == {"Track"}
+
+
+def test_all_shows_a_player_the_whole_party(begin):
+    table = begin("add Ann player=Pat\nadd Bo player=Sam\nadd Spy")
+    (data,) = table.data("timeline all", PLAYER)
+    assert [person["name"] for person in data["characters"]] == ["Ann", "Bo"]

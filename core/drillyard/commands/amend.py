@@ -90,7 +90,9 @@ def _new_step(transaction: Transaction, line: str) -> Invocation:
 def replay(transaction: Transaction, arguments: Arguments) -> Reply:
     from drillyard.commands.past.changes import put_on_top
 
+    reason = "No undone steps have been dropped. Steps that are only undone come back with redo."
     for dropped, label in _candidates(transaction, arguments.get(BACKUP)):
+        reason = "Only changes to the past were dropped, and those cannot be replayed. Give them again."
         indexes = range(dropped.first, len(dropped.saved.steps))
         if not all(step.is_amendment for step in steps_in(dropped.saved, indexes)):
             line = f"replay {quote(label)}" if label else "replay"
@@ -99,7 +101,7 @@ def replay(transaction: Transaction, arguments: Arguments) -> Reply:
             reply = transaction.add_amendment(put_on_top(transaction, *dropped), line)
             transaction.dropped = None
             return reply
-    raise Refusal("No undone steps have been dropped. Steps that are only undone come back with redo.")
+    raise Refusal(reason)
 
 
 def _candidates(transaction: Transaction, name: str | None) -> Iterator[tuple[DroppedSteps, str]]:
@@ -128,6 +130,11 @@ def _check_fits(present: SavedCampaign, dropped: DroppedSteps, line: str) -> Non
     for step in steps_in(present, range(dropped.first, present.in_force.steps)):
         if step.is_amendment and step.line in (line, "replay"):
             raise Refusal(f"Those steps were already replayed, on day {step.day}.")
+    indexes = range(dropped.first, len(dropped.saved.steps))
+    if indexes.stop <= present.in_force.steps:
+        pairs = zip(steps_in(present, indexes), steps_in(dropped.saved, indexes), strict=True)
+        if all(standing == undone for standing, undone in pairs):
+            raise Refusal("Those steps are in the campaign again, so a replay would do them twice.")
 
 
 @transaction_command(

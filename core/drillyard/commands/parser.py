@@ -75,7 +75,8 @@ def _sort_words(command: Command, words: Sequence[Word]) -> tuple[list[str], dic
 
 def _is_part_of_name(command: Command, key: str) -> bool:
     """Free text may hold an equals sign. So may a path, and dice such as 5d6>=5."""
-    if not command.names or fold(key) in _own_keys(command):
+    # `on=` is never text, so a command that cannot change the past refuses it.
+    if not command.names or fold(key) in (*_own_keys(command), ON.key):
         return False
     if command.names[-1].source == "line":  # A shell has taken off its quotes.
         return " " in fold(key)
