@@ -10,7 +10,7 @@ from drillyard.base.frozen import replace
 from drillyard.campaign.schedule.slots import Slot
 from drillyard.campaign.schedule.step import Ending, ending_after, goal_reached
 from drillyard.forecast.periods import Period, cost_of_rule
-from drillyard.forecast.roll_results import TooManyTotals, results_of
+from drillyard.forecast.roll_results import TooManyTotals
 from drillyard.forecast.snapshots import Snapshot, without_purse
 from drillyard.forecast.subproblem import Subproblem
 from drillyard.forecast.training_endings import UNCOUNTED, Conclusion, ConclusionKind, conclusion_of
@@ -63,7 +63,7 @@ def _branches_of(subproblem: Subproblem, period: Period) -> Iterator[Branch]:
         return
     results_by_roll = []
     for roll, lessons in _distinct_rolls(period):
-        results_by_roll.append(results_of(subproblem.ruleset, roll, lessons))
+        results_by_roll.append(subproblem.results.of(roll, lessons))
         if prod(map(len, results_by_roll)) > MOST_BRANCHES:
             yield Branch(UNCOUNTED)
             return
@@ -118,7 +118,7 @@ def _after(
         yield Path(snapshot, {**path.outcomes, **worked}, path.chance)
         return
     lessons = {number: outcome.after for number, outcome in worked.items()}
-    for outcomes, chance in results_of(subproblem.ruleset, roll, lessons):
+    for outcomes, chance in subproblem.results.of(roll, lessons):
         rolled = subproblem.with_outcomes(snapshot, outcomes)
         yield Path(rolled, {**path.outcomes, **outcomes}, path.chance * chance)
 

@@ -3,9 +3,11 @@
 from collections.abc import Hashable, Iterable, Mapping
 from typing import NamedTuple
 
+from msgspec.json import encode
+
 from drillyard.campaign.day.rolling import NO_THROW, in_a_row
 from drillyard.campaign.schedule.step import resolve
-from drillyard.forecast.snapshots import changeable_part
+from drillyard.forecast.snapshots import changeable_part, progress_of
 from drillyard.rules.dice import odds, read_dice
 from drillyard.rules.effects import Outcome
 from drillyard.rules.rolls import DueRoll
@@ -13,6 +15,7 @@ from drillyard.rules.rule_inputs import Lesson
 from drillyard.rules.ruleset import Ruleset
 
 MOST_TOTALS = 5_000  # Of one roll and all that it leads to.
+MOST_ROLLS_KEPT = 500
 
 
 class TooManyTotals(Exception):
@@ -24,6 +27,29 @@ class RollResult(NamedTuple):
 
     outcomes: dict[int, Outcome[Lesson]]
     chance: float
+
+
+class KnownResults:
+    """The results of the rolls of one sum. Snapshots that differ only in other trainings meet the same ones."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset = ruleset
+        self._results: dict[bytes, list[RollResult]] = {}
+
+    def of(self, roll: DueRoll, lessons: Mapping[int, Lesson]) -> list[RollResult]:
+        key = encode((roll, {number: _what_varies(lesson) for number, lesson in lessons.items()}))
+        if key not in self._results:
+            if len(self._results) == MOST_ROLLS_KEPT:
+                self._results.clear()
+            self._results[key] = results_of(self._ruleset, roll, lessons)
+        return self._results[key]
+
+
+def _what_varies(lesson: Lesson) -> tuple[object, ...]:
+    """All that a roll can read, and that is not the same throughout a sum."""
+    people = lesson.student, lesson.teacher, lesson.helpers, lesson.class_size
+    morning = lesson.morning and _what_varies(lesson.morning)
+    return people, lesson.subject, progress_of(lesson.training), lesson.hours, morning
 
 
 def results_of(ruleset: Ruleset, first_roll: DueRoll, lessons: Mapping[int, Lesson]) -> list[RollResult]:

@@ -27,7 +27,7 @@ class Snapshot(NamedTuple):
 
     def key(self, ruleset: Ruleset) -> Hashable:
         """Equal for snapshots with the same future."""
-        progress = tuple(map(_progress_of, self.trainings))
+        progress = tuple(map(progress_of, self.trainings))
         people = tuple([changeable_part(ruleset, person) for person in self.people])
         rarer_parts = self.rulings_used, self.other_subjects, self.fund, self.day, self.checks_in
         return progress, self.subjects, people, rarer_parts
@@ -42,7 +42,7 @@ class Snapshot(NamedTuple):
         return [days for person in self.people for days in (person.status_ends, person.wounds_end) if days]
 
 
-def _progress_of(training: Training | None) -> Hashable:
+def progress_of(training: Training | None) -> Hashable:
     if training is None:
         return None
     days_done = training.days_done if training.days else 0  # They only count toward a limit.

@@ -10,6 +10,7 @@ from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.schedule.slots import Slot
 from drillyard.forecast.end_date_dependencies import Bystander
 from drillyard.forecast.related_trainings import RelatedTrainings
+from drillyard.forecast.roll_results import KnownResults
 from drillyard.forecast.schedule_index import IndexedTraining, ScheduleIndex
 from drillyard.forecast.snapshots import Snapshot, without_purse
 from drillyard.forecast.training_group import TrainingGroup
@@ -51,6 +52,7 @@ class Subproblem(TrainingGroup):
         self.main = related.trainings.index(main)
         self.student = main.lesson.student
         self.is_brief = is_brief
+        self.results = KnownResults(self.ruleset)
         self.bystanders: dict[int, Bystander] = {}
         self.on_credit = "" if main_may_stall else main.training.id
         number_of = {each: number for number, each in enumerate(related.trainings)}
