@@ -245,3 +245,11 @@ def test_all_shows_a_player_the_whole_party(begin):
     table = begin("add Ann player=Pat\nadd Bo player=Sam\nadd Spy")
     (data,) = table.data("timeline all", PLAYER)
     assert [person["name"] for person in data["characters"]] == ["Ann", "Bo"]
+
+
+def test_a_purse_that_rolled_pay_cannot_fill_is_shown_to_run_dry():
+    """A middling 11, with +7, meets 15. Success at a task of level 1 pays 0.2, so each day costs 0.8."""
+    script = "add Di money=20 upkeep=1 level=3\nskill Di Performance level=expert\n"
+    box = Sandbox(script + "work Di Stage method=earn skill=Performance task=1 days=100", system="pf2e")
+    (di,) = timeline_in(box).people
+    assert (di.money_ends_in, di.is_certain) == (25, False)

@@ -30,7 +30,7 @@ class RollResult(NamedTuple):
 
 
 class KnownResults:
-    """The results of the rolls of one sum. Snapshots that differ only in other trainings meet the same ones."""
+    """The results of the rolls of one sum. Snapshots that differ only in other trainings share them."""
 
     def __init__(self, ruleset: Ruleset) -> None:
         self._ruleset = ruleset

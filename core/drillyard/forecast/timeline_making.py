@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.state import by_order
+from drillyard.campaign.schedule.low_purses import PurseOutlook
 from drillyard.forecast.cells import done_in_forms
 from drillyard.forecast.command_keys import TEN_YEARS
 from drillyard.forecast.forecast import FinishDistribution, Forecast
@@ -17,6 +18,7 @@ from drillyard.forecast.schedule_index import IndexedTraining
 from drillyard.forecast.sentences import sentences
 from drillyard.forecast.tied_trainings import Tied, effects_of, known_causes, tied_to, with_all_affected
 from drillyard.forecast.timeline import (
+    LONGEST_OVERVIEW,
     Absence,
     DayRange,
     IdleBefore,
@@ -79,6 +81,7 @@ class _GroupLines:
         self._if_paid: dict[str, Forecast] = {}
         self._forecasts: dict[str, Forecast] = {}  # With the stalls for money.
         self._played = GroupCourse({}, {}, 0)
+        self._purses: list[Character] = []  # Those that are followed.
         self._involving: defaultdict[str, list[Training]] = defaultdict(list)  # By person.
         for each in tied.trainings:
             for person in each.training.people:
@@ -103,8 +106,8 @@ class _GroupLines:
             self._if_paid[training.id] = if_paid
             self._forecasts[training.id] = forecast
             likely_days[training.id] = _likely_days(forecast, if_paid)
-        purses = [person for person in self.tied.people if self._may_run_dry(person, causes)]
-        self._played = yield from play_course(self._lookup, causes, likely_days, purses)
+        self._purses = [person for person in self.tied.people if self._may_run_dry(person, causes)]
+        self._played = yield from play_course(self._lookup, causes, likely_days, self._purses)
 
     def _may_run_dry(self, person: Character, known: Mapping[IndexedTraining, Causes]) -> bool:
         """False too for a purse that someone hidden bears on."""
@@ -192,7 +195,20 @@ class _GroupLines:
         days = [self._first_stall(own)]
         if in_debt_on := self._played.in_debt_on.get(person.id):
             days.append(in_debt_on - 1)
-        return min((each for each in days if each is not None), default=None)
+        return min((each for each in days if each is not None), default=self._money_on_middling_rolls(person))
+
+    def _money_on_middling_rolls(self, person: Character) -> int | None:
+        """The days that a purse lasts if dice decide what work pays, since the course cannot follow that."""
+        own = self._search.index.own_trainings(person)
+        paid_work = [each for each in own if each.moves_money]
+        is_on_dice = any(self._course_of(each.training).rests_on_dice for each in paid_work)
+        is_any_yet_to_start = any(each.slot.state == "waiting" for each in paid_work)
+        if not is_on_dice or is_any_yet_to_start or person not in self._purses:
+            return None
+        schedule = {each.training.id: each.slot for each in self._search.moving_money(person)}
+        outlook = PurseOutlook(self._lookup.ruleset, self._lookup.state, schedule, horizon=LONGEST_OVERVIEW)
+        purse = outlook.of(person.id)
+        return purse.days - 1 if purse and purse.is_news else None
 
     def _idle_before(self, person: Character, idle: Sequence[DayRange]) -> IdleBefore | None:
         """For the first reminder that has any."""
