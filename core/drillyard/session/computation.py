@@ -1,5 +1,6 @@
 """A result that takes long, such as a forecast, and so is worked out a slice at a time."""
 
+import time
 from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
@@ -69,6 +70,12 @@ class Computation(Generic[T]):
             self._finish(end.value, None)
         except Refusal as refusal:
             self._finish(None, str(refusal))
+
+    def work_until_shown(self, most_seconds: float) -> None:
+        """Work without a pause until there is something to show, or the time is up."""
+        deadline = time.perf_counter() + most_seconds
+        while not (self.is_finished or self.so_far) and time.perf_counter() < deadline:
+            self.do_slice()
 
     def slices(self) -> Iterator[bool]:
         """Each says whether more has been reported. Dropping this loses none of the work done so far."""

@@ -6,6 +6,7 @@ from contextlib import contextmanager, nullcontext
 from contextvars import copy_context
 from functools import partial
 from typing import Any
+from weakref import WeakSet
 
 from textual import events, getters
 from textual._styles_cache import StylesCache
@@ -55,6 +56,7 @@ class BaseApp(App[None]):
         self.themes_chosen = 0
         self.is_redraw_due = False
         self._drawn_at = 0.0
+        self._drawn: WeakSet[Screen[Any]] = WeakSet()  # Since the last key's frame.
         self._may_page_differ = True  # From when it was last drawn, beneath a dialog.
         self._has_set_title = False
         self._own_context = copy_context()
@@ -108,8 +110,10 @@ class BaseApp(App[None]):
         """Textual waits up to two ticks between frames, so a key's effects must not be split over two."""
         with self.batch_update():
             yield
-        for screen in self.screen_stack:
-            screen.check_idle()  # It paints what was held back.
+        # They paint what was held back. Waking a covered screen repaints all that covers it.
+        for screen in {*self._drawn, *self.screen_stack[-1:]}:
+            screen.check_idle()
+        self._drawn.clear()
 
     async def _deliver(self, new: Input) -> None:
         screen = self.screen
@@ -148,7 +152,8 @@ class BaseApp(App[None]):
 
     async def close_dialog(self) -> None:
         if self.screen.is_modal:
-            await self.pop_screen()
+            with self._in_one_frame():  # Or the page would show for a moment as it was before the command.
+                await self.pop_screen()
             free_painted_lines()
 
     async def show_screen(self, screen: "BaseScreen") -> None:
@@ -185,6 +190,7 @@ class BaseApp(App[None]):
         if screens and screens[-1].LEAVES_PAGE_ALONE and not (self._may_page_differ or is_working):
             screens = screens[-1:]
         self._may_page_differ = False
+        self._drawn.update(screens)
         if self.session:
             self.session.idle_work.begin_frame()
         try:

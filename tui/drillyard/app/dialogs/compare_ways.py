@@ -35,6 +35,7 @@ HEADINGS = [
     GROUP_HEADINGS["refused"],
 ]
 MOST_VERDICTS = 12
+FIRST_WAY_SECONDS = 0.05  # Its first frame waits so long for a way to show.
 FRAME_HEIGHT = 8  # The margins, the frame, the aims, the rule and the buttons.
 
 
@@ -91,6 +92,7 @@ class WaysDialog(Dialog):
         return KeyButton("More options", "ctrl+o"), self._button, KeyButton("Cancel", "escape")
 
     async def prepare(self) -> None:
+        self._computation.work_until_shown(FIRST_WAY_SECONDS)
         self.set_focus(self.table)
 
     def action_next_input(self, step: int) -> None:
