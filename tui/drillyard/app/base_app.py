@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from contextvars import copy_context
-from functools import partial
+from functools import cache, partial
 from typing import Any
 from weakref import WeakSet
 
@@ -30,6 +30,7 @@ NARROW = 80  # Below this width, panes stack.
 WIDE = 150
 
 
+@cache  # Each frame asks for the footer's.
 def key(keys: str, action: str, description: str = "", shown_as: str | None = None) -> Binding:
     """A binding that the gate carries out itself, and so waits for."""
     binding = Binding(keys, action, description, key_display=shown_as, priority=True)
