@@ -70,6 +70,22 @@ async def test_a_player_with_no_character_is_told_so_and_can_write(party):
         assert party.do("messages").startswith('Day 0  dave wrote: "Who am I?"')
 
 
+async def test_a_newcomer_who_is_given_a_character_is_still_shown_the_first_steps(party):
+    async with opened(party, (45, 20), Actor("dave", "player")) as screen:
+        screen.campaign.execute("set Ilse player=dave")
+        await screen.settle()
+        assert "You play Ilse." in screen.prose and "writes to the GM" in screen.prose
+
+
+async def test_the_form_that_starts_the_server_has_only_its_settings(party):
+    async with opened(party) as screen:
+        await screen.type("8s")
+        await screen.press("down", "down", "enter")
+        assert list(screen.dialog.fields.labels.values()) == ["Host", "Port", "Resume"]
+        await screen.type("\t0\n")
+        assert "Server: on" in screen.prose
+
+
 async def test_a_players_help_lists_no_key_that_is_refused_to_them(party):
     party.do("train Anya Climbing")
     async with opened(party, (120, 50), ANN) as screen:

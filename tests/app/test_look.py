@@ -2,6 +2,7 @@
 
 import pytest
 
+from drillyard.app.colour_depth import FILTERS
 from drillyard.app.preferences import AT_THE_MACHINE, remember_theme
 from drillyard.app.widgets.columns import Column, ColumnLayout, Row
 from tests.support.screen import FRAMES, opened
@@ -9,7 +10,8 @@ from tests.support.screen import FRAMES, opened
 
 def luminance(colour):
     """As WCAG 2 defines it."""
-    linear = [v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4 for v in colour.triplet.normalized]
+    parts = colour.get_truecolor().normalized
+    linear = [v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4 for v in parts]
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
@@ -19,7 +21,8 @@ def contrast(style):
 
 
 @pytest.mark.parametrize("theme", ["dark", "light"])
-async def test_all_text_has_a_contrast_of_four_and_a_half(ship, theme):
+async def test_all_text_has_a_contrast_of_four_and_a_half_also_in_256_colours(ship, theme):
+    (to_256_colours,) = FILTERS["256"]
     remember_theme(AT_THE_MACHINE, theme)
     ship.do("advance 4 rolls=3,18,12\ntrain Fred Law teacher=master\nrule class.size=3\nadvance 3\nnote Ho")
     async with opened(ship, (100, 30)) as screen:
@@ -28,8 +31,29 @@ async def test_all_text_has_a_contrast_of_four_and_a_half(ship, theme):
             region = (screen.dialog.frame if screen.dialog else screen.app.screen).region
             strips = [each.crop(region.x, region.right) for each in screen.strips[region.y : region.bottom]]
             words = [each for strip in strips for each in strip if each.text.translate(FRAMES).strip()]
+            words += to_256_colours.apply(words, None)
             assert [(each.text, str(each.style)) for each in words if contrast(each.style) < 4.5] == [], keys
             await screen.press("escape")
+
+
+async def test_the_terminals_own_text_colour_is_never_put_on_another_background(ship):
+    """It may be light or dark, so only its own background is sure to show it."""
+    remember_theme(AT_THE_MACHINE, "terminal")
+    async with opened(ship) as screen:
+        for keys in ([*"1nlaw\n"], ["ctrl+p", *"teach"], [*":tr\t"], [*"1a\t"]):
+            await screen.press(*keys)
+            words = [each for strip in screen.strips for each in strip if each.text.translate(FRAMES).strip()]
+            in_own_colour = [each for each in words if each.style.color.is_default]
+            assert [each.text for each in in_own_colour if not each.style.bgcolor.is_default] == [], keys
+            await screen.press("escape", "escape")
+
+
+async def test_the_selected_bar_of_the_timeline_is_not_reversed_into_a_gap(ship):
+    remember_theme(AT_THE_MACHINE, "terminal")
+    async with opened(ship) as screen:
+        await screen.type("7")
+        (selected,) = (strip for strip in screen.strips if "▶" in strip.text)
+        assert {bool(each.style.reverse) for each in selected if "██" in each.text} == {False}
 
 
 async def test_a_theme_is_remembered(table):

@@ -80,3 +80,16 @@ async def test_a_game_is_chosen_by_its_title_or_its_name(typed, system):
         assert "From a file…" in screen.prose
         await screen.type("\n")
     assert OpenCampaign.open(next(iter(campaigns())).path).saved.state.system == system
+
+
+async def test_a_game_is_chosen_from_a_file_with_no_complaint_on_the_way(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "sea.toml").write_text(
+        'system = "sea"\n[train.study]\nperiod_days = 1\nsteps = [{ learn = 1 }]'
+    )
+    async with opened() as screen:
+        await screen.type("nsaga\t")
+        await screen.press("left", "enter")
+        assert "sea.toml" in screen.prose and "Choose a file" in screen.prose and "✗" not in screen.prose
+        await screen.type("sea\n")
+    assert OpenCampaign.open(next(iter(campaigns())).path).saved.state.system == "sea"

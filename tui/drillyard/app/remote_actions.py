@@ -1,5 +1,6 @@
 """What the Table screen's keys do to guests and to the server."""
 
+from dataclasses import replace
 from functools import partial
 
 from drillyard.app.actions import Actions
@@ -54,8 +55,9 @@ class RemoteActions:
             await then()
 
         async def form() -> None:
-            fields = self._session.form(self._line("serve"))
-            await self._app.open_dialog(FormDialog(fields, start, "Start", "host"))
+            without_stop = replace(self._line("serve").command, names=())
+            fields = self._session.form(without_stop.invoked_with({}))
+            await self._app.open_dialog(FormDialog(fields, start, "Start"))
 
         local = "To try it out, or for a tunnel."
         network = "Invited guests on your network or VPN can connect."

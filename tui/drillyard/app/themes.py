@@ -1,4 +1,8 @@
-"""The three themes. In the first two, all text has a contrast of 4.5 or more with what lies behind it."""
+"""The three themes. In the first two, all text has a contrast of 4.5 or more with what lies behind it.
+
+Most guests get only 256 colours, so the backgrounds are ones that round well. Rich rounds a colour to a grey
+only if its saturation is under 15%, and the darkest of its other colours are a loud navy and teal.
+"""
 
 from dataclasses import replace
 
@@ -41,11 +45,11 @@ DARK = Theme(
     error="#ff9191",
     warning="#d5aeff",
     foreground="#e1e5ec",
-    background="#14171d",
-    surface="#1b1f27",
-    panel="#272d39",
+    background="#15171c",
+    surface="#1d2026",
+    panel="#292d36",
     variables=_variables(
-        muted="#a0aaba", track="#465063", cursor="#2c3649", primary="#ebb55f", text="#e1e5ec", back="#14171d"
+        muted="#a0aaba", track="#4b5260", cursor="#343a45", primary="#ebb55f", text="#e1e5ec", back="#15171c"
     ),
 )
 LIGHT = Theme(
@@ -60,9 +64,9 @@ LIGHT = Theme(
     foreground="#23272e",
     background="#faf7f0",
     surface="#fffdf8",
-    panel="#ece5d5",
+    panel="#f1ecdc",
     variables=_variables(
-        muted="#565c67", track="#c2b9a3", cursor="#eee0bf", primary="#874600", text="#23272e", back="#faf7f0"
+        muted="#565c67", track="#c2b9a3", cursor="#f5ecbf", primary="#874600", text="#23272e", back="#faf7f0"
     ),
 )
 # Nothing is known of the terminal's background, so only its text colour and reversal are relied on.
@@ -83,6 +87,13 @@ TERMINAL = replace(
         "border": "ansi_blue",
         "border-blurred": "ansi_bright_black",
         "footer-key-foreground": "ansi_blue",
+        "block-cursor-background": "ansi_default",
+        "block-cursor-foreground": "ansi_default",
+        "block-cursor-text-style": "reverse",
+        "scrollbar": "ansi_bright_black",
+        "scrollbar-background": "ansi_default",
+        "scrollbar-background-hover": "ansi_default",
+        "scrollbar-background-active": "ansi_default",
     },
 )
 THEMES = {theme.name: theme for theme in (DARK, LIGHT, TERMINAL)}

@@ -11,6 +11,7 @@ from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import count, fold, listing
 from drillyard.base.value_types import NAME, YES_NO, Choice, OrNone, Text, Verbatim, Whole
 from drillyard.campaign.model.roles import LOCAL_GM, ROLE_TITLES, Actor
+from drillyard.commands.declaration import quote
 from drillyard.commands.reply import Reply
 from drillyard.commands.transaction import Transaction, transaction_command
 from drillyard.session.identity import CampaignIdentity
@@ -130,7 +131,8 @@ def invite(transaction: Transaction, arguments: Arguments) -> Reply:
     if was_invited:
         reply.say("The earlier invitation no longer works.")
     if role == "player" and not _plays_anyone(transaction, name):
-        reply.say(f'No character is {name}\'s yet. Give one with: set CHARACTER player="{name}"')
+        line = f"set CHARACTER player={quote(name)}"
+        reply.say(f"No character is {name}'s yet. Give one on the Table screen, or with: {line}")
     return reply
 
 

@@ -8,7 +8,7 @@ from drillyard.app.context import ScreenContext
 from drillyard.app.dialogs.choice_list import Choice
 from drillyard.app.dialogs.dialog import Issuer, KeyButton, submit_label
 from drillyard.app.dialogs.form import Field, FormDialog, Submit
-from drillyard.app.styled_text import ACCENT, GOOD, PLAIN
+from drillyard.app.styled_text import ACCENT, GOOD, MUTED, PLAIN
 from drillyard.app.widgets.columns import Row, paragraph
 from drillyard.base.errors import Refusal
 from drillyard.base.text import listing
@@ -126,10 +126,13 @@ class FileForm(FormDialog):
         self._picked = list(dict.fromkeys([*self._picked, *files]))
         self.enter(field, self.text_to_edit(field))
 
-    async def action_submit(self) -> None:
+    @property
+    def _is_on_folder(self) -> bool:
         field = self._file_field
-        is_on_folder = field is not None and self.text_to_edit(field).endswith("/")
-        if is_on_folder and await self._open_or_pick():
+        return field is not None and self.text_to_edit(field).endswith("/")
+
+    async def action_submit(self) -> None:
+        if self._is_on_folder and await self._open_or_pick():
             return
         await super().action_submit()
 
@@ -150,6 +153,9 @@ class FileForm(FormDialog):
         return super().hints()
 
     def outcome(self) -> list[Row]:
+        field = self._file_field
+        if field and field.type.choices and self._is_on_folder:  # It is none of them, but no mistake yet.
+            return [paragraph([("Choose a file with ← and →, or go on typing its name.", MUTED)])]
         if not (self._picked and self.form.awaits_preview):
             return super().outcome()
         names = listing(Path(each).name for each in self._picked)

@@ -261,11 +261,13 @@ class HomePage(Page):
         first += [marked_row(("»", GOOD), [span]) for span in news.last_answer]
         first += told.new_letters(self.view)
         rest = [*told.during_visit, *told.read_letters(self.view), *self._standing_rows()]
-        if told.during_visit or (told.has_had_letters and not told.is_first_visit):
-            return "News", first, [*rest, *under_heading(told.absence_title, told.absence)]
         if told.is_first_visit:
-            return "Welcome", first, [*rest, *self._welcome_rows()]
-        return told.absence_title, first, [*rest, *told.absence]
+            title, on_arrival = "Welcome", list(self._welcome_rows())
+        else:
+            title, on_arrival = told.absence_title, told.absence
+        if told.during_visit or (told.has_had_letters and not told.is_first_visit):
+            return "News", first, [*rest, *under_heading(title, on_arrival)]
+        return title, first, [*rest, *on_arrival]
 
     def _standing_rows(self) -> Iterator[Row]:
         if not self._characters:

@@ -26,7 +26,7 @@ from drillyard.app.styled_text import (
 from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
-from drillyard.base.text import count, fold, listing
+from drillyard.base.text import fold, listing
 from drillyard.campaign.model.roles import ROLE_TITLES, Actor
 from drillyard.commands import player_messages, proposals
 from drillyard.commands.declaration import Invocation
@@ -377,5 +377,5 @@ def _next_step(guest: GuestRow) -> Line:
     if not guest.is_invited:
         return [("i", KEY), (" invites", MUTED)]
     rolls = {0: "", 1: "a roll waits"}.get(guest.waiting_rolls, f"{guest.waiting_rolls} rolls wait")
-    unread = f"{count(guest.unread, 'message')} unread" if guest.unread else ""
+    unread = f"yet to read {guest.unread} from you" if guest.unread else ""
     return joined([[(rolls, NOTICE)], [(unread, MUTED)]])
