@@ -77,6 +77,13 @@ async def test_a_newcomer_who_is_given_a_character_is_still_shown_the_first_step
         assert "You play Ilse." in screen.prose and "writes to the GM" in screen.prose
 
 
+@pytest.mark.parametrize("size", [(80, 24), (45, 20)])
+async def test_a_player_with_two_characters_sees_what_each_is_learning(party, size):
+    party.do('add "Osric Thorne" player=ann\ntrain Osric Seamanship')
+    async with opened(party, size, ANN) as screen:
+        assert screen.selected.startswith("Osric Thorne: Seamanship")
+
+
 async def test_the_form_that_starts_the_server_has_only_its_settings(party):
     async with opened(party) as screen:
         await screen.type("8s")

@@ -85,7 +85,7 @@ async def test_a_game_is_chosen_by_its_title_or_its_name(typed, system):
 async def test_a_game_is_chosen_from_a_file_with_no_complaint_on_the_way(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "sea.toml").write_text(
-        'system = "sea"\n[train.study]\nperiod_days = 1\nsteps = [{ learn = 1 }]'
+        'system = "sea"\ntitle = "Sea"\n[train.study]\nperiod_days = 1\nsteps = [{ learn = 1 }]'
     )
     async with opened() as screen:
         await screen.type("nsaga\t")

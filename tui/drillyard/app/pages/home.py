@@ -317,9 +317,9 @@ class HomePage(Page):
         if width < ONE_LINE_WIDTH:
             return [what._replace(fills=True), level]
         return [
-            what,
+            what._replace(least=max(what.least, what.most)),
             level._replace(least=max(1, level.least)),
-            Column("", 6, 30),
+            Column("", 6, 30, optional=1),
             Column("", 19, 22),
             Column("", 14, 24),
         ]

@@ -237,9 +237,10 @@ class TablePage(Page):
             ", and starts with this campaign" if remote.resumes and remote.served_by == "this process" else ""
         )
         title = [("Server: ", BOLD), (state[remote.served_by] + resumes, GOOD if is_on else MUTED)]
+        resuming = "start only when asked" if remote.resumes else "start with the campaign"
         switch = {
             "nobody": [("s", "start")],
-            "this process": [("s", "stop, or start with the campaign")],
+            "this process": [("s", f"stop, or {resuming}")],
         }.get(remote.served_by, [])
         self.server.set_titles(title, self._hints(width, *switch, ("a", "address")))
         self.server.show_rows(LABELLED_COLUMNS, self._server_rows())
