@@ -48,6 +48,26 @@ async def test_the_terminals_own_text_colour_is_never_put_on_another_background(
             await screen.press("escape", "escape")
 
 
+async def test_the_palette_marks_its_chosen_row_in_the_terminals_own_colours(ship):
+    remember_theme(AT_THE_MACHINE, "terminal")
+    async with opened(ship) as screen:
+        await screen.press("ctrl+p", *"teach")
+        await screen.until("Compare ways")
+        await screen.settle()
+        underlined = "".join(each.text for strip in screen.strips for each in strip if each.style.underline)
+        assert "Start training" in underlined and "Compare ways" not in underlined
+
+
+async def test_the_text_cursor_and_the_selection_need_no_colour(ship):
+    remember_theme(AT_THE_MACHINE, "terminal")
+    async with opened(ship) as screen:
+        await screen.type("1aJoe")
+        for key, marked in (("left", "e"), ("tab", "gurps3")):
+            await screen.press(key)
+            line = screen.strips[screen.app.focused.region.y].crop(0, screen.app.focused.region.right)
+            assert "".join(each.text for each in line if each.style.reverse).strip() == marked
+
+
 async def test_the_selected_bar_of_the_timeline_is_not_reversed_into_a_gap(ship):
     remember_theme(AT_THE_MACHINE, "terminal")
     async with opened(ship) as screen:

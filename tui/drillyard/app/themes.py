@@ -89,7 +89,6 @@ TERMINAL = replace(
         "footer-key-foreground": "ansi_blue",
         "block-cursor-background": "ansi_default",
         "block-cursor-foreground": "ansi_default",
-        "block-cursor-text-style": "reverse",
         "scrollbar": "ansi_bright_black",
         "scrollbar-background": "ansi_default",
         "scrollbar-background-hover": "ansi_default",
