@@ -331,3 +331,34 @@ def test_too_many_skills_for_so_many_bonuses_are_refused(table):
     skills = [row(f"Skill {number}", "iq/a", 1, 11) for number in range(500)]
     data = sheet(*skills, traits=[talent(*[bonus("Cooking")] * 500)])
     assert "at most 250,000" in table.refused(f"import {save('a.gcs', data)}")
+
+
+def raising(attribute, **more):
+    feature = {"type": "attribute_bonus", "attribute": attribute, "amount": 1, "per_level": True} | more
+    price = {"levels": 2, "points_per_level": 20, "calc": {"points": 40}}
+    return {"name": "Increased", "features": [feature]} | price
+
+
+@pytest.mark.parametrize("attribute", ["dx", "will", "fp"])
+def test_points_cannot_go_into_a_trait_that_stands_for_an_attribute(table, attribute):
+    table.do(f"import {save('ada.gcs', full_sheet(traits=[raising(attribute)], spare=20))}")
+    assert "Increased cannot rise above 2" in table.refused("buy Ada Increased")
+
+
+@pytest.mark.parametrize("trait", [raising("st", limitation="striking_only"), raising("vision")])
+def test_a_trait_that_raises_no_attribute_of_the_rules_can_be_bought(table, trait):
+    table.do(f"import {save('ada.gcs', full_sheet(traits=[trait], spare=20))}\nbuy Ada Increased")
+    assert levels_of_traits(table, "Ada")["Increased"] == (3, 60)
+
+
+@pytest.mark.parametrize(("gives", "can_rise"), [("ST:Hit Points", False), ("ST:Striking ST", True)])
+def test_the_same_holds_for_a_trait_from_gca(table, gives, can_rise):
+    trait = (
+        "<trait><name>Extra</name><level>2</level><points>4</points><calcs><cost>2/4</cost></calcs>"
+        f"<ref><gives>+1 to {gives}</gives></ref></trait>"
+    )
+    table.do(f"import {save('bo.gca5', gca_with('perks', trait))}\naward Bo points=2")
+    if can_rise:
+        assert "Buys Extra at 3 for 2 points" in table.do("buy Bo Extra")
+    else:
+        assert "Extra cannot rise above 2" in table.refused("buy Bo Extra")

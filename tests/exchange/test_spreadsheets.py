@@ -304,3 +304,16 @@ def test_town_life_and_finished_work_come_back():
     other = assert_comes_back(box)
     assert other.character("Ann")["finished"] == ["Boat", "Boat"]
     assert other.state.characters["ann"].wage_days == 10
+
+
+@pytest.mark.parametrize("heading", ["Climbing", "Notes", "Riding", "Hiding"])
+def test_a_column_that_is_passed_over_is_not_taken_for_a_slip_of_an_unlike_one(table, heading):
+    rows = [["Name", "System", heading], ["Kay", "fudge", "Good"]]
+    said = table.do(f"import {save('in.csv', as_csv(rows))}")
+    assert f"the column {heading} is passed over. If it is a skill, define it first." in said
+
+
+@pytest.mark.parametrize(("heading", "meant"), [("Mony", "money"), ("Climbng", "Climbing")])
+def test_a_misspelt_heading_is_offered_the_right_one(table, heading, meant):
+    rows = [["Name", "DX", heading], ["Kay", 12, 13]]
+    assert f"Did you mean {meant}?" in table.do(f"import {save('in.csv', as_csv(rows))}")

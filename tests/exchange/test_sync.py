@@ -393,3 +393,10 @@ def test_a_sync_is_replayed_without_its_files(ada):
     ada.do("import out/ada.gcs")
     assert state(ada) == (8, 12)
     assert "on" in ada.refused("sync out/ada.gcs to=again on=1")
+
+
+@pytest.mark.parametrize("hours", [0, 30])
+def test_a_bought_attribute_that_the_sheet_has_is_not_named_as_a_gain_to_keep(ada, hours):
+    ada.do(f"buy Ada HT\nskill Ada HT study_hours={hours}")
+    assert "keeps the gains in HT." in ada.do(SYNC)
+    assert "it brings nothing new" in ada.do("import out/ada.gcs")

@@ -317,3 +317,10 @@ def test_award_adds_to_a_games_own_numbers(guild):
     guild.do("add Cy\naward Ann,Bo focus=1.5 money=1")
     assert (sheet(guild, "Bo")["attributes"]["Focus"], sheet(guild, "Bo")["money"]) == (Decimal("3.5"), 101)
     assert "Cy: A GURPS 3e character has no focus=" in refusal(guild, "award Ann,Cy Focus=1")
+
+
+def test_a_step_that_falls_off_a_built_in_ladder_says_so():
+    steps = '[train.rust]\nperiod_days = 1\nsteps = [{ do = "skill.level -= 2" }]'
+    script = "define Sword attribute=Agility\nadd Ann\ntrain Ann Sword method=rust\nadvance"
+    sandbox = playing(f'system = "fudge"\n{steps}', script, system="fudge")
+    assert "it comes to Terrible-1, and Fudge has no such level." in queue(sandbox)[0]["reason"]

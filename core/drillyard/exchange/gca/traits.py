@@ -11,6 +11,7 @@ from drillyard.base.frozen import replace
 from drillyard.base.text import fold
 from drillyard.exchange.gca.elements import LIST_ITEM, categories_of, number_of, points_of, text_of, traits_in
 from drillyard.exchange.names import typable
+from drillyard.exchange.sheets.attribute_names import is_standard_attribute
 from drillyard.exchange.sheets.sheet import (
     EIDETIC_MEMORY,
     MAGERY,
@@ -31,6 +32,7 @@ SECTIONS = ("cultures", "advantages", "perks", "disadvantages", "quirks", "featu
 GIVES = re.compile(
     r'(?P<once>=)?(?P<amount>.+?) to ["(]?(?P<prefix>SK|SP|GR|CL|CO):(?P<name>[^"]+?)"?', re.IGNORECASE
 )
+GIVES_TO_ATTRIBUTE = re.compile(r'[-+]?[0-9]{1,3} to "?ST:(?P<name>[^":]+)"?', re.IGNORECASE)
 WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,3}")
 PRICE_LIST = re.compile(r"[0-9]{1,4}(?:/[0-9]{1,4}){1,30}")
 SPELL_GROUP = "spells"
@@ -88,7 +90,7 @@ class TraitReader:
             title = MAGERY
             level = level if fold(name) == "magery" else 0
         if name and (points > 0 or bonuses or is_magery or fold(name) == fold(EIDETIC_MEMORY)):
-            level_costs = _level_costs(trait, level, points)
+            level_costs = () if _stands_for_an_attribute(trait) else _level_costs(trait, level, points)
             row = TraitRow(
                 id=typable(trait.get("idkey", "")),
                 name=title,
@@ -146,6 +148,13 @@ def _for_one(name: str, specialization: str, *, to_spells: bool) -> TraitBonus:
 
 def _level(trait: Element) -> int:
     return within_range(max(0, floor(number_of(trait, "level")))) if text_of(trait, "level") else 1
+
+
+def _stands_for_an_attribute(trait: Element) -> bool:
+    """Such as Extra Hit Points. A level of it would cost points here, and leave HP as it was."""
+    gifts = LIST_ITEM.findall(text_of(trait, "ref/gives"))
+    forms = (GIVES_TO_ATTRIBUTE.fullmatch(text.strip()) for text in gifts)
+    return any(form and is_standard_attribute(form["name"]) for form in forms)
 
 
 def _level_costs(trait: Element, level: int, points: Decimal) -> tuple[Decimal, ...]:

@@ -121,6 +121,7 @@ class Feature(Struct):
     category: str | Criterion = ""
     match: str = "all_colleges"
     attribute: str = ""
+    limitation: str = "none"  # Of a bonus to ST, such as to striking only.
     percentage: Number = 0
     switchable: bool = False
 

@@ -14,6 +14,7 @@ from drillyard.exchange.gcs.languages import language_named, read_language
 from drillyard.exchange.gcs.study import hours_per_point, learning_hours
 from drillyard.exchange.gcs.trait_costs import active_features, cost_at, costs_at, modifiers_of, points_in
 from drillyard.exchange.names import LONGEST_READ, typable
+from drillyard.exchange.sheets.attribute_names import is_standard_attribute
 from drillyard.exchange.sheets.sheet import (
     EIDETIC_MEMORY,
     MAGERY,
@@ -111,6 +112,8 @@ class TraitReader:
 
     def _level_costs(self, trait: Trait) -> tuple[Decimal, ...]:
         """Empty for a trait without levels, or one whose recorded price does not follow from its own row."""
+        if _stands_for_an_attribute(trait):
+            return ()
         settings = self._file.settings
         levels = leading_number(trait.levels)
         now = cost_at(trait, levels, settings)
@@ -165,6 +168,17 @@ def _level(trait: Trait, name: str) -> int:
     if fold(name) == fold(EIDETIC_MEMORY):
         return 2 if any(fold(PHOTOGRAPHIC) in fold(each.name) for each in modifiers_of(trait)) else 1
     return _levels(trait) if trait.points_per_level else max(1, _levels(trait))
+
+
+def _stands_for_an_attribute(trait: Trait) -> bool:
+    """Such as Increased Dexterity. A level of it would cost points here, and leave DX as it was."""
+    return any(
+        feature.type == "attribute_bonus"
+        and feature.per_level
+        and feature.limitation == "none"
+        and is_standard_attribute(feature.attribute)
+        for feature, _ in active_features(trait)
+    )
 
 
 def _is_talent(trait: Trait) -> bool:

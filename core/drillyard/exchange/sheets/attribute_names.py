@@ -17,6 +17,11 @@ STANDARD_ATTRIBUTES = {fold(name): name for name in (*ATTRIBUTES[FOURTH], *BASED
 KEYS_OF_SET = {parameter.key for parameter in (*keys_with_a_meaning(BUILT_IN_RULES), SECRET, ROLLS)}
 
 
+def is_standard_attribute(text: str) -> bool:
+    """Whether it is one of those that every character has, and that `buy` raises."""
+    return attribute_name(text) in STANDARD_ATTRIBUTES.values()
+
+
 def attribute_name(text: str) -> str:
     """Any spelling of one attribute gives the same name."""
     words = LETTERS_OR_DIGITS.findall(fold(typable(text)[:LONGEST_ATTRIBUTE]))

@@ -206,7 +206,8 @@ class Merge:
             if _what_shows(merged) != _what_shows(here):
                 self._changed.append(merged.name)
             rose_without_points = merged.relative != on_sheet.relative and not merged.points
-            if _progress(merged) > _progress(on_sheet) or rose_without_points:
+            has_gains = _progress(merged) > _progress(on_sheet) or rose_without_points
+            if has_gains and merged.name not in self._with_gains_kept:
                 self._with_gains_kept.append(merged.name)
             subjects[key] = merged
             self._notes.note_subject(self._earlier.skills.get(key, SheetLine()), here, on_sheet, merged)
@@ -302,7 +303,9 @@ class Merge:
 
 
 def _progress(subject: GurpsSkill) -> tuple[int, Decimal, Decimal]:
-    return subject.trait_level, subject.points, subject.study_hours
+    """An attribute's points are only a record of what was paid here, which no sheet holds."""
+    points = ZERO if subject.kind == "attribute" else subject.points
+    return subject.trait_level, points, subject.study_hours
 
 
 def _what_shows(subject: GurpsSkill) -> tuple[object, ...]:

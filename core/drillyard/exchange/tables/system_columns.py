@@ -1,6 +1,7 @@
 """The columns that mean something only in a character's own system: its skills, and a rule file's numbers."""
 
 from contextlib import suppress
+from difflib import get_close_matches
 
 from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.text import fold
@@ -18,6 +19,9 @@ TICKS = ("x", "yes", "y", "true", "✓", "✔")
 TICKED_LEVELS = ("trained", "proficient")  # What a tick means, in a system that has such a level.
 NOBODYS_SKILL = "?"
 MOST_COLUMNS_EXPLAINED = 12
+LIKENESS_OF_A_SLIP = (
+    0.8  # Most unknown headings are no slip, and among so many names some are a little alike.
+)
 
 
 class SystemColumns:
@@ -97,11 +101,20 @@ class SystemColumns:
             otherwise = (
                 f"If it is a skill, define it first. If it is an attribute, head it: attribute {heading}"
             )
-            advice = suggestion(heading, [*roster_columns.ALL_COLUMNS, *skills], otherwise)
+            advice = suggestion(
+                heading, _much_like(heading, [*roster_columns.ALL_COLUMNS, *skills]), otherwise
+            )
             whose = f" for {system.title}" if heading in self._skills else ""
             tell(f"{source}: the column {heading} is passed over{whose}.{advice}")
         if rest := headings[MOST_COLUMNS_EXPLAINED:]:
             tell(f"{source}: also passed over: {some_of(rest)}.")
+
+
+def _much_like(heading: str, names: list[str]) -> list[str]:
+    spellings = {fold(name): name for name in names}
+    return [
+        spellings[each] for each in get_close_matches(fold(heading), spellings, cutoff=LIKENESS_OF_A_SLIP)
+    ]
 
 
 def _claim_own_numbers(row: Cells, attributes: set[str]) -> None:

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from math import floor
 from typing import Any, NamedTuple, Self
 
-from drillyard.base.errors import suggestion
+from drillyard.base.errors import Refusal, suggestion
 from drillyard.base.frozen import replace
 from drillyard.base.parameters import Arguments
 from drillyard.base.text import fold, number
@@ -293,7 +293,10 @@ class BuiltInSheet(Sheet):
 
     def _level_of_rank(self, rank: Number) -> Level:
         level = self.system.level_of_rank(self.settings, as_level(rank))
-        checked: Level = self.system.level_type(self.settings).parse(str(level))
+        try:
+            checked: Level = self.system.level_type(self.settings).parse(str(level))
+        except Refusal:
+            raise FormulaError(f"it comes to {level}, and {self.system.title} has no such level.") from None
         return checked
 
     def _skill_number(self, skill: SkillAtHand, name: str) -> Number:
