@@ -362,3 +362,32 @@ def test_the_same_holds_for_a_trait_from_gca(table, gives, can_rise):
         assert "Buys Extra at 3 for 2 points" in table.do("buy Bo Extra")
     else:
         assert "Extra cannot rise above 2" in table.refused("buy Bo Extra")
+
+
+@pytest.mark.parametrize("through_a_roster", [False, True])
+@pytest.mark.parametrize(("purchase", "level"), [("DX", 13), ("IQ until=18", 13), ("IQ until=19", 14)])
+def test_what_a_default_is_worth_moves_with_the_attributes(table, purchase, level, through_a_roster):
+    """With DX 12, the default of IQ 16 - 5 is worth 1 point, and 3 more make 4, for DX+1.
+
+    With DX 13 it is worth nothing, and 3 points buy DX+0. With IQ 18 it is worth 4, and with IQ 19, 8.
+    """
+    stealth = row(
+        "Stealth", "dx/a", 3, 13, defaults=[default("dx", -5), default("iq", -5)],
+        defaulted_from=default("iq", -5, adjusted_level=11, points=1),
+    )  # fmt: skip
+    table.do(f"import {save('ada.gcs', sheet(stealth, iq=16))}")
+    if through_a_roster:
+        table.do("export roster party.csv")
+        table.do("remove Ada\nimport party.csv")
+    table.do(f"award Ada points=60\nbuy Ada {purchase}")
+    assert table.skill("Ada", "Stealth")["level"] == level
+
+
+def test_the_worth_of_a_default_from_an_attribute_adds_to_the_points(table):
+    """IQ 17 - 5 is worth 2 points with DX 12, and 2 more make 4, for DX+1."""
+    stealth = row(
+        "Stealth", "dx/a", 2, 12, defaults=[default("iq", -5)],
+        defaulted_from=default("iq", -5, adjusted_level=11, points=1),
+    )  # fmt: skip
+    table.do(f"import {save('ada.gcs', sheet(stealth, iq=16))}\naward Ada points=20\nbuy Ada IQ")
+    assert table.skill("Ada", "Stealth")["level"] == 13

@@ -400,3 +400,22 @@ def test_a_bought_attribute_that_the_sheet_has_is_not_named_as_a_gain_to_keep(ad
     ada.do(f"buy Ada HT\nskill Ada HT study_hours={hours}")
     assert "keeps the gains in HT." in ada.do(SYNC)
     assert "it brings nothing new" in ada.do("import out/ada.gcs")
+
+
+def test_a_default_of_a_skill_that_was_learned_here_goes_on_moving_after_a_sync(table):
+    """Sword 13 gives Swordlore a default of 12, worth 2 points with IQ 12, and 1 with IQ 13."""
+    table.do(f"import {save('ada.gcs', full_sheet(spare=30))}")
+    table.do("define Swordlore system=gurps4 attribute=IQ difficulty=average default=Sword-1")
+    table.do(f"buy Ada Swordlore\n{SYNC}\nimport out/ada.gcs\nbuy Ada IQ")
+    assert state(table, "Swordlore") == (2, 8)
+    assert table.skill("Ada", "Swordlore")["level"] == 13
+
+
+def test_a_new_technique_is_written_under_the_load_of_its_skill(table):
+    """Karate is 14, and 11 under its load. Elbow Strike starts 2 lower, and a point adds 1."""
+    laden = row("Karate", "dx/h", 12, 11, encumbrance_penalty_multiplier=1)
+    laden["calc"]["rsl"] = "DX+2"
+    table.do(f'import {save("ada.gcs", full_sheet(laden, spare=1))}\nbuy Ada "Elbow Strike"')
+    assert named(synced(table), "Elbow Strike")["calc"] == {"level": 10, "rsl": "-1"}
+    table.do("remove Ada\nimport out/ada.gcs")
+    assert table.skill("Ada", "Elbow Strike")["level"] == 13

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.exchange.files import row, save
+from tests.exchange.files import default, row, save
 from tests.exchange.gcs_arithmetic import full_sheet, language, load, named, raise_skill, unspent
 
 SYNC = "sync ada.gcs to=out overwrite=yes"
@@ -133,3 +133,17 @@ def test_a_gain_that_is_amended_away_comes_off_too(ada):
 
 def test_a_new_skill_is_among_the_gains_that_are_kept(ada):
     assert "keeps the gains in Sword and Climbing" in ada.do(f"buy Ada Climbing\nbuy Ada Sword\n{SYNC}")
+
+
+def test_a_skill_falls_back_with_the_skill_that_it_defaults_to(table):
+    """Sword 15 gives Sabre a default of 13, worth 4 points. With Sword at 13 it is 11, and worth 1."""
+    sabre = row(
+        "Sabre", "dx/a", 1, 12, defaults=[default("Sword", -2)],
+        defaulted_from=default("Sword", -2, adjusted_level=11, points=1),
+    )  # fmt: skip
+    table.do(f"import {save('ada.gcs', full_sheet(sabre, spare=8))}")
+    table.do("buy Ada Sword until=15\nsync ada.gcs to=sent")
+    assert named(load("sent/ada.gcs"), "Sabre")["calc"]["level"] == 13
+    table.do("undo 2\nsync sent/ada.gcs to=back")
+    assert table.skill("Ada", "Sabre")["level"] == 12
+    assert named(load("back/ada.gcs"), "Sabre")["calc"]["level"] == 12

@@ -185,10 +185,10 @@ class FittedSheet:
 
     def _worth_of_default(self, definition: GurpsDefinition, row: SkillRow) -> Decimal:
         """The points that the recorded default level would have cost."""
-        first = self._first_level(definition)
-        if row.default_level is None or row.default_level < first or row.wildcard:
+        if row.default_level is None or row.wildcard:
             return ZERO
-        return max(ZERO, cost_table(definition).cost(within_range(row.default_level) - first))
+        controlling = levels.controlling_attribute(self.character, definition)
+        return levels.worth_of_default(definition, controlling, within_range(row.default_level))
 
     def _recorded_level(self, source: str) -> int | None:
         """That of an attribute, or of a skill that has points."""
@@ -236,7 +236,17 @@ class FittedSheet:
     def _fit_skill(self, title: str, row: SkillRow) -> None:
         defaults = (*self._followed_default(title, row), *self._other_defaults(title, row))
         self._redefine(replace(self._definition(title), defaults=defaults))
+        if defaults and not row.granted_points:
+            self._let_credit_move(title)
         self._reach_recorded_level(title, row)
+
+    def _let_credit_move(self, title: str) -> None:
+        """Unless the defaults here do not explain the recorded one, which then stays as it is."""
+        definition = self._definition(title)
+        as_recorded = levels.standing(self._learner(title))
+        self._redefine(replace(definition, credit_moves=True))
+        if levels.standing(self._learner(title)) != as_recorded:
+            self._redefine(definition)
 
     def _followed_default(self, title: str, row: SkillRow) -> Iterator[Default]:
         """With whatever penalty gives the recorded default level."""

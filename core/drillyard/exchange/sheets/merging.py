@@ -239,7 +239,7 @@ class Merge:
             bonus=self._value(here, "bonus", earlier_bonus, here.bonus, on_sheet.bonus),
             talent=self._value(here, "talent", earlier_talent, here.talent, on_sheet.talent),
             definition=None if is_defined_here and here.kind == "skill" else on_sheet.definition,
-            credit=on_sheet.credit,
+            credit=ZERO if is_defined_here and _is_credit_from_a_skill(on_sheet) else on_sheet.credit,
             hours_per_point=on_sheet.hours_per_point,
             notes=on_sheet.notes,
         )
@@ -306,6 +306,12 @@ def _progress(subject: GurpsSkill) -> tuple[int, Decimal, Decimal]:
     """An attribute's points are only a record of what was paid here, which no sheet holds."""
     points = ZERO if subject.kind == "attribute" else subject.points
     return subject.trait_level, points, subject.study_hours
+
+
+def _is_credit_from_a_skill(on_sheet: GurpsSkill) -> bool:
+    """Any definition works that out afresh, so one that is not the sheet's needs no record of it."""
+    definition = on_sheet.definition
+    return definition is not None and definition.credit_moves and bool(definition.follows)
 
 
 def _what_shows(subject: GurpsSkill) -> tuple[object, ...]:

@@ -96,6 +96,7 @@ DEFINITION_DATA = Parameter("definition_data", Verbatim("JSON"), "The rest of a 
 SHEET_RULES: tuple[Parameter[Any], ...] = (IMPORTED, WILDCARD, FOLLOWS, DEFENCE, LIMIT, DEFINITION_DATA)
 FIELDS_OF_DEFINITION_DATA = (
     "level_costs", "levels", "bonuses", "plain_name", "specialization", "tags", "colleges", "prerequisites",
+    "credit_moves",
 )  # fmt: skip
 
 SHEET_DATA = "sheet_data"  # A character's column.

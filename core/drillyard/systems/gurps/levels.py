@@ -98,17 +98,29 @@ def standing(
             from_attribute = _higher(from_attribute, value + default.penalty)
         elif not own_points_only and fold(default.source) in student.subjects:
             from_skill = _higher(from_skill, default_from_skill(learner, definition, default, chain))
+    controlling = controlling_attribute(student, definition)
+    credit = skill.credit
+    if definition.credit_moves and not own_points_only:
+        credit = worth_of_default(definition, controlling, from_attribute)
     return _standing_from(
         definition,
-        controlling_attribute(student, definition),
+        controlling,
         from_attribute,
         from_skill,
         student.system_state.eidetic,
         skill.points,
         None if own_points_only else skill.relative,
         _all_bonuses(learner, definition),
-        skill.credit,
+        credit,
     )
+
+
+def worth_of_default(definition: GurpsDefinition, controlling: int, default: int | None) -> Decimal:
+    """The points that a skill's default level would have cost. Below the first level it is worth nothing."""
+    first = first_level(definition, controlling)
+    if default is None or default < first:
+        return ZERO
+    return cost_table(definition).cost(default - first)
 
 
 def _all_bonuses(learner: GurpsLearner, definition: GurpsDefinition) -> int:
@@ -154,8 +166,7 @@ def _standing_from(
     default = _higher(from_attribute, from_skill)
     if definition.kind != "maneuver":
         first = first_level(definition, controlling)
-        if from_skill is not None and from_skill >= first:  # What such a default is worth counts as paid.
-            credit = max(credit, cost_table(definition).cost(from_skill - first))
+        credit = max(credit, worth_of_default(definition, controlling, from_skill))  # It counts as paid.
     elif default is not None:
         first = default + 1
     else:

@@ -77,6 +77,8 @@ class GurpsDefinition(Definition, frozen=True):
     # Only files from other programs set the rest.
     wildcard: bool = False  # Each level costs three times the points.
     follows: str = ""  # The one default that counts from its source's whole level, not from its points alone.
+    # The skill's `credit` is only what its default was worth at the import, and moves with that default.
+    credit_moves: bool = False
     defence: bool = False  # A maneuver that starts from its skill's parry or block.
     limit: int | None = None  # The most levels that a maneuver can rise above its default.
     # What prerequisites and bonuses match. Without `plain_name`, "Guns (Pistol)" is split at its bracket.

@@ -75,12 +75,22 @@ class SheetWriter:
                 self._put_spare_hours(subject.name, subject.study_hours)
             elif subject.kind == "trait":
                 self._write_trait(learner)
+        self._put_load_on_new_techniques()
         written = self._as_it_stands()
         write_combat_figures(self._document, self._file, written)
         if self._undone_rows:
             self._remove_undone_rows()
             written = self._as_it_stands()
         self._write_total(reading.spent_points(written), reason)
+
+    def _put_load_on_new_techniques(self) -> None:
+        """GCS counts a technique from its skill's level under a load, so an import adds that load back."""
+        old_places = set(self._fitted.places().values())
+        for row in reading.read_sheet(without_nulls(self._document.root)).rows:
+            if row.kind == "maneuver" and row.level and row.place not in old_places:
+                calc = self._document.at(row.place)["calc"]
+                load = row.level - calc["level"]
+                calc["level"] -= load
 
     def _remove_undone_rows(self) -> None:
         places = self._fitted.places()
