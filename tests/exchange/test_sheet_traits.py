@@ -331,3 +331,63 @@ def test_too_many_skills_for_so_many_bonuses_are_refused(table):
     skills = [row(f"Skill {number}", "iq/a", 1, 11) for number in range(500)]
     data = sheet(*skills, traits=[talent(*[bonus("Cooking")] * 500)])
     assert "at most 250,000" in table.refused(f"import {save('a.gcs', data)}")
+
+
+def raising(attribute, **more):
+    feature = {"type": "attribute_bonus", "attribute": attribute, "amount": 1, "per_level": True} | more
+    price = {"levels": 2, "points_per_level": 20, "calc": {"points": 40}}
+    return {"name": "Increased", "features": [feature]} | price
+
+
+@pytest.mark.parametrize("attribute", ["dx", "will", "fp"])
+def test_points_cannot_go_into_a_trait_that_stands_for_an_attribute(table, attribute):
+    table.do(f"import {save('ada.gcs', full_sheet(traits=[raising(attribute)], spare=20))}")
+    assert "Increased cannot rise above 2" in table.refused("buy Ada Increased")
+
+
+@pytest.mark.parametrize("trait", [raising("st", limitation="striking_only"), raising("vision")])
+def test_a_trait_that_raises_no_attribute_of_the_rules_can_be_bought(table, trait):
+    table.do(f"import {save('ada.gcs', full_sheet(traits=[trait], spare=20))}\nbuy Ada Increased")
+    assert levels_of_traits(table, "Ada")["Increased"] == (3, 60)
+
+
+@pytest.mark.parametrize(("gives", "can_rise"), [("ST:Hit Points", False), ("ST:Striking ST", True)])
+def test_the_same_holds_for_a_trait_from_gca(table, gives, can_rise):
+    trait = (
+        "<trait><name>Extra</name><level>2</level><points>4</points><calcs><cost>2/4</cost></calcs>"
+        f"<ref><gives>+1 to {gives}</gives></ref></trait>"
+    )
+    table.do(f"import {save('bo.gca5', gca_with('perks', trait))}\naward Bo points=2")
+    if can_rise:
+        assert "Buys Extra at 3 for 2 points" in table.do("buy Bo Extra")
+    else:
+        assert "Extra cannot rise above 2" in table.refused("buy Bo Extra")
+
+
+@pytest.mark.parametrize("through_a_roster", [False, True])
+@pytest.mark.parametrize(("purchase", "level"), [("DX", 13), ("IQ until=18", 13), ("IQ until=19", 14)])
+def test_what_a_default_is_worth_moves_with_the_attributes(table, purchase, level, through_a_roster):
+    """With DX 12, the default of IQ 16 - 5 is worth 1 point, and 3 more make 4, for DX+1.
+
+    With DX 13 it is worth nothing, and 3 points buy DX+0. With IQ 18 it is worth 4, and with IQ 19, 8.
+    """
+    stealth = row(
+        "Stealth", "dx/a", 3, 13, defaults=[default("dx", -5), default("iq", -5)],
+        defaulted_from=default("iq", -5, adjusted_level=11, points=1),
+    )  # fmt: skip
+    table.do(f"import {save('ada.gcs', sheet(stealth, iq=16))}")
+    if through_a_roster:
+        table.do("export roster party.csv")
+        table.do("remove Ada\nimport party.csv")
+    table.do(f"award Ada points=60\nbuy Ada {purchase}")
+    assert table.skill("Ada", "Stealth")["level"] == level
+
+
+def test_the_worth_of_a_default_from_an_attribute_adds_to_the_points(table):
+    """IQ 17 - 5 is worth 2 points with DX 12, and 2 more make 4, for DX+1."""
+    stealth = row(
+        "Stealth", "dx/a", 2, 12, defaults=[default("iq", -5)],
+        defaulted_from=default("iq", -5, adjusted_level=11, points=1),
+    )  # fmt: skip
+    table.do(f"import {save('ada.gcs', sheet(stealth, iq=16))}\naward Ada points=20\nbuy Ada IQ")
+    assert table.skill("Ada", "Stealth")["level"] == 13
