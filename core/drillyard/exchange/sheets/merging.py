@@ -206,7 +206,8 @@ class Merge:
             if _what_shows(merged) != _what_shows(here):
                 self._changed.append(merged.name)
             rose_without_points = merged.relative != on_sheet.relative and not merged.points
-            if _progress(merged) > _progress(on_sheet) or rose_without_points:
+            has_gains = _progress(merged) > _progress(on_sheet) or rose_without_points
+            if has_gains and merged.name not in self._with_gains_kept:
                 self._with_gains_kept.append(merged.name)
             subjects[key] = merged
             self._notes.note_subject(self._earlier.skills.get(key, SheetLine()), here, on_sheet, merged)
@@ -238,7 +239,7 @@ class Merge:
             bonus=self._value(here, "bonus", earlier_bonus, here.bonus, on_sheet.bonus),
             talent=self._value(here, "talent", earlier_talent, here.talent, on_sheet.talent),
             definition=None if is_defined_here and here.kind == "skill" else on_sheet.definition,
-            credit=on_sheet.credit,
+            credit=ZERO if is_defined_here and _is_credit_from_a_skill(on_sheet) else on_sheet.credit,
             hours_per_point=on_sheet.hours_per_point,
             notes=on_sheet.notes,
         )
@@ -302,7 +303,15 @@ class Merge:
 
 
 def _progress(subject: GurpsSkill) -> tuple[int, Decimal, Decimal]:
-    return subject.trait_level, subject.points, subject.study_hours
+    """An attribute's points are only a record of what was paid here, which no sheet holds."""
+    points = ZERO if subject.kind == "attribute" else subject.points
+    return subject.trait_level, points, subject.study_hours
+
+
+def _is_credit_from_a_skill(on_sheet: GurpsSkill) -> bool:
+    """Any definition works that out afresh, so one that is not the sheet's needs no record of it."""
+    definition = on_sheet.definition
+    return definition is not None and definition.credit_moves and bool(definition.follows)
 
 
 def _what_shows(subject: GurpsSkill) -> tuple[object, ...]:

@@ -261,11 +261,13 @@ class HomePage(Page):
         first += [marked_row(("»", GOOD), [span]) for span in news.last_answer]
         first += told.new_letters(self.view)
         rest = [*told.during_visit, *told.read_letters(self.view), *self._standing_rows()]
-        if told.during_visit or (told.has_had_letters and not told.is_first_visit):
-            return "News", first, [*rest, *under_heading(told.absence_title, told.absence)]
         if told.is_first_visit:
-            return "Welcome", first, [*rest, *self._welcome_rows()]
-        return told.absence_title, first, [*rest, *told.absence]
+            title, on_arrival = "Welcome", list(self._welcome_rows())
+        else:
+            title, on_arrival = told.absence_title, told.absence
+        if told.during_visit or (told.has_had_letters and not told.is_first_visit):
+            return "News", first, [*rest, *under_heading(title, on_arrival)]
+        return title, first, [*rest, *on_arrival]
 
     def _standing_rows(self) -> Iterator[Row]:
         if not self._characters:
@@ -315,9 +317,9 @@ class HomePage(Page):
         if width < ONE_LINE_WIDTH:
             return [what._replace(fills=True), level]
         return [
-            what,
+            what._replace(least=max(what.least, what.most)),
             level._replace(least=max(1, level.least)),
-            Column("", 6, 30),
+            Column("", 6, 30, optional=1),
             Column("", 19, 22),
             Column("", 14, 24),
         ]

@@ -26,7 +26,7 @@ from drillyard.app.styled_text import (
 from drillyard.app.widgets.columns import Column, Row, column_for, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
-from drillyard.base.text import count, fold, listing
+from drillyard.base.text import fold, listing
 from drillyard.campaign.model.roles import ROLE_TITLES, Actor
 from drillyard.commands import player_messages, proposals
 from drillyard.commands.declaration import Invocation
@@ -237,9 +237,10 @@ class TablePage(Page):
             ", and starts with this campaign" if remote.resumes and remote.served_by == "this process" else ""
         )
         title = [("Server: ", BOLD), (state[remote.served_by] + resumes, GOOD if is_on else MUTED)]
+        resuming = "start only when asked" if remote.resumes else "start with the campaign"
         switch = {
             "nobody": [("s", "start")],
-            "this process": [("s", "stop, or start with the campaign")],
+            "this process": [("s", f"stop, or {resuming}")],
         }.get(remote.served_by, [])
         self.server.set_titles(title, self._hints(width, *switch, ("a", "address")))
         self.server.show_rows(LABELLED_COLUMNS, self._server_rows())
@@ -377,5 +378,5 @@ def _next_step(guest: GuestRow) -> Line:
     if not guest.is_invited:
         return [("i", KEY), (" invites", MUTED)]
     rolls = {0: "", 1: "a roll waits"}.get(guest.waiting_rolls, f"{guest.waiting_rolls} rolls wait")
-    unread = f"{count(guest.unread, 'message')} unread" if guest.unread else ""
+    unread = f"yet to read {guest.unread} from you" if guest.unread else ""
     return joined([[(rolls, NOTICE)], [(unread, MUTED)]])
