@@ -154,6 +154,7 @@ def test_the_order_of_states(ship):
     for line, state, why in (
         ("note -", "stalled", "Needs $20"),
         ("set Ann status=adventure", "waiting", "no free hours"),
+        ("rule hours.free=0", "waiting", "rule hours.free sets them"),
         ("set Ann wounded=yes", "stalled", "wounded"),
         ("pause Ann Shield", "paused", "resume"),
     ):

@@ -85,6 +85,14 @@ def a_stall_does_not_call_what_will_be_left_the_purse(difference):
     )
 
 
+def a_lack_of_hours_is_said_plainly(difference):
+    if not isinstance(difference.new, str):
+        return False
+    new = difference.new.replace("that a day can hold", "that fits a day")
+    new = new.replace(", which is too few. rule hours.free sets them", " until status=free ends")
+    return new.replace("only 0 free hours", "no free hours") == difference.old
+
+
 def a_timed_wound_names_its_last_day(difference):
     if not isinstance(difference.new, str):
         return False
@@ -108,6 +116,7 @@ def _without_veiled_payments(log):
 RULES = (
     an_old_payment_from_someone_hidden_is_only_in_the_ledger,
     a_stall_does_not_call_what_will_be_left_the_purse,
+    a_lack_of_hours_is_said_plainly,
     a_timed_wound_names_its_last_day,
     a_goal_does_not_read_as_a_date,
     an_award_says_what_was_lacking,

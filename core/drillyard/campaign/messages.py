@@ -142,7 +142,7 @@ TEACHER_STAYS_BEHIND = Template(
     "reason.travel", "The teacher stays behind while {student} travels, unless travels=yes."
 )
 ALLOWANCE_TAKEN = Template(
-    "reason.allowance", "{subject} takes all the {allowance} that fits a day. This is next."
+    "reason.allowance", "{subject} takes all the {allowance} that a day can hold. This is next."
 )
 TOO_FEW_HOURS_GIVEN = Template("reason.hours-given", "A training day takes {hours:count hour}. Raise hours=.")
 CLASS_FULL = Template(
@@ -151,6 +151,9 @@ CLASS_FULL = Template(
 NO_FREE_HOURS = Template("reason.no-hours", "{person} has no free hours until status={status} ends.")
 FEW_FREE_HOURS = Template(
     "reason.few-hours", "{person} has only {hours} free hours until status={status} ends."
+)
+SHORT_FREE_DAY = Template(
+    "reason.short-day", "{person} has only {hours} free hours, which is too few. rule hours.free sets them."
 )
 HOURS_GO_TO_STUDY = Template(
     "reason.busy", "{person}'s hours go to {subject}. Move this above it, or give that fewer hours."

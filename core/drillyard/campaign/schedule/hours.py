@@ -142,6 +142,8 @@ class Timetable:
             )
             return Obstacle(reason, behind=other.training.id)
         hours = self._free_hours_of(person)
+        if person.status == "free":  # No other status would give more.
+            return Obstacle(messages.SHORT_FREE_DAY(person=person.name, hours=hours, reveals=person.id))
         too_few = messages.FEW_FREE_HOURS if hours else messages.NO_FREE_HOURS
         return Obstacle(too_few(person=person.name, hours=hours, status=person.status, reveals=person.id))
 

@@ -19,9 +19,8 @@ TICKS = ("x", "yes", "y", "true", "✓", "✔")
 TICKED_LEVELS = ("trained", "proficient")  # What a tick means, in a system that has such a level.
 NOBODYS_SKILL = "?"
 MOST_COLUMNS_EXPLAINED = 12
-LIKENESS_OF_A_SLIP = (
-    0.8  # Most unknown headings are no slip, and among so many names some are a little alike.
-)
+# Most unknown headings are no slip, and among so many names some are a little alike.
+LIKENESS_OF_A_SLIP = 0.8
 
 
 class SystemColumns:
@@ -112,9 +111,8 @@ class SystemColumns:
 
 def _much_like(heading: str, names: list[str]) -> list[str]:
     spellings = {fold(name): name for name in names}
-    return [
-        spellings[each] for each in get_close_matches(fold(heading), spellings, cutoff=LIKENESS_OF_A_SLIP)
-    ]
+    near = get_close_matches(fold(heading), spellings, cutoff=LIKENESS_OF_A_SLIP)
+    return [spellings[each] for each in near]
 
 
 def _claim_own_numbers(row: Cells, attributes: set[str]) -> None:
