@@ -70,6 +70,14 @@ async def test_a_player_with_no_character_is_told_so_and_can_write(party):
         assert party.do("messages").startswith('Day 0  dave wrote: "Who am I?"')
 
 
+@pytest.mark.parametrize(("player", "is_offered"), [("dave", False), ("eve", True)])
+async def test_help_offers_training_only_to_a_player_with_a_character(party, player, is_offered):
+    party.do("set Ilse player=eve")
+    async with opened(party, (120, 40), Actor(player, "player")) as screen:
+        await screen.type("?")
+        assert [each in screen.prose for each in ("n Train", "r Roll", "$ Pay")] == [is_offered] * 3
+
+
 async def test_a_newcomer_who_is_given_a_character_is_still_shown_the_first_steps(party):
     async with opened(party, (45, 20), Actor("dave", "player")) as screen:
         screen.campaign.execute("set Ilse player=dave")

@@ -154,7 +154,6 @@ def test_the_order_of_states(ship):
     for line, state, why in (
         ("note -", "stalled", "Needs $20"),
         ("set Ann status=adventure", "waiting", "no free hours"),
-        ("rule hours.free=0", "waiting", "rule hours.free sets them"),
         ("set Ann wounded=yes", "stalled", "wounded"),
         ("pause Ann Shield", "paused", "resume"),
     ):
@@ -164,12 +163,17 @@ def test_the_order_of_states(ship):
     assert states(ship)[-1] == "pending"
 
 
-def test_a_removed_teachers_students_stall_and_the_log_keeps_his_name(ship):
+def test_a_free_day_that_is_too_short_names_its_house_rule(ship):
+    ship.do("train Ann Shield\nrule hours.free=0")
+    assert "rule hours.free sets them" in ship.training("Ann", "Shield")["reason"]
+
+
+def test_a_removed_teachers_students_stall_and_the_log_keeps_their_name(ship):
     ship.do("train Ann Shield teacher=Mate\ntrain Mate Cooking\nremove Mate\nadd Mate")
     assert (states(ship), ship.data("log stopped")[0]["character"]) == (["stalled"], "Mate")
 
 
-def test_a_teacher_counts_as_he_stood_that_morning(ship):
+def test_a_teacher_counts_as_they_stood_that_morning(ship):
     ship.do("""
         skill Mate Shield study_points=160
         train Mate Shield

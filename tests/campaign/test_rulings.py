@@ -29,7 +29,7 @@ def level(table, name="Ann", skill="Shield"):
 
 
 @pytest.mark.parametrize("dice", ["player", "table"])
-def test_a_run_stops_for_his_roll_which_waits_across_a_restart(deck, dice):
+def test_a_run_stops_for_their_roll_which_waits_across_a_restart(deck, dice):
     said = deck.do(f"set Ann dice={dice}\ntrain Bo Shield method=quick teacher=npc\nadvance 10")
     assert "IQ 12, first attempt -4: needs 8" in said and "8 short of day 10" in said
     deck = deck.reopened()
@@ -81,7 +81,7 @@ def test_a_teachers_roll_waits_for_the_whole_class(deck):
     assert (level(deck, "Ann", "Bow"), level(deck, "Bo", "Bow")) == (6, 6)
 
 
-def test_a_player_answers_only_his_own_roll_and_gives_totals_only_with_table_dice(deck):
+def test_a_player_answers_only_their_own_roll_and_gives_totals_only_with_table_dice(deck):
     deck.do("set Ann dice=player\nadvance 2")
     assert "Ann's to make" in deck.refused("rolled Ann Shield", Actor("Kim", "player"))
     assert "app throws" in deck.refused("rolled Ann Shield 3", PLAYER)

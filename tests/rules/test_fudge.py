@@ -102,7 +102,7 @@ def test_private_lessons_take_the_teachers_whole_day_and_full_fee(hall, first):
     assert hall.character("Ann")["money"] == 90
 
 
-def test_private_lessons_need_a_teacher_and_end_with_him(hall):
+def test_private_lessons_need_a_teacher_and_end_with_them(hall):
     hall.do(
         "train Ann Lore teacher=Good private=yes\nadjust Ann Lore teacher=self\nadjust Ann Lore private=no"
     )

@@ -113,7 +113,7 @@ def test_the_base_of_an_applied_skill(ann, definition, target):
     assert ann.targets() == [8, target]
 
 
-def test_the_recall_goes_by_whoever_supplied_most_as_of_his_last_lesson_and_the_latest_on_a_tie(ann):
+def test_the_recall_goes_by_whoever_supplied_most_as_of_their_last_lesson_and_the_latest_on_a_tie(ann):
     ann.do("""
         add Mate
         skill Mate Shield level=17

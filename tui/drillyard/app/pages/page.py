@@ -28,6 +28,7 @@ from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
 from drillyard.base.text import fold
 from drillyard.campaign.model.roles import Actor
+from drillyard.commands.declaration import Command
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.log import EventRow
 
@@ -351,13 +352,20 @@ class Page(BaseScreen):
         moves = [(f"{self.kinds[0].KEY}-{self.kinds[-1].KEY}", "Change screen"), ("↑↓ j k", "Move")]
         moves += [("^p", "Search commands")]
         moves += [(self.app.get_key_display(each), each.description) for each in self.general_keys()]
-        verbs = self.session.offered_verbs
+        verbs = self._verbs_of_use()
         rule = list(self.explain())
         await self.app.open_dialog(
             Reader(
                 f"Help: {self.TITLE}", lambda width: help_table(verbs, self.scope, keys, moves, rule, width)
             )
         )
+
+    def _verbs_of_use(self) -> dict[str, Command]:
+        """A player with no character has nothing to ask for, and no roll to make."""
+        verbs = self.session.offered_verbs
+        if self.session.actor.role != "player" or any(row.is_own for row in self.view.roster.rows()):
+            return verbs
+        return {verb: each for verb, each in verbs.items() if each.access != "proposal" and verb != "rolled"}
 
     async def action_leave(self, where: str) -> None:
         if where == "campaigns" and not self.session.actor.local:
