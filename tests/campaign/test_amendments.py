@@ -248,6 +248,24 @@ def test_undone_steps_are_replayed_on_top_once(party):
     assert (party.state.day, party.character("Bo")["money"]) == (0, 999)
 
 
+def test_a_replay_is_not_offered_for_dropped_amendments_alone(party):
+    party.do("advance 9\naward Bo points=1 on=2\naward Bo points=1 on=4\nundo 2")
+    said = party.do("award Bo money=-1")
+    assert "To get them back: restore" in said and "replay" not in said
+
+
+def test_a_replay_is_not_offered_for_steps_of_format_1(tmp_path):
+    old = Table(OpenCampaign.open(shutil.copytree(FORMAT_1, tmp_path / "old")))
+    old.do("undo 2")
+    said = old.do("note Rain")
+    assert "back: restore" in said and "replay" not in said
+
+
+def test_what_a_command_said_in_the_past_is_dated(party):
+    party.do("set Ann money=30\nadvance 9")
+    assert "On day 4: Ann: At this rate the purse" in party.do("train Ann Cooking teacher=tutor on=4")
+
+
 def test_a_script_can_go_back_and_replay_on_top(party):
     Path("script.txt").write_text("advance 4\nundo\nadvance\nnote Fog\nreplay")
     party.do("run script.txt")

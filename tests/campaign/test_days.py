@@ -99,7 +99,7 @@ def test_a_class_holds_twelve(ship):
     assert states(ship) == ["active"] * 12 + ["waiting"]
 
 
-def test_a_hired_teacher_stays_behind_unless_he_travels(ship):
+def test_a_hired_teacher_stays_behind_unless_they_travel(ship):
     ship.do("set Ann status=travel\ntrain Ann Shield teacher=tutor\nadvance")
     assert (states(ship), purse(ship)) == (["waiting"], 100)
     ship.do("adjust Ann Shield travels=yes\nadvance")
@@ -121,7 +121,7 @@ def test_a_fee_is_pro_rata_and_rounded_half_up(ship):
     assert [purse(ship, name) for name in ("Ann", "Bo", "Mate")] == [Decimal("99.97"), 97, Decimal("3.03")]
 
 
-def test_a_teacher_cannot_spend_a_fee_on_the_day_that_he_earns_it(ship):
+def test_a_teacher_cannot_spend_a_fee_on_the_day_that_they_earn_it(ship):
     ship.do("train Ann Shield teacher=Mate fee=50 hours=5\ntrain Mate Cooking teacher=tutor\nadvance")
     assert (studied(ship, "Mate", "Cooking"), states(ship)) == (0, ["active", "active"])
 
@@ -139,7 +139,7 @@ def test_a_training_short_of_money_takes_no_hours_and_resumes_by_itself(ship):
     assert states(ship) == ["active", "waiting"]
 
 
-def test_without_a_purse_he_can_always_pay_and_the_ledger_has_one_line_a_run(ship):
+def test_without_a_purse_a_student_can_always_pay_and_the_ledger_has_one_line_a_run(ship):
     ship.do("add Cy\naward Cy money=5\ntrain Cy Shield teacher=tutor\nadvance 3\npause Cy Shield\nadvance")
     ship.do("resume Cy Shield\nadvance\nadvance")
     assert [(line["day"], line["days"], line["amount"]) for line in ship.data("ledger Cy")] == [

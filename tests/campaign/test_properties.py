@@ -154,7 +154,7 @@ def test_money_and_points_move_only_through_the_ledger(moves):
 
 @several
 @given(plays)
-def test_nobody_spends_more_hours_than_he_has(moves):
+def test_nobody_spends_more_hours_than_they_have(moves):
     for morning, _ in days_of(moves):
         engagements = defaultdict(dict)  # By person, the longest lesson of each class that he is in.
         exclusive = {}

@@ -384,6 +384,12 @@ def test_the_report_no_longer_lists_what_has_been_written(ada):
     assert "Sword: 14," not in Path("report.md").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize(("sync", "is_listed"), [("", True), (SYNC, False)])
+def test_the_report_lists_a_bought_attribute_as_a_change_until_it_is_written(ada, sync, is_listed):
+    ada.do(f"buy Ada HT\n{sync}\nexport report")
+    assert Path("report.md").read_text(encoding="utf-8").count("HT: 11") == is_listed
+
+
 def test_a_sync_is_replayed_without_its_files(ada):
     ada.do("advance\nskill Ada Sword points=8\nsync *.gcs to=out\nadvance")
     written = Path("out/ada.gcs").read_bytes()

@@ -97,6 +97,12 @@ def test_a_plan_of_shared_work_counts_the_helpers_hours():
     assert queue(sandbox)[0]["helpers"] == ["Bo"]
 
 
+def test_a_plan_of_work_under_way_keeps_its_helpers():
+    sandbox = Sandbox("add Ann\nadd Bo\nwork Ann,Bo Raft takes=20")
+    (way,) = next(iter(sandbox.do("plan Ann Raft method=project").data))["ways"]
+    assert way["mean_days"] == 20 / 2
+
+
 def test_a_digest_tells_only_of_work_that_ran():
     sandbox = Sandbox("add Ann status=adventure for=3\nadd Bo\nwork Ann,Bo Boat takes=5")
     start = sandbox.do("advance 3").since

@@ -162,7 +162,7 @@ def test_applied_rolls(ann, keys, rolled, result):
 
 
 @pytest.mark.parametrize(("used", "left"), [(9, 0), (8, 3)])
-def test_an_applied_right_costs_the_study_points_unless_he_holds_a_plain_one(ann, used, left):
+def test_an_applied_right_costs_the_study_points_unless_they_hold_a_plain_one(ann, used, left):
     ann.do(f"skill Ann Shield study_points=3\napply Ann Shield rolls=8,8\nuse Ann Shield rolls={used}")
     ann.do("buy Ann Shield")
     assert (shield(ann, "study_points", "rights"), ann.character("Ann")["points"]) == ((left, 0), 3 - HALF)

@@ -80,9 +80,11 @@ def plan(
     arguments.allow_only([GOAL, BY, BUDGET, METHOD, WITH, *options], "plan")
     given = dict(arguments.without([GOAL, BY, BUDGET, METHOD, WITH]).texts)
     present = lookup.training_in(learner.student, learner.subject.name)
+    helpers = _helpers_named(lookup, learner, arguments.get_or(WITH, ""))
     if present and learner.subject.kind == "work":
         given = {fold(name): text for name, text in present.options.items()} | given
-    helpers = _helpers_named(lookup, learner, arguments.get_or(WITH, ""))
+        if WITH not in arguments:
+            helpers = [each for each in lookup.roster() if each.id in present.helpers]
     aim = Aim(learner, goal, arguments[BY], arguments[BUDGET], methods, given, helpers)
     return _compare(forecaster, lookup, aim, on_progress)
 

@@ -19,17 +19,19 @@ def back_up_dropped_steps(transaction: Transaction, saved: SavedCampaign) -> str
     backup = transaction.folder.back_up("branched", branch)
     redo = f", then redo {saved.undone}" if saved.undone else ""
     them = "it" if branch.steps == 1 else "them"
-    only_amended = branch.steps == 1 and _is_amendment(saved, kept)
-    on_top = "" if only_amended else f". To have {them} on top of this instead: replay"
+    on_top = f". To have {them} on top of this instead: replay" if _can_be_replayed(saved, kept) else ""
     return (
         f"{_cause(transaction.actor)} dropped {count(branch.steps, 'undone step')}. "
         f"To get {them} back: restore {backup.label}{redo}{on_top}"
     )
 
 
-def _is_amendment(saved: SavedCampaign, index: int) -> bool:
+def _can_be_replayed(saved: SavedCampaign, first: int) -> bool:
+    """Steps of an earlier format come before all others, so it is enough to read as far as one command."""
     with suppress(MissingHistory):
-        return saved.steps[index].is_amendment
+        for step in saved.steps.read(range(first, len(saved.steps))):
+            if not step.is_amendment:
+                return step.is_replayable
     return False
 
 

@@ -264,8 +264,8 @@ class RosterView:
         system = ruleset.system_of(learner.student)
         subject = learner.subject
         training = self._lookup.training_in(learner.student, subject.name)
-        has_level = subject.kind in ("skill", "trait")
-        has_numbers = subject.kind != "work" and bool(system.keys_of_entry(learner))
+        has_level = subject.kind != "work"
+        has_numbers = has_level and bool(system.keys_of_entry(learner))
         return SubjectRow(
             key=subject.key,
             name=subject.name,

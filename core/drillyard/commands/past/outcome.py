@@ -22,11 +22,12 @@ def concluded(
 ) -> tuple[SavedCampaign, Reply]:
     """The campaign with the change as its newest step of undo."""
     after = amended(before, rewritten.saved, line, _ruling(rewritten, "" if actor.local else actor.name))
+    when = after.lookup.when(rewritten.day)
     amendment = Amendment(
-        when=after.lookup.when(rewritten.day),
+        when=when,
         steps_replayed=rewritten.steps_replayed,
         differences=_differences(rewritten, LOCAL_GM),
-        remarks=[*rewritten.given.lines, *rewritten.remarks],
+        remarks=[*(f"On {when}: {said}" for said in rewritten.given.lines), *rewritten.remarks],
     )
     reply = Reply(
         in_words(amendment, is_done=True),

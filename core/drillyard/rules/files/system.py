@@ -119,6 +119,15 @@ class FileSystem(System[SystemState, FileSkill, FileDefinition]):
             keys.append(Parameter(start.name, CHARACTER_NUMBER, "One of the character's numbers.", text))
         return keys
 
+    def attribute(
+        self, settings: Settings, character: Character[SystemState, FileSkill], name: str
+    ) -> Level | None:
+        """Without working out all the others, since a forecast asks for each outcome of a roll."""
+        with suppress(Refusal):
+            if fold(name) in self.rules.character:
+                return as_attribute(self.rulebook.sheet(settings, character).number(fold(name)))
+        return None
+
     def attribute_names(self, settings: Settings) -> list[str]:
         """It works out no starting value, since one of those may be what is asking."""
         return [start.name for start in self.rules.character.values()]

@@ -9,6 +9,7 @@ from drillyard.forecast.timeline_chart import ChartRow
 from drillyard.forecast.timeline_words import (
     When,
     chance_in_words,
+    fund_sentence,
     idle_before_sentence,
     money_sentence,
     ranges_in_words,
@@ -20,7 +21,7 @@ def facts_of_row(timeline: Timeline, row: ChartRow, in_days: int, when: When) ->
     """`in_days` is the cursor's day."""
     person = row.person
     if person is None:
-        yield fact_row("Money", money_sentence("The party fund", timeline.fund_ends_in or 0, when), BAD)
+        yield fact_row("Money", fund_sentence(timeline, when), BAD)
     elif line := row.training:
         yield from _facts_of_training(row, in_days, when)
         if line.money_ends_in is not None and line.forecast.median_days is not None:
