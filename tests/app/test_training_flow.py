@@ -1,5 +1,7 @@
 """From who and what, through the ways compared, to a training or a piece of work."""
 
+import pytest
+
 from drillyard.campaign.model.roles import Actor
 from tests.support.screen import opened
 from tests.support.table import Table
@@ -54,6 +56,16 @@ async def test_a_players_only_character_is_filled_in_and_the_button_asks_the_gm(
     async with opened(table, guest=Actor("ann", "player")) as screen:
         await screen.type("nlaw\n")
         assert "Fred: Law" in screen.prose and "Ask the GM" in screen.prose
+
+
+@pytest.mark.parametrize("size", [(80, 24), (45, 20)])
+@pytest.mark.parametrize(("deadline", "is_missed"), [("3", True), ("4", False)])
+async def test_a_way_that_is_sure_to_miss_the_deadline_says_so(table, size, deadline, is_missed):
+    table.do("add Ann")
+    async with opened(table, size) as screen:
+        await screen.type(f":plan Ann Raft method=project takes=4 by={deadline}\n")
+        await screen.until("4 days")
+        assert ("Chance" in screen.prose and " 0%" in screen.prose) == is_missed
 
 
 async def test_work_is_planned_shared_and_ends_on_the_sheet(tmp_path):

@@ -39,6 +39,11 @@ FIRST_WAY_SECONDS = 0.05  # Its first frame waits so long for a way to show.
 FRAME_HEIGHT = 8  # The margins, the frame, the aims, the rule and the buttons.
 
 
+def _may_miss_the_aim(way: PlanOptionRow) -> bool:
+    """It may end short of the goal, after the deadline or over the budget, which its heading does not say."""
+    return way.may_finish and way.purse_covers and way.chance not in ("", "100%")
+
+
 def _heading_of(way: PlanOptionRow) -> str:
     if not way.may_finish:
         return NEVER
@@ -240,12 +245,7 @@ class WaysDialog(Dialog):
             Column("Way", 16, max(len(f"{way.title}  {way.marks}") for way in ways), wraps=True),
             column_for("Time", (way.in_brief for way in ways), 15, 26)._replace(wraps=True),
             column_for("Cost", (way.cost for way in ways), 14, 14)._replace(to_right=True),
-            Column(
-                "Chance",
-                6 * any(way.chance not in ("", "0%", "100%") for way in ways),
-                to_right=True,
-                optional=2,
-            ),
+            Column("Chance", 6 * any(map(_may_miss_the_aim, ways)), to_right=True),
         ]
 
     def _row(self, index: int) -> Row:
@@ -256,7 +256,7 @@ class WaysDialog(Dialog):
         if way.refusal:
             return paragraph([(f"{way.title}  ", PLAIN), (f"✗ {way.refusal}", MUTED)], above)
         if not (way.purse_covers and way.may_finish):
-            return Row([[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)], way.chance], above)
+            return Row([[(way.title, MUTED)], [(way.in_brief, MUTED)], [(way.cost, BAD)]], above)
         marks = [(way.marks, GOOD if way.is_best else NOTICE)]
         title = joined([[(way.title, BOLD if way.is_best else PLAIN)], marks], "  ")
         return Row([title, way.in_brief, way.cost, way.chance], above)
