@@ -4,7 +4,7 @@ import pytest
 
 from drillyard.systems.registry import BUILT_IN_RULES
 from tests.campaign.sandbox import Sandbox
-from tests.rule_files.games import queue, refusal, sheet, skill
+from tests.rule_files.games import queue, refusal, sheet, skill, texts
 
 
 @pytest.mark.parametrize("system", BUILT_IN_RULES.system_names.choices)
@@ -101,6 +101,11 @@ def test_a_plan_of_work_under_way_keeps_its_helpers():
     sandbox = Sandbox("add Ann\nadd Bo\nwork Ann,Bo Raft takes=20")
     (way,) = next(iter(sandbox.do("plan Ann Raft method=project").data))["ways"]
     assert way["mean_days"] == 20 / 2
+
+
+def test_work_that_serves_its_days_is_not_called_training():
+    sandbox = Sandbox("add Ann\nwork Ann Raft takes=20 days=3\nadvance 3")
+    assert "Work ends after 3 days." in texts(sandbox)
 
 
 def test_a_digest_tells_only_of_work_that_ran():

@@ -145,7 +145,8 @@ def _end(draft: Draft, lesson: Lesson, ending: Ending) -> None:
     if ending == "goal":
         why = messages.GOAL_REACHED(goal=str(draft.ruleset.method_of(lesson).goal(lesson)))
     elif ending == "days":
-        why = messages.DAYS_SERVED(days=lesson.training.days_done)
+        served = messages.DAYS_WORKED if lesson.subject.kind == "work" else messages.DAYS_SERVED
+        why = served(days=lesson.training.days_done)
     else:
         why = messages.DONE() if ending == "done" else messages.FAILED()
     work = lesson.subject
