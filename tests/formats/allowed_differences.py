@@ -129,8 +129,11 @@ RULES = (
 
 
 def rule_that_allows(difference):
-    """Its name, or None."""
-    return next((rule.__name__ for rule in RULES if rule(difference)), None)
+    """Its name, or None. A sentence that has changed may be in coins as well."""
+    forms = [difference]
+    if isinstance(difference.new, str):
+        forms.append(difference._replace(new=re.sub(r"([0-9][0-9,]*) coins?", r"$\1", difference.new)))
+    return next((rule.__name__ for rule in RULES for form in forms if rule(form)), None)
 
 
 def defined_twice_in_a_day(log):
