@@ -70,3 +70,18 @@ def test_a_run_whose_rolls_no_longer_fit_shows_its_start_only_to_the_gm(tmp_path
     by_another_rule = [replace(event, rule="other") for event in saved.events.read(range(len(saved.events)))]
     saved = dataclasses.replace(saved, events=saved.events.cut(0).extended(by_another_rule))
     assert CampaignView(saved, actor).checkpoint_on(due).day == first_day
+
+
+@pytest.mark.parametrize(("actor", "strength_then"), [(LOCAL_GM, 11), (Actor("ann", "player"), 10)])
+def test_nor_does_a_report_show_players_the_start_of_such_a_run(tmp_path, actor, strength_then):
+    script = "add Ann system=brp player=ann STR=10 SIZ=18\nset Ann STR=11\ntrain Ann STR until=12"
+    table = Table.new(tmp_path / "campaign", script)
+    due = table.training("Ann", "STR")["next_roll"]["day"]
+    table.do(f"advance to={due + 5} rolls=2")  # Exercise gains 1d3 - 1.
+    saved = table.campaign.saved
+    by_another_rule = [replace(event, rule="other") for event in saved.events.read(range(len(saved.events)))]
+    saved = dataclasses.replace(saved, events=saved.events.cut(0).extended(by_another_rule))
+    changes = CampaignView(saved, actor).sheet_changes(due + 2).numbers("ann")
+    assert [(each.before, each.after) for each in changes if each.name == "STR"] == [
+        (str(strength_then), "12")
+    ]

@@ -1,7 +1,7 @@
 """How the numbers above a sheet's skills have changed since some point in the history."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -37,11 +37,17 @@ class SheetChanges:
         self._lookup = lookup
         in_force = range(saved.in_force.steps)
         first = bisect_left(in_force, True, key=lambda index: _is_after(saved, index, start))
-        patches = self._patches(saved, in_force[first:])
-        self._then = patched(saved.state, patches, OLD, saved.ruleset).characters
-        if not isinstance(start, Moment) and first in in_force:
-            with suppress(Refusal):  # The whole run is then taken in, so that no gain is left out.
-                self._then = {**self._then, **self._inside_run(saved, first, start - 1)}
+        self._then = self._before(saved, in_force[first:])
+        if isinstance(start, Moment) or first not in in_force:
+            return
+        try:
+            self._then = {**self._then, **self._inside_run(saved, first, start - 1)}
+        except Refusal:  # The whole run is then taken in, so that no gain is left out.
+            if not lookup.actor.is_gm:  # A secret may have set the day on which that run began.
+                self._then = self._before(saved, in_force)
+
+    def _before(self, saved: SavedCampaign, steps: range) -> Mapping[str, Character]:
+        return patched(saved.state, self._patches(saved, steps), OLD, saved.ruleset).characters
 
     def _inside_run(self, saved: SavedCampaign, index: int, day: int) -> dict[str, Character]:
         """Those whose numbers a step changed, with the numbers of that day, if it lies inside the step."""
