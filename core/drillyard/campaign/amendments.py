@@ -5,7 +5,6 @@ amendment's step names a file that lists the other. Undo and redo exchange them 
 """
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
 from dataclasses import replace as replace_fields
 
 from drillyard.base.frozen import replace
@@ -107,7 +106,7 @@ def _before_amendment(saved: SavedCampaign) -> SavedCampaign:
     index = saved.in_force.steps - 1
     try:
         old, old_index = _opened(saved, saved.steps[index].history_before)
-        later = list(steps_in(saved, range(index + 1, len(saved.steps))))
+        later = list(saved.steps.read(range(index + 1, len(saved.steps))))
     except MissingHistory as damage:
         raise damage.at("Undo cannot go that far") from None
     crossing = replace(old.steps[old_index], history_after=_seal(saved, index))
@@ -134,11 +133,6 @@ def _before_ruling(saved: SavedCampaign, index: int) -> SavedCampaign:
     """The amended history without its last step, which the other history has nothing to match."""
     step = saved.steps[index]
     return replace_fields(saved, in_force=HistoryLengths(index, step.events[OLD], step.entries[OLD]))
-
-
-def steps_in(saved: SavedCampaign, indexes: range) -> Iterator[UndoStep]:
-    """Oldest first. Raises MissingHistory at any that cannot be read."""
-    return saved.steps.read(indexes)
 
 
 def _seal(saved: SavedCampaign, amendment: int) -> str:

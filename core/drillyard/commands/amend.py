@@ -7,7 +7,6 @@ from drillyard.base.errors import Misunderstood, Refusal
 from drillyard.base.parameters import Arguments, Parameter, positional
 from drillyard.base.text import count
 from drillyard.base.value_types import NAME, Choice, Verbatim, Whole
-from drillyard.campaign.amendments import steps_in
 from drillyard.campaign.history.scratch_store import ScratchStore
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.backups import backup_called
@@ -94,7 +93,7 @@ def replay(transaction: Transaction, arguments: Arguments) -> Reply:
     for dropped, label in _candidates(transaction, arguments.get(BACKUP)):
         reason = "Only changes to the past were dropped, and those cannot be replayed. Give them again."
         indexes = range(dropped.first, len(dropped.saved.steps))
-        if not all(step.is_amendment for step in steps_in(dropped.saved, indexes)):
+        if not all(step.is_amendment for step in dropped.saved.steps.read(indexes)):
             line = f"replay {quote(label)}" if label else "replay"
             if label:
                 _check_fits(transaction.saved, dropped, line)
@@ -127,12 +126,12 @@ def _dropped_in(transaction: Transaction, backup: Backup, steps: int) -> Dropped
 def _check_fits(present: SavedCampaign, dropped: DroppedSteps, line: str) -> None:
     if dropped.saved.identity != present.identity:
         raise Refusal("Those steps belong to another campaign.")
-    for step in steps_in(present, range(dropped.first, present.in_force.steps)):
+    for step in present.steps.read(range(dropped.first, present.in_force.steps)):
         if step.is_amendment and step.line in (line, "replay"):
             raise Refusal(f"Those steps were already replayed, on day {step.day}.")
     indexes = range(dropped.first, len(dropped.saved.steps))
     if indexes.stop <= present.in_force.steps:
-        pairs = zip(steps_in(present, indexes), steps_in(dropped.saved, indexes), strict=True)
+        pairs = zip(present.steps.read(indexes), dropped.saved.steps.read(indexes), strict=True)
         if all(standing == undone for standing, undone in pairs):
             raise Refusal("Those steps are in the campaign again, so a replay would do them twice.")
 

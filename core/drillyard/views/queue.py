@@ -10,7 +10,7 @@ from drillyard.base.text import fold, percent
 from drillyard.campaign.history.segmented_log import SegmentedLog
 from drillyard.campaign.lookup import CampaignLookup
 from drillyard.campaign.model.records import Event
-from drillyard.campaign.model.state import oldest_first
+from drillyard.campaign.model.state import waiting_by_training
 from drillyard.campaign.schedule.slots import Slot, TrainingState
 from drillyard.campaign.schedule.step import chance_of_success, next_roll
 from drillyard.campaign.training_terms import describe_terms
@@ -184,9 +184,7 @@ class QueueView:
 
     @cached_property
     def _oldest_waiting(self) -> dict[str, DueRoll]:
-        """By each training that it decides."""
-        newest_first = reversed(oldest_first(self._lookup.state.waiting))
-        return {training_id: roll for roll in newest_first for training_id in roll.trainings}
+        return waiting_by_training(self._lookup.state)
 
     def _outlook(self, slot: Slot, reason: str | None, roll: RollRow | None) -> str:
         state = slot.state

@@ -103,6 +103,12 @@ def oldest_first(numbered: Mapping[str, T]) -> list[T]:
     return [numbered[number] for number in sorted(numbered, key=int)]
 
 
+def waiting_by_training(state: State) -> dict[str, DueRoll]:
+    """For each training that waits, the oldest roll that decides it."""
+    newest_first = reversed(oldest_first(state.waiting))
+    return {training: roll for roll in newest_first for training in roll.trainings}
+
+
 def with_newest(numbered: Mapping[str, T], item: T) -> dict[str, T]:
     number = 1 + max(map(int, numbered), default=0)
     return {**numbered, str(number): item}

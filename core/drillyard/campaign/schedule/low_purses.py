@@ -9,7 +9,7 @@ from typing import NamedTuple
 from drillyard.base.messages import Message
 from drillyard.campaign import messages
 from drillyard.campaign.model.paydays import after_days, most_due_on_paydays, total_of
-from drillyard.campaign.model.state import State, by_order
+from drillyard.campaign.model.state import State, by_order, waiting_by_training
 from drillyard.campaign.schedule.slots import Schedule, Slot
 from drillyard.campaign.schedule.step import (
     changes_only_money,
@@ -165,8 +165,7 @@ class PurseOutlook:
 
     @cached_property
     def _waiting(self) -> dict[str, DueRoll]:
-        """By each training that it decides."""
-        return {training: roll for roll in self._state.waiting.values() for training in roll.trainings}
+        return waiting_by_training(self._state)
 
     def _days_until_dry(
         self, person: Character | None, money: Decimal, fees: list[DailyAmount], earnings: list[DailyAmount]

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from drillyard.base.errors import Refusal
 from drillyard.base.text import fold
-from drillyard.campaign.amendments import steps_in
 from drillyard.campaign.history.segmented_log import MissingHistory
 from drillyard.campaign.saved_campaign import SavedCampaign
 from drillyard.commands.declaration import Invocation
@@ -70,14 +69,14 @@ def edited(performer: Performer, edit: Edit, go_back: Callable[[int], SavedCampa
             given = _give(replay, edit.invocation, present, seed_number)
         if here and edit.drops:
             replay.leave_out(here)
-        for step in steps_in(present, later):
+        for step in present.steps.read(later):
             replay.replay(step)
 
     days = range(start.state.day, present.state.day)
     replay = replayed(lambda moved: Replay(performer, start, start, days, moved), play)
     remarks = replay.remarks
     changes_a_run = (here and edit.drops and here.is_run) or given.since
-    if changes_a_run and any(step.is_run for step in steps_in(present, later)):
+    if changes_a_run and any(step.is_run for step in present.steps.read(later)):
         remarks.append("Later runs still end on the days that they did.")
     day = start.state.day if edit.day is None else edit.day
     return Rewritten(replay.saved, present, start, day, len(later), remarks, given)
@@ -102,7 +101,7 @@ def put_on_top(performer: Performer, source: SavedCampaign, first: int) -> Rewri
     branch_point = source.at_step(first) if source.in_force.steps != first else source
 
     def play(replay: Replay) -> None:
-        for step in steps_in(source, indexes):
+        for step in source.steps.read(indexes):
             replay.replay(step)
 
     days = range(present.state.day, as_it_went.state.day)

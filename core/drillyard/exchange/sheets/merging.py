@@ -59,7 +59,7 @@ class Merge:
 
         `undone_rows` are the keys of those rows that have nothing left to hold.
         """
-        self._undone_rows = undone_rows
+        self.undone_rows = undone_rows
         self._lookup = lookup
         self._before = before
         self._fitted = fitted
@@ -193,7 +193,7 @@ class Merge:
     def _subjects(self) -> dict[str, GurpsSkill]:
         subjects = dict(self._before.subjects)
         for key, on_sheet in self._fitted.subjects.items():
-            if key in self._undone_rows:
+            if key in self.undone_rows:
                 continue
             here = subjects.get(key)
             if here is None:

@@ -32,7 +32,7 @@ class ImportedSheet(NamedTuple):
 
     fitted: FittedSheet
     character: GurpsCharacter
-    undone_rows: set[str]
+    undone_rows: Collection[str]
 
 
 def campaign_mark(draft: Draft) -> str:
@@ -46,7 +46,6 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = N
     earlier = known.system_state.last_import if known else None
     character = known or cast(GurpsCharacter, add_character(draft, name, FOURTH))
     fitted = FittedSheet(draft.ruleset, sheet, character)
-    undone_rows = _undone_rows(draft, character, fitted)
     merge = merge_sheet(draft, character, fitted)
     character = cast(GurpsCharacter, draft.state.characters[character.id])
     if known:
@@ -60,7 +59,7 @@ def import_sheet(draft: Draft, sheet: Sheet, source: str, chosen: str | None = N
         draft.log("change", said, character=character.id, subject=conflict.subject)
     for each in filter(None, [remark, *_remarks(fitted, character, earlier)]):
         draft.tell(f"{source} {each}")
-    return ImportedSheet(fitted, character, undone_rows)
+    return ImportedSheet(fitted, character, merge.undone_rows)
 
 
 def merge_sheet(draft: Draft, character: GurpsCharacter, fitted: FittedSheet) -> Merge:

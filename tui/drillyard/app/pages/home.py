@@ -48,7 +48,6 @@ from drillyard.base.text import capitalised, count, listing
 from drillyard.campaign.model.roles import Actor
 from drillyard.commands import player_messages, proposals
 from drillyard.commands.parser import command_named
-from drillyard.forecast.rows import ForecastRow
 from drillyard.views.campaign_view import CampaignView, ProposalRow
 from drillyard.views.log import EventRow
 from drillyard.views.queue import TrainingRow
@@ -180,7 +179,7 @@ class HomePage(Page):
         self._log.show_rows(
             home_news.COLUMNS, self._log_rows, [[("Your rolls and gains will show here.", MUTED)]]
         )
-        forecasts = [(each, self._forecast_of(each)) for each in self._trainings]
+        forecasts = [(each, self.forecast_of(each.id)) for each in self._trainings]
         columns, rows = coming_table(self.view, forecasts)
         reminders = [
             Row([[(self.view.short_date(each.day), MUTED)], each.text]) for each in self.view.reminders()
@@ -192,9 +191,6 @@ class HomePage(Page):
             columns, [*rows, *under_heading("Dates", reminders), *under_heading("The rule", rule)]
         )
         return spare
-
-    def _forecast_of(self, training: TrainingRow) -> ForecastRow | None:
-        return self.session.idle_work.result_of(self.session.forecast(training.id))
 
     def _draw_skills(self, width: int, spare: int) -> int:
         """They are shown only in lines that the news can spare. Returns their height."""
@@ -331,7 +327,7 @@ class HomePage(Page):
         if isinstance(item, ProposalRow):
             wish = item.sentence if len(self._characters) > 1 else capitalised(item.deed) or item.line
             return Row([[("Asked the GM: ", NOTICE), (wish, PLAIN)]], spans_from=0)
-        forecast = self._forecast_of(item)
+        forecast = self.forecast_of(item.id)
         if forecast:
             self._shares[item.id] = share_of_way(item, forecast)
         way = partial(bar, self._shares.get(item.id) or 0, tone=STATE_TONES[item.state])

@@ -22,13 +22,14 @@ from drillyard.app.help import help_table
 from drillyard.app.hotkeys import Selection
 from drillyard.app.news import Item
 from drillyard.app.styled_text import BOLD, KEY, MUTED, NOTICE, PLAIN, Line, clickable, key_hints
-from drillyard.app.widgets.columns import Column, Row
+from drillyard.app.widgets.columns import ONE_COLUMN, Row
 from drillyard.app.widgets.header_tabs_footer import KeyFooter, PageTabs, Text
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.errors import Refusal
 from drillyard.base.text import fold
 from drillyard.campaign.model.roles import Actor
 from drillyard.commands.declaration import Command
+from drillyard.forecast.rows import ForecastRow
 from drillyard.views.campaign_view import CampaignView
 from drillyard.views.log import EventRow
 
@@ -37,7 +38,6 @@ BORDERS = 2
 LEAST_BODY_HEIGHT = 6
 LEAST_NEWS_HEIGHT = 4
 LATELY_EVENTS = 40
-ONE_COLUMN = [Column("", 1, fills=True)]
 KEY_NAMES = {"space": "Space", "enter": "Enter"}
 LAST_IN_FOOTER = (
     key("ctrl+p", "command_palette", "Commands"),
@@ -165,6 +165,10 @@ class Page(BaseScreen):
     def set_filter(self, text: str) -> None:
         self.filter = text
         self.reload()
+
+    def forecast_of(self, training: str) -> ForecastRow | None:
+        """None while it is still being worked out."""
+        return self.session.idle_work.result_of(self.session.forecast(training))
 
     def admits(self, *texts: str) -> bool:
         return all(word in fold(" ".join(texts)) for word in fold(self.filter).split())

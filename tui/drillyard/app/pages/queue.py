@@ -15,7 +15,16 @@ from drillyard.app.pages.page import BORDERS, CHROME_HEIGHT, Page
 from drillyard.app.pages.training_cells import STATE_TONES, end_cell, level_cell, next_cell, share_of_way
 from drillyard.app.styled_text import ACCENT, BOLD, HEADING, MUTED, PLAIN, Line, content_of, joined, text_of
 from drillyard.app.widgets.charts import bar, finish_chart
-from drillyard.app.widgets.columns import FACT_COLUMNS, Cell, Column, Row, column_for, fact_row, paragraph
+from drillyard.app.widgets.columns import (
+    FACT_COLUMNS,
+    ONE_COLUMN,
+    Cell,
+    Column,
+    Row,
+    column_for,
+    fact_row,
+    paragraph,
+)
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.text import bracketed, listing, percent
 from drillyard.forecast.rows import ForecastRow
@@ -92,9 +101,6 @@ class QueuePage(Page):
             self._rows[training] = self.view.queue.row(training)
         return self._rows[training]
 
-    def _forecast(self, training: str) -> ForecastRow | None:
-        return self.session.idle_work.result_of(self.session.forecast(training))
-
     def selection(self) -> Selection:
         row = self.selected
         return Selection(row.student, row.subject) if row else Selection()
@@ -103,7 +109,7 @@ class QueuePage(Page):
         if row := self.selected:
             yield f"{row.method_title}. {row.method_help}"
             yield " ".join([row.outlook, f"{row.gauge}.", *self.view.queue.remarks(row.id)])
-            if forecast := self._forecast(row.id):
+            if forecast := self.forecast_of(row.id):
                 yield " ".join(forecast.sentences)
 
     # Layout.
@@ -135,7 +141,7 @@ class QueuePage(Page):
         if aside:
             self._coming.styles.width = aside
             self._coming.set_titles([("Coming up", BOLD)])
-            trainings = [(self._row(each), self._forecast(each)) for each in self._ids[:MEASURED_ROWS]]
+            trainings = [(self._row(each), self.forecast_of(each)) for each in self._ids[:MEASURED_ROWS]]
             self._coming.show_rows(*coming_table(self.view, trainings))
 
     # The list.
@@ -160,7 +166,7 @@ class QueuePage(Page):
 
     def _cells(self, width: int, index: int) -> Row:
         row = self._row(self._ids[index])
-        forecast = self._forecast(row.id)
+        forecast = self.forecast_of(row.id)
         if forecast:
             self._shares[row.id] = share_of_way(row, forecast)
         way = partial(bar, self._shares.get(row.id) or 0, tone=STATE_TONES[row.state])
@@ -175,7 +181,7 @@ class QueuePage(Page):
     # The selected training.
 
     def _draw_detail(self, row: TrainingRow, width: int, height: int) -> None:
-        forecast = self._forecast(row.id)
+        forecast = self.forecast_of(row.id)
         title = joined([[(row.student, BOLD)], [(row.subject, ACCENT)], [(row.terms, PLAIN)]])
         if title != self._detail_title:
             self._detail_title = title
@@ -194,7 +200,7 @@ class QueuePage(Page):
         heading: list[Line] = [[("When it may finish", HEADING)]] if height > DETAIL_HEIGHT else []
         chart = finish_chart(self.view, forecast, chart_width - 2, height - len(heading)) if forecast else []
         self._chart.styles.width = chart_width if chart else 0
-        self._chart.show_rows([Column("", 1, fills=True)], [Row([line]) for line in heading + chart])
+        self._chart.show_rows(ONE_COLUMN, [Row([line]) for line in heading + chart])
 
     def _fact_rows(self, row: TrainingRow, forecast: ForecastRow | None) -> Iterator[Row]:
         if row.reason and row.roll is None:

@@ -28,7 +28,7 @@ from drillyard.app.styled_text import (
     joined,
     width_of,
 )
-from drillyard.app.widgets.columns import Column, Row, column_for, figure_column, paragraph
+from drillyard.app.widgets.columns import ONE_COLUMN, Column, Row, column_for, figure_column, paragraph
 from drillyard.app.widgets.long_table import LongTable
 from drillyard.base.text import count, fold, number
 from drillyard.views.campaign_view import CampaignView
@@ -37,7 +37,6 @@ from drillyard.views.queue import TrainingRow
 from drillyard.views.roster import CharacterRow, SubjectRow, level_text
 
 RECENT_ROLLS = 12
-ONE_COLUMN = (Column("", 1, fills=True),)
 MEASURED_ROWS = 60
 BETWEEN_NOTES = " · "
 LEAST_HEIGHT_FOR_STACK = 12
@@ -191,7 +190,7 @@ class RosterPage(PeoplePage):
     def _until(self, character: CharacterRow, width: int) -> Line:
         """When the last of their trainings should end, or the first warning about one."""
         ids = self.view.queue.ids(character.id)
-        forecasts = [self.session.idle_work.result_of(self.session.forecast(each)) for each in ids]
+        forecasts = [self.forecast_of(each) for each in ids]
         known = list(filter(None, forecasts))
         if len(known) < len(ids):
             return end_cell(None, width)

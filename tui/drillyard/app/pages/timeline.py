@@ -34,7 +34,7 @@ from drillyard.app.styled_text import (
     joined,
     width_of,
 )
-from drillyard.app.widgets.columns import FACT_COLUMNS, Column, Row
+from drillyard.app.widgets.columns import FACT_COLUMNS, ONE_COLUMN, Row
 from drillyard.app.widgets.day_cursor import DayCursor
 from drillyard.app.widgets.long_table import MARGIN, SCROLLBAR, LongTable
 from drillyard.base.errors import Refusal
@@ -65,7 +65,6 @@ LEAST_WIDTH_FOR_CELLS = 70
 LEAST_NAME_WIDTH = 10
 SHARE_OF_A_NAME = 7  # A name takes at most a seventh of the width,
 SHARE_OF_A_LABEL = 5  # and a label a fifth.
-WHOLE_WIDTH = (Column("", 1, fills=True),)
 CURSOR_GLYPH = "┃"
 CURSOR_TONE = "$primary"
 TONES: Mapping[Mark, Tone] = {
@@ -234,7 +233,7 @@ class TimelinePage(Page):
         advice = self.advice(
             "Nobody has anything under way.", ("n", "starts a training"), ("a", "adds a reminder")
         )
-        self.table.show(WHOLE_WIDTH, self._row, advice)
+        self.table.show(ONE_COLUMN, self._row, advice)
 
     def _draw_titles(self, width: int) -> None:
         cursor = self.day_cursor
@@ -262,7 +261,7 @@ class TimelinePage(Page):
             [self._margin, (reminder_line(window, timeline.reminders), NOTICE)],
             [self._margin, (before, MUTED), (under_cursor, f"reverse {CURSOR_TONE}"), (after, MUTED)],
         ]
-        self._axis.show_rows(WHOLE_WIDTH, [Row([line]) for line in lines])
+        self._axis.show_rows(ONE_COLUMN, [Row([line]) for line in lines])
 
     def _row(self, index: int) -> Row:
         row = self._rows[index]

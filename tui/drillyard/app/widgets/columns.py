@@ -34,6 +34,7 @@ class Row(NamedTuple):
     spans_from: int | None = None  # The cell in this column is its last, and wraps across all the rest.
 
 
+ONE_COLUMN = (Column("", 1, fills=True),)
 FACT_COLUMNS = (Column("", 9), Column("", 10, fills=True, wraps=True))
 
 
